@@ -1,0 +1,49 @@
+"""A Monte Carlo balance simulator for three French wargame supplements.
+
+    >>> import sim
+    >>> sim.run(sim.Survival(environment="jungle", level=15), trials=10_000_000).summary()
+
+The names that `dir(sim)` lists are the public interface. Every submodule is private. Names load on
+first use, so `import sim` costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from sim.core import catalogue as _catalogue
+from sim.core.errors import InputError as InputError
+from sim.core.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from sim.ombre.conquest import Conquest as Conquest
+    from sim.reporting.replay import Replay as Replay
+    from sim.reporting.result import Result as Result
+    from sim.verbs import exact as exact
+    from sim.verbs import list as list
+    from sim.verbs import replay as replay
+    from sim.verbs import report as report
+    from sim.verbs import rules as rules
+    from sim.verbs import run as run
+    from sim.warzone.hazard import Hazard as Hazard
+    from sim.warzone.march import March as March
+    from sim.warzone.survival import Survival as Survival
+
+_HOMES = {
+    **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
+    "Result": "sim.reporting.result",
+    "Replay": "sim.reporting.replay",
+    **{name.title(): entry.module for name, entry in _catalogue.entries().items()},
+}
+
+# Without `list`, so that `from sim import *` leaves the built-in alone.
+__all__ = ["InputError", *(name for name in _HOMES if name != "list")]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> Any:
+    return ["InputError", "__version__", *_HOMES]

@@ -1,0 +1,87 @@
+"""Each verb of the command line: from its parsed words to the text that it prints."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from sim import verbs
+from sim.core import catalogue, keys
+from sim.core.errors import InputError, shown
+from sim.core.study import Study, open_study
+from sim.core.sweep import is_sweep
+from sim.core.version import __version__
+from sim.reporting import text
+
+
+class _Answer(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def _study(arguments: Namespace) -> Study:
+    if not arguments.words or (
+        "=" in arguments.words[0] and not arguments.words[0].endswith(".toml")
+    ):
+        raise InputError(f"name an experiment ({', '.join(catalogue.entries())}) or a study file.")
+    study = open_study(arguments.words[0])
+    values: dict[str, str] = {}
+    sweep: dict[str, str] = {}
+    for word in arguments.words[1:]:
+        typed, equals, value = word.partition("=")
+        if not equals:
+            raise InputError(f"expected key=value with no spaces, not {shown(word)}.")
+        key = keys.find_key(study.base, typed)
+        if key.name in values | sweep:
+            raise InputError(f"{key.name} is given twice; keep one, or sweep it as {key.name}=a,b.")
+        (sweep if is_sweep(key, value) else values)[key.name] = value
+    return study.override(values, sweep)
+
+
+def _options(arguments: Namespace) -> dict[str, Any]:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    return {name: value for name, value in given.items() if name not in ("words", "json")}
+
+
+def _of_a_study(verb: Callable[..., _Answer]) -> Callable[[Namespace], str]:
+    def command(arguments: Namespace) -> str:
+        answer = verb(_study(arguments), **_options(arguments))
+        return json.dumps(answer.to_dict()) if arguments.json else str(answer)
+
+    return command
+
+
+def _list(arguments: Namespace) -> str:
+    if arguments.words:
+        raise InputError("list takes no name; `sim rules EXPERIMENT` describes one experiment.")
+    rows = catalogue.rows()
+    if arguments.json:
+        return json.dumps({"version": __version__, "experiments": rows})
+    titles = {"experiment": "experiment", "game": "game", "trial": "one trial"}
+    return text.table(
+        {title: [row[name] for row in rows] for name, title in titles.items()}, left=3
+    )
+
+
+def _rules(arguments: Namespace) -> str:
+    experiment = _study(arguments).cells()[0].experiment
+    rows = keys.rows(experiment)
+    if arguments.json:
+        return json.dumps({"experiment": experiment.name, "version": __version__, "keys": rows})
+    return text.keys(rows)
+
+
+def _report(arguments: Namespace) -> str:
+    index = verbs.report(*arguments.words, **_options(arguments))
+    if arguments.json:
+        return json.dumps({"version": __version__, "index": str(index)})
+    return f"Open {index.resolve().as_uri()}"
+
+
+COMMANDS: dict[str, Callable[[Namespace], str]] = {
+    "run": _of_a_study(verbs.run),
+    "exact": _of_a_study(verbs.exact),
+    "replay": _of_a_study(verbs.replay),
+    "report": _report,
+    "list": _list,
+    "rules": _rules,
+}

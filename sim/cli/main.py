@@ -1,0 +1,130 @@
+"""Reading the command line, and ending with the right exit code.
+
+Only argparse is imported up front, so that `sim --help` answers at once.
+"""
+
+import argparse
+import difflib
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple, NoReturn
+
+from sim.core.errors import InputError, shown
+from sim.core.version import __version__
+
+
+class _Verb(NamedTuple):
+    answers: str
+    words: str  # what follows the verb
+    options: tuple[str, ...]
+
+
+_STUDY = "EXPERIMENT|study.toml [key=value ...]"
+_SAMPLING = ("trials", "precision", "seed", "threads")
+
+_VERBS = {
+    "run": _Verb("How often, and how much? Sampled, with intervals.", _STUDY, _SAMPLING),
+    "exact": _Verb("The same with no sampling error, for small experiments.", _STUDY, ()),
+    "replay": _Verb("What happened in one trial, roll by roll?", _STUDY, ("seed", "trial")),
+    "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
+    "list": _Verb("The experiments.", "", ()),
+    "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
+}
+
+_OPTIONS = {
+    "trials": ("N", "trials per cell: 1000000, 1e6 or 1M"),
+    "precision": ("P", "stop each cell once its rates are within ±P; --trials is then a cap"),
+    "seed": ("S", "the same seed gives the same figures (default: drawn and printed)"),
+    "threads": ("N", "default: all cores"),
+    "trial": ("N", "which trial, from 0 (default: 0)"),
+    "out": ("PATH", "where to write"),
+}
+
+_HELP = """\
+usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]
+
+A Monte Carlo balance simulator for three French wargame supplements.
+
+verbs:
+{verbs}
+
+examples:
+  sim report
+  sim run survival environment=jungle level=15 --trials 100M
+  sim run march environment=desert,arctic level=11..19 squad.survival=0,3
+  sim exact conquest building=bunker attempt=3
+  sim replay hazard hazard=avalanche --seed 7 --trial 41
+
+a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a verb's options."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`.")
+
+
+class _Once(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, into: argparse.Namespace, *given: object
+    ) -> None:
+        if getattr(into, self.dest) is not None:
+            raise InputError(f"--{self.dest} is given twice; keep one.")
+        setattr(into, self.dest, given[0])
+
+
+def _guess(typed: str, known: Sequence[str]) -> str:
+    return difflib.get_close_matches(typed[:100], known, n=1, cutoff=0)[0]
+
+
+def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
+    verb = _VERBS[name]
+    usage = f"sim {name} {verb.words} [options]"
+    parser = _Parser(f"sim {name}", usage, verb.answers, allow_abbrev=False)
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    for option in verb.options:
+        value, meaning = _OPTIONS[option]
+        parser.add_argument(f"--{option}", metavar=value, help=meaning, action=_Once)
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    flags = [f"--{option}" for option in (*verb.options, "json", "help")]
+    for word in words:
+        flag = word.partition("=")[0]
+        if re.match(r"--\w", flag) and flag not in flags:
+            raise InputError(
+                f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}."
+            )
+    return parser.parse_intermixed_args(words)
+
+
+def answer(words: Sequence[str]) -> str:
+    """What a command line prints."""
+    if not words or words[0] in ("-h", "--help", "help"):
+        listed = "\n".join(f"  {name:<12} {verb.answers}" for name, verb in _VERBS.items())
+        return _HELP.format(verbs=listed)
+    if words[0] == "--version":
+        return f"sim {__version__}"
+    name = words[0].lower()
+    if name not in _VERBS:
+        raise InputError(f"unknown verb {shown(name)}; did you mean {_guess(name, list(_VERBS))}?")
+    arguments = _parse(name, words[1:])
+    from sim.cli import commands
+
+    return commands.COMMANDS[name](arguments)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal that lacks ± still gets its figures
+    try:
+        print(answer(sys.argv[1:]), flush=True)
+    except InputError as error:
+        print(f"sim: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        print("sim: interrupted.", file=sys.stderr, flush=True)
+        os._exit(130)  # a thread may be deep in the compiler, which a normal exit would wait for
+    except BrokenPipeError:  # as in `sim rules march | head`
+        os._exit(0)

@@ -1,0 +1,82 @@
+"""Reading ids as people type them: in English or French, any case, with or without accents."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from enum import EnumType, IntEnum
+from functools import lru_cache
+from typing import Any, Self
+
+from pydantic_core import core_schema
+
+from sim.core.errors import shown
+
+_FRENCH: dict[str, list[str]] = {}
+
+
+def add_french(names: Mapping[str, str | list[str]]) -> None:
+    """Teach `find` the French names of some ids."""
+    for id_, french in names.items():
+        _FRENCH.setdefault(id_, []).extend([french] if isinstance(french, str) else french)
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The form in which names are compared: "Nuée d'insectes" gives "nuee_d_insectes"."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"[\W_]+", "_", bare).strip("_")
+
+
+def _spellings(ids: Collection[str]) -> dict[str, str]:
+    french = {fold(name): id_ for id_ in ids for name in _FRENCH.get(id_, ())}
+    return french | {fold(id_): id_ for id_ in ids}
+
+
+def find(text: str, ids: Collection[str]) -> str | None:
+    """The id that `text` spells, if any."""
+    return text if text in ids else _spellings(ids).get(fold(text))
+
+
+def nearest(text: str, ids: Collection[str]) -> str:
+    """The id that `text` most looks like."""
+    spellings = _spellings(ids)
+    return spellings[difflib.get_close_matches(fold(text[:200]), spellings, n=1, cutoff=0)[0]]
+
+
+def resolve(text: object, ids: Collection[str]) -> str:
+    """The id that `text` spells, or a ValueError that offers the nearest one."""
+    found = find(text, ids) if isinstance(text, str) else None
+    if found is None:
+        guess = f"; did you mean {nearest(text, ids)}?" if isinstance(text, str) else "."
+        raise ValueError(f"{shown(text)} is unknown{guess} Choose from {', '.join(ids)}.")
+    return found
+
+
+class ChoiceType(EnumType):
+    """Lets kernels tell a `Choice` class from any other enumeration."""
+
+
+class Choice(IntEnum, metaclass=ChoiceType):
+    """A closed list of ids: names to a designer, plain integers to a kernel."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    @classmethod
+    def ids(cls) -> list[str]:
+        return [str(member) for member in cls]
+
+    @classmethod
+    def parse(cls, value: object) -> Self:
+        return value if isinstance(value, cls) else cls[resolve(value, cls.ids()).upper()]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls.parse, serialization=core_schema.to_string_ser_schema()
+        )

@@ -1,0 +1,126 @@
+"""Fixed-shape records: the only state that kernels see.
+
+A record is declared as a class of annotations, so mypy checks kernels like any other code. A
+`Settings` class is a record too, without its text, so a kernel reads `rules.blizzard.difficulty`
+exactly as a designer types it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from sim.core.names import ChoiceType
+from sim.core.settings import Settings
+
+
+class Record:
+    """Base of record layouts. Never instantiated: see `new` and `pack`."""
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Marks `list[T]` as an array of this many slots."""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Marks a key's type with the type that kernels see, and the way to it."""
+
+    annotation: Any
+    convert: Callable[[Any], Any]
+
+
+Word = Annotated[int, np.uint64]
+Long = Annotated[int, np.int64]
+Short = Annotated[int, np.int16]
+Byte = Annotated[int, np.int8]
+
+_SCALARS = {int: np.int32, float: np.float64, bool: np.bool_}
+
+
+def is_record(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, Record | Settings)
+
+
+def _marks(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[0], get_args(annotation)[1:]
+    return annotation, ()
+
+
+def _dtype(annotation: Any) -> np.dtype[Any] | None:
+    kind, marks = _marks(annotation)
+    for mark in marks:
+        if isinstance(mark, Packed):
+            return _dtype(mark.annotation)
+        if isinstance(mark, Slots):
+            return np.dtype((_dtype(get_args(kind)[0]), (mark.count,)))
+        if isinstance(mark, type) and issubclass(mark, np.generic):
+            return np.dtype(mark)
+    if is_record(kind):
+        return layout(kind)
+    if isinstance(kind, ChoiceType):
+        return np.dtype(np.int8)
+    return np.dtype(_SCALARS[kind]) if kind in _SCALARS else None
+
+
+@cache
+def _fields(kind: type) -> dict[str, Any]:
+    if issubclass(kind, Settings):
+        hints = {name: field.rebuild_annotation() for name, field in kind.model_fields.items()}
+        return {name: hint for name, hint in hints.items() if _dtype(hint) is not None}
+    return get_type_hints(kind, include_extras=True)
+
+
+@cache
+def layout(kind: type) -> np.dtype[Any]:
+    fields = [(name, _dtype(hint)) for name, hint in _fields(kind).items()]
+    missing = [name for name, dtype in fields if dtype is None]
+    assert not missing, f"{kind.__name__} cannot hold {missing} in a record"
+    return np.dtype((np.record, fields), align=True)
+
+
+R = TypeVar("R")
+
+
+def new(kind: type[R]) -> R:
+    """A zeroed record."""
+    record: R = np.zeros(1, layout(cast(type, kind)))[0]
+    return record
+
+
+def pack(kind: type[R], **values: Any) -> R:
+    """A record filled from settings, mappings, records and lists. What is not given is zero."""
+    record = new(kind)
+    _fill(record, kind, values)
+    return record
+
+
+def _fill(record: Any, kind: type, source: Any) -> None:
+    values = source if isinstance(source, Mapping) else vars(source)
+    for name, value in values.items():
+        if name in _fields(kind) or isinstance(source, Mapping):
+            _store(record, name, _fields(kind)[name], value)
+
+
+def _store(holder: Any, place: str | int, annotation: Any, value: Any) -> None:
+    kind, marks = _marks(annotation)
+    for mark in marks:
+        if isinstance(mark, Packed):
+            return _store(holder, place, mark.annotation, mark.convert(value))
+        if isinstance(mark, Slots) and is_record(get_args(kind)[0]):
+            for slot, item in enumerate(value):
+                _store(holder[place], slot, get_args(kind)[0], item)
+            return None
+        if isinstance(mark, Slots):
+            holder[place][: len(value)] = value
+            return None
+    if is_record(kind) and not isinstance(value, np.void):
+        return _fill(holder[place], kind, value)
+    holder[place] = value
+    return None

@@ -1,0 +1,80 @@
+"""Declaring what a designer may change: each key with its meaning, legal values and origin."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic_core import PydanticUndefined
+
+Origin = Literal["rulebook", "ruling", "stand-in"]
+
+
+class Settings(BaseModel):
+    """A frozen group of keys. Groups nest, directly or in a `dict[str, Settings]`."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, validate_default=True
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _plain_number(cls, value: Any) -> Any:
+        # A notebook's values often come out of a DataFrame as NumPy scalars.
+        return value.item() if type(value).__module__ == "numpy" and not value.shape else value
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
+
+@dataclass(frozen=True)
+class Legal:
+    """Marks a key's type with its legal values in words, where no range or list says them."""
+
+    text: str
+
+
+class FileName:
+    """Marks a key's type as naming a file, which a study gives relative to its own folder."""
+
+
+def _key(origin: Origin, meaning: str, default: Any, limits: Mapping[str, Any]) -> Any:
+    return Field(default, description=meaning, json_schema_extra={"origin": origin}, **limits)
+
+
+def printed(meaning: str, default: Any = PydanticUndefined, **limits: float) -> Any:
+    """A key that the rulebook gives. With no default, its value comes from a data file."""
+    return _key("rulebook", meaning, default, limits)
+
+
+def ruling(meaning: str, default: Any = PydanticUndefined, **limits: float) -> Any:
+    """A key that settles a point where the rulebook is unclear."""
+    return _key("ruling", meaning, default, limits)
+
+
+def stand_in(meaning: str, default: Any = PydanticUndefined, **limits: float) -> Any:
+    """A key that the rulebook does not give, and that we invented."""
+    return _key("stand-in", meaning, default, limits)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def group(model: type[S], values: Mapping[str, Any] | None = None) -> S:
+    """The default of a nested group of keys: its own defaults, under `values` from a data file."""
+    built: list[S] = []
+
+    def build() -> S:
+        if not built:
+            built.append(model.model_validate(values or {}))
+        return built[0]
+
+    field: S = Field(default_factory=build)
+    return field
+
+
+def read_data(module_file: str, name: str) -> dict[str, Any]:
+    """The TOML file `name` in the `data` folder beside a game's module."""
+    return tomllib.loads((Path(module_file).parent / "data" / name).read_text(encoding="utf-8"))

@@ -1,0 +1,3 @@
+"""Le Pillage d'Ombre: a campaign of four coalitions on a map of hexes."""
+
+EXPERIMENTS = {"conquest": ("conquest", "one 2d6 roll to take a hex")}

@@ -1,0 +1,36 @@
+"""Writing figures with no more digits than their intervals support."""
+
+import math
+
+
+def decimals(margin: float) -> int:
+    """Decimal places that show a margin's first digit, or its first two if it starts with a 1."""
+    return max(0, -math.floor(math.log10(margin / 2))) if margin > 0 else 0
+
+
+def _places(mean: float, low: float, high: float, percent: bool) -> tuple[int, float, str]:
+    factor = 100 if percent else 1
+    return decimals(max(high - mean, mean - low) * factor), factor, "%" * percent
+
+
+def value(mean: float, low: float, high: float, percent: bool = False) -> str:
+    """As in "25.00%". An exact figure gets four significant digits."""
+    if low == high:
+        return f"{mean * 100:.4g}%" if percent else f"{mean:.4g}"
+    places, factor, unit = _places(mean, low, high, percent)
+    return f"{mean * factor:z,.{places}f}{unit}"
+
+
+def interval(mean: float, low: float, high: float, percent: bool = False) -> str:
+    """As in "24.97 to 25.03"."""
+    places, factor, _ = _places(mean, low, high, percent)
+    return f"{low * factor:z,.{places}f} to {high * factor:z,.{places}f}"
+
+
+def with_margin(mean: float, low: float, high: float, percent: bool = False) -> str:
+    """As in "25.00% ±0.03"."""
+    if low == high:
+        return value(mean, low, high, percent)
+    places, factor, _ = _places(mean, low, high, percent)
+    margin = max(high - mean, mean - low) * factor
+    return f"{value(mean, low, high, percent)} ±{margin:,.{places}f}"

@@ -1,0 +1,52 @@
+"""What `replay` gives back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from sim.core.experiment import Experiment
+from sim.core.provenance import provenance
+from sim.core.sweep import Cell
+from sim.reporting import text
+
+if TYPE_CHECKING:
+    from sim.core.player import Trace
+
+
+class Replay:
+    """One trial, roll by roll. Printing it gives the command line's log.
+
+    Each of `events` has an `event` id, a `text`, a `depth` (0 and 1 are headings) and values of
+    its own. `metrics` holds what this trial adds to a run.
+    """
+
+    def __init__(self, experiment: Experiment, seed: int, trial: int, trace: Trace) -> None:
+        self._experiment = experiment
+        self._left_out = trace.events_left_out
+        self.seed = seed
+        self.trial = trial
+        self.events: list[dict[str, Any]] = trace.events
+        self.metrics: dict[str, float] = trace.metrics
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints."""
+        cut = f"The log is too long: its last {self._left_out:,} events are left out."
+        return provenance([Cell({}, self._experiment)], self.seed) | {
+            "warnings": [cut] if self._left_out else [],
+            "trial": self.trial,
+            "events": self.events,
+            "metrics": self.metrics,
+        }
+
+    def __repr__(self) -> str:
+        head = self.to_dict()
+        top = min((event["depth"] for event in self.events), default=0)
+        log = ["  " * (event["depth"] - top) + text.spelled(event["text"]) for event in self.events]
+        outcome = ", ".join(
+            f"{metric.name} {self.metrics[metric.name]:.4g}"
+            for metric in self._experiment.metrics()
+            if not metric.detail and (self.metrics[metric.name] or "." not in metric.name)
+        )
+        foot = [f"Trial {self.trial} of seed {self.seed}: {outcome}.", text.assumptions(head)]
+        notes = "\n".join(text.wrap(line) for line in foot + head["warnings"] if line)
+        return "\n\n".join([text.title(self._experiment), "\n".join(log), notes])

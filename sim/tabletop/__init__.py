@@ -1,0 +1,1 @@
+"""What the battle games share: a flat table, in pas (inches)."""

@@ -1,0 +1,99 @@
+"""The verbs, as Python functions. The command line is a thin layer over them.
+
+`experiment` is an experiment such as `sim.Survival(level=13)`, its name, or a study file's path.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.core import catalogue, keys
+from sim.core.errors import InputError
+from sim.core.options import MAX_TRIALS, Options, whole_number
+from sim.core.study import Subject, open_study
+from sim.core.sweep import Cell
+from sim.reporting.progress import progress
+from sim.reporting.replay import Replay
+from sim.reporting.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Count = int | float | str
+
+
+def run(
+    experiment: Subject,
+    *,
+    sweep: Mapping[str, Any] | None = None,
+    trials: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Result:
+    """How often, and how much? Rolls `trials` trials of each cell of the sweep.
+
+    With a `precision`, each cell stops once its rates are known that closely, and `trials` is a
+    cap. Without a `seed`, one is drawn. The rows depend on settings and seed, never on `threads`.
+    """
+    options = Options.read(trials, precision, seed, threads)
+    study = open_study(experiment).override({}, sweep)
+    cells, plan = study.cells(), options.plan(study.base.default_trials, study.options)
+    from sim.core import measurement  # after the checks, so that bad input never waits for numba
+
+    with progress() as watch:
+        return Result(measurement.sample(cells, plan, watch))
+
+
+def exact(experiment: Subject, *, sweep: Mapping[str, Any] | None = None) -> Result:
+    """The rows of `run` with no sampling error, where every combination of dice can be played."""
+    cells = open_study(experiment).override({}, sweep).cells()
+    from sim.core import measurement
+
+    with progress() as watch:
+        return Result(measurement.enumerate_exactly(cells, watch))
+
+
+def replay(experiment: Subject, *, seed: int | None = None, trial: Count = 0) -> Replay:
+    """What happened in one trial (counted from 0) of a run with this seed, roll by roll?"""
+    number = whole_number("trial", trial, 0, MAX_TRIALS - 1)
+    study = open_study(experiment)
+    cell = _only_cell(study.cells(), "replay")
+    chosen = Options.read(seed=seed).plan(1, study.options).seed
+    from sim.core import batch, player, runner
+
+    with progress() as watch:
+        key = batch.seed_key(chosen)
+        trace = runner.call(lambda: player.Player(cell.experiment, key).trace(number), watch)
+    return Replay(cell.experiment, chosen, number, trace)
+
+
+def _only_cell(cells: Sequence[Cell], verb: str) -> Cell:
+    if len(cells) > 1:
+        swept = ", ".join(cells[0].swept)
+        raise InputError(f"{verb} takes no sweep; give one value for {swept}.")
+    return cells[0]
+
+
+def list() -> pd.DataFrame:
+    """The experiments: `experiment`, `game`, and what one `trial` is."""
+    import pandas as pd
+
+    return pd.DataFrame(catalogue.rows())
+
+
+def rules(experiment: Subject) -> pd.DataFrame:
+    """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
+    import pandas as pd
+
+    return pd.DataFrame(keys.rows(open_study(experiment).cells()[0].experiment))
+
+
+def report(*names: str, out: str | os.PathLike[str] = "reports") -> Path:
+    """Run the notebooks (all by default) into `out`, as HTML, and give the index's path."""
+    from sim.reporting.report import write_reports
+
+    return write_reports(names, Path(out))
