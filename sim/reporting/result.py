@@ -52,10 +52,15 @@ class Result:
         return pd.DataFrame(self._measurement.distribution(self._metric(metric)))
 
     def plot(self, metric: str | None = None) -> Figure:
-        """A matplotlib figure of every metric with its interval, or of one `metric` in detail."""
+        """A matplotlib figure of every metric with its interval, or of one `metric` in detail.
+
+        A notebook shows it; a script saves it, as in `result.plot().savefig("odds.png")`.
+        """
         from sim.reporting import plots
 
-        return plots.measurement(self._measurement, metric and self._metric(metric))
+        return plots.measurement(
+            self._measurement, None if metric is None else self._metric(metric)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
@@ -71,3 +76,8 @@ class Result:
 
     def __repr__(self) -> str:
         return text.measurement(self._measurement)
+
+    def _repr_html_(self) -> str:
+        from sim.reporting import view
+
+        return view.measurement(self._measurement)

@@ -1,0 +1,132 @@
+"""Writing the notebooks as self-contained HTML pages, with an index."""
+
+import html
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from sim.core import names as ids
+from sim.core.errors import InputError
+from sim.reporting import markup, notebooks
+
+_INDEX = "index.html"
+# Every page that sim writes starts with this tag. It tells them from a user's files, and holds what
+# the index says of the page.
+_SIGNATURE = re.compile(r'<meta name="sim-report" content="([^"]*)">')
+_HEAD_BYTES = 100_000
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def write_reports(names: Sequence[str], out: Path) -> Path:
+    """Run these notebooks (all, if none is named) into `out`, and give the index's path."""
+    known = notebooks.discover()
+    try:
+        chosen = {name: known[name] for name in [ids.resolve(n, known) for n in names] or known}
+    except ValueError as error:
+        raise InputError(f"report {error}") from None
+    out = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
+    _prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
+
+    def write(name: str, notebook: NotebookNode) -> None:
+        _write(out / f"{name}.html", _page(notebook))
+        _write(out / _INDEX, _index(out))
+
+    notebooks.execute(chosen, write)
+    return out / _INDEX
+
+
+def _prepare(out: Path, files: Sequence[str]) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except FileExistsError:
+        raise InputError(f"{out} is a file; give --out a folder.", "out") from None
+    except (OSError, ValueError) as error:
+        raise _unwritable(out, error) from None
+    for name in files:
+        _refuse_foreign(out / name)
+
+
+def _unwritable(path: Path, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or "bad name"
+    return InputError(f"{path}: cannot be written ({cause}); choose another --out.", "out")
+
+
+def _refuse_foreign(path: Path) -> None:
+    if os.path.lexists(path) and _signature(path) is None:
+        raise InputError(f"{path} was not written by sim; move it, or choose another --out.", "out")
+
+
+def _write(path: Path, page: str) -> None:
+    _refuse_foreign(path)
+    try:
+        # Moved into place whole, so that a full disk never leaves half a page.
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_text(page, encoding="utf-8")
+            draft.replace(path)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _signature(path: Path) -> dict[str, Any] | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            match = _SIGNATURE.search(file.read(_HEAD_BYTES).decode(errors="replace"))
+        found = json.loads(html.unescape(match[1])) if match else None
+    except (OSError, ValueError):
+        return None
+    return found if isinstance(found, dict) else None
+
+
+def summary(notebook: NotebookNode) -> dict[str, Any]:
+    """What the index and results/ say of an executed notebook."""
+    title, lead = notebooks.title(notebook)
+    found = {"title": title, "lead": lead, "findings": [], "basis": "", "assumptions": []}
+    for entry in notebooks.data(notebook):
+        if "file" not in entry:
+            found |= entry
+    return found
+
+
+def _index(out: Path) -> str:
+    signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
+    reports = {name: found for name, found in signed.items() if found and "findings" in found}
+    return markup.document("index", title="Reports", signature="{}", reports=reports, prose=_prose)
+
+
+def _prose(markdown: str) -> Markup:
+    return Markup(_MARKDOWN.renderInline(markdown))
+
+
+def _page(notebook: NotebookNode) -> str:
+    found = summary(notebook)
+    blocks = list(_blocks(notebook))
+    return markup.document("page", title=found["title"], signature=json.dumps(found), blocks=blocks)
+
+
+def _blocks(notebook: NotebookNode) -> Iterator[Markup]:
+    """The prose and what the code showed. The code itself, and what it printed, are left out."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            yield Markup(_MARKDOWN.render(cell.source))
+        for output in cell.get("outputs", ()):
+            shown = output.get("data", {})
+            if "text/html" in shown:
+                yield Markup(shown["text/html"])
+            elif "image/png" in shown:
+                yield markup.part("plot", image=shown["image/png"], title="Plot", caption="")
+            elif "text/markdown" in shown:
+                yield Markup(_MARKDOWN.render(shown["text/markdown"]))
+            elif "text/plain" in shown:
+                yield Markup("<pre>{}</pre>").format(shown["text/plain"])

@@ -1,0 +1,118 @@
+"""The one visual style of every plot: legible in print and to the colour-blind."""
+
+import io
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+INK, MUTED, FAINT = "#1c2630", "#56616c", "#e1e5e9"
+# Okabe and Ito's palette. A series also has its own marker and dashes, which survive grey print.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#3b3b3b", "#cc79a7", "#e69f00", "#56b4e9", "#999999")
+BAR = "#4f9fd0"  # pale enough for a whisker to show on it
+_MARKERS = "osD^vPX*"
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)))
+SHADES = LinearSegmentedColormap.from_list("sim", ["#f6f9fc", "#8fc1e0", "#0072b2", "#07304f"])
+
+WIDTH = 6.8  # inches: narrow, so that the text can still be read on a phone
+
+RC: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
+    "axes.facecolor": "white",
+    "axes.formatter.use_mathtext": False,
+    "axes.labelcolor": MUTED,
+    "axes.prop_cycle": f"cycler('color', {list(COLOURS)})",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "figure.facecolor": "white",
+    "font.family": "DejaVu Sans",  # shipped with matplotlib, so every machine draws the same
+    "font.size": 10,
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    "lines.markersize": 5,
+    "savefig.dpi": 200,
+    "text.color": INK,
+    "text.parse_math": False,  # a unit may well be named "$5 squad$"
+    "text.usetex": False,
+    "xtick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.color": MUTED,
+    "ytick.labelcolor": INK,
+}
+
+
+@contextmanager
+def applied() -> Iterator[None]:
+    """The style, within a `with` block or a function. The caller's own settings come back after."""
+    with matplotlib.rc_context(RC):
+        yield
+
+
+def series(number: int, joined: bool = True) -> dict[str, Any]:
+    """How the series of this number is drawn, as arguments of `Axes.plot`."""
+    return {
+        "color": COLOURS[number % len(COLOURS)],
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "linestyle": _DASHES[number % len(_DASHES)] if joined else "none",
+    }
+
+
+class Sheet(Figure):
+    """A figure that keeps its style. pyplot does not know it, so a notebook shows it only once."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with applied():  # tick labels are only made now
+            super().draw(renderer)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        with applied():
+            super().savefig(fname, **options)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return png(self), {"width": round(self.get_figwidth() * 100)}
+
+
+def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Sheet:
+    """An empty figure, with `height` inches for axes between its heading and its footnote."""
+    heading, footnote = textwrap.wrap(title, 64, max_lines=4), textwrap.wrap(note, 108)
+    across = max(1, min(len(legend), 76 // (max(map(len, legend), default=0) + 7)))
+    above = 0.1 + 0.23 * len(heading)
+    top = above + 0.25 * -(-len(legend) // across)
+    bottom = 0.1 + 0.15 * len(footnote)
+    total = top + height + bottom
+    with applied():
+        layout = ConstrainedLayoutEngine(rect=(0.005, bottom / total, 0.985, height / total))
+        figure = Sheet(figsize=(WIDTH, total), layout=layout)
+        figure.set_label(title)
+        figure.text(0.012, 1 - 0.06 / total, "\n".join(heading), size=12, weight="bold", va="top")
+        figure.text(0.012, 0.05 / total, "\n".join(footnote), size=8, color=MUTED, va="bottom")
+        if legend:
+            figure.legend(
+                list(legend.values()),
+                list(legend),
+                loc="upper left",
+                bbox_to_anchor=(0.005, 1 - above / total),
+                borderaxespad=0,
+                columnspacing=1.4,
+                handlelength=2.6,
+                ncols=across,
+            )
+    return figure
+
+
+def png(figure: Figure) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=RC["savefig.dpi"])
+    return file.getvalue()
