@@ -1,0 +1,68 @@
+"""The survival test at jungle 15, here and in other tools."""
+
+import random
+from collections import Counter
+
+import d20
+import icepool
+
+import sim
+from benchmarks.baseline import SURVIVAL_LEVEL, TABLE_ROW
+from benchmarks.harness import run, speed
+
+ROW = TABLE_ROW.tolist()
+
+
+def outcome(roll):
+    """One test as the baseline counts it: 0 passes, 1 to 3 are penalties and 4 to 7 hazards."""
+    if roll() <= SURVIVAL_LEVEL:
+        return 0
+    first = ROW[roll()]
+    return 1 + first if first < 3 else 4 + ROW[roll()]
+
+
+def plain_python(trials):
+    uniform = random.Random(1).random
+
+    def roll():
+        return int(uniform() * 20) + 1
+
+    return Counter(outcome(roll) for _ in range(trials))
+
+
+def with_d20(trials):
+    die = d20.parse("1d20")
+
+    def roll():
+        return d20.roll(die).total
+
+    return Counter(outcome(roll) for _ in range(trials))
+
+
+def icepool_die():
+    hazard = icepool.d20.map(lambda face: 4 + ROW[face])
+    failure = icepool.d20.map(lambda face: 1 + ROW[face] if ROW[face] < 3 else hazard)
+    return icepool.d20.map(lambda face: 0 if face <= SURVIVAL_LEVEL else failure)
+
+
+def with_icepool(trials):
+    die = icepool_die()
+    return Counter(die.sample() for _ in range(trials))
+
+
+def rows():
+    test = sim.Survival(environment="jungle", level=SURVIVAL_LEVEL)
+    yield speed(run(test)).row(
+        "`survival`",
+        at_least=3.5,
+        notes="One draw picks all three dice, and a table gives their outcome. "
+        "The baseline rolls each die only when it is needed.",
+    )
+    yield speed(plain_python).row("Survival in plain Python", notes="The baseline's rolls.")
+    yield speed(with_d20).row(
+        "Survival with `d20`", notes="The baseline's rolls; each also builds a tree to print."
+    )
+    yield speed(with_icepool).row(
+        "Survival with `icepool`",
+        notes="One draw from the exact odds. It is made to work these out, not to sample them.",
+    )
