@@ -70,6 +70,8 @@ class Key:
 
 def _members(annotation: Any) -> Any:
     """What a group holds: a Settings class, or `dict[str, group]`. None for a single key."""
+    if get_origin(annotation) is Annotated:
+        annotation = get_args(annotation)[0]
     is_model = isinstance(annotation, type) and issubclass(annotation, Settings)
     if is_model or (get_origin(annotation) is dict and _members(get_args(annotation)[1])):
         return annotation
@@ -124,7 +126,7 @@ def locate(root: Settings, typed: str) -> Key | str:
         children = _children(node)
         if get_origin(kind) is dict:
             name = names.find(part, children) or part.strip()  # a designer may add an entry
-            kind = get_args(kind)[1]
+            kind = _members(get_args(kind)[1])
         else:
             name = names.find(part, kind.model_fields) or ""
             if not name:

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -75,6 +76,8 @@ def group(model: type[S], values: Mapping[str, Any] | None = None) -> S:
     return field
 
 
+@cache
 def read_data(module_file: str, name: str) -> dict[str, Any]:
-    """The TOML file `name` in the `data` folder beside a game's module."""
-    return tomllib.loads((Path(module_file).parent / "data" / name).read_text(encoding="utf-8"))
+    """The TOML file `name` in the `data` folder of the game that a module belongs to."""
+    game = next(folder for folder in Path(module_file).parents if (folder / "data").is_dir())
+    return tomllib.loads((game / "data" / name).read_text(encoding="utf-8"))

@@ -1,0 +1,50 @@
+"""Distances and directions. Distances are measured between the centres of bases."""
+
+import math
+
+import numpy as np
+
+from sim.core.dice import Dice, roll
+from sim.core.kernel import inline_kernel, kernel
+
+# "Within" includes the boundary, whatever rounding did to a figure that stands on it.
+HAIR = 1e-6
+
+# Rounded, because the last bit of a sine differs between processors and rows must not.
+_COSINES = np.round(np.cos(np.radians(np.arange(361))), 9)
+_SINES = np.round(np.sin(np.radians(np.arange(361))), 9)
+
+
+@inline_kernel
+def length(dx: float, dy: float) -> float:
+    return math.sqrt(dx * dx + dy * dy)
+
+
+@inline_kernel
+def within(dx: float, dy: float, radius: float) -> bool:
+    return dx * dx + dy * dy <= (radius + HAIR) * (radius + HAIR)
+
+
+@kernel
+def heading(dx: float, dy: float) -> tuple[float, float]:
+    """The unit vector along (dx, dy), or straight ahead if there is none."""
+    size = length(dx, dy)
+    return (dx / size, dy / size) if size > HAIR else (0.0, 1.0)
+
+
+@inline_kernel
+def bearing(degrees: int) -> tuple[float, float]:
+    """The unit vector at an angle from 0 to 360: 360 is along x, and 90 along y."""
+    return _COSINES[degrees], _SINES[degrees]
+
+
+@kernel
+def random_heading(dice: Dice) -> tuple[float, float]:
+    return bearing(roll(dice, 360))
+
+
+@kernel
+def crosses_circle(dx: float, dy: float, x: float, y: float, radius: float) -> bool:
+    """Whether the segment from the origin to (dx, dy) touches the circle around (x, y)."""
+    along = min(max((x * dx + y * dy) / max(dx * dx + dy * dy, HAIR), 0.0), 1.0)
+    return within(x - along * dx, y - along * dy, radius)

@@ -1,0 +1,127 @@
+"""Attack rolls: who can see what, the score to hit, jams, and the blow or shot itself."""
+
+from sim.core.dice import Dice, note, roll
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.geometry import HAIR, within
+from sim.warzone.checks import leadership, passes, saves
+from sim.warzone.clouds import veiled
+from sim.warzone.field import Field, Figure, Hold
+from sim.warzone.figures import knock_down, seize
+from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
+from sim.warzone.keys.rulings import JamThreshold
+
+# What an attack roll comes to.
+JAMMED, MISS, HIT, CRITICAL = range(4)
+
+_ROLL = ", {target} or less: rolls {roll}, {hit:a hit|a miss}"
+SHOOTS = event("shot", "{who} shoots" + _ROLL, who="fighter", target=int, roll=int, hit=bool)
+STRIKES = event("blow", "{who} strikes" + _ROLL, who="fighter", target=int, roll=int, hit=bool)
+FLAMES = event("flame", "{who} fires a jet of flame", who="fighter")
+JAMS = event("jam", "{who} shoots: rolls {roll}, and the weapon jams", who="fighter", roll=int)
+
+
+@inline_kernel
+def band_modifier(weapon: Weapon, distance: float) -> int:
+    """The modifier to hit at this range, or OUT_OF_RANGE."""
+    band = 0
+    for end in BANDS:
+        band += distance > end + HAIR
+    return weapon.ranges[band] if band < len(BANDS) else OUT_OF_RANGE  # type: ignore[return-value]
+
+
+@inline_kernel
+def sees(field: Field, figure: Figure, dx: float, dy: float, gave_itself_away: bool) -> bool:
+    """Whether weather, hazards and night let it see this far. Terrain is not looked at."""
+    if not within(dx, dy, field.units[figure.unit].limits.sight):
+        return False
+    if figure.glare and not within(dx, dy, figure.glare):
+        return False
+    if field.laws.dark and not gave_itself_away and not within(dx, dy, field.laws.night.sight):
+        return False
+    return not (field.cloud_count and veiled(field, figure, dx, dy))
+
+
+@inline_kernel
+def loaded(field: Field, figure: Figure, weapon: Weapon) -> bool:
+    return field.turn > field.storm_until and not (weapon.once_a_turn and figure.fired)
+
+
+@inline_kernel
+def score_to_hit(field: Field, figure: Figure, weapon: Weapon, distance: float, lit: bool) -> int:
+    """TIR after range, penalties and night. A flare (`lit`) lifts the night."""
+    limits = field.units[figure.unit].limits
+    modifier = limits.combat
+    if field.laws.dark and not lit:
+        close = distance <= field.laws.night.sight + HAIR
+        modifier = limits.night_shooting if close else limits.long_shooting
+    return figure.shooting + band_modifier(weapon, distance) + modifier
+
+
+@inline_kernel
+def avoids_vines(field: Field, figure: Figure) -> bool:
+    """Among barbed vines, any action but a move needs a save. A failure entangles."""
+    return not field.units[figure.unit].in_vines or pushes_through(
+        field, figure, field.laws.hazards.barbed_vines.damage_standing
+    )
+
+
+@kernel
+def pushes_through(field: Field, figure: Figure, damage: int) -> bool:
+    if saves(field, field.dice, figure, damage):
+        return True
+    knock_down(field, figure)
+    seize(field, figure, Hold.BARBED_VINES)
+    return False
+
+
+@inline_kernel
+def trusts_eyes(field: Field, figure: Figure) -> bool:
+    """In a polar mirage, a figure on the ground tests AUT before each shot."""
+    fooling = field.units[figure.unit].in_mirage and not figure.altitude
+    return not fooling or leadership(field, figure)
+
+
+@kernel
+def shoot(field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int) -> int:
+    """One attack roll."""
+    unit = field.units[figure.unit]
+    figure.fired = unit.fired = True
+    if weapon.flame:
+        note(dice, FLAMES, figure.number)
+        return HIT
+    score += min(figure.fumble, figure.jam)  # a 20 that also jams is paid for once
+    face = roll(dice, 20)
+    figure.fumble, figure.jam = field.laws.base.fumble * (face == 20), 0
+    if unit.limits.jamming:
+        with_bonus = field.laws.rulings.jam_threshold == JamThreshold.LEVEL_AND_BONUS
+        if face > field.laws.climate.level + figure.survival * with_bonus:
+            figure.jam = field.laws.penalties.jam_modifier
+            note(dice, JAMS, figure.number, face)
+            return JAMMED
+    hit = passes(face, score)
+    note(dice, SHOOTS, figure.number, score, face, hit)
+    return MISS + hit + (face == 1)
+
+
+@inline_kernel
+def shot_damage(field: Field, weapon: Weapon, outcome: int) -> int:
+    return weapon.damage + field.laws.base.critical_damage * (outcome == CRITICAL)
+
+
+@kernel
+def strike(field: Field, dice: Dice, figure: Figure, charging: bool, at_prone: bool) -> bool:
+    """One melee attack roll."""
+    base = field.laws.base
+    score = figure.combat + field.units[figure.unit].limits.combat + figure.fumble
+    score += base.charge_combat * charging + base.melee_at_prone * at_prone
+    face = roll(dice, 20)
+    figure.fumble = base.fumble * (face == 20)
+    note(dice, STRIKES, figure.number, score, face, passes(face, score))
+    return passes(face, score)
+
+
+@inline_kernel
+def blow_damage(field: Field, figure: Figure, charging: bool) -> int:
+    base = field.laws.base
+    return figure.strength + base.unarmed_damage + base.charge_damage * charging

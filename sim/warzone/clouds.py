@@ -1,0 +1,80 @@
+"""Markers that cover an area, and what they do to sight."""
+
+from sim.core.dice import note
+from sim.core.events import event, tenths
+from sim.core.intrinsics import copy
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.geometry import crosses_circle, within
+from sim.warzone.field import MAX_MARKERS, NOBODY, Cloud, Field, Figure, Veil
+from sim.warzone.figures import pace, walk
+
+SPREADS = event(
+    "cloud",
+    "the {cloud} covers {radius} pas around ({x}, {y})",
+    cloud=Veil,
+    x=tenths,
+    y=tenths,
+    radius=tenths,
+)
+CLEARS = event("cloud_gone", "the {cloud} at ({x}, {y}) is gone", cloud=Veil, x=tenths, y=tenths)
+
+
+@kernel
+def disperse(field: Field, index: int) -> None:
+    """The last cloud takes this one's slot, so loops that call this count down."""
+    cloud = field.clouds[index]
+    note(field.dice, CLEARS, cloud.veil, cloud.x, cloud.y)
+    field.cloud_count -= 1
+    copy(cloud, field.clouds[field.cloud_count])
+
+
+@kernel
+def spread(field: Field, veil: Veil, x: float, y: float, radius: float) -> None:
+    if field.cloud_count == MAX_MARKERS:
+        disperse(field, 0)
+    cloud = field.clouds[field.cloud_count]
+    cloud.veil, cloud.x, cloud.y, cloud.radius = veil, x, y, radius
+    field.cloud_count += 1
+    note(field.dice, SPREADS, veil, x, y, radius)
+
+
+@inline_kernel
+def covers(cloud: Cloud, figure: Figure) -> bool:
+    return within(figure.x - cloud.x, figure.y - cloud.y, cloud.radius)
+
+
+@kernel
+def cloud_over(field: Field, figure: Figure, veil: Veil) -> int:
+    for index in range(field.cloud_count):
+        if field.clouds[index].veil == veil and covers(field.clouds[index], figure):
+            return index
+    return NOBODY
+
+
+@kernel
+def leave(field: Field, figure: Figure, veil: Veil) -> bool:
+    """If the figure is in such a cloud, take one move straight out. It is an ordinary move."""
+    index = cloud_over(field, figure, veil)
+    if index == NOBODY:
+        return False
+    cloud, unit, pas = field.clouds[index], field.units[figure.unit], pace(field, figure)
+    if not walk(field, figure, figure.x - cloud.x, figure.y - cloud.y, pas):
+        return False
+    unit.escapes += 1
+    unit.escaped += pas
+    return True
+
+
+@kernel
+def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
+    """Whether a cloud keeps the figure from seeing what lies (dx, dy) away."""
+    for cloud in field.clouds[: field.cloud_count]:
+        if cloud.veil == Veil.SWARM:
+            hides = covers(cloud, figure)
+            hides = hides and not within(dx, dy, field.laws.hazards.insect_swarm.sight)
+        else:
+            hides = cloud.veil != Veil.FUMES
+            hides &= crosses_circle(dx, dy, cloud.x - figure.x, cloud.y - figure.y, cloud.radius)
+        if hides:
+            return True
+    return False

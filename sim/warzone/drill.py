@@ -1,0 +1,223 @@
+"""One squad with no enemy: the kernels of `hazard` and `march`.
+
+The squad stands in a line along x, and its target is straight ahead. With no enemy there is no
+reason to prefer a move to a shot, so each action that a fighter has for itself is counted as both:
+its shot is rolled, and the ground that it could have covered is added up.
+"""
+
+from typing import Annotated
+
+from sim.core.batch import Batch
+from sim.core.dice import deal, note, roll
+from sim.core.events import event
+from sim.core.intrinsics import clear, copy
+from sim.core.kernel import Row, Rows, kernel
+from sim.core.records import Record, Slots
+from sim.warzone import activation, attacks
+from sim.warzone.clouds import covers
+from sim.warzone.field import NOBODY, Field, Figure, Hold, Laws, Morale, State, Unit
+from sim.warzone.figures import able, pace, present
+from sim.warzone.penalties import set_limits
+from sim.warzone.rescue import can_struggle
+from sim.warzone.squad import MAX_FIGHTERS
+
+FLEES = event("flees", "{who} flees the table", who="fighter")
+AIMS = event("target", "{who} has a target {pas} pas away", who="fighter", pas=float)
+BLIND = event("no_sight", "{who} cannot see the target", who="fighter")
+REGROUPS = event("regroups", "the squad marches on, in line again")
+
+
+class Setup(Record):
+    laws: Laws
+    fighters: int
+    line: Annotated[list[Figure], Slots(MAX_FIGHTERS)]
+    hazard: int
+    turns: int
+    # The target's range is `nearest`, or up to `ranges` - 1 more.
+    nearest: float
+    ranges: int
+    target_fired: bool
+
+
+class Score(Record):
+    actions_due: int
+    actions_had: int
+    shots_blocked: int
+    hits: int
+    distance: int
+
+
+class Drill(Record):
+    score: Score
+    fresh: Unit
+    field: Field
+
+
+@kernel
+def _prepare(setup: Setup, drill: Drill) -> None:
+    field = drill.field
+    copy(field.laws, setup.laws)
+    field.figure_count, field.unit_count = setup.fighters, 1
+    clear(drill.fresh)
+    drill.fresh.end = drill.fresh.alive = setup.fighters
+    set_limits(field, drill.fresh)
+
+
+@kernel
+def _line_up(setup: Setup, drill: Drill, batch: Batch, trial: int) -> None:
+    field = drill.field
+    deal(field.weather, batch, trial, 0)
+    deal(field.dice, batch, trial, 1)
+    deal(field.fighting[0], batch, trial, 2)
+    activation.begin_game(field)
+    clear(drill.score)
+    copy(field.units[0], drill.fresh)
+    for number in range(setup.fighters):
+        copy(field.figures[number], setup.line[number])
+
+
+@kernel
+def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool) -> None:
+    dice, weapon, unit = field.fighting[0], field.laws.weapons[figure.weapon], field.units[0]
+    distance = setup.nearest + (roll(dice, setup.ranges) - 1 if setup.ranges > 1 else 0)
+    if firing:
+        note(dice, AIMS, figure.number, distance)
+    while activation.own_action(field, figure):
+        if field.turn <= field.storm_until or not attacks.avoids_vines(field, figure):
+            continue
+        score.actions_had += 1
+        if firing and unit.morale == Morale.STEADY:  # the panicked do not advance
+            score.distance += pace(field, figure)
+        if not attacks.loaded(field, figure, weapon):
+            continue
+        if not attacks.sees(field, figure, 0.0, distance, setup.target_fired):
+            score.shots_blocked += 1
+            note(dice, BLIND, figure.number)
+        elif not attacks.trusts_eyes(field, figure):
+            score.actions_had -= 1
+        elif firing:
+            to_hit = attacks.score_to_hit(field, figure, weapon, distance, False)
+            for _ in range(weapon.shots):
+                outcome = attacks.shoot(field, dice, figure, weapon, to_hit)
+                score.hits += outcome >= attacks.HIT
+                if outcome == attacks.JAMMED:
+                    score.actions_had -= 1
+                    break
+        else:
+            figure.fired = True
+
+
+@kernel
+def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
+    field, unit = drill.field, drill.field.units[0]
+    activation.begin_turn(field)
+    activation.begin_activation(field, unit, hazard)
+    for figure in field.figures[: unit.end]:
+        if figure.state <= State.BURIED:
+            drill.score.actions_due += figure.full_actions
+        if unit.morale == Morale.ROUTED and able(figure):
+            figure.state = State.FLED
+            note(field.dice, FLEES, figure.number)
+    number = activation.next_figure(field, unit)
+    while number != NOBODY:
+        if unit.morale != Morale.ROUTED:
+            _act(setup, field, field.figures[number], drill.score, firing)
+        number = activation.next_figure(field, unit)
+    activation.end_activation(field, unit)
+    activation.end_turn(field)
+
+
+@kernel
+def _unsettled(field: Field) -> bool:
+    """Whether a hazard has more to do. A squad that is stuck for good has no more to lose."""
+    unit = field.units[0]
+    if not (
+        unit.troubled or field.cloud_count or field.plant_count or field.turn < field.storm_until
+    ):
+        return False
+    pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
+    anyone_free = medic = fainted = False
+    for figure in field.figures[: unit.end]:
+        if figure.state == State.BURIED:
+            return True
+        if not present(figure):
+            continue
+        if field.plant_count or figure.infested or figure.hold in (Hold.QUICKSAND, Hold.FUMES):
+            return True
+        if figure.hold == Hold.FAINT:
+            fainted = True
+        elif able(figure):
+            anyone_free, medic = True, medic or figure.medic
+            pending |= figure.down or figure.leeches > 0 or _in_a_cloud(field, figure)
+        elif unit.morale != Morale.ROUTED and can_struggle(field, figure):
+            return True
+        else:
+            pending = True
+    return anyone_free and (pending or (medic and fainted))
+
+
+@kernel
+def _in_a_cloud(field: Field, figure: Figure) -> bool:
+    inside = False
+    for cloud in field.clouds[: field.cloud_count]:
+        inside |= covers(cloud, figure)
+    return inside
+
+
+@kernel
+def _write_losses(drill: Drill, row: Row) -> None:
+    """The five columns that `hazard` and `march` share."""
+    unit, score = drill.field.units[0], drill.score
+    row[0] = unit.wounds_taken
+    row[1] = unit.end - unit.alive
+    row[2] = score.actions_due - score.actions_had - unit.escapes
+    row[3] = unit.worst_morale >= Morale.PANICKED
+    row[4] = unit.worst_morale == Morale.ROUTED
+
+
+@kernel
+def play_hazard(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
+    field = drill.field
+    _prepare(setup, drill)
+    for trial in range(len(rows)):
+        _line_up(setup, drill, batch, trial)
+        hazard, unsettled = setup.hazard, True
+        while unsettled and field.turn < setup.turns:
+            _play_turn(setup, drill, hazard, False)
+            hazard, unsettled = activation.BY_THE_TABLES, _unsettled(field)
+        _write_losses(drill, rows[trial])
+        rows[trial, 5] = drill.score.shots_blocked
+        if field.units[0].troubled:
+            for figure in field.figures[: setup.fighters]:
+                rows[trial, 6] += figure.state <= State.BURIED and figure.hold != Hold.FREE
+        rows[trial, 7] = unsettled
+
+
+@kernel
+def _regroup(setup: Setup, field: Field) -> None:
+    """Once a hazard is over, the squad leaves it behind and closes ranks."""
+    note(field.dice, REGROUPS)
+    field.cloud_count = rank = 0
+    for figure in field.figures[: setup.fighters]:
+        if present(figure):
+            spot = setup.line[rank]
+            figure.x, figure.y, figure.in_cover = spot.x, spot.y, spot.in_cover
+            rank += 1
+
+
+@kernel
+def play_march(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
+    field, unit = drill.field, drill.field.units[0]
+    _prepare(setup, drill)
+    for trial in range(len(rows)):
+        _line_up(setup, drill, batch, trial)
+        left_behind = 0
+        for _ in range(setup.turns):
+            _play_turn(setup, drill, activation.BY_THE_TABLES, True)
+            if unit.hazards_met > left_behind and not _unsettled(field):
+                left_behind = unit.hazards_met
+                _regroup(setup, field)
+        _write_losses(drill, rows[trial])
+        rows[trial, 5] = unit.hazards_met
+        rows[trial, 6] = drill.score.hits
+        rows[trial, 7] = drill.score.distance + unit.escaped

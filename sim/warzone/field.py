@@ -1,0 +1,195 @@
+"""The figures, units and markers that hazards act on: one squad alone, or a whole battle.
+
+A unit's figures are neighbours in `Field.figures`, its leader first. The lost keep their slots.
+"""
+
+from typing import Annotated
+
+from sim.core.dice import Dice
+from sim.core.names import Choice
+from sim.core.records import Byte, Record, Short, Slots
+from sim.warzone.ids import PENALTIES
+from sim.warzone.keys.base import MAX_WEAPONS, BaseRules, Weapon
+from sim.warzone.keys.environments import Climate
+from sim.warzone.keys.hazards import Hazards
+from sim.warzone.keys.rules import Night, Penalties
+from sim.warzone.keys.rulings import Rulings
+
+MAX_FIGURES = 2048
+MAX_UNITS = 512
+MAX_SIDES = 4
+MAX_MARKERS = 64
+
+NOBODY = -1
+CONTACT = 1.0  # between the centres of two bases that touch
+CLEAR_SIGHT = 999
+ALL_ACTIONS = 50
+
+
+class State(Choice):
+    PRESENT = 0
+    BURIED = 1  # alive, but off the table
+    DEAD = 2
+    FLED = 3
+
+
+class Hold(Choice):
+    """What keeps a figure from acting. Those up to SNOW are stuck until someone frees them."""
+
+    FREE = 0
+    STRANGLING_VINE = 1
+    QUICKSAND = 2
+    SAND_PIT = 3
+    CREVASSE = 4
+    SNOW = 5
+    BARBED_VINES = 6
+    FUMES = 7
+    FAINT = 8
+    COMA = 9
+
+
+class Morale(Choice):
+    STEADY = 0
+    PANICKED = 1
+    ROUTED = 2
+
+
+class Veil(Choice):
+    SWARM = 0
+    DUST_DEVIL = 1
+    FUMES = 2
+    ERUPTION = 3
+
+
+class Figure(Record):
+    x: float
+    y: float
+    number: Short  # its own slot
+    unit: Short
+    side: Byte
+    # Its profile.
+    combat: Byte
+    shooting: Byte
+    leadership: Byte
+    full_actions: Byte
+    full_wounds: Byte
+    strength: Byte
+    move: Byte
+    armour: Byte
+    size: Byte
+    survival: Byte
+    weapon: Byte
+    medic: bool
+    flyer: bool
+    climber: bool
+    # How it stands.
+    state: State
+    hold: Hold
+    wounds: Byte  # left
+    altitude: Byte
+    down: bool
+    in_cover: bool
+    smothering: bool  # buried since before this turn
+    leeches: Byte
+    infested: bool  # by four leeches, which only allies can remove
+    fumble: Byte  # modifier to its next attack
+    task: Short  # 1 + the figure that it has begun to free, or to stand up
+    effort: Byte  # actions already spent on that task
+    # This turn only.
+    acted: bool
+    actions: Byte  # left
+    docked: Byte  # actions taken from it before it acts
+    jam: Byte  # modifier to its next shot
+    glare: Byte  # its sight, if not 0
+    fired: bool
+    savable: bool  # lost this turn, in a way that a medic can undo
+    marked: Byte  # scratch, for a hazard that picks its victims before it strikes
+
+
+class Limits(Record):
+    """What all of a unit's penalties come to. Modifiers are 0 or less."""
+
+    actions: Byte
+    leadership: Short
+    move: Short
+    combat: Short
+    night_shooting: Short  # by day, shooting takes `combat`
+    long_shooting: Short
+    sight: Short
+    immobile: bool
+    jamming: bool
+    no_comms: bool
+
+
+class Unit(Record):
+    first: Short
+    end: Short
+    side: Byte
+    morale: Morale
+    worst_morale: Morale
+    alive: Short
+    halved: bool  # it has taken its test for falling to half strength
+    troubled: bool  # its figures may have something to do before their own actions
+    rolled: Annotated[list[Short], Slots(PENALTIES)]  # by penalty, as in Climate.automatic
+    penalised: bool
+    limits: Limits
+    # This turn only.
+    fired: bool
+    in_vines: bool
+    in_mirage: bool
+    next: Short  # no figure before this one has yet to act, unless there is trouble
+    rallying: Short  # 1 + the figure that tries to rally it
+    # Since the game began.
+    wounds_taken: int
+    hazards_met: int
+    escapes: int  # ordinary moves that took a figure out of a cloud
+    escaped: int  # their length
+
+
+class Cloud(Record):
+    x: float
+    y: float
+    radius: float
+    veil: Veil
+
+
+class Plant(Record):
+    x: float
+    y: float
+    wounds: int
+    prey: int  # the figure that it last charged
+
+
+class Laws(Record):
+    """What does not change during a game."""
+
+    climate: Climate
+    dark: bool
+    hazards: Hazards
+    penalties: Penalties
+    night: Night
+    rulings: Rulings
+    base: BaseRules
+    weapons: Annotated[list[Weapon], Slots(MAX_WEAPONS)]
+    width: float
+    depth: float
+
+
+class Field(Record):
+    weather: Dice  # survival tests
+    dice: Dice  # hazards
+    fighting: Annotated[list[Dice], Slots(MAX_SIDES)]  # each side's attacks
+    turn: int
+    turn_over: bool
+    storm_until: int  # the last turn in which a sandstorm stops moves and shots
+    landed_until: int  # the last turn that flyers spend on the ground
+    figure_count: int
+    unit_count: int
+    cloud_count: int
+    plant_count: int
+    buried: int
+    laws: Laws
+    clouds: Annotated[list[Cloud], Slots(MAX_MARKERS)]
+    plants: Annotated[list[Plant], Slots(MAX_MARKERS)]
+    units: Annotated[list[Unit], Slots(MAX_UNITS)]
+    figures: Annotated[list[Figure], Slots(MAX_FIGURES)]

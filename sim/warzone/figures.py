@@ -1,0 +1,174 @@
+"""Finding figures, and moving them."""
+
+from sim.core.dice import note, roll
+from sim.core.events import event, tenths
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.geometry import HAIR, heading, length, random_heading, within
+from sim.warzone.field import NOBODY, Field, Figure, Hold, State, Unit
+
+MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=tenths)
+THROWN = event("thrown", "{who} is carried to ({x}, {y})", who="fighter", x=tenths, y=tenths)
+FLOORED = event("knocked_down", "{who} is knocked down", who="fighter")
+HELD = event("held", "{who} is helpless: {hold}", who="fighter", hold=Hold)
+FREED = event("freed", "{who} is free", who="fighter")
+DEVIATES = event(
+    "deviation", "deviation of {pas} pas, to ({x}, {y})", pas=tenths, x=tenths, y=tenths
+)
+
+
+@inline_kernel
+def present(figure: Figure) -> bool:
+    return figure.state == State.PRESENT
+
+
+@inline_kernel
+def able(figure: Figure) -> bool:
+    """On the table, and neither stuck nor unconscious."""
+    return figure.state == State.PRESENT and figure.hold == Hold.FREE
+
+
+@inline_kernel
+def conscious(figure: Figure) -> bool:
+    return figure.state == State.PRESENT and figure.hold < Hold.FUMES
+
+
+@inline_kernel
+def apart(one: Figure, other: Figure) -> float:
+    return length(one.x - other.x, one.y - other.y)
+
+
+@inline_kernel
+def near(figure: Figure, x: float, y: float, radius: float) -> bool:
+    return present(figure) and within(figure.x - x, figure.y - y, radius)
+
+
+@kernel
+def leader(field: Field, unit: Unit) -> Figure:
+    """When a leader is lost, the next figure takes over."""
+    for number in range(unit.first, unit.end):
+        if present(field.figures[number]):
+            return field.figures[number]
+    return field.figures[unit.first]
+
+
+@kernel
+def unmark(field: Field, unit: Unit) -> None:
+    for figure in field.figures[unit.first : unit.end]:
+        figure.marked = 0
+
+
+@kernel
+def farthest(field: Field, unit: Unit, x: float, y: float, wounded_first: bool = False) -> int:
+    """The unmarked figure farthest from (x, y). Ties go to the last, so the leader comes last."""
+    found, best = NOBODY, -1.0
+    for number in range(unit.first, unit.end):
+        figure = field.figures[number]
+        if present(figure) and not figure.marked:
+            rank = length(figure.x - x, figure.y - y)
+            rank += 1e6 * (wounded_first and figure.wounds < figure.full_wounds)
+            if rank >= best - HAIR:
+                found, best = number, rank
+    return found
+
+
+@kernel
+def straggler_spot(field: Field, unit: Unit) -> tuple[float, float]:
+    """Where the figure farthest from the leader stands."""
+    chief = leader(field, unit)
+    straggler = field.figures[farthest(field, unit, chief.x, chief.y)]
+    return straggler.x, straggler.y
+
+
+@kernel
+def nearest_friend(field: Field, figure: Figure) -> int:
+    found, best = NOBODY, 1e9
+    for other in field.figures[: field.figure_count]:
+        friend = other.side == figure.side and other.number != figure.number
+        if friend and present(other) and apart(figure, other) < best:
+            found, best = other.number, apart(figure, other)
+    return found
+
+
+@kernel
+def deviate(field: Field, x: float, y: float, extra: float = 0.0) -> tuple[float, float]:
+    dx, dy = random_heading(field.dice)
+    pas = roll(field.dice, field.laws.base.deviation_die) + extra
+    note(field.dice, DEVIATES, pas, x + dx * pas, y + dy * pas)
+    return x + dx * pas, y + dy * pas
+
+
+@kernel
+def place(field: Field, figure: Figure, x: float, y: float) -> None:
+    """Every change of position comes through here. Figures stop at the table's edge."""
+    figure.x = min(max(x, -field.laws.width / 2), field.laws.width / 2)
+    figure.y = min(max(y, -field.laws.depth / 2), field.laws.depth / 2)
+    figure.in_cover = False
+
+
+@kernel
+def throw(field: Field, figure: Figure, dx: float, dy: float) -> None:
+    place(field, figure, figure.x + dx, figure.y + dy)
+    note(field.dice, THROWN, figure.number, figure.x, figure.y)
+
+
+@kernel
+def pace(field: Field, figure: Figure) -> int:
+    """The length of one move action. Only exhaustion and a sandstorm bring it to 0."""
+    limits = field.units[figure.unit].limits
+    if limits.immobile or field.turn <= field.storm_until:
+        return 0
+    return max(figure.move + limits.move, 1)
+
+
+@kernel
+def walk(field: Field, figure: Figure, dx: float, dy: float, pas: float) -> bool:
+    """Move `pas` along (dx, dy), and say whether that got the figure anywhere."""
+    x, y = figure.x, figure.y
+    dx, dy = heading(dx, dy)
+    place(field, figure, x + dx * pas, y + dy * pas)
+    if within(figure.x - x, figure.y - y, 0.0):
+        return False
+    note(field.dice, MOVES, figure.number, figure.x, figure.y)
+    return True
+
+
+@kernel
+def approach(field: Field, figure: Figure, x: float, y: float, stop: float) -> bool:
+    """One move action toward (x, y), ending no closer than `stop`."""
+    dx, dy = x - figure.x, y - figure.y
+    return walk(field, figure, dx, dy, min(float(pace(field, figure)), length(dx, dy) - stop))
+
+
+@kernel
+def knock_down(field: Field, figure: Figure) -> None:
+    if present(figure) and not figure.down:
+        figure.down = True
+        field.units[figure.unit].troubled = True
+        note(field.dice, FLOORED, figure.number)
+
+
+@kernel
+def seize(field: Field, figure: Figure, hold: Hold) -> None:
+    """A figure has one hold at a time. Being stuck does not wake the unconscious."""
+    if present(figure) and figure.hold != Hold.FAINT:
+        figure.hold = hold
+        field.units[figure.unit].troubled = True
+        note(field.dice, HELD, figure.number, hold)
+
+
+@kernel
+def release(field: Field, figure: Figure) -> None:
+    figure.hold = Hold.FREE
+    note(field.dice, FREED, figure.number)
+
+
+@kernel
+def work(figure: Figure, on: Figure, actions: int) -> bool:
+    """Spend one action on a task that takes several, and say whether it is done."""
+    if figure.task != on.number + 1:
+        figure.task, figure.effort = on.number + 1, 0
+    figure.effort += 1
+    if figure.effort < actions:
+        return False
+    figure.task = 0
+    return True

@@ -1,0 +1,1 @@
+"""The keys of Warzone's experiments. Nothing here imports numba."""

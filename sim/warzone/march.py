@@ -1,0 +1,80 @@
+"""The `march` experiment."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Self
+
+from pydantic import model_validator
+
+from sim.core.experiment import Engine, Metric
+from sim.core.records import pack
+from sim.core.settings import Legal, group, printed, stand_in
+from sim.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL, climate, environment_id
+from sim.warzone.keys.rules import Rules
+from sim.warzone.keys.rulings import Rulings
+from sim.warzone.squad import LOSSES, SquadExperiment
+
+
+class March(SquadExperiment):
+    """One squad's activations over a game, with no enemy.
+
+    `firepower` (hits) and `distance` are shares of what the same squad would do by day in no
+    environment. `hazards` counts those met. The other metrics are those of `Hazard`.
+    """
+
+    name: ClassVar[str] = "march"
+    default_trials: ClassVar[int] = 200_000
+
+    environment: Annotated[str, Legal("jungle, desert, arctic, underground, none")] = printed(
+        "Where the game is played", "jungle"
+    )
+    level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
+    night: bool = printed("The game is played at night", False)
+    turns: int = stand_in("Length of the game; most scenarios last 8 turns", 8, ge=1, le=1000)
+    target_fired: bool = stand_in("The target has fired, so at night it shows from afar", False)
+    rules: Rules = group(Rules)
+    rulings: Rulings = group(Rulings)
+
+    @model_validator(mode="after")
+    def _known_environment(self) -> Self:
+        known = self.rules.environments
+        vars(self)["environment"] = environment_id(self.environment, known, "none")
+        return self
+
+    def metrics(self) -> Sequence[Metric]:
+        squad = self.squad
+        return (
+            *LOSSES,
+            Metric("hazards"),
+            Metric("firepower", scale=squad.fighters * self._hits_in_fair_weather()),
+            Metric("distance", scale=squad.fighters * self.turns * squad.actions * squad.move),
+        )
+
+    def _hits_in_fair_weather(self) -> float:
+        """One fighter's expected hits over the game, worked out rather than rolled."""
+        weapon = self.weapons[self.squad.weapon]
+        shots = self.turns * weapon.shots * (1 if weapon.once_a_turn else self.squad.actions)
+        if weapon.flame:
+            return shots
+
+        def chance(modifier: int) -> float:
+            scores = [
+                self.squad.shooting + weapon.modifier(pas) + modifier for pas in self.ranges()
+            ]
+            return sum(min(max(score, 1), 19) for score in scores) / 20 / len(scores)
+
+        fumbled = (shots - 1) / 20  # shots that follow a natural 20
+        return (shots - fumbled) * chance(0) + fumbled * chance(self.base.fumble)
+
+    def engine(self) -> Engine:
+        from sim.warzone import drill
+
+        values = self.drill(
+            climate=climate(self.rules, self.environment, self.level),
+            dark=self.night,
+            hazards=self.rules.hazards,
+            penalties=self.rules.penalties,
+            night=self.rules.night,
+            rulings=self.rulings,
+        )
+        setup = pack(drill.Setup, **values, turns=self.turns, target_fired=self.target_fired)
+        return Engine(drill.play_march, setup)
