@@ -31,12 +31,15 @@ class Engine:
 
     `sides` promises that a trial rolls these dice in this order, and no others. The core then plays
     every combination once, which gives exact odds and a table that makes sampling a look-up.
+
+    `blame(error, state)` words what the kernel or a hook raised, if it is the user's doing.
     """
 
     play: Callable[..., None]
     setup: Any
     sides: tuple[int, ...] = ()
     hooks: tuple[Any, ...] = ()
+    blame: Callable[[Exception, Any], Exception | None] = lambda error, state: None
 
 
 class Experiment(Settings):

@@ -15,6 +15,7 @@ MAX_WEIGHT = 1 << 30
 
 _LOW, _HIGH, _SUM, _SQUARES_LOW, _SQUARES_HIGH = range(5)
 _CODES_AT_ONCE = 512
+_WIDE = 64  # columns from which going along each row, in vectors, is the faster way
 
 
 @kernel
@@ -32,7 +33,26 @@ def _add_up(rows: Rows, weights: Longs, column: int) -> tuple[int, int, int, int
 
 
 @kernel
+def _add_up_rows(rows: Rows, weights: Longs, totals: LongRows) -> None:
+    lows, highs, sums = totals[_LOW], totals[_HIGH], totals[_SUM]
+    squares_low, squares_high = totals[_SQUARES_LOW], totals[_SQUARES_HIGH]
+    for column in range(rows.shape[1]):
+        lows[column], highs[column] = 1 << 31, -(1 << 31)
+    for trial in range(len(rows)):
+        row, weight = rows[trial], weights[trial]
+        for column in range(len(row) if weight else 0):
+            value = int(np.int64(row[column]))
+            lows[column], highs[column] = min(lows[column], value), max(highs[column], value)
+            sums[column] += weight * value
+            squares_low[column] += weight * ((value * value) & 0xFFFFFFFF)
+            squares_high[column] += weight * ((value * value) >> 32)
+
+
+@kernel
 def _add_up_columns(rows: Rows, weights: Longs, totals: LongRows) -> None:
+    if rows.shape[1] >= _WIDE:
+        _add_up_rows(rows, weights, totals)
+        return
     # A slice at a time, so that going down one column leaves the next in the processor's cache.
     for start in range(0, len(rows), 256):
         part = rows[start : start + 256]

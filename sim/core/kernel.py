@@ -10,11 +10,13 @@ Three things differ from `numba.njit`:
 
 import functools
 import inspect
+import platform
 import threading
 from collections.abc import Callable
 from types import ModuleType
 from typing import Annotated, Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
+import llvmlite.binding
 import numba
 import numpy as np
 from numba.core import codegen, compiler, errors, typing
@@ -37,6 +39,9 @@ compiling = threading.Event()
 
 # No fastmath: rows must be the same on every processor.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": cache.BOUNDS_CHECKED}
+# LLVM turns conditional moves back into branches, which dice make the processor guess wrong.
+if platform.machine().lower() in ("x86_64", "amd64"):
+    llvmlite.binding.set_option("sim", "--x86-cmov-converter=false")
 _SCALARS = {int: nb.int64, float: nb.float64, bool: nb.boolean, type(None): nb.none, None: nb.none}
 
 

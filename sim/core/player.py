@@ -97,7 +97,12 @@ class Player:
         if kind not in _scratch.states:
             _scratch.states[kind] = records.new(kind)
         batch.key, batch.first = self.key, first
-        play(self._engine.setup, _scratch.states[kind], batch, rows, *self._engine.hooks)
+        try:
+            play(self._engine.setup, _scratch.states[kind], batch, rows, *self._engine.hooks)
+        except Exception as error:
+            if (blamed := self._engine.blame(error, _scratch.states[kind])) is None:
+                raise
+            raise blamed from None
 
 
 class Trace:

@@ -22,6 +22,13 @@ class Histogram:
     counts: NDArray[np.int64]
 
     def __add__(self, other: "Histogram") -> "Histogram":
+        first = min(self.first, other.first)
+        size = max(self.first + len(self.counts), other.first + len(other.counts)) - first
+        if self.shift == other.shift and size <= MAX_BINS:  # nearly always, and ten times as fast
+            counts = np.zeros(size, np.int64)
+            for part in (self, other):
+                counts[part.first - first :][: len(part.counts)] += part.counts
+            return Histogram(self.shift, first, counts)
         shift = max(self.shift, other.shift)
         bins = np.concatenate([self._bins(shift), other._bins(shift)])
         wider = shift_to_fit(int(bins.min()), int(bins.max()))
