@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.core.batch import MAX_EVENTS, Batch
 from sim.core.intrinsics import address, record_at
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel, rare_kernel
 from sim.core.records import Record, Word
 
 word: Any = np.uint64  # numba turns any mix of signed and unsigned 64-bit integers into a float
@@ -52,7 +52,7 @@ def below(bits: Word, count: int) -> int:
     return int(np.int64(((bits >> word(32)) * word(count)) >> word(32)))
 
 
-@kernel
+@rare_kernel
 def _count_script(batch: Batch, number: int) -> None:
     for die in range(batch.counted - 1, -1, -1):
         batch.script[die] = number % batch.sides[die] + 1
@@ -87,7 +87,7 @@ def draw(dice: Dice) -> Word:
     return _mix(dice.counter)
 
 
-@kernel
+@rare_kernel
 def _scripted_roll(dice: Dice, sides: int) -> int:
     batch = _batch_at(dice.batch)
     batch.script_used += 1
@@ -110,7 +110,7 @@ def uniform(dice: Dice) -> float:
     return float(np.int64(draw(dice) >> word(11))) * 2.0**-53
 
 
-@kernel
+@rare_kernel
 def _write(
     dice: Dice, code: int, a: float, b: float, c: float, d: float, e: float, f: float
 ) -> None:

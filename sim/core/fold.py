@@ -6,89 +6,73 @@ import numpy as np
 
 from sim.core.dice import below, trial_word, word
 from sim.core.experiment import Metric
-from sim.core.kernel import LongRows, Longs, Rows, kernel
+from sim.core.kernel import Column, Longs, Row, Rows, kernel
 from sim.core.records import Word
 from sim.core.tally import Histogram, Tally, shift_to_fit
 
 # Weights in one fold add up to no more than this, so that no 64-bit sum can overflow.
 MAX_WEIGHT = 1 << 30
 
-_LOW, _HIGH, _SUM, _SQUARES_LOW, _SQUARES_HIGH = range(5)
 _CODES_AT_ONCE = 512
-_WIDE = 64  # columns from which going along each row, in vectors, is the faster way
 
 
 @kernel
-def _add_up(rows: Rows, weights: Longs, column: int) -> tuple[int, int, int, int, int]:
-    low, high = 1 << 31, -(1 << 31)
-    total = squares_low = squares_high = 0
+def _bounds(rows: Rows, weights: Longs, lows: Row, highs: Row) -> None:
     for trial in range(len(rows)):
-        value, weight = int(np.int64(rows[trial, column])), weights[trial]
+        if weights[trial]:
+            for column in range(rows.shape[1]):
+                lows[column] = min(lows[column], rows[trial, column])
+                highs[column] = max(highs[column], rows[trial, column])
+
+
+@kernel
+def _count(rows: Rows, weights: Longs, shifts: Longs, offsets: Longs, counts: Longs) -> None:
+    for trial in range(len(rows)):
+        weight = weights[trial]
         if weight:
-            low, high = min(low, value), max(high, value)
+            for column in range(rows.shape[1]):
+                slot = (rows[trial, column] >> shifts[column]) + offsets[column]
+                counts[np.uint64(slot)] += weight
+
+
+@kernel
+def _add_up(values: Column, weights: Longs) -> tuple[int, int, int]:
+    """The sum, and the sum of squares in two halves that cannot overflow."""
+    total = squares_low = squares_high = 0
+    for trial in range(len(values)):
+        value, weight = int(np.int64(values[trial])), weights[trial]
         total += weight * value
         squares_low += weight * ((value * value) & 0xFFFFFFFF)
         squares_high += weight * ((value * value) >> 32)
-    return low, high, total, squares_low, squares_high
-
-
-@kernel
-def _add_up_rows(rows: Rows, weights: Longs, totals: LongRows) -> None:
-    lows, highs, sums = totals[_LOW], totals[_HIGH], totals[_SUM]
-    squares_low, squares_high = totals[_SQUARES_LOW], totals[_SQUARES_HIGH]
-    for column in range(rows.shape[1]):
-        lows[column], highs[column] = 1 << 31, -(1 << 31)
-    for trial in range(len(rows)):
-        row, weight = rows[trial], weights[trial]
-        for column in range(len(row) if weight else 0):
-            value = int(np.int64(row[column]))
-            lows[column], highs[column] = min(lows[column], value), max(highs[column], value)
-            sums[column] += weight * value
-            squares_low[column] += weight * ((value * value) & 0xFFFFFFFF)
-            squares_high[column] += weight * ((value * value) >> 32)
-
-
-@kernel
-def _add_up_columns(rows: Rows, weights: Longs, totals: LongRows) -> None:
-    if rows.shape[1] >= _WIDE:
-        _add_up_rows(rows, weights, totals)
-        return
-    # A slice at a time, so that going down one column leaves the next in the processor's cache.
-    for start in range(0, len(rows), 256):
-        part = rows[start : start + 256]
-        for column in range(rows.shape[1]):
-            low, high, total, squares_low, squares_high = _add_up(part, weights[start:], column)
-            totals[_LOW, column] = min(low, totals[_LOW, column]) if start else low
-            totals[_HIGH, column] = max(high, totals[_HIGH, column]) if start else high
-            totals[_SUM, column] += total
-            totals[_SQUARES_LOW, column] += squares_low
-            totals[_SQUARES_HIGH, column] += squares_high
-
-
-@kernel
-def _count(rows: Rows, weights: Longs, column: int, shift: int, first: int, counts: Longs) -> None:
-    for trial in range(len(rows)):
-        if weights[trial]:
-            counts[(rows[trial, column] >> shift) - first] += weights[trial]
+    return total, squares_low, squares_high
 
 
 def fold(rows: Rows, weights: Longs, trials: int, metrics: Sequence[Metric]) -> Tally:
     """Tally `rows`, where row `i` happened `weights[i]` times, and all of them `trials` times."""
-    totals = np.zeros((5, len(metrics)), np.int64)
-    _add_up_columns(rows, weights, totals)
-    lows, highs, sums, squares_low, squares_high = totals.tolist()
-    histograms = {}
+    lows = np.full(len(metrics), np.iinfo(np.int32).max, np.int32)
+    highs = -lows
+    _bounds(rows, weights, lows, highs)
+    shifts = np.array(list(map(shift_to_fit, lows.tolist(), highs.tolist())))
+    firsts = lows >> shifts
+    sizes = (highs >> shifts) - firsts + 1
+    starts = np.cumsum(sizes) - sizes
+    counts = np.zeros(sizes.sum(), np.int64)
+    _count(rows, weights, shifts, starts - firsts, counts)
+
+    sums, squares, histograms = [], [], {}
     for column, metric in enumerate(metrics):
+        own = counts[starts[column] : starts[column] + sizes[column]]
+        if metric.rate and lows[column] >= 0:
+            total = square = int(own[-1] * highs[column])
+        else:
+            # Where no bin holds two values, the histogram gives the sums with no other pass.
+            exact = np.arange(lows[column], lows[column] + sizes[column], dtype=np.int32), own
+            total, low, high = _add_up(*((rows[:, column], weights) if shifts[column] else exact))
+            square = (high << 32) + low
         if not metric.rate:
-            shift = shift_to_fit(lows[column], highs[column])
-            first = lows[column] >> shift
-            counts = np.zeros((highs[column] >> shift) - first + 1, np.int64)
-            if len(counts) == 1:
-                counts[0] = trials
-            else:
-                _count(rows, weights, column, shift, first, counts)
-            histograms[column] = Histogram(shift, first, counts)
-    squares = [(high << 32) + low for low, high in zip(squares_low, squares_high, strict=True)]
+            histograms[column] = Histogram(int(shifts[column]), int(firsts[column]), own.copy())
+        sums.append(total)
+        squares.append(square)
     return Tally(trials, tuple(sums), tuple(squares), histograms)
 
 

@@ -12,7 +12,7 @@ import functools
 import inspect
 import platform
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Annotated, Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
@@ -28,11 +28,12 @@ from numpy.typing import NDArray
 
 from sim.core import cache, records
 from sim.core.names import ChoiceType
+from sim.core.spans import SpanType
 
 Rows = Annotated[NDArray[np.int32], nb.int32[:, ::1]]
 Row = Annotated[NDArray[np.int32], nb.int32[::1]]
+Column = Annotated[NDArray[np.int32], nb.int32[:]]
 Longs = Annotated[NDArray[np.int64], nb.int64[::1]]
-LongRows = Annotated[NDArray[np.int64], nb.int64[:, ::1]]
 
 # Set while a kernel compiles, so that whoever waits can say why.
 compiling = threading.Event()
@@ -55,6 +56,8 @@ def numba_type(annotation: Any) -> Any:
         return nb.uint64 if arguments[1] is np.uint64 else numba_type(arguments[0])
     if origin is tuple:
         return nb.BaseTuple.from_types([numba_type(item) for item in arguments])
+    if origin is Iterable:
+        return SpanType(numba_type(arguments[0]))
     if origin is Callable:
         return nb.FunctionType(numba_type(arguments[1])(*map(numba_type, arguments[0])))
     if records.is_record(annotation):
@@ -114,10 +117,10 @@ R = TypeVar("R")
 class Kernel(Generic[P, R]):
     """A function that compiles when first called, from Python or from another kernel."""
 
-    def __init__(self, function: Callable[P, R], inline: bool = False) -> None:
+    def __init__(self, function: Callable[P, R], attributes: tuple[str, ...] = ()) -> None:
         functools.update_wrapper(self, function)
         self.function = function
-        self._inline = inline
+        self._attributes = attributes  # for LLVM
         self._cached = cache.watch(function) is not None
         self._dispatcher: Any = None
 
@@ -155,12 +158,10 @@ class Kernel(Generic[P, R]):
     @functools.cached_property
     def _helper(self) -> Any:
         flags = compiler.Flags()
-        cpu_target.options.parse_as_flags(
-            flags, {"nopython": True, "forceinline": self._inline, **_OPTIONS}
-        )
+        cpu_target.options.parse_as_flags(flags, {"nopython": True, **_OPTIONS})
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         target = cpu_target.target_context
-        return compiler.compile_extra(
+        helper = compiler.compile_extra(
             cpu_target.typing_context,
             target,
             self.function,
@@ -170,6 +171,11 @@ class Kernel(Generic[P, R]):
             {},
             library=_HelperLibrary(target.codegen(), self.function.__qualname__),
         )
+        for attribute in self._attributes:
+            helper.library.get_function(helper.fndesc.mangled_name).add_function_attribute(
+                attribute
+            )
+        return helper
 
     @functools.cached_property
     def _numba_type_(self) -> Any:
@@ -207,4 +213,9 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
 
 def inline_kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """As `kernel`, for a few lines whose call would cost more than their work."""
-    return Kernel(function, inline=True)
+    return Kernel(function, ("alwaysinline",))
+
+
+def rare_kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """As `kernel`, for code that bulk runs hardly reach. It is kept out of their way."""
+    return Kernel(function, ("cold", "noinline"))

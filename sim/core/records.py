@@ -38,6 +38,7 @@ class Packed:
 Word = Annotated[int, np.uint64]
 Long = Annotated[int, np.int64]
 Short = Annotated[int, np.int16]
+Index = Annotated[int, np.uint16]  # unsigned, which spares the check for a negative index
 Byte = Annotated[int, np.int8]
 
 _SCALARS = {int: np.int32, float: np.float64, bool: np.bool_}
@@ -79,10 +80,23 @@ def _fields(kind: type) -> dict[str, Any]:
 
 @cache
 def layout(kind: type) -> np.dtype[Any]:
-    fields = [(name, _dtype(hint)) for name, hint in _fields(kind).items()]
-    missing = [name for name, dtype in fields if dtype is None]
-    assert not missing, f"{kind.__name__} cannot hold {missing} in a record"
-    return np.dtype((np.record, fields), align=True)
+    # Offsets are worked out here because NumPy forgets the alignment of a nested np.record.
+    fields, size = {}, 0
+    for name, hint in _fields(kind).items():
+        dtype = _dtype(hint)
+        assert dtype is not None, f"{kind.__name__}.{name} cannot be held in a record"
+        size += -size % min(dtype.base.itemsize or 1, 8)
+        fields[name] = (dtype, size)
+        size += dtype.itemsize
+    formats, offsets = zip(*fields.values(), strict=True) if fields else ((), ())
+    spec = {
+        "names": list(fields),
+        "formats": formats,
+        "offsets": offsets,
+        "itemsize": size + -size % 8,
+    }
+    dtype_: np.dtype[Any] = np.dtype((np.record, spec))
+    return dtype_
 
 
 R = TypeVar("R")

@@ -97,6 +97,10 @@ def _one_cell(rows: Sequence[Row], rates: set[str]) -> str:
     )
 
 
+def _entry(row: Row, rates: set[str]) -> str:
+    return figures.with_margin(*_figures(row, rates)) if row["mean"] else "0"
+
+
 def _many_cells(
     found: Measurement, cells: Sequence[Mapping[str, Row]], shown: Sequence[str]
 ) -> str:
@@ -105,10 +109,7 @@ def _many_cells(
     if found.plan and found.plan.precision:
         columns["trials"] = [f"{tally.trials:,}" for tally in found.tallies]
     for name in shown:
-        columns[name] = [
-            figures.with_margin(*_figures(rows[name], rates)) if name in rows else ""
-            for rows in cells
-        ]
+        columns[name] = [_entry(rows[name], rates) if name in rows else "" for rows in cells]
     return table(columns, left=len(found.cells[0].swept))
 
 
@@ -118,7 +119,7 @@ def _basis(found: Measurement) -> str:
     least, most = (pick(tally.trials for tally in found.tallies) for pick in (min, max))
     count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
     each = " a cell" if len(found.cells) > 1 else ""
-    margins = " ± gives the 95% interval." if each else ""
+    margins = f" ± gives the 95% interval, and a bare 0 is under {4 / least:.1g}." if each else ""
     return f"{count} trial{'s' * (most > 1)}{each}, seed {found.plan.seed}.{margins}"
 
 

@@ -3,8 +3,8 @@
 Whoever plays the unit does this, and fills in only what the figures do with their own actions:
 
     begin_activation(field, unit)
-    while (number := next_figure(field, unit)) != NOBODY:
-        while own_action(field, field.figures[number]):
+    while next_figure(field, unit):
+        while own_action(field, field.figures[unit.acting]):
             ...
     end_activation(field, unit)
 """
@@ -12,11 +12,12 @@ Whoever plays the unit does this, and fills in only what the figures do with the
 from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
 from sim.warzone import clouds, penalties, rescue
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import count_losses, leadership, set_morale, wound
 from sim.warzone.field import NOBODY, Field, Figure, Hold, Morale, State, Unit, Veil
-from sim.warzone.figures import able, present, work
+from sim.warzone.figures import able, leader, members, present, work
 from sim.warzone.hazards import arctic, desert, jungle, plant, underground, vipers
 from sim.warzone.hazards.strike import strike
 from sim.warzone.ids import HAZARD, PENALTIES
@@ -33,6 +34,17 @@ BY_THE_TABLES = -1
 
 
 @kernel
+def muster(field: Field, unit: Unit) -> None:
+    """Fill in a new unit from its figures. It tests survival on the least of their bonuses."""
+    unit.alive, unit.survival = unit.end - unit.first, field.figures[unit.first].survival
+    for figure in members(field, unit):
+        unit.survival = min(unit.survival, figure.survival)
+        unit.has_medic |= figure.medic
+        unit.has_flyers |= figure.flyer
+    penalties.set_limits(field, unit)
+
+
+@kernel
 def begin_game(field: Field) -> None:
     field.turn = field.storm_until = field.landed_until = 0
     field.cloud_count = field.plant_count = field.buried = 0
@@ -42,83 +54,53 @@ def begin_game(field: Field) -> None:
 def begin_turn(field: Field) -> None:
     field.turn += 1
     field.turn_over = False
+    field.menaced = field.cloud_count + field.plant_count > 0
     note(field.dice, TURN, field.turn)
 
 
-@kernel
-def _in_trouble(field: Field, unit: Unit) -> bool:
-    """Whether any figure is in a state that the rules have more to say about."""
-    trouble = unit.morale != Morale.STEADY
-    for figure in field.figures[unit.first : unit.end]:
-        if figure.state <= State.BURIED:
-            trouble |= figure.down | (figure.hold != Hold.FREE) | (figure.leeches > 0)
-    return trouble
-
-
-@kernel
-def _needs_medic(field: Field, unit: Unit) -> bool:
-    medic = lost = False
-    for figure in field.figures[unit.first : unit.end]:
-        medic |= figure.medic
-        lost |= figure.savable
-    return medic and lost
-
-
-@kernel
-def _take_stock(field: Field, unit: Unit) -> None:
-    unit.troubled = _in_trouble(field, unit) or _needs_medic(field, unit)
-
-
-@kernel
+@inline_kernel
 def begin_activation(field: Field, unit: Unit, hazard: int = BY_THE_TABLES) -> None:
     """The survival test and what follows from it, or else the given hazard."""
     note(field.dice, ACTIVATES, field.figures[unit.first].unit)
     if unit.troubled:
-        for figure in field.figures[unit.first : unit.end]:
+        for figure in members(field, unit):
             if figure.infested:
                 wound(field, figure)
         penalties.come_round(field, unit)
 
-    bonus, anyone = 99, False
-    for figure in field.figures[unit.first : unit.end]:
-        if present(figure):
-            bonus, anyone = min(bonus, figure.survival), True
-            if figure.flyer and field.turn > field.landed_until:
-                figure.altitude = field.laws.base.altitude
-    if anyone and field.laws.climate.level:
+    if unit.has_flyers and field.turn > field.landed_until:
+        for figure in members(field, unit):
+            figure.altitude = field.laws.base.altitude * figure.flyer
+    if field.laws.climate.level and present(leader(field, unit)):
         natural_20 = field.laws.rulings.survival_natural_20
-        outcome, which = take_test(field.weather, field.laws.climate, bonus, natural_20)
+        outcome, which = take_test(field.weather, field.laws.climate, unit.survival, natural_20)
         if outcome == HAZARD:
             hazard = which
         elif outcome < PENALTIES:
             penalties.impose(field, unit, outcome, which)
-    if anyone and hazard != BY_THE_TABLES:
+    if hazard != BY_THE_TABLES:
         strike(field, unit, hazard)
     unit.next = unit.first
-    if unit.troubled:
-        count_losses(field, unit)
-        _take_stock(field, unit)
+    count_losses(field, unit)
 
 
 @kernel
 def _first_to_help(field: Field, unit: Unit) -> int:
     """Who should act next when there is trouble, if it matters."""
-    found, least = NOBODY, 1e9
-    for figure in field.figures[unit.first : unit.end]:
+    found, least = NOBODY, 1e18
+    for figure in members(field, unit):
         if present(figure) and not figure.acted:
             if unit.morale == Morale.PANICKED and able(figure) and not unit.rallying:
-                unit.rallying = figure.number + 1  # the leader, unless it is held
                 return figure.number
             if not able(figure) and rescue.frees_itself_first(field, figure):
                 return figure.number
         if rescue.in_need(figure):
-            rescuer, distance = rescue.nearest_rescuer(field, unit, figure)
-            if distance < least:
-                found, least = rescuer, distance
+            rescuer, least = rescue.nearest_rescuer(field, unit, figure, least)
+            found = found if rescuer == NOBODY else rescuer
     if found != NOBODY:
         return found
     # The held go last: someone may still free them.
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure) and not figure.acted:
             if able(figure):
                 return figure.number
@@ -128,76 +110,77 @@ def _first_to_help(field: Field, unit: Unit) -> int:
 
 
 @inline_kernel
-def next_figure(field: Field, unit: Unit) -> int:
-    """The next figure to act, with its actions counted out; NOBODY once all have."""
+def _next_in_line(field: Field, unit: Unit) -> int:
+    for figure in span(field.figures, unit.next, unit.end):
+        if able(figure) & (not figure.acted):
+            unit.next = figure.number + 1
+            return figure.number
+    return NOBODY
+
+
+@inline_kernel
+def next_figure(field: Field, unit: Unit) -> bool:
+    """Make `unit.acting` the next figure, with its actions counted out. False if none is left."""
     if field.turn_over:
-        return NOBODY
-    if unit.troubled:
-        number = _first_to_help(field, unit)
-    else:
-        number = unit.next
-        while number < unit.end and (
-            field.figures[number].acted or not able(field.figures[number])
-        ):
-            number += 1
-        unit.next = number
-        if number == unit.end:
-            number = NOBODY
-    if number != NOBODY:
-        figure = field.figures[number]
-        panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
-        figure.actions = max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
-        figure.acted = True
-    return number
+        return False
+    if field.cloud_count and unit.rallying:  # a figure has just finished
+        desert.drift_dust_devil(field)
+    number = _first_to_help(field, unit) if unit.needy else _next_in_line(field, unit)
+    if number == NOBODY:
+        return False
+    unit.acting, unit.rallying = number, unit.rallying or number + 1
+    figure = field.figures[unit.acting]
+    panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
+    figure.actions = max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
+    figure.acted = True
+    return True
+
+
+@inline_kernel
+def _stand(field: Field, figure: Figure) -> None:
+    if work(figure, figure, field.laws.base.stand_actions):
+        figure.down = False
+        note(field.dice, STANDS, figure.number)
 
 
 @kernel
+def _rally(field: Field, unit: Unit, figure: Figure) -> None:
+    if avoids_vines(field, figure):
+        note(field.dice, RALLIES, figure.number)
+        if leadership(field, figure):
+            set_morale(field, unit, Morale.STEADY)
+
+
+@kernel
+def _face_markers(field: Field, figure: Figure) -> bool:
+    return (
+        clouds.leave(field, figure, Veil.FUMES)
+        or plant.fight_plants(field, figure)
+        or clouds.leave(field, figure, Veil.SWARM)
+    )
+
+
+@inline_kernel
 def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
     """Spend an action on whatever must come first, if anything does."""
-    if not able(figure):
-        rescue.struggle(field, figure)
-        return True
     fleeing = unit.morale == Morale.ROUTED
-    if field.buried and not fleeing and arctic.search_snow(field, figure):
-        return True
-    if figure.down:
-        if work(figure, figure, field.laws.base.stand_actions):
-            figure.down = False
-            note(field.dice, STANDS, figure.number)
-        return True
-    if fleeing:
+    if figure.hold != Hold.FREE:
+        rescue.struggle(field, figure)
+    elif field.buried and not fleeing and arctic.search_snow(field, figure):
+        pass
+    elif figure.down:
+        _stand(field, figure)
+    elif fleeing:
         return False
-    if figure.leeches and not figure.infested:
+    elif figure.leeches and not figure.infested:
         underground.pluck_leech(field, figure, figure)
-        return True
-    if unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1:
-        if avoids_vines(field, figure):
-            note(field.dice, RALLIES, figure.number)
-            if leadership(field, figure):
-                set_morale(field, unit, Morale.STEADY)
-        return True
-    if unit.troubled and rescue.rescue(field, figure):
-        return True
-    if field.cloud_count and clouds.leave(field, figure, Veil.FUMES):
-        return True
-    if field.plant_count and plant.fight_plants(field, figure):
-        return True
-    return field.cloud_count > 0 and clouds.leave(field, figure, Veil.SWARM)
-
-
-@kernel
-def _own_action_in_trouble(field: Field, unit: Unit, figure: Figure) -> bool:
-    while figure.actions > 0:
-        figure.actions -= 1
-        if field.cloud_count and jungle.stung(field, figure):
-            continue
-        if not _duty(field, unit, figure):
-            return True
-    if field.cloud_count:
-        desert.drift_dust_devil(field)
-    if unit.troubled:
-        _take_stock(field, unit)
-    return False
+    elif unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1:
+        _rally(field, unit, figure)
+    elif unit.needy and rescue.rescue(field, figure):
+        pass
+    else:
+        return field.menaced and _face_markers(field, figure)
+    return True
 
 
 @inline_kernel
@@ -207,17 +190,30 @@ def own_action(field: Field, figure: Figure) -> bool:
     That one is then counted as spent. False once the figure has none.
     """
     unit = field.units[figure.unit]
-    if unit.troubled or field.cloud_count or field.plant_count:
-        return _own_action_in_trouble(field, unit, figure)
-    figure.actions -= 1
-    return figure.actions >= 0
+    while figure.actions > 0:
+        figure.actions -= 1
+        if not (figure.down | (figure.leeches > 0) | unit.troubled | field.menaced):
+            return True
+        if not (field.menaced and jungle.stung(field, figure)) and not _duty(field, unit, figure):
+            return True
+    return False
 
 
-@kernel
+@inline_kernel
+def actions_alike(field: Field, figure: Figure) -> int:
+    """After `own_action`, if the figure stays put: take too the actions sure to be its own."""
+    swarmed = field.menaced and clouds.cloud_over(field, figure, Veil.SWARM) != NOBODY
+    if swarmed or field.units[figure.unit].in_vines:
+        return 1
+    count, figure.actions = 1 + figure.actions, 0
+    return count
+
+
+@inline_kernel
 def end_activation(field: Field, unit: Unit) -> None:
     unit.in_mirage, unit.rallying = False, 0
     if unit.troubled:
-        for figure in field.figures[unit.first : unit.end]:
+        for figure in members(field, unit):
             if present(figure) and figure.hold == Hold.COMA:
                 vipers.end_coma(field, figure)
     if field.buried:
@@ -246,24 +242,25 @@ def end_turn(field: Field) -> None:
         if field.laws.rulings.fumes_lasts == Lasts.TURN:
             _clear(field, Veil.FUMES)
         jungle.settle_swarms(field)
-    for unit in field.units[: field.unit_count]:
+    for unit in span(field.units, 0, field.unit_count):
         if unit.troubled:
             _end_troubled_turn(field, unit)
-        for figure in field.figures[unit.first : unit.end]:
+        count_losses(field, unit)
+        for figure in members(field, unit):
             figure.acted = figure.fired = figure.savable = False
             figure.docked = figure.jam = figure.glare = 0
         unit.fired = unit.in_vines = False
-        unit.troubled = unit.troubled and _in_trouble(field, unit)
+        if unit.troubled:
+            rescue.take_stock(field, unit)
         penalties.lift(field, unit)
 
 
 @kernel
 def _end_troubled_turn(field: Field, unit: Unit) -> None:
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if figure.state == State.BURIED:
             arctic.suffocate(field, figure)
         elif present(figure) and figure.hold == Hold.QUICKSAND:
             jungle.sink(field, figure)
         elif present(figure) and figure.hold == Hold.FUMES:
             underground.wake_in_clear_air(field, figure)
-    count_losses(field, unit)

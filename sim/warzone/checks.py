@@ -5,7 +5,7 @@ from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.names import Choice
 from sim.warzone.field import Field, Figure, Hold, Morale, State, Unit
-from sim.warzone.figures import conscious
+from sim.warzone.figures import call_for_help, conscious, members
 from sim.warzone.survival_test import survives
 
 
@@ -37,7 +37,7 @@ HALVED = event("half_strength", "{unit} is down to half strength", unit="unit")
 @inline_kernel
 def passes(face: int, target: int) -> bool:
     """A natural 1 passes, and a natural 20 fails."""
-    return face == 1 or (face <= target and face < 20)
+    return face <= min(max(target, 1), 19)
 
 
 @inline_kernel
@@ -46,13 +46,13 @@ def _told(dice: Dice, figure: Figure, check: Check, target: int, face: int, pass
     return passed
 
 
-@kernel
+@inline_kernel
 def test(dice: Dice, figure: Figure, check: Check, target: int) -> bool:
     face = roll(dice, 20)
     return _told(dice, figure, check, target, face, passes(face, target))
 
 
-@kernel
+@inline_kernel
 def chance(dice: Dice, figure: Figure, check: Check, target: int) -> bool:
     """A plain d20, with no natural results."""
     face = roll(dice, 20)
@@ -79,7 +79,7 @@ def strength(field: Field, figure: Figure, help_: int = 0) -> bool:
     return test(field.dice, figure, Check.STRENGTH, target)
 
 
-@kernel
+@inline_kernel
 def leadership(field: Field, figure: Figure, modifier: int = 0) -> bool:
     target = figure.leadership + field.units[figure.unit].limits.leadership + modifier
     return test(field.dice, figure, Check.LEADERSHIP, target)
@@ -112,7 +112,8 @@ def wound(field: Field, figure: Figure, savable: bool = True, count: int = 1) ->
     figure.savable = savable and figure.state == State.PRESENT
     figure.state, figure.hold, figure.actions = State.DEAD, Hold.FREE, 0
     unit.alive -= 1
-    unit.troubled = True
+    if unit.has_medic:
+        call_for_help(unit)
     note(field.dice, KILLED, figure.number)
 
 
@@ -135,7 +136,7 @@ def set_morale(field: Field, unit: Unit, morale: int) -> None:
 def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
     """Test the unit's best AUT, if anyone is awake. A failure drops it one step."""
     best = -1
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if conscious(figure) and (best < 0 or figure.leadership > field.figures[best].leadership):
             best = figure.number
     if best < 0:
@@ -148,7 +149,7 @@ def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
     return False
 
 
-@kernel
+@inline_kernel
 def count_losses(field: Field, unit: Unit) -> None:
     """The first time that a squad is down to half strength, it tests morale."""
     if unit.halved or not 0 < 2 * unit.alive <= unit.end - unit.first:

@@ -4,19 +4,22 @@ from sim.core.dice import note
 from sim.core.events import event, tenths
 from sim.core.intrinsics import copy
 from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
 from sim.tabletop.geometry import crosses_circle, within
 from sim.warzone.field import MAX_MARKERS, NOBODY, Cloud, Field, Figure, Veil
 from sim.warzone.figures import pace, walk
 
 SPREADS = event(
     "cloud",
-    "the {cloud} covers {radius} pas around ({x}, {y})",
+    "{cloud}: a cloud of {radius} pas around ({x}, {y})",
     cloud=Veil,
     x=tenths,
     y=tenths,
     radius=tenths,
 )
-CLEARS = event("cloud_gone", "the {cloud} at ({x}, {y}) is gone", cloud=Veil, x=tenths, y=tenths)
+CLEARS = event(
+    "cloud_gone", "{cloud}: the cloud at ({x}, {y}) is gone", cloud=Veil, x=tenths, y=tenths
+)
 
 
 @kernel
@@ -35,6 +38,7 @@ def spread(field: Field, veil: Veil, x: float, y: float, radius: float) -> None:
     cloud = field.clouds[field.cloud_count]
     cloud.veil, cloud.x, cloud.y, cloud.radius = veil, x, y, radius
     field.cloud_count += 1
+    field.menaced |= veil == Veil.SWARM or veil == Veil.FUMES
     note(field.dice, SPREADS, veil, x, y, radius)
 
 
@@ -68,7 +72,7 @@ def leave(field: Field, figure: Figure, veil: Veil) -> bool:
 @kernel
 def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
     """Whether a cloud keeps the figure from seeing what lies (dx, dy) away."""
-    for cloud in field.clouds[: field.cloud_count]:
+    for cloud in span(field.clouds, 0, field.cloud_count):
         if cloud.veil == Veil.SWARM:
             hides = covers(cloud, figure)
             hides = hides and not within(dx, dy, field.laws.hazards.insect_swarm.sight)

@@ -11,13 +11,13 @@ from sim.core.batch import Batch
 from sim.core.dice import deal, note, roll
 from sim.core.events import event
 from sim.core.intrinsics import clear, copy
-from sim.core.kernel import Row, Rows, kernel
+from sim.core.kernel import Row, Rows, inline_kernel, kernel
 from sim.core.records import Record, Slots
+from sim.core.spans import span
 from sim.warzone import activation, attacks
 from sim.warzone.clouds import covers
-from sim.warzone.field import NOBODY, Field, Figure, Hold, Laws, Morale, State, Unit
-from sim.warzone.figures import able, pace, present
-from sim.warzone.penalties import set_limits
+from sim.warzone.field import Field, Figure, Hold, Laws, Morale, State, Unit
+from sim.warzone.figures import able, everyone, members, pace, present
 from sim.warzone.rescue import can_struggle
 from sim.warzone.squad import MAX_FIGHTERS
 
@@ -43,6 +43,7 @@ class Score(Record):
     actions_due: int
     actions_had: int
     shots_blocked: int
+    fled: int
     hits: int
     distance: int
 
@@ -59,8 +60,15 @@ def _prepare(setup: Setup, drill: Drill) -> None:
     copy(field.laws, setup.laws)
     field.figure_count, field.unit_count = setup.fighters, 1
     clear(drill.fresh)
-    drill.fresh.end = drill.fresh.alive = setup.fighters
-    set_limits(field, drill.fresh)
+    drill.fresh.end = setup.fighters
+    _stand_in_line(setup, field)
+    activation.muster(field, drill.fresh)
+
+
+@inline_kernel
+def _stand_in_line(setup: Setup, field: Field) -> None:
+    for figure in span(setup.line, 0, setup.fighters):
+        copy(field.figures[figure.number], figure)
 
 
 @kernel
@@ -72,72 +80,97 @@ def _line_up(setup: Setup, drill: Drill, batch: Batch, trial: int) -> None:
     activation.begin_game(field)
     clear(drill.score)
     copy(field.units[0], drill.fresh)
-    for number in range(setup.fighters):
-        copy(field.figures[number], setup.line[number])
+    _stand_in_line(setup, field)
 
 
-@kernel
+@inline_kernel
 def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool) -> None:
+    """The figure has one action of its own in hand. Play that, and those that follow."""
     dice, weapon, unit = field.fighting[0], field.laws.weapons[figure.weapon], field.units[0]
     distance = setup.nearest + (roll(dice, setup.ranges) - 1 if setup.ranges > 1 else 0)
-    if firing:
+    if firing or figure.glare or field.cloud_count:
         note(dice, AIMS, figure.number, distance)
-    while activation.own_action(field, figure):
-        if field.turn <= field.storm_until or not attacks.avoids_vines(field, figure):
-            continue
-        score.actions_had += 1
-        if firing and unit.morale == Morale.STEADY:  # the panicked do not advance
-            score.distance += pace(field, figure)
-        if not attacks.loaded(field, figure, weapon):
-            continue
-        if not attacks.sees(field, figure, 0.0, distance, setup.target_fired):
-            score.shots_blocked += 1
-            note(dice, BLIND, figure.number)
-        elif not attacks.trusts_eyes(field, figure):
+    while True:
+        if field.turn > field.storm_until and attacks.avoids_vines(field, figure):
+            alike = 1 if firing or weapon.once_a_turn else activation.actions_alike(field, figure)
+            score.actions_had += alike
+            if not attacks.loaded(field, figure, weapon):
+                pass
+            elif not attacks.sees(field, figure, 0.0, distance, setup.target_fired):
+                score.shots_blocked += alike
+                note(dice, BLIND, figure.number)
+            elif firing:
+                _fire(field, figure, distance, score)
+            else:
+                for _ in range(alike):
+                    fired = attacks.trusts_eyes(field, figure)
+                    score.actions_had -= not fired
+                    figure.fired |= fired
+            if firing and unit.morale == Morale.STEADY:  # the panicked do not advance
+                score.distance += pace(field, figure)
+        if not (figure.actions and activation.own_action(field, figure)):
+            return
+
+
+@inline_kernel
+def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
+    weapon = field.laws.weapons[figure.weapon]
+    if not attacks.trusts_eyes(field, figure):
+        score.actions_had -= 1
+        return
+    to_hit = attacks.score_to_hit(field, figure, weapon, distance, False)
+    for _ in range(weapon.shots):
+        outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
+        score.hits += outcome >= attacks.HIT
+        if outcome == attacks.JAMMED:
             score.actions_had -= 1
-        elif firing:
-            to_hit = attacks.score_to_hit(field, figure, weapon, distance, False)
-            for _ in range(weapon.shots):
-                outcome = attacks.shoot(field, dice, figure, weapon, to_hit)
-                score.hits += outcome >= attacks.HIT
-                if outcome == attacks.JAMMED:
-                    score.actions_had -= 1
-                    break
-        else:
-            figure.fired = True
+            break
+
+
+@inline_kernel
+def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
+    """`firing`: whether shots are rolled. Only `march` has a use for hits."""
+    field, unit, score = drill.field, drill.field.units[0], drill.score
+    activation.begin_turn(field)
+    activation.begin_activation(field, unit, hazard)
+    score.actions_due += (unit.alive - score.fled) * setup.line[0].full_actions
+    if unit.morale == Morale.ROUTED:
+        _flee(field, score)
+    else:
+        hampered = unit.in_vines | unit.in_mirage | (field.turn <= field.storm_until)
+        hampered |= firing | (field.cloud_count > 0)
+        while activation.next_figure(field, unit):
+            figure = field.figures[unit.acting]
+            if not activation.own_action(field, figure):
+                continue
+            if hampered | (figure.glare > 0):
+                _act(setup, field, figure, score, firing)
+            else:  # no die can tell the actions that are left from this one
+                score.actions_had += 1 + figure.actions
+    activation.end_activation(field, unit)
+    activation.end_turn(field)
 
 
 @kernel
-def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
-    field, unit = drill.field, drill.field.units[0]
-    activation.begin_turn(field)
-    activation.begin_activation(field, unit, hazard)
-    for figure in field.figures[: unit.end]:
-        if figure.state <= State.BURIED:
-            drill.score.actions_due += figure.full_actions
-        if unit.morale == Morale.ROUTED and able(figure):
+def _flee(field: Field, score: Score) -> None:
+    for figure in everyone(field):
+        if able(figure):
             figure.state = State.FLED
+            score.fled += 1
             note(field.dice, FLEES, figure.number)
-    number = activation.next_figure(field, unit)
-    while number != NOBODY:
-        if unit.morale != Morale.ROUTED:
-            _act(setup, field, field.figures[number], drill.score, firing)
-        number = activation.next_figure(field, unit)
-    activation.end_activation(field, unit)
-    activation.end_turn(field)
 
 
 @kernel
 def _unsettled(field: Field) -> bool:
     """Whether a hazard has more to do. A squad that is stuck for good has no more to lose."""
     unit = field.units[0]
-    if not (
-        unit.troubled or field.cloud_count or field.plant_count or field.turn < field.storm_until
-    ):
-        return False
     pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
+    if not (pending or unit.troubled or field.cloud_count or field.plant_count):
+        for figure in members(field, unit):
+            pending |= present(figure) & (figure.down | (figure.leeches > 0))
+        return pending
     anyone_free = medic = fainted = False
-    for figure in field.figures[: unit.end]:
+    for figure in members(field, unit):
         if figure.state == State.BURIED:
             return True
         if not present(figure):
@@ -148,7 +181,7 @@ def _unsettled(field: Field) -> bool:
             fainted = True
         elif able(figure):
             anyone_free, medic = True, medic or figure.medic
-            pending |= figure.down or figure.leeches > 0 or _in_a_cloud(field, figure)
+            pending |= figure.down | (figure.leeches > 0) | _in_a_cloud(field, figure)
         elif unit.morale != Morale.ROUTED and can_struggle(field, figure):
             return True
         else:
@@ -159,7 +192,7 @@ def _unsettled(field: Field) -> bool:
 @kernel
 def _in_a_cloud(field: Field, figure: Figure) -> bool:
     inside = False
-    for cloud in field.clouds[: field.cloud_count]:
+    for cloud in span(field.clouds, 0, field.cloud_count):
         inside |= covers(cloud, figure)
     return inside
 
@@ -188,7 +221,7 @@ def play_hazard(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
         _write_losses(drill, rows[trial])
         rows[trial, 5] = drill.score.shots_blocked
         if field.units[0].troubled:
-            for figure in field.figures[: setup.fighters]:
+            for figure in span(field.figures, 0, setup.fighters):
                 rows[trial, 6] += figure.state <= State.BURIED and figure.hold != Hold.FREE
         rows[trial, 7] = unsettled
 
@@ -198,7 +231,7 @@ def _regroup(setup: Setup, field: Field) -> None:
     """Once a hazard is over, the squad leaves it behind and closes ranks."""
     note(field.dice, REGROUPS)
     field.cloud_count = rank = 0
-    for figure in field.figures[: setup.fighters]:
+    for figure in span(field.figures, 0, setup.fighters):
         if present(figure):
             spot = setup.line[rank]
             figure.x, figure.y, figure.in_cover = spot.x, spot.y, spot.in_cover

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from sim.core.dice import Dice
 from sim.core.names import Choice
-from sim.core.records import Byte, Record, Short, Slots
+from sim.core.records import Byte, Index, Record, Short, Slots
 from sim.warzone.ids import PENALTIES
 from sim.warzone.keys.base import MAX_WEAPONS, BaseRules, Weapon
 from sim.warzone.keys.environments import Climate
@@ -65,8 +65,8 @@ class Figure(Record):
     x: float
     y: float
     number: Short  # its own slot
-    unit: Short
-    side: Byte
+    unit: Index
+    side: Index
     # Its profile.
     combat: Byte
     shooting: Byte
@@ -78,7 +78,7 @@ class Figure(Record):
     armour: Byte
     size: Byte
     survival: Byte
-    weapon: Byte
+    weapon: Index
     medic: bool
     flyer: bool
     climber: bool
@@ -124,12 +124,16 @@ class Limits(Record):
 class Unit(Record):
     first: Short
     end: Short
-    side: Byte
+    side: Index
     morale: Morale
     worst_morale: Morale
     alive: Short
+    survival: Byte
+    has_medic: bool
+    has_flyers: bool
     halved: bool  # it has taken its test for falling to half strength
-    troubled: bool  # its figures may have something to do before their own actions
+    troubled: bool  # it may be shaken, or have a figure that needs another's help
+    needy: bool  # it may have such a figure
     rolled: Annotated[list[Short], Slots(PENALTIES)]  # by penalty, as in Climate.automatic
     penalised: bool
     limits: Limits
@@ -137,8 +141,9 @@ class Unit(Record):
     fired: bool
     in_vines: bool
     in_mirage: bool
+    acting: Index
     next: Short  # no figure before this one has yet to act, unless there is trouble
-    rallying: Short  # 1 + the figure that tries to rally it
+    rallying: Short  # 1 + the first figure to act, which is the one that may rally it
     # Since the game began.
     wounds_taken: int
     hazards_met: int
@@ -181,6 +186,7 @@ class Field(Record):
     fighting: Annotated[list[Dice], Slots(MAX_SIDES)]  # each side's attacks
     turn: int
     turn_over: bool
+    menaced: bool  # there may be a swarm, fumes or a plant
     storm_until: int  # the last turn in which a sandstorm stops moves and shots
     landed_until: int  # the last turn that flyers spend on the ground
     figure_count: int

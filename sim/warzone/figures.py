@@ -1,8 +1,11 @@
 """Finding figures, and moving them."""
 
+from collections.abc import Iterable
+
 from sim.core.dice import note, roll
 from sim.core.events import event, tenths
 from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
 from sim.tabletop.geometry import HAIR, heading, length, random_heading, within
 from sim.warzone.field import NOBODY, Field, Figure, Hold, State, Unit
 
@@ -14,6 +17,16 @@ FREED = event("freed", "{who} is free", who="fighter")
 DEVIATES = event(
     "deviation", "deviation of {pas} pas, to ({x}, {y})", pas=tenths, x=tenths, y=tenths
 )
+
+
+@inline_kernel
+def members(field: Field, unit: Unit) -> Iterable[Figure]:
+    return span(field.figures, unit.first, unit.end)
+
+
+@inline_kernel
+def everyone(field: Field) -> Iterable[Figure]:
+    return span(field.figures, 0, field.figure_count)
 
 
 @inline_kernel
@@ -45,15 +58,15 @@ def near(figure: Figure, x: float, y: float, radius: float) -> bool:
 @kernel
 def leader(field: Field, unit: Unit) -> Figure:
     """When a leader is lost, the next figure takes over."""
-    for number in range(unit.first, unit.end):
-        if present(field.figures[number]):
-            return field.figures[number]
+    for figure in members(field, unit):
+        if present(figure):
+            return figure
     return field.figures[unit.first]
 
 
 @kernel
 def unmark(field: Field, unit: Unit) -> None:
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         figure.marked = 0
 
 
@@ -61,13 +74,11 @@ def unmark(field: Field, unit: Unit) -> None:
 def farthest(field: Field, unit: Unit, x: float, y: float, wounded_first: bool = False) -> int:
     """The unmarked figure farthest from (x, y). Ties go to the last, so the leader comes last."""
     found, best = NOBODY, -1.0
-    for number in range(unit.first, unit.end):
-        figure = field.figures[number]
-        if present(figure) and not figure.marked:
-            rank = length(figure.x - x, figure.y - y)
-            rank += 1e6 * (wounded_first and figure.wounds < figure.full_wounds)
-            if rank >= best - HAIR:
-                found, best = number, rank
+    for figure in members(field, unit):
+        rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
+        rank += 1e8 * (wounded_first & (figure.wounds < figure.full_wounds))
+        if present(figure) & (figure.marked == 0) & (rank >= best - HAIR):
+            found, best = figure.number, rank
     return found
 
 
@@ -82,7 +93,7 @@ def straggler_spot(field: Field, unit: Unit) -> tuple[float, float]:
 @kernel
 def nearest_friend(field: Field, figure: Figure) -> int:
     found, best = NOBODY, 1e9
-    for other in field.figures[: field.figure_count]:
+    for other in everyone(field):
         friend = other.side == figure.side and other.number != figure.number
         if friend and present(other) and apart(figure, other) < best:
             found, best = other.number, apart(figure, other)
@@ -143,8 +154,12 @@ def approach(field: Field, figure: Figure, x: float, y: float, stop: float) -> b
 def knock_down(field: Field, figure: Figure) -> None:
     if present(figure) and not figure.down:
         figure.down = True
-        field.units[figure.unit].troubled = True
         note(field.dice, FLOORED, figure.number)
+
+
+@inline_kernel
+def call_for_help(unit: Unit) -> None:
+    unit.troubled = unit.needy = True
 
 
 @kernel
@@ -152,7 +167,7 @@ def seize(field: Field, figure: Figure, hold: Hold) -> None:
     """A figure has one hold at a time. Being stuck does not wake the unconscious."""
     if present(figure) and figure.hold != Hold.FAINT:
         figure.hold = hold
-        field.units[figure.unit].troubled = True
+        call_for_help(field.units[figure.unit])
         note(field.dice, HELD, figure.number, hold)
 
 
@@ -162,9 +177,11 @@ def release(field: Field, figure: Figure) -> None:
     note(field.dice, FREED, figure.number)
 
 
-@kernel
+@inline_kernel
 def work(figure: Figure, on: Figure, actions: int) -> bool:
     """Spend one action on a task that takes several, and say whether it is done."""
+    if actions == 1:
+        return True
     if figure.task != on.number + 1:
         figure.task, figure.effort = on.number + 1, 0
     figure.effort += 1

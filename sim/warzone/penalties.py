@@ -3,7 +3,7 @@
 from sim.core.kernel import inline_kernel, kernel
 from sim.warzone.checks import survival
 from sim.warzone.field import ALL_ACTIONS, CLEAR_SIGHT, Field, Hold, Unit
-from sim.warzone.figures import conscious, present, release, seize
+from sim.warzone.figures import conscious, members, present, release, seize
 from sim.warzone.ids import PENALTIES, Penalty
 from sim.warzone.keys.rulings import Kinds, Lasts, Recovery, Stacking
 
@@ -86,7 +86,7 @@ def lift(field: Field, unit: Unit) -> None:
 
 @kernel
 def _faint(field: Field, unit: Unit) -> None:
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if conscious(figure) and not survival(
             field, figure, field.laws.climate.level + figure.survival
         ):
@@ -98,7 +98,7 @@ def _faint(field: Field, unit: Unit) -> None:
 def come_round(field: Field, unit: Unit) -> None:
     """At the start of an activation, if the ruling lets the fainted wake by themselves."""
     if field.laws.rulings.fainting_recovery == Recovery.RETEST:
-        for figure in field.figures[unit.first : unit.end]:
+        for figure in members(field, unit):
             fainted = present(figure) and figure.hold == Hold.FAINT
             if fainted and survival(field, figure, field.laws.climate.level + figure.survival):
                 release(field, figure)

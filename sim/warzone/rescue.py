@@ -6,8 +6,8 @@ from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.geometry import HAIR
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import Check, chance, strength
-from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, State, Unit
-from sim.warzone.figures import able, apart, approach, present, release, work
+from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, Morale, State, Unit
+from sim.warzone.figures import able, apart, approach, members, present, release, work
 from sim.warzone.hazards.desert import tear_from_vines
 from sim.warzone.hazards.jungle import brave_vine, pull_from_quicksand
 from sim.warzone.hazards.underground import can_drag_out, drag_from_fumes, pluck_leech
@@ -20,12 +20,21 @@ REVIVED = event("revived", "{who} is saved by the medic", who="fighter")
 
 @inline_kernel
 def in_need(figure: Figure) -> bool:
-    if figure.state == State.DEAD:
-        return figure.savable
-    return present(figure) and (figure.infested or Hold.FREE < figure.hold < Hold.COMA)
+    held = (figure.hold > Hold.FREE) & (figure.hold < Hold.COMA)
+    return figure.savable | (present(figure) & (figure.infested | held))
 
 
 @kernel
+def take_stock(field: Field, unit: Unit) -> None:
+    held = needy = False
+    for figure in members(field, unit):
+        alive = figure.state <= State.BURIED
+        held |= alive & (figure.hold != Hold.FREE)
+        needy |= in_need(figure) & (alive | unit.has_medic)
+    unit.needy, unit.troubled = needy, held | needy | (unit.morale != Morale.STEADY)
+
+
+@inline_kernel
 def _can_help(field: Field, figure: Figure, victim: Figure, actions: int) -> bool:
     if victim.number == figure.number:
         return False
@@ -34,27 +43,33 @@ def _can_help(field: Field, figure: Figure, victim: Figure, actions: int) -> boo
     return victim.hold != Hold.FUMES or can_drag_out(field, figure, victim, actions)
 
 
-@kernel
-def nearest_rescuer(field: Field, unit: Unit, victim: Figure) -> tuple[int, float]:
-    """Among those who have yet to act, the nearest who could help, and how far it is."""
-    found, least = NOBODY, 1e9
-    for figure in field.figures[unit.first : unit.end]:
-        nearer = able(figure) and not figure.acted and apart(figure, victim) < least
+@inline_kernel
+def _gap(one: Figure, other: Figure) -> float:
+    """The square of their distance, which ranks as well and costs less."""
+    return (one.x - other.x) * (one.x - other.x) + (one.y - other.y) * (one.y - other.y)
+
+
+@inline_kernel
+def nearest_rescuer(field: Field, unit: Unit, victim: Figure, least: float) -> tuple[int, float]:
+    """Among those who have yet to act, the nearest who could help, if its gap is under `least`."""
+    found = NOBODY
+    for figure in members(field, unit):
+        nearer = able(figure) and not figure.acted and _gap(figure, victim) < least
         if nearer and _can_help(field, figure, victim, figure.full_actions + unit.limits.actions):
-            found, least = figure.number, apart(figure, victim)
+            found, least = figure.number, _gap(figure, victim)
     return found, least
 
 
-@kernel
+@inline_kernel
 def _choose_victim(field: Field, unit: Unit, figure: Figure) -> int:
     """The nearest one, leaving to a comrade who has yet to act those that it is nearer to."""
-    found, least = NOBODY, 1e9
-    for victim in field.figures[unit.first : unit.end]:
-        if in_need(victim) and apart(figure, victim) < least:
-            distance = apart(figure, victim)
-            mine = distance <= CONTACT + HAIR or distance <= nearest_rescuer(field, unit, victim)[1]
+    found, least = NOBODY, 1e18
+    for victim in members(field, unit):
+        if in_need(victim) and _gap(figure, victim) < least:
+            gap = _gap(figure, victim)
+            mine = gap <= CONTACT + HAIR or nearest_rescuer(field, unit, victim, gap)[0] == NOBODY
             if mine and _can_help(field, figure, victim, figure.actions + 1):
-                found, least = victim.number, distance
+                found, least = victim.number, gap
     return found
 
 
@@ -94,6 +109,11 @@ def rescue(field: Field, figure: Figure) -> bool:
     if not begun and figure.actions + 1 < actions <= figure.full_actions + unit.limits.actions:
         return False  # it cannot finish now, and could do it all next turn
     aid(field, figure, victim, actions)
+    while figure.task == number + 1 and figure.actions and not (field.menaced or unit.in_vines):
+        figure.actions -= 1  # nothing can interrupt it, so spare the search for the same victim
+        aid(field, figure, victim, actions)
+    if not in_need(victim):
+        take_stock(field, unit)
     return True
 
 

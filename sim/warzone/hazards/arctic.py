@@ -6,7 +6,17 @@ from sim.core.kernel import kernel
 from sim.tabletop.geometry import random_heading
 from sim.warzone.checks import Check, burn, chance, endures, leadership, wound
 from sim.warzone.field import CONTACT, Field, Figure, Hold, State, Unit
-from sim.warzone.figures import knock_down, near, place, present, seize, straggler_spot, throw
+from sim.warzone.figures import (
+    everyone,
+    knock_down,
+    members,
+    near,
+    place,
+    present,
+    seize,
+    straggler_spot,
+    throw,
+)
 from sim.warzone.hazards.desert import SWEEPS
 from sim.warzone.keys.hazards import STALL
 
@@ -23,7 +33,7 @@ BREATHES = event("worm", "the worm breathes fire")
 @kernel
 def glare(field: Field, unit: Unit) -> None:
     """Éblouissement."""
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure):
             figure.glare = roll(field.dice, field.laws.hazards.glare.die)
             note(field.dice, DAZZLED, figure.number, figure.glare)
@@ -31,7 +41,7 @@ def glare(field: Field, unit: Unit) -> None:
 
 @kernel
 def blizzard(field: Field, unit: Unit) -> None:
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure) and not endures(field, figure, field.laws.hazards.blizzard.difficulty):
             wound(field, figure)
 
@@ -41,7 +51,7 @@ def polar_mirage(field: Field, unit: Unit) -> None:
     """Mirage polaire. Figures on the ground meet it in `attacks.trusts_eyes`."""
     numbers = field.laws.hazards.polar_mirage
     unit.in_mirage = True
-    for flyer in field.figures[unit.first : unit.end]:
+    for flyer in members(field, unit):
         if not present(flyer) or not flyer.altitude or leadership(field, flyer):
             continue
         face = roll(field.dice, 20)
@@ -62,7 +72,7 @@ def avalanche(field: Field, unit: Unit) -> None:
     dx, dy = random_heading(field.dice)
     pas = roll(field.dice, field.laws.hazards.avalanche.die)
     note(field.dice, SWEEPS, pas)
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure):
             throw(field, figure, dx * pas, dy * pas)
             knock_down(field, figure)
@@ -79,12 +89,13 @@ def avalanche(field: Field, unit: Unit) -> None:
 def search_snow(field: Field, figure: Figure) -> bool:
     """Spend an action looking for the unit's buried, if it has any."""
     unit = field.units[figure.unit]
-    for lost in field.figures[unit.first : unit.end]:
+    for lost in members(field, unit):
         if lost.state == State.BURIED:
             if chance(field.dice, figure, Check.SEARCH, field.laws.hazards.avalanche.search):
                 lost.state = State.PRESENT
                 lost.hold = Hold.FAINT if lost.hold == Hold.FAINT else Hold.FREE
                 field.buried -= 1
+                unit.next = unit.first  # it still has its actions
                 note(field.dice, FOUND, lost.number)
                 place(field, lost, figure.x, figure.y + CONTACT)
             return True
@@ -102,7 +113,7 @@ def suffocate(field: Field, figure: Figure) -> None:
 @kernel
 def suffocate_further(field: Field, side: int) -> None:
     """After that, one at the end of every allied activation."""
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         if figure.state == State.BURIED and figure.smothering and figure.side == side:
             wound(field, figure)
 
@@ -114,7 +125,7 @@ def polar_worm(field: Field, unit: Unit) -> None:
     x, y = straggler_spot(field, unit)
     for _ in range(numbers.attacks):
         note(field.dice, BREATHES)
-        for figure in field.figures[unit.first : unit.end]:
+        for figure in members(field, unit):
             if near(figure, x, y, numbers.radius):
                 burn(field, field.dice, figure, numbers.damage)
         if unit.alive < alive:

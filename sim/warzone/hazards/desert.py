@@ -3,6 +3,7 @@
 from sim.core.dice import note, roll
 from sim.core.events import event, tenths
 from sim.core.kernel import kernel
+from sim.core.spans import span
 from sim.tabletop.geometry import heading, random_heading, within
 from sim.warzone.attacks import pushes_through
 from sim.warzone.checks import saves, strength, wound
@@ -10,8 +11,10 @@ from sim.warzone.clouds import disperse, spread
 from sim.warzone.field import Field, Figure, Hold, Unit, Veil
 from sim.warzone.figures import (
     deviate,
+    everyone,
     knock_down,
     leader,
+    members,
     near,
     present,
     release,
@@ -48,7 +51,7 @@ def _blow_away_gas(field: Field, x: float, y: float) -> None:
 @kernel
 def drift_dust_devil(field: Field) -> None:
     """After each fighter has acted."""
-    for cloud in field.clouds[: field.cloud_count]:
+    for cloud in span(field.clouds, 0, field.cloud_count):
         if cloud.veil == Veil.DUST_DEVIL:
             dx, dy = random_heading(field.dice)
             cloud.x += dx * field.laws.hazards.dust_devil.drift
@@ -62,7 +65,7 @@ def drift_dust_devil(field: Field) -> None:
 def open_pit(field: Field, unit: Unit, radius: float, hold: Hold) -> None:
     """Trou de sable, and Crevasse dissimulée."""
     x, y = straggler_spot(field, unit)
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if near(figure, x, y, radius):
             knock_down(field, figure)
             seize(field, figure, hold)
@@ -76,7 +79,7 @@ def mud_torrent(field: Field, unit: Unit) -> None:
     dx, dy = heading(x - chief.x, y - chief.y)
     pas = roll(field.dice, numbers.die)
     note(field.dice, SWEEPS, pas)
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         if near(figure, x, y, numbers.radius) and figure.size <= numbers.largest_size:
             throw(field, figure, dx * pas, dy * pas)
             knock_down(field, figure)
@@ -86,7 +89,7 @@ def mud_torrent(field: Field, unit: Unit) -> None:
 def barbed_vines(field: Field, unit: Unit) -> None:
     """Vignes barbelées. Those still standing meet them in `attacks.avoids_vines`."""
     unit.in_vines = True
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure) and (figure.down or figure.in_cover):
             if not saves(field, field.dice, figure, field.laws.hazards.barbed_vines.damage_down):
                 wound(field, figure, savable=False)
@@ -108,7 +111,7 @@ def tear_from_vines(field: Field, figure: Figure, victim: Figure) -> None:
 @kernel
 def sandstorm(field: Field) -> None:
     """Tempête de sable."""
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         if present(figure) and figure.altitude:
             figure.altitude = 0
             note(field.dice, LANDS, figure.number)

@@ -8,9 +8,11 @@ from sim.warzone.checks import endures, leadership, strength, wound
 from sim.warzone.clouds import cloud_over, covers, disperse, spread
 from sim.warzone.field import ALL_ACTIONS, NOBODY, Field, Figure, Hold, Unit, Veil
 from sim.warzone.figures import (
+    everyone,
     farthest,
     knock_down,
     leader,
+    members,
     near,
     present,
     seize,
@@ -52,7 +54,7 @@ def settle_swarms(field: Field) -> None:
         cloud = field.clouds[index]
         if cloud.veil == Veil.SWARM:
             occupied = False
-            for figure in field.figures[: field.figure_count]:
+            for figure in everyone(field):
                 occupied |= present(figure) and covers(cloud, figure)
             if not occupied:
                 disperse(field, index)
@@ -71,7 +73,7 @@ def brave_vine(field: Field, figure: Figure) -> None:
 @kernel
 def strangling_vine(field: Field, unit: Unit) -> None:
     """Vigne étrangleuse."""
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if present(figure):
             brave_vine(field, figure)
 
@@ -80,7 +82,7 @@ def strangling_vine(field: Field, unit: Unit) -> None:
 def quicksand(field: Field, unit: Unit) -> None:
     """Sables mouvants."""
     x, y = straggler_spot(field, unit)
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if near(figure, x, y, field.laws.hazards.quicksand.radius):
             seize(field, figure, Hold.QUICKSAND)
 
@@ -104,7 +106,7 @@ def venusian_devil(field: Field, unit: Unit) -> None:
     numbers = field.laws.hazards.venusian_devil
     chief = leader(field, unit)
     x, y = chief.x, chief.y
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         figure.marked = figure.size > numbers.largest_size
     for _ in range(count_creatures(field, numbers.faces_per_creature)):
         prey = farthest(field, unit, x, y)

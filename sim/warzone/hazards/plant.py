@@ -4,6 +4,7 @@ from sim.core.dice import note, roll
 from sim.core.events import event, tenths
 from sim.core.intrinsics import copy
 from sim.core.kernel import kernel
+from sim.core.spans import span
 from sim.tabletop.geometry import heading, length, within
 from sim.warzone import attacks
 from sim.warzone.checks import passes, save_target, saves, wound
@@ -45,13 +46,14 @@ def carnivorous_plant(field: Field, unit: Unit) -> None:
     plant.x, plant.y = deviate(field, chief.x, chief.y)
     plant.wounds, plant.prey = field.laws.hazards.carnivorous_plant.wounds, NOBODY
     field.plant_count += 1
+    field.menaced = True
     note(field.dice, APPEARS, plant.x, plant.y)
 
 
 @kernel
 def _nearest_prey(field: Field, plant: Plant, first: int, end: int) -> int:
     found, reach = NOBODY, field.laws.hazards.carnivorous_plant.reach
-    for figure in field.figures[first:end]:
+    for figure in span(field.figures, first, end):
         if near(figure, plant.x, plant.y, reach):
             found, reach = figure.number, length(figure.x - plant.x, figure.y - plant.y)
     return found

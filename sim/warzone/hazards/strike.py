@@ -8,7 +8,7 @@ from sim.warzone.field import Field, Hold, Unit
 from sim.warzone.hazards import arctic, desert, jungle, plant, predators, underground, vipers
 from sim.warzone.ids import Peril
 
-STRIKES = event("hazard", "{hazard} strikes {unit}", hazard=Peril, unit="unit")
+STRIKES = event("hazard", "{unit} meets a hazard: {hazard}", hazard=Peril, unit="unit")
 
 
 @kernel
@@ -16,7 +16,6 @@ def strike(field: Field, unit: Unit, hazard: int) -> None:
     """The unit must have a figure on the table."""
     numbers = field.laws.hazards
     unit.hazards_met += 1
-    unit.troubled = True
     note(field.dice, STRIKES, hazard, field.figures[unit.first].unit)
     if hazard == Peril.INSECT_SWARM:
         jungle.insect_swarm(field, unit)

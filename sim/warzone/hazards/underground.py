@@ -5,15 +5,18 @@ import math
 from sim.core.dice import note, roll
 from sim.core.events import event
 from sim.core.kernel import kernel
-from sim.tabletop.geometry import HAIR, heading, length
+from sim.tabletop.geometry import HAIR, heading, length, within
 from sim.warzone.checks import endures, saves, wound
 from sim.warzone.clouds import cloud_over, covers, spread
 from sim.warzone.field import CONTACT, NOBODY, Field, Figure, Hold, Unit, Veil
 from sim.warzone.figures import (
     apart,
+    call_for_help,
     conscious,
+    everyone,
     knock_down,
     leader,
+    members,
     near,
     pace,
     present,
@@ -35,7 +38,7 @@ DRAGS = event("drags", "{who} drags {victim}", who="fighter", victim="fighter")
 @kernel
 def tremor(field: Field, unit: Unit) -> None:
     """Secousse sismique."""
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         knock_down(field, figure)
 
 
@@ -44,7 +47,7 @@ def poison_fumes(field: Field, unit: Unit) -> None:
     """Vapeurs empoisonnées: friend and foe alike."""
     numbers, chief = field.laws.hazards.poison_fumes, leader(field, unit)
     spread(field, Veil.FUMES, chief.x, chief.y, numbers.radius)
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         inside = conscious(figure) and near(figure, chief.x, chief.y, numbers.radius)
         if inside and not endures(field, figure, numbers.difficulty):
             knock_down(field, figure)
@@ -59,20 +62,28 @@ def can_drag_out(field: Field, figure: Figure, victim: Figure, actions: int) -> 
         return False
     cloud, drag = field.clouds[index], pas * field.laws.hazards.poison_fumes.drag_share
     moves = math.ceil(max(apart(figure, victim) - CONTACT - HAIR, 0.0) / pas)
-    depth = cloud.radius - length(victim.x - cloud.x, victim.y - cloud.y)
-    return moves + math.floor((depth + HAIR) / drag) + 1 <= actions
+    radial = length(victim.x - cloud.x, victim.y - cloud.y)
+    drags = math.floor((cloud.radius - radial + HAIR) / drag) + 1
+    # Where the rescuer then stands: beside the victim, on the side that it came from.
+    out_x, out_y = heading(victim.x - cloud.x, victim.y - cloud.y)
+    side_x, side_y = heading(figure.x - victim.x, figure.y - victim.y)
+    radial += drags * drag
+    inside = within(out_x * radial + side_x, out_y * radial + side_y, cloud.radius)
+    return moves + drags + inside <= actions
 
 
 @kernel
 def drag_from_fumes(field: Field, figure: Figure, victim: Figure) -> None:
-    """One move at reduced DEP, with the rescuer in front. The victim wakes outside."""
-    cloud = field.clouds[cloud_over(field, victim, Veil.FUMES)]
+    """One move of both, straight out, at reduced DEP. The victim wakes outside."""
+    index = cloud_over(field, victim, Veil.FUMES)
+    if index == NOBODY:
+        return
+    cloud = field.clouds[index]
     pas = pace(field, figure) * field.laws.hazards.poison_fumes.drag_share
     dx, dy = heading(victim.x - cloud.x, victim.y - cloud.y)
     note(field.dice, DRAGS, figure.number, victim.number)
     throw(field, victim, dx * pas, dy * pas)
-    x, y = victim.x + dx * CONTACT - figure.x, victim.y + dy * CONTACT - figure.y
-    walk(field, figure, x, y, length(x, y))
+    walk(field, figure, dx, dy, pas)
     if not covers(cloud, victim):
         release(field, victim)
 
@@ -80,7 +91,7 @@ def drag_from_fumes(field: Field, figure: Figure, victim: Figure) -> None:
 @kernel
 def breathe_fumes(field: Field) -> None:
     """At the end of the turn, anyone still inside takes a wound."""
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         if present(figure) and cloud_over(field, figure, Veil.FUMES) != NOBODY:
             wound(field, figure)
 
@@ -96,7 +107,7 @@ def eruption(field: Field, unit: Unit) -> None:
     """Éruption: friend and foe alike."""
     numbers, chief = field.laws.hazards.eruption, leader(field, unit)
     spread(field, Veil.ERUPTION, chief.x, chief.y, numbers.radius)
-    for figure in field.figures[: field.figure_count]:
+    for figure in everyone(field):
         inside = near(figure, chief.x, chief.y, numbers.radius)
         if inside and not endures(field, figure, numbers.difficulty):
             wound(field, figure)
@@ -107,7 +118,7 @@ def rock_leeches(field: Field, unit: Unit) -> None:
     """Sangsues des roches."""
     numbers = field.laws.hazards.rock_leeches
     x, y = straggler_spot(field, unit)
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         if near(figure, x, y, numbers.radius):
             face = roll(field.dice, 20)
             count: int = numbers.leeches[face - 1]  # type: ignore[assignment]
@@ -117,6 +128,8 @@ def rock_leeches(field: Field, unit: Unit) -> None:
             damages = (numbers.damage_one, numbers.damage_two, numbers.damage_three)
             if count == INFESTED or not saves(field, field.dice, figure, damages[count - 1]):
                 wound(field, figure)
+            if figure.infested and present(figure):
+                call_for_help(unit)
 
 
 @kernel

@@ -13,6 +13,7 @@ from sim.warzone.figures import (
     approach,
     knock_down,
     leader,
+    members,
     nearest_friend,
     pace,
     present,
@@ -36,7 +37,7 @@ _MOST_ROLLS = 10_000  # at least one d20 in 20 bites, so this is never reached
 def _next_outward(field: Field, unit: Unit, chief: Figure, last: Figure) -> Figure:
     """The figure after `last` by distance from the leader, and after the farthest, the leader."""
     found, least, passed = chief.number, 1e9, apart(chief, last)
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         distance = apart(chief, figure)
         later = distance > passed or (distance == passed and figure.number > last.number)
         if present(figure) and later and distance < least:
@@ -59,7 +60,7 @@ def sand_vipers(field: Field, unit: Unit) -> None:
         figure = _next_outward(field, unit, chief, figure)
 
     bleeding = False
-    for figure in field.figures[unit.first : unit.end]:
+    for figure in members(field, unit):
         while figure.marked:
             figure.marked -= 1
             if present(figure):
