@@ -3,10 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report test lint install bench lock
+.PHONY: report results test lint install bench lock
 
 report: $(READY)
 	$(BIN)/sim report --out reports
+
+results: $(READY)
+	$(BIN)/python results/remake.py
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadfile

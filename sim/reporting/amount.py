@@ -99,6 +99,8 @@ class Amount:
         if self.mean == self.low == 0:
             return "none seen"
         places = min(places, figures.decimals(margin)) if mean else figures.decimals(margin)
+        if mean % 1 == margin % 1 == 0:  # a count, such as the toll of the worst 1%
+            places = 0
         margin = math.ceil(margin * 10**places - 1e-9) / 10**places  # up, so never to nothing
         return f"{mean:z,.{places}f}{unit} ±{margin:,.{places}f}"
 

@@ -58,7 +58,7 @@ def lines(
             whole = all(place == int(place) for place in places)
             axes.xaxis.set_major_locator(MaxNLocator(10 // across, integer=whole))
         axes.xaxis.set_inverted(reverse)
-        axes.set_xlabel(x if xlabel is None else xlabel)
+        _name_x(axes, x if xlabel is None else xlabel, count)
         _value_axis(axes.yaxis, panel, unit if _starts_a_row(axes) else "")
         axes.axhline(0, color=style.MUTED, linewidth=0.8)
     return figure
@@ -81,7 +81,7 @@ def bars(
     alike = all(listed == names[0] for listed in names)
     across = min(len(names), 2) if alike and (by or len(rows) > 16) else 1
     heights = [len(listed) * max(0.25, 0.1 * len(series)) for listed in names[::across]]
-    trim = 0.35 + 0.25 * bool(panels) + 0.2 * bool(unit)
+    trim = 0.42 + 0.25 * bool(panels) + 0.2 * bool(unit)
     legend = _legend(series, joined=False)
     figure = style.sheet(sum(heights) + trim * len(heights) + 0.1, title, _note(rows), legend)
     drawn = _panels(figure, rows, panels, across, sharex=same_scale, height_ratios=heights)
@@ -132,9 +132,9 @@ def columns(
         axes.bar(panel[x], mean, width, color=style.BAR, edgecolor=style.BAR)
         _whiskers(axes, panel[x], mean, panel, yerr=(mean - low, high - mean))
         whole = bool((places % 1 == 0).all())
-        axes.xaxis.set_major_locator(MaxNLocator(12 // across, integer=whole, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(16 // across, integer=whole, min_n_ticks=1))
         axes.tick_params(labelbottom=True)
-        axes.set_xlabel(x if xlabel is None else xlabel)
+        _name_x(axes, x if xlabel is None else xlabel, count)
         _value_axis(axes.yaxis, panel, "share of trials" if _starts_a_row(axes) else "")
     return figure
 
@@ -152,7 +152,7 @@ def grid(
     """Amounts over two keys, as shades. Where they fit, the figures are written in."""
     across, down = _values(rows, x), _values(rows, y)
     written = len(across) <= 9 and len(down) <= _MOST_LABELS
-    height = (0.38 if written else 0.2) * min(len(down), _MOST_LABELS) + 1
+    height = (0.38 if written else 0.2) * min(len(down), _MOST_LABELS) + 1.05
     figure = style.sheet(height * len(_values(rows, panels)), title, _note(rows))
     for axes, panel in _panels(figure, rows, panels, 1):
         at = pd.Index(down).get_indexer(panel[y]), pd.Index(across).get_indexer(panel[x])
@@ -222,13 +222,20 @@ def _panels(
         axes.remove()
     for axes, name in zip(places, names, strict=False):
         if column:
-            axes.set_title(textwrap.fill(text.spelled(name), 60 // across, max_lines=3))
+            axes.set_title(textwrap.fill(text.spelled(name), 66 // across, max_lines=3))
         yield axes, _where(rows, column, name)
 
 
 def _starts_a_row(axes: Axes) -> bool:
     place = axes.get_subplotspec()
     return place is None or place.is_first_col()
+
+
+def _name_x(axes: Axes, name: str, count: int) -> None:
+    """Name the x axis, if none of the `count` panels lies under this one."""
+    place = axes.get_subplotspec()
+    if place is None or place.num1 + place.get_geometry()[1] >= count:
+        axes.set_xlabel(name)
 
 
 def _value_axis(axis: Axis, rows: pd.DataFrame, unit: str, ticks: int = 6) -> None:

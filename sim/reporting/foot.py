@@ -56,7 +56,9 @@ def _keys(heads: Sequence[Mapping[str, Any]], origin: str) -> list[tuple[str, st
         meanings |= {key: row["meaning"] for key, row in _defaults(head["experiment"]).items()}
         for key in head[origin]:
             taken = head["sweep"].get(key) or [head["settings"][key]]
-            values.setdefault(key, {}).update(dict.fromkeys(map(text.spelled, taken)))
+            values.setdefault(key, {}).update(
+                dict.fromkeys("unset" if v is None else text.spelled(v) for v in taken)
+            )
     return [(key, ", ".join(taken), meanings.get(key, "")) for key, taken in values.items()]
 
 

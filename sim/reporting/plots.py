@@ -84,7 +84,8 @@ def _swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) -
 
 def _named(cell: Mapping[Any, Any]) -> str:
     """A cell's keys. A name speaks for itself; a number or a switch needs its key."""
+    values = {key: None if pd.isna(value) is True else value for key, value in cell.items()}
     return ", ".join(
         text.spelled(value) if isinstance(value, str) else f"{key}={text.spelled(value)}"
-        for key, value in cell.items()
+        for key, value in values.items()
     )

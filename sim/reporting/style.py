@@ -86,14 +86,16 @@ class Sheet(Figure):
 
 def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Sheet:
     """An empty figure, with `height` inches for axes between its heading and its footnote."""
-    heading, footnote = textwrap.wrap(title, 64, max_lines=4), textwrap.wrap(note, 108)
+    heading, footnote = textwrap.wrap(title, 62, max_lines=4), textwrap.wrap(note, 108)
     across = max(1, min(len(legend), 76 // (max(map(len, legend), default=0) + 7)))
     above = 0.1 + 0.23 * len(heading)
     top = above + 0.25 * -(-len(legend) // across)
     bottom = 0.1 + 0.15 * len(footnote)
     total = top + height + bottom
     with applied():
-        layout = ConstrainedLayoutEngine(rect=(0.005, bottom / total, 0.985, height / total))
+        layout = ConstrainedLayoutEngine(
+            h_pad=0.08, rect=(0.005, bottom / total, 0.985, height / total)
+        )
         figure = Sheet(figsize=(WIDTH, total), layout=layout)
         figure.set_label(title)
         figure.text(0.012, 1 - 0.06 / total, "\n".join(heading), size=12, weight="bold", va="top")
