@@ -84,7 +84,8 @@ def row(figure, measured, ratios, symbol, *, at_least=None, at_most=None, notes=
         target = f"at least {written(at_least)}: {met(ratio >= at_least)}"
     if at_most is not None:
         target = f"at most {written(at_most)}: {met(ratio <= at_most)}"
-    spread = f"{written(min(ratios))} to {written(max(ratios))}" if ratios[1:] else "one round"
+    ends = (written(end).removesuffix(f" {symbol}") for end in (min(ratios), max(ratios)))
+    spread = " to ".join(ends) if len(ratios) > 1 else "one round"
     return Row(figure, measured, written(ratio), spread, target, notes)
 
 

@@ -101,16 +101,24 @@ class Amount:
         places = min(places, figures.decimals(margin)) if mean else figures.decimals(margin)
         if mean % 1 == margin % 1 == 0:  # a count, such as the toll of the worst 1%
             places = 0
-        margin = math.ceil(margin * 10**places - 1e-9) / 10**places  # up, so never to nothing
-        return f"{mean:z,.{places}f}{unit} ±{margin:,.{places}f}"
+        return f"{mean:z,.{places}f}{unit} ±{_up(margin, places):,.{places}f}"
 
     def __str__(self) -> str:
         return self.written()
 
     def __format__(self, spec: str) -> str:
         """The format "+" signs a change, and "4" allows four digits. It never wraps at the ±."""
+        if self.mean == self.low == 0 < self.high:  # "none seen" does not fit in a sentence
+            bound = self.high * (100 if self.percent else 1)
+            places = figures.decimals(bound)
+            return f"under {_up(bound, places):.{places}f}{'%' * self.percent}"
         said = self.written(int(spec.lstrip("+") or _DIGITS)).replace(" ±", "\u00a0±")
         return "+" * (spec.startswith("+") and self.mean > 0) + said
+
+
+def _up(margin: float, places: int) -> float:
+    """Margins are rounded up, so that none is written as nothing."""
+    return max(1, math.ceil(margin * 10.0**places - 1e-9)) / 10.0**places
 
 
 def basis(amounts: Iterable[Amount]) -> str:

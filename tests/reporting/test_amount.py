@@ -32,6 +32,11 @@ def test_a_figure_has_no_more_digits_than_its_interval_supports(amount, written)
     assert str(amount) == written
 
 
+def test_a_sentence_bounds_what_was_never_seen_and_signs_a_change():
+    assert f"{Amount(0, 0, 0.00383, percent=True, trials=1000)}" == "under 0.4%"
+    assert f"{sampled(4.91, 0.5):+}" == "+4.9\u00a0±0.5"
+
+
 def test_arithmetic_takes_the_worst_case_and_keeps_what_a_figure_rests_on():
     change = sampled(10, 1) - sampled(4, 2, trials=500, stand_in=True)
     assert (change.mean, change.low, change.high) == (6, 3, 9)
