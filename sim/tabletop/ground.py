@@ -1,0 +1,159 @@
+"""Kinds of terrain, and a table's set-up as a designer writes it, one line after another:
+
+clear centre 12            nothing that later lines scatter may touch this area
+15% wood table             scatter woods over that share of an area, anew for each trial
+building at 0 9 6 x 4      fixed pieces, one for each rectangle of the area
+building of brick south 1  the same, of a material that the game knows how to destroy
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sim.core import faces, names
+from sim.core.errors import shown
+from sim.core.names import Choice
+from sim.tabletop import areas
+
+MAX_PIECES = 512
+MAX_LINES = 128  # of one area each, once a set-up is unfolded
+
+
+class Ground(Choice):
+    CLEAR = 0
+    BUILDING = 1
+    RUIN = 2
+    WALL = 3
+    WOOD = 4
+    HEDGE = 5
+    ROUGH = 6
+    ROAD = 7
+    PLATFORM = 8
+    SANDBAGS = 9
+    BARBED_WIRE = 10
+    DRAGON_TEETH = 11
+    TRENCH = 12
+    BARRICADE = 13
+    BARREL = 14
+    MINEFIELD = 15
+
+
+class Trait(Choice):
+    """What a piece does. Each is the number of a bit."""
+
+    OPAQUE = 0
+    SOLID = 1  # nothing on the ground goes through
+    STOPS_VEHICLES = 2
+    SOFT_COVER = 3
+    HARD_COVER = 4
+    ROUGH = 5
+    HURDLE = 6  # crossing it takes an action
+    ROAD = 7
+    RAISED = 8  # whoever stands on it sees, and is seen, over everything
+    GATE = 9  # stops a move, but is not worth going round
+    SHUNNED = 10  # worth going round, but stops nobody
+    BREAKABLE = 11
+    ANY = 12
+
+
+def bits(*traits: Trait) -> int:
+    return sum(1 << trait for trait in traits)
+
+
+OPAQUE, SOLID, HURDLE = bits(Trait.OPAQUE), bits(Trait.SOLID), bits(Trait.HURDLE)
+STOPS_VEHICLES, GATE = bits(Trait.STOPS_VEHICLES), bits(Trait.GATE)
+SOFT_COVER, HARD_COVER = bits(Trait.SOFT_COVER), bits(Trait.HARD_COVER)
+ROUGH, ROAD, RAISED = bits(Trait.ROUGH), bits(Trait.ROAD), bits(Trait.RAISED)
+SHUNNED, BREAKABLE, ANY = bits(Trait.SHUNNED), bits(Trait.BREAKABLE), bits(Trait.ANY)
+COVER = SOFT_COVER | HARD_COVER
+
+TRAITS = {
+    Ground.CLEAR: 0,
+    Ground.BUILDING: OPAQUE | SOLID | HARD_COVER,
+    Ground.RUIN: HARD_COVER | ROUGH,
+    Ground.WALL: HARD_COVER | HURDLE,
+    Ground.WOOD: SOFT_COVER | ROUGH,
+    Ground.HEDGE: SOFT_COVER,
+    Ground.ROUGH: ROUGH,
+    Ground.ROAD: ROAD,
+    Ground.PLATFORM: RAISED,
+    Ground.SANDBAGS: HARD_COVER | HURDLE,
+    Ground.BARBED_WIRE: HURDLE,
+    Ground.DRAGON_TEETH: HARD_COVER | STOPS_VEHICLES,
+    Ground.TRENCH: HARD_COVER | HURDLE,
+    Ground.BARRICADE: GATE,
+    Ground.BARREL: 0,
+    Ground.MINEFIELD: SHUNNED,
+}
+
+# Stand-ins: the least and greatest length, then width, of a scattered piece.
+_SIZES = {
+    Ground.BUILDING: (3, 6, 3, 5),
+    Ground.RUIN: (2, 4, 2, 3),
+    Ground.WALL: (3, 6, 0.5, 0.5),
+    Ground.WOOD: (4, 7, 3, 5),
+    Ground.HEDGE: (3, 6, 0.5, 0.5),
+    Ground.ROUGH: (4, 8, 3, 5),
+}
+_WRITTEN = [kind for kind in Ground.ids() if kind != "minefield"]
+_LINE = re.compile(r"(?:(\d{1,2}(?:\.\d{1,3})?) ?% ?)?(\S+)(?: of (\S+))? (.+)")
+
+
+class Line(NamedTuple):
+    share: float  # of the area, in percent; 0 for fixed pieces
+    kind: Ground
+    material: str
+    area: str
+
+    def __str__(self) -> str:
+        share, material = f"{self.share:g}% ", f" of {self.material}"
+        return f"{share * bool(self.share)}{self.kind}{material * bool(self.material)} {self.area}"
+
+
+def read_line(text: str) -> Line:
+    match = _LINE.fullmatch(" ".join(text.lower().split()))
+    if not match:
+        raise ValueError(f'{shown(text)} must read like "15% wood table" or "wall at 0 6 8 x 0.5".')
+    try:
+        kind = Ground.parse(names.resolve(match[2], _WRITTEN))
+        if match[1] and (kind not in _SIZES or not float(match[1])):
+            raise ValueError(f"only {', '.join(map(str, _SIZES))} can be scattered, above 0%.")
+        return Line(float(match[1] or 0), kind, match[3] or "", areas.read_area(match[4]))
+    except ValueError as error:
+        raise ValueError(f"line {shown(text)}: {error}") from None
+
+
+def read_terrain(value: Any) -> tuple[str, ...]:
+    """Check a set-up, and write its lines in their proper form."""
+    lines = [line for line in faces.lines(value) if names.fold(line) != "none"]
+    return tuple(str(read_line(line)) for line in lines)
+
+
+def unfold(
+    terrain: Sequence[str], table: areas.Size, growth: float, materials: Collection[str] = ()
+) -> list[dict[str, Any]]:
+    """One mapping for each rectangle: the values of a `scatter.Step`, and its `material`."""
+    steps = []
+    for line in map(read_line, terrain):
+        if line.material and not materials:
+            raise ValueError(f"line {shown(str(line))}: this game has no materials; remove it.")
+        material = line.material and names.resolve(line.material, materials)
+        for box in areas.boxes(line.area, table, growth):
+            step = {"kind": line.kind, "traits": TRAITS[line.kind], "material": material}
+            if line.share:
+                sizes = _SIZES[line.kind]
+                mean_area = (sizes[0] + sizes[1]) * (sizes[2] + sizes[3]) / 4
+                count = max(1, round(line.share / 100 * box.area / mean_area))
+                step |= {"count": count, "sizes": sizes}
+            steps.append(step | {"rect": box._asdict()})
+    return steps
+
+
+def check_size(steps: Sequence[dict[str, Any]], spare: int = 0) -> None:
+    """`spare`: pieces that the game may add as it is played."""
+    pieces = spare + sum(step.get("count", 1) for step in steps)
+    if len(steps) > MAX_LINES or pieces > MAX_PIECES:
+        raise ValueError(
+            f"the table would hold {pieces} pieces in {len(steps)} areas; the limits are "
+            f"{MAX_PIECES} and {MAX_LINES}. Use less terrain or a smaller table."
+        )
