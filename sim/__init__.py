@@ -15,11 +15,17 @@ from sim.core.errors import InputError as InputError
 from sim.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from sim.ombre.campaign import Ombre as Ombre
     from sim.ombre.conquest import Conquest as Conquest
+    from sim.ombre.rules import OmbreMove as OmbreMove
+    from sim.reporting.advice import Advice as Advice
+    from sim.reporting.ranking import Ranking as Ranking
     from sim.reporting.replay import Replay as Replay
     from sim.reporting.result import Result as Result
+    from sim.verbs import advise as advise
     from sim.verbs import exact as exact
     from sim.verbs import list as list
+    from sim.verbs import rank as rank
     from sim.verbs import replay as replay
     from sim.verbs import report as report
     from sim.verbs import rules as rules
@@ -30,6 +36,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
+    **dict.fromkeys(("rank", "advise"), "sim.verbs"),
+    "Ranking": "sim.reporting.ranking",
+    "Advice": "sim.reporting.advice",
+    "OmbreMove": "sim.ombre.rules",
     "Result": "sim.reporting.result",
     "Replay": "sim.reporting.replay",
     **{name.title(): entry.module for name, entry in _catalogue.entries().items()},

@@ -7,15 +7,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim.analysis.contest import offering
+from sim.analysis.entries import enter
 from sim.core import catalogue, keys
 from sim.core.errors import InputError
 from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Subject, open_study
 from sim.core.sweep import Cell
+from sim.reporting.advice import Advice
 from sim.reporting.progress import progress
+from sim.reporting.ranking import Ranking
 from sim.reporting.replay import Replay
 from sim.reporting.result import Result
 
@@ -23,6 +28,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Count = int | float | str
+
+_RANK_TRIALS = 100_000
 
 
 def run(
@@ -69,6 +76,57 @@ def replay(experiment: Subject, *, seed: int | None = None, trial: Count = 0) ->
         key = batch.seed_key(chosen)
         trace = runner.call(lambda: player.Player(cell.experiment, key).trace(number), watch)
     return Replay(cell.experiment, chosen, number, trace)
+
+
+def rank(
+    experiment: Subject,
+    *,
+    sweep: Mapping[str, Any] | None = None,
+    strategies: Any = None,
+    field: Any = None,
+    trials: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Ranking:
+    """Which strategy is best, and can it be exploited?
+
+    Plays `strategies` (names or functions; by default all) in every mix and seat, about `trials`
+    games each. Then searches the weights for the best reply to a `field`: one strategy, or one for
+    each opponent; by default the best that is quick enough to search against.
+    """
+    options = Options.read(trials, precision, seed, threads)
+    study = open_study(experiment).override({}, sweep)
+    entries = [enter(cell, strategies, field) for cell in study.cells()]
+    plan = options.plan(_RANK_TRIALS, study.options)
+    from sim.analysis import rank as ranking
+
+    # A precision is about the tournament, and its cap says nothing of how long to search.
+    search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
+    with progress("Ranking") as watch:
+        return Ranking(ranking.rank(entries, plan, search_trials, watch), plan)
+
+
+def advise(
+    experiment: Subject,
+    *,
+    trials: Count | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Advice:
+    """Which action now gives the best chance of winning? Plays `trials` games after each one."""
+    options = Options.read(trials, None, seed, threads)
+    study = open_study(experiment)
+    position = _only_cell(study.cells(), "advise").experiment
+    decide = offering(position, "decision", "advise")
+    from sim.analysis import advice
+    from sim.core import runner
+
+    with progress() as watch:
+        decision = runner.call(decide, watch)
+        plan = options.plan(decision.default_trials, replace(study.options, precision=None))
+        prospects = advice.advise(position, decision, plan, watch)
+    return Advice(position, decision.metric, prospects, plan)
 
 
 def _only_cell(cells: Sequence[Cell], verb: str) -> Cell:

@@ -50,6 +50,14 @@ def _of_a_study(verb: Callable[..., _Answer]) -> Callable[[Namespace], str]:
     return command
 
 
+def _replay(arguments: Namespace) -> str:
+    options = _options(arguments)
+    out = options.pop("out", None)
+    replay = verbs.replay(_study(arguments), **options)
+    said = str(replay) if out is None else f"Open {replay.save(out).resolve().as_uri()}"
+    return json.dumps(replay.to_dict()) if arguments.json else said
+
+
 def _list(arguments: Namespace) -> str:
     if arguments.words:
         raise InputError("list takes no name; `sim rules EXPERIMENT` describes one experiment.")
@@ -80,7 +88,9 @@ def _report(arguments: Namespace) -> str:
 COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "run": _of_a_study(verbs.run),
     "exact": _of_a_study(verbs.exact),
-    "replay": _of_a_study(verbs.replay),
+    "replay": _replay,
+    "rank": _of_a_study(verbs.rank),
+    "advise": _of_a_study(verbs.advise),
     "report": _report,
     "list": _list,
     "rules": _rules,

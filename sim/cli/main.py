@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
+from sim.core import catalogue
 from sim.core.errors import InputError, shown
 from sim.core.version import __version__
 
@@ -28,7 +29,15 @@ _SAMPLING = ("trials", "precision", "seed", "threads")
 _VERBS = {
     "run": _Verb("How often, and how much? Sampled, with intervals.", _STUDY, _SAMPLING),
     "exact": _Verb("The same with no sampling error, for small experiments.", _STUDY, ()),
-    "replay": _Verb("What happened in one trial, roll by roll?", _STUDY, ("seed", "trial")),
+    "replay": _Verb("What happened in one trial, roll by roll?", _STUDY, ("seed", "trial", "out")),
+    "rank": _Verb(
+        "Which strategy is best, and can it be exploited?",
+        _STUDY,
+        (*_SAMPLING, "strategies", "field"),
+    ),
+    "advise": _Verb(
+        "Which action now gives the best chance of winning?", _STUDY, ("trials", "seed", "threads")
+    ),
     "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
@@ -40,6 +49,8 @@ _OPTIONS = {
     "seed": ("S", "the same seed gives the same figures (default: drawn and printed)"),
     "threads": ("N", "default: all cores"),
     "trial": ("N", "which trial, from 0 (default: 0)"),
+    "strategies": ("A,B,...", "which to rank (default: all)"),
+    "field": ("A[,B,C]", "the opponents to find the best reply to (default: the best quick one)"),
     "out": ("PATH", "where to write"),
 }
 
@@ -56,6 +67,7 @@ examples:
   sim run survival environment=jungle level=15 --trials 100M
   sim run march environment=desert,arctic level=11..19 squad.survival=0,3
   sim exact conquest building=bunker attempt=3
+  sim rank ombre
   sim replay hazard hazard=avalanche --seed 7 --trial 41
 
 a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a verb's options."""
@@ -92,9 +104,12 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
     for word in words:
         flag = word.partition("=")[0]
         if re.match(r"--\w", flag) and flag not in flags:
+            keyed = " A key takes no dashes: write key=value." * (verb.words == _STUDY)
             raise InputError(
-                f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}."
+                f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}.{keyed}"
             )
+        if "=" in word and flag in verb.options:
+            raise InputError(f"{flag} is an option; write --{flag} {_OPTIONS[flag][0]}.")
     return parser.parse_intermixed_args(words)
 
 
@@ -107,6 +122,8 @@ def answer(words: Sequence[str]) -> str:
         return f"sim {__version__}"
     name = words[0].lower()
     if name not in _VERBS:
+        if name.endswith(".toml") or name in catalogue.entries():
+            raise InputError(f"put a verb before {shown(words[0])}, such as run.")
         raise InputError(f"unknown verb {shown(name)}; did you mean {_guess(name, list(_VERBS))}?")
     arguments = _parse(name, words[1:])
     from sim.cli import commands

@@ -3,25 +3,26 @@
 from sim.core.batch import Batch
 from sim.core.dice import Dice, deal, note, roll
 from sim.core.events import event
-from sim.core.kernel import Rows, kernel
+from sim.core.kernel import Rows, inline_kernel, kernel
 from sim.core.records import Record
 from sim.ombre.rules import Building, ConquestNumbers, ExtraAttempts, ShieldStacking
 
-BUILDING = event("modifier", "{reason}: {amount:+d}", reason=Building, amount=int)
-FAR = event("modifier", "not adjacent: {amount:+d}", amount=int)
-RUINS = event("modifier", "ruins: {amount:+d}", amount=int)
-SHIELDED = event("modifier", "next to a generator: {amount:+d}", amount=int)
-BEATEN = event("modifier", "hex of the coalition just fought: {amount:+d}", amount=int)
-EXTRA = event("modifier", "not the first attempt: {amount:+d}", amount=int)
+BUILDING = event("modifier", "{reason}: {amount:+d}", 3, reason=Building, amount=int)
+FAR = event("modifier", "not adjacent: {amount:+d}", 3, amount=int)
+RUINS = event("modifier", "ruins: {amount:+d}", 3, amount=int)
+SHIELDED = event("modifier", "next to a generator: {amount:+d}", 3, amount=int)
+BEATEN = event("modifier", "hex of the coalition just fought: {amount:+d}", 3, amount=int)
+EXTRA = event("modifier", "not the first attempt: {amount:+d}", 3, amount=int)
 ROLLED = event(
     "conquest_roll",
     "needs {needed}+ on 2d6 and rolls {first} + {second}: {success:success|failure}",
+    depth=3,
     needed=int,
     first=int,
     second=int,
     success=bool,
 )
-DOUBLE = event("double", "a double {face} overrides the modifiers", face=int)
+DOUBLE = event("double", "a double {face} overrides the modifiers", 3, face=int)
 
 
 class Attack(Record):
@@ -42,62 +43,82 @@ class Roll(Record):
     shield_stacking: ShieldStacking
 
 
-@kernel
-def _counted(dice: Dice, reason: int, amount: int) -> int:
-    if amount:
-        note(dice, reason, amount)
-    return amount
-
-
-@kernel
-def needed(dice: Dice, rules: Roll, attack: Attack) -> int:
-    """What the 2d6 must show. It rolls nothing: `dice` only carries the replay."""
-    numbers = rules.numbers
-    building = 0
-    if attack.building == Building.BUNKER:
-        building = numbers.bunker
-    elif attack.building == Building.CITY:
-        building = numbers.city
-    elif attack.building == Building.GENERATOR:
-        building = numbers.generator
-    if building:
-        note(dice, BUILDING, attack.building, building)
-
-    shields = attack.generators
-    if rules.shield_stacking != ShieldStacking.PER_GENERATOR:
-        shields = min(shields, 1)
-    if rules.shield_stacking == ShieldStacking.BEST_ONLY and attack.building == Building.GENERATOR:
-        shields = 0
-
-    extras = attack.attempts
-    if rules.extra_attempt_penalty == ExtraAttempts.FLAT:
-        extras = min(extras, 1)
-    elif rules.extra_attempt_penalty == ExtraAttempts.SUCCESSES_ONLY:
-        extras = attack.taken
-
-    return numbers.target - (
-        building
-        + _counted(dice, FAR, numbers.not_adjacent * (not attack.adjacent))
-        + _counted(dice, RUINS, numbers.ruins * attack.ruins)
-        + _counted(dice, SHIELDED, numbers.shielded * shields)
-        + _counted(dice, BEATEN, numbers.beaten * attack.beaten)
-        + _counted(dice, EXTRA, numbers.extra_attempt * extras)
+@inline_kernel
+def _building(rules: Roll, building: int) -> int:
+    return (
+        rules.numbers.bunker * (building == Building.BUNKER)
+        + rules.numbers.city * (building == Building.CITY)
+        + rules.numbers.generator * (building == Building.GENERATOR)
     )
 
 
-@kernel
+@inline_kernel
+def _shields(rules: Roll, building: int, generators: int) -> int:
+    if rules.shield_stacking == ShieldStacking.PER_GENERATOR:
+        return rules.numbers.shielded * generators
+    if rules.shield_stacking == ShieldStacking.BEST_ONLY and building == Building.GENERATOR:
+        return 0
+    return rules.numbers.shielded * min(generators, 1)
+
+
+@inline_kernel
+def defence(rules: Roll, building: int, ruins: bool, generators: int) -> int:
+    """What the hex itself adds to the roll needed, whoever attacks it."""
+    shields = _shields(rules, building, generators)
+    return -(_building(rules, building) + rules.numbers.ruins * ruins + shields)
+
+
+@inline_kernel
+def approach(rules: Roll, adjacent: bool, beaten: bool) -> int:
+    """What the attacker's position adds to the roll needed."""
+    return -(rules.numbers.not_adjacent * (not adjacent) + rules.numbers.beaten * beaten)
+
+
+@inline_kernel
+def strain(rules: Roll, attempts: int, taken: int) -> int:
+    """What the turn's earlier attempts add to the roll needed."""
+    if rules.extra_attempt_penalty == ExtraAttempts.FLAT:
+        return -rules.numbers.extra_attempt * min(attempts, 1)
+    if rules.extra_attempt_penalty == ExtraAttempts.SUCCESSES_ONLY:
+        return -rules.numbers.extra_attempt * taken
+    return -rules.numbers.extra_attempt * attempts
+
+
+@inline_kernel
+def needed(rules: Roll, defended: int, approached: int, strained: int) -> int:
+    """What the 2d6 must show. A campaign keeps the three parts apart, as they change apart."""
+    return rules.numbers.target + defended + approached + strained
+
+
+@inline_kernel
 def succeeds(total: int, need: int) -> bool:
     """A double 1 always fails, and a double 6 always succeeds."""
-    return total == 12 or (total > 2 and total >= need)
+    return total >= min(max(need, 3), 12)
 
 
 @kernel
-def conquer(dice: Dice, rules: Roll, attack: Attack) -> bool:
-    need = needed(dice, rules, attack)
+def _note_modifier(dice: Dice, reason: int, amount: int) -> None:
+    if amount:
+        note(dice, reason, amount)
+
+
+@kernel
+def note_modifiers(dice: Dice, rules: Roll, attack: Attack) -> None:
+    if _building(rules, attack.building):
+        note(dice, BUILDING, attack.building, _building(rules, attack.building))
+    _note_modifier(dice, FAR, -approach(rules, attack.adjacent, False))
+    _note_modifier(dice, RUINS, -defence(rules, Building.NONE, attack.ruins, 0))
+    _note_modifier(dice, SHIELDED, _shields(rules, attack.building, attack.generators))
+    _note_modifier(dice, BEATEN, -approach(rules, True, attack.beaten))
+    _note_modifier(dice, EXTRA, -strain(rules, attack.attempts, attack.taken))
+
+
+@inline_kernel
+def conquer(dice: Dice, need: int) -> bool:
     first, second = roll(dice, 6), roll(dice, 6)
     success = succeeds(first + second, need)
     note(dice, ROLLED, need, first, second, success)
-    if success != (first + second >= need):
+    if dice.tracing and success != (first + second >= need):
         note(dice, DOUBLE, first)
     return success
 
@@ -109,6 +130,14 @@ class Setup(Record):
 
 @kernel
 def play(setup: Setup, dice: Dice, batch: Batch, rows: Rows) -> None:
+    rules, attack = setup.rules, setup.attack
+    need = needed(
+        rules,
+        defence(rules, attack.building, attack.ruins, attack.generators),
+        approach(rules, attack.adjacent, attack.beaten),
+        strain(rules, attack.attempts, attack.taken),
+    )
     for trial in range(len(rows)):
         deal(dice, batch, trial)
-        rows[trial, 0] = conquer(dice, setup.rules, setup.attack)
+        note_modifiers(dice, rules, attack)
+        rows[trial, 0] = conquer(dice, need)

@@ -1,11 +1,23 @@
-"""The numbers and rulings of the conquest roll."""
+"""The rulebook's terms and numbers, the rulings on them, and the stand-in for battles."""
 
 from sim.core import names
 from sim.core.names import Choice
-from sim.core.settings import Settings, group, printed, read_data, ruling
+from sim.core.settings import Settings, group, printed, read_data, ruling, stand_in
 
 names.add_french(read_data(__file__, "french.toml"))
 PRINTED = read_data(__file__, "rules.toml")
+
+COALITIONS = 4
+MAX_HEXES = 64  # a set of hexes is one machine word
+MAX_GENERALS = 16
+MAX_TURNS = 40
+
+
+class Colour(Choice):
+    YELLOW = 0
+    BLUE = 1
+    RED = 2
+    GREEN = 3
 
 
 class Building(Choice):
@@ -15,6 +27,22 @@ class Building(Choice):
     FACTORY = 3
     MINE = 4
     GENERATOR = 5
+
+
+class OmbreMove(Choice):
+    """What a coalition can do with a hex. Each build has the number of the building it raises."""
+
+    PASS = 0
+    BUNKER = 1
+    CITY = 2
+    FACTORY = 3
+    MINE = 4
+    GENERATOR = 5
+    CONQUER = 6
+
+
+BUILDINGS = len(Building)
+MOVES = len(OmbreMove)
 
 
 class ExtraAttempts(Choice):
@@ -27,6 +55,48 @@ class ShieldStacking(Choice):
     ONCE_PER_ROW = 0
     PER_GENERATOR = 1
     BEST_ONLY = 2
+
+
+class Order(Choice):
+    WEAKEST_FIRST = 0
+    STRONGEST_FIRST = 1
+    RANDOM = 2
+
+
+class Pairings(Choice):
+    ROUND_ROBIN = 0
+    SWISS = 1
+    RANDOM = 2
+
+
+class TurnOrder(Choice):
+    FIXED = 0
+    LIVE = 1
+
+
+class OpponentBonus(Choice):
+    FOUGHT = 0
+    MAJORITY = 1
+
+
+class FreshHexes(Choice):
+    IMMEDIATE = 0
+    NEXT_TURN = 1
+
+
+class BuildOnRuins(Choice):
+    ALLOWED = 0
+    FORBIDDEN = 1
+
+
+class CapturedBuildings(Choice):
+    SURVIVE = 0
+    RAZED = 1
+
+
+class SameTurnCity(Choice):
+    ALLOWED = 0
+    NEXT_TURN = 1
 
 
 class ConquestNumbers(Settings):
@@ -54,3 +124,61 @@ class ConquestRulings(Settings):
         "Whether neighbouring generators count once, each, or only on a hex that has none",
         ShieldStacking.ONCE_PER_ROW,
     )
+
+
+class Generals(Settings):
+    armageddon: int = printed("Epic Armageddon generals in a coalition", ge=0, le=12)
+    netepic: int = printed("NetEpic generals in a coalition", ge=0, le=4)
+
+
+class TurnNumbers(Settings):
+    free_builds: int = printed("Builds a turn that need no duel won", ge=0, le=10)
+    actions_per_win: int = printed("Conquests or builds for each duel won", ge=0, le=5)
+    order: Order = printed("Who conquers and builds first")
+
+
+class BuildingNumbers(Settings):
+    cap: int = printed("Builds of one type that a coalition may make in a campaign", ge=0, le=64)
+    city_power: int = printed("Power of a hex that holds a city", ge=0, le=20)
+    rerolls_per_factory: int = printed("Dice that each general may roll again", ge=0, le=10)
+    cards_per_mine: int = printed("Bonus cards a turn; a general holds one at most", ge=0, le=10)
+
+
+class CampaignRules(ConquestRules):
+    generals: Generals = group(Generals, PRINTED["generals"])
+    turn: TurnNumbers = group(TurnNumbers, PRINTED["turn"])
+    buildings: BuildingNumbers = group(BuildingNumbers, PRINTED["buildings"])
+
+
+class CampaignRulings(ConquestRulings):
+    pairings: Pairings = stand_in(
+        "Who meets whom: the three rounds in random order then by power, always by power, by lot",
+        Pairings.ROUND_ROBIN,
+    )
+    turn_order: TurnOrder = ruling(
+        "Whether the order of play is set once a turn, or again after each coalition acts",
+        TurnOrder.FIXED,
+    )
+    opponent_bonus: OpponentBonus = ruling(
+        "Whether beaten applies to the turn's opponent always, or only after winning more duels",
+        OpponentBonus.FOUGHT,
+    )
+    fresh_hexes: FreshHexes = ruling(
+        "When a hex just taken gives adjacency and takes buildings", FreshHexes.IMMEDIATE
+    )
+    build_on_ruins: BuildOnRuins = ruling("Whether ruins can be built on", BuildOnRuins.ALLOWED)
+    captured_buildings: CapturedBuildings = ruling(
+        "What becomes of the building on a hex that is taken", CapturedBuildings.SURVIVE
+    )
+    same_turn_city: SameTurnCity = ruling(
+        "When a bunker just built can become a city", SameTurnCity.ALLOWED
+    )
+
+
+class Duels(Settings):
+    """The rulebook has no model of a battle. Edges are log-odds: 0.2 is about 5 points."""
+
+    spread: float = stand_in("Standard deviation of a general's skill", 0.5, ge=0, le=10)
+    reroll: float = stand_in("Edge in a duel for each reroll more", 0.05, ge=-10, le=10)
+    card: float = stand_in("Edge in a duel for holding a bonus card", 0.2, ge=-10, le=10)
+    bunker: float = stand_in("Edge in a duel for having more bunkers", 0.15, ge=-10, le=10)

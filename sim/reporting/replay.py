@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Experiment
@@ -38,15 +40,27 @@ class Replay:
             "metrics": self.metrics,
         }
 
-    def __repr__(self) -> str:
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write one HTML page that needs no network, with pictures if the experiment has any."""
+        from sim.reporting import replay_page
+
+        file = replay_page.checked(path)
+        title = f"Trial {self.trial} of seed {self.seed}"
+        replay_page.save(file, self._experiment, self.events, title, self._notes())
+        return file
+
+    def _notes(self) -> list[str]:
         head = self.to_dict()
-        top = min((event["depth"] for event in self.events), default=0)
-        log = ["  " * (event["depth"] - top) + text.spelled(event["text"]) for event in self.events]
         outcome = ", ".join(
             f"{metric.name} {self.metrics[metric.name]:.4g}"
             for metric in self._experiment.metrics()
             if not metric.detail and (self.metrics[metric.name] or "." not in metric.name)
         )
         foot = [f"Trial {self.trial} of seed {self.seed}: {outcome}.", text.assumptions(head)]
-        notes = "\n".join(text.wrap(line) for line in foot + head["warnings"] if line)
+        return [line for line in foot + head["warnings"] if line]
+
+    def __repr__(self) -> str:
+        top = min((event["depth"] for event in self.events), default=0)
+        log = ["  " * (event["depth"] - top) + text.spelled(event["text"]) for event in self.events]
+        notes = "\n".join(map(text.wrap, self._notes()))
         return "\n\n".join([text.title(self._experiment), "\n".join(log), notes])

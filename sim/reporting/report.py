@@ -36,8 +36,8 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
     _prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
 
     def write(name: str, notebook: NotebookNode) -> None:
-        _write(out / f"{name}.html", _page(notebook))
-        _write(out / _INDEX, _index(out))
+        write_page(out / f"{name}.html", _page(notebook))
+        write_page(out / _INDEX, _index(out))
 
     notebooks.execute(chosen, write)
     return out / _INDEX
@@ -65,7 +65,7 @@ def _refuse_foreign(path: Path) -> None:
         raise InputError(f"{path} was not written by sim; move it, or choose another --out.", "out")
 
 
-def _write(path: Path, page: str) -> None:
+def write_page(path: Path, page: str) -> None:
     _refuse_foreign(path)
     try:
         # Moved into place whole, so that a full disk never leaves half a page.

@@ -22,6 +22,8 @@ def spelled(value: Any) -> str:
     if isinstance(value, list):
         return "; ".join(map(spelled, value))
     if isinstance(value, str):
+        if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
+            value = value[2:].partition("\n")[0]
         return "".join(letter if letter.isprintable() else " " for letter in value)
     return f"{value:.10g}" if isinstance(value, float) else json.dumps(value)
 

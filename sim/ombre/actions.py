@@ -1,0 +1,137 @@
+"""Conquests and builds ("Conquêtes et constructions"): what is legal, and what it does."""
+
+from sim.core.dice import note
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.ombre.board import generators_near, hand_over, put
+from sim.ombre.conquest_roll import approach, conquer, needed, note_modifiers, strain
+from sim.ombre.hexes import Hexes, has
+from sim.ombre.rules import (
+    MOVES,
+    Building,
+    CapturedBuildings,
+    Colour,
+    FreshHexes,
+    OmbreMove,
+    SameTurnCity,
+)
+from sim.ombre.state import Game, Setup
+
+ATTACK = event(
+    "attack", "{colour} attacks hex {hex}, held by {owner}", colour=Colour, hex=int, owner=Colour
+)
+TAKEN = event("taken", "{colour} takes hex {hex}", 3, colour=Colour, hex=int)
+RAZED = event("razed", "the {building} on hex {hex} is razed", 3, building=Building, hex=int)
+BUILT = event(
+    "built",
+    "{colour} builds a {building} on hex {hex}, {free:for free|for a duel won}",
+    colour=Colour,
+    building=Building,
+    hex=int,
+    free=bool,
+)
+PASSED = event("passed", "{colour} passes, with {left} left", colour=Colour, left=int)
+
+
+@inline_kernel
+def can_act(game: Game) -> bool:
+    return game.phase.actions + game.phase.free_builds > 0
+
+
+@inline_kernel
+def legal(setup: Setup, game: Game, move: int) -> Hexes:
+    """Where the acting coalition may make this move. Every strategy answers to this."""
+    phase = game.phase
+    empire = game.empires[phase.me]
+    if move == OmbreMove.CONQUER:
+        return setup.grid.everything & ~game.held[phase.me] if phase.actions else 0
+    if move == OmbreMove.CITY:
+        sites = game.holding[Building.BUNKER]
+        if setup.rulings.same_turn_city == SameTurnCity.NEXT_TURN:
+            sites &= ~phase.new_bunkers
+    else:
+        sites = game.holding[Building.NONE] & setup.grid.buildable
+        sites &= setup.grid.minable if move == OmbreMove.MINE else -1
+    allowed = can_act(game) & (empire.built[move] < setup.rules.buildings.cap)
+    return sites & phase.settled & -int(allowed)
+
+
+@inline_kernel
+def _build(setup: Setup, game: Game, building: int, hex_: int) -> None:
+    phase = game.phase
+    free = phase.free_builds > 0
+    phase.free_builds -= free
+    phase.actions -= not free
+    phase.new_bunkers |= int(building == Building.BUNKER) << hex_
+    game.empires[phase.me].built[building] += 1
+    put(setup, game, hex_, building)
+    note(game.fate, BUILT, phase.me, building, hex_, free)
+
+
+@inline_kernel
+def roll_needed(setup: Setup, game: Game, hex_: int) -> int:
+    """For the acting coalition to take this hex with its next attempt."""
+    rules, phase = setup.roll, game.phase
+    position = approach(rules, has(phase.reach, hex_), has(phase.beaten, hex_))
+    return needed(rules, game.defence[hex_], position, strain(rules, phase.attempts, phase.taken))
+
+
+@kernel
+def _note_attack(setup: Setup, game: Game, hex_: int) -> None:
+    attack, phase = game.attack, game.phase
+    attack.adjacent = has(phase.reach, hex_)
+    attack.building = game.building[hex_]  # type: ignore[assignment]
+    attack.ruins = has(setup.grid.ruins, hex_)
+    attack.generators = generators_near(setup, game, hex_)
+    attack.beaten = has(phase.beaten, hex_)
+    attack.attempts, attack.taken = phase.attempts, phase.taken
+    note(game.fate, ATTACK, phase.me, hex_, game.owner[hex_])
+    note_modifiers(game.fate, setup.roll, attack)
+
+
+@inline_kernel
+def _take(setup: Setup, game: Game, hex_: int) -> None:
+    phase, loser, building = game.phase, game.owner[hex_], game.building[hex_]
+    note(game.fate, TAKEN, phase.me, hex_)
+    if setup.rulings.captured_buildings == CapturedBuildings.RAZED and building:
+        note(game.fate, RAZED, building, hex_)
+        put(setup, game, hex_, Building.NONE)
+    hand_over(setup, game, hex_, phase.me)
+    if setup.rulings.fresh_hexes == FreshHexes.IMMEDIATE:
+        phase.settled |= 1 << hex_
+        phase.reach |= setup.grid.neighbours[hex_]
+    phase.taken += 1
+    game.empires[phase.me].conquests += 1
+    game.taken |= 1 << hex_
+    game.wiped_out |= game.held[loser] == 0
+
+
+@inline_kernel
+def _attack(setup: Setup, game: Game, hex_: int) -> None:
+    phase = game.phase
+    if game.fate.tracing:
+        _note_attack(setup, game, hex_)
+    need = roll_needed(setup, game, hex_)
+    phase.actions -= 1
+    phase.attempts += 1
+    game.empires[phase.me].attempts += 1
+    if conquer(game.rolls, need):
+        _take(setup, game, hex_)
+
+
+@inline_kernel
+def act(setup: Setup, game: Game, move: int, hex_: int) -> bool:
+    """Make a move for the acting coalition. If it is illegal, change nothing and say so."""
+    if move == OmbreMove.PASS:
+        note(game.fate, PASSED, game.phase.me, game.phase.actions + game.phase.free_builds)
+        game.phase.actions = game.phase.free_builds = 0
+        return True
+    if not (0 < move < MOVES and 0 <= hex_ < setup.grid.size):
+        return False
+    if not has(legal(setup, game, move), hex_):
+        return False
+    if move == OmbreMove.CONQUER:
+        _attack(setup, game, hex_)
+    else:
+        _build(setup, game, move, hex_)
+    return True

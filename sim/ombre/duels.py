@@ -1,0 +1,144 @@
+"""Duels and bonus cards ("Duels et distribution des cartes bonus").
+
+The rulebook has no model of a battle, so a duel is a stand-in: the first general wins with chance
+1 / (1 + exp(-x)), where x adds up his edges in skill, rerolls, cards and bunkers.
+"""
+
+import math
+
+from sim.core.dice import Dice, below, draw, note, uniform, word
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.core.names import Choice
+from sim.ombre.board import owned
+from sim.ombre.rules import COALITIONS, MAX_GENERALS, Building, Colour
+from sim.ombre.state import SKILL_LEVELS, Game, Setup, Staff
+
+
+class Outcome(Choice):
+    LOSES_TO = 0
+    DRAWS_WITH = 1
+    BEATS = 2  # also the points that each gives in the internal ranking
+
+
+def _hundredths(value: float) -> float:
+    return round(value, 2) + 0.0
+
+
+MEETING = event("meeting", "{colour} meets {opponent}", depth=1, colour=Colour, opponent=Colour)
+ASSETS = event(
+    "assets",
+    "{colour} brings rerolls: {rerolls}, bonus cards: {cards}, bunkers: {bunkers}",
+    colour=Colour,
+    rerolls=int,
+    cards=int,
+    bunkers=int,
+)
+DUEL = event(
+    "duel",
+    "{general} {outcome} {opponent} (skill {skill:+.2f}, cards {cards:+d}: chance {chance:.0%})",
+    general="generals",
+    outcome=Outcome,
+    opponent="generals",
+    skill=_hundredths,
+    cards=int,
+    chance=float,
+)
+
+_NEXT_LOT = word(0xD1342543DE82EF95)  # a Lehmer step, so that one draw serves a whole staff
+_SURE = 300.0  # log-odds beyond which a duel is settled, and exp would soon overflow
+
+
+@kernel
+def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
+    for colour in range(COALITIONS):
+        for general in range(setup.generals):
+            level = below(draw(dice), SKILL_LEVELS)
+            game.staffs[colour].strength[general] = setup.strengths[level]
+
+
+@inline_kernel
+def _rank(setup: Setup, game: Game, staff: Staff, generals: int) -> None:
+    """The internal ranking: by results, ties by lot. NetEpic generals come after all the others."""
+    lots = draw(game.referee) | word(1)
+    for general in range(generals):
+        lots *= _NEXT_LOT
+        armageddon = general < setup.rules.generals.armageddon
+        standing = armageddon << 30 | staff.points[general] << 22 | below(lots, 1 << 18) << 4
+        standing |= general
+        for rank in range(general):
+            other = staff.ranking[rank]
+            staff.ranking[rank], standing = max(other, standing), min(other, standing)
+        staff.ranking[general] = standing
+
+
+@inline_kernel
+def _rerolls(setup: Setup, game: Game, colour: int) -> int:
+    return owned(game, colour, Building.FACTORY) * setup.rules.buildings.rerolls_per_factory
+
+
+@inline_kernel
+def _cards(setup: Setup, game: Game, colour: int) -> int:
+    """They go down the internal ranking, one to a general."""
+    cards = owned(game, colour, Building.MINE) * setup.rules.buildings.cards_per_mine
+    return min(cards, setup.generals)
+
+
+@inline_kernel
+def _edge(setup: Setup, game: Game, one: int, other: int) -> float:
+    """The part of x that all the duels of two coalitions share."""
+    rerolls = _rerolls(setup, game, one) - _rerolls(setup, game, other)
+    bunkers = owned(game, one, Building.BUNKER) - owned(game, other, Building.BUNKER)
+    return (
+        setup.skill[one]
+        - setup.skill[other]
+        + setup.duels.reroll * rerolls
+        + setup.duels.bunker * min(max(bunkers, -1), 1)
+    )
+
+
+@kernel
+def _note_meeting(setup: Setup, game: Game, one: int, other: int) -> None:
+    note(game.fate, MEETING, one, other)
+    for colour in (one, other):
+        rerolls, cards = _rerolls(setup, game, colour), _cards(setup, game, colour)
+        bunkers = owned(game, colour, Building.BUNKER)
+        if rerolls or cards or bunkers:
+            note(game.fate, ASSETS, colour, rerolls, cards, bunkers)
+
+
+@inline_kernel
+def _fight(setup: Setup, game: Game, one: int, other: int, generals: int) -> None:
+    ours, theirs = game.staffs[one], game.staffs[other]
+    _rank(setup, game, ours, generals)
+    _rank(setup, game, theirs, generals)
+    odds = math.exp(min(max(_edge(setup, game, one, other), -_SURE), _SURE))
+    our_cards, their_cards = _cards(setup, game, one), _cards(setup, game, other)
+    wins = losses = 0
+    for rank in range(generals):
+        general, opponent = ours.ranking[rank] & 15, theirs.ranking[rank] & 15
+        cards = int(rank < our_cards) - int(rank < their_cards)
+        strength = ours.strength[general] * odds * setup.card_odds[1 + cards]
+        chance = (1 - setup.draws) * strength / (strength + theirs.strength[opponent])
+        luck = uniform(game.referee)
+        won, lost = int(luck < chance), int(luck >= chance + setup.draws)
+        ours.points[general] += 1 + won - lost
+        theirs.points[opponent] += 1 - won + lost
+        wins, losses = wins + won, losses + lost
+        if game.fate.tracing:
+            skill = math.log(ours.strength[general] / theirs.strength[opponent])
+            skill += setup.skill[one] - setup.skill[other]
+            who, whom = one * MAX_GENERALS + general, other * MAX_GENERALS + opponent
+            note(game.fate, DUEL, who, 1 + won - lost, whom, skill, cards, chance)
+    game.empires[one].wins, game.empires[other].wins = wins, losses
+
+
+@kernel
+def fight(setup: Setup, game: Game, one: int, other: int) -> None:
+    """The duels of two coalitions, general against general of the same rank."""
+    if game.fate.tracing:
+        _note_meeting(setup, game, one, other)
+    if setup.generals == 5:  # as a constant, it lets the compiler unroll every loop
+        _fight(setup, game, one, other, 5)
+    else:
+        _fight(setup, game, one, other, setup.generals)

@@ -1,0 +1,157 @@
+"""The campaign turn ("Le tour de campagne"): pairings, duels, then each coalition in order."""
+
+from sim.core.dice import Dice, below, draw, fork, note
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.ombre.actions import can_act
+from sim.ombre.board import border, power
+from sim.ombre.duels import fight
+from sim.ombre.hexes import count, first, has, pick
+from sim.ombre.rules import COALITIONS, Colour, OpponentBonus, Order, Pairings, TurnOrder
+from sim.ombre.state import UNKNOWN, Game, Setup
+
+TURN = event("turn", "turn {turn}", depth=0, turn=int)
+PHASE = event(
+    "phase",
+    "{colour} acts, with power {power} (duels won: {wins})",
+    depth=1,
+    colour=Colour,
+    power=int,
+    wins=int,
+)
+
+_EVERYONE = (1 << COALITIONS) - 1
+_RIVALS = _EVERYONE - 1  # of yellow
+_LOTS = 1 << 30
+_REFEREE, _ROLLS, _WHIMS, _STREAMS = 0, 1, 1 + COALITIONS, 1 + 2 * COALITIONS
+
+
+@inline_kernel
+def _branch(dice: Dice, game: Game, stream: int) -> None:
+    fork(dice, game.fate, game.turn * _STREAMS + stream)
+    dice.batch = game.fate.batch
+    dice.scripted, dice.tracing = game.fate.scripted, game.fate.tracing
+
+
+@inline_kernel
+def deal_phase(game: Game) -> None:
+    """Give the acting coalition its dice."""
+    _branch(game.rolls, game, _ROLLS + game.phase.me)
+    _branch(game.whims, game, _WHIMS + game.phase.me)
+
+
+@inline_kernel
+def _draw_lots(game: Game) -> None:
+    for colour in range(COALITIONS):
+        game.empires[colour].lot = below(draw(game.referee), _LOTS) & ~3 | colour
+
+
+@kernel
+def _pair_by_power(setup: Setup, game: Game) -> int:
+    """First meets second, and third meets fourth."""
+    best = second = 0
+    for colour in range(COALITIONS):
+        standing = (power(setup, game, colour) + 1) * _LOTS + game.empires[colour].lot
+        best, second = max(best, standing), max(second, min(best, standing))
+    return (best ^ second) & 3
+
+
+@inline_kernel
+def _pair(setup: Setup, game: Game) -> int:
+    """Yellow's opponent. Each coalition meets the one whose number differs by the same bits."""
+    _draw_lots(game)
+    if game.turn % COALITIONS == 1:  # a longer campaign repeats the pattern of the first four
+        game.rounds_played = 0
+    robin = setup.rulings.pairings == Pairings.ROUND_ROBIN
+    by_lot = pick(game.referee, _RIVALS & ~game.rounds_played if robin else _RIVALS)
+    if setup.rulings.pairings == Pairings.SWISS or (robin and game.turn % COALITIONS == 0):
+        return _pair_by_power(setup, game)
+    return by_lot
+
+
+@inline_kernel
+def _set_order(setup: Setup, game: Game) -> None:
+    order = setup.rules.turn.order
+    sense = int(order == Order.WEAKEST_FIRST) - int(order == Order.STRONGEST_FIRST)
+    for colour in range(COALITIONS):
+        empire = game.empires[colour]
+        empire.precedence = sense * power(setup, game, colour) * _LOTS + empire.lot
+
+
+@kernel
+def open_turn(setup: Setup, game: Game, starting: bool) -> None:
+    """Pair the coalitions and fight their duels. In the `starting` turn, some may be known."""
+    note(game.fate, TURN, game.turn)
+    _branch(game.referee, game, _REFEREE)
+    pairing = _pair(setup, game)
+    if starting and setup.opening.opponent != UNKNOWN:
+        pairing = setup.opening.opponent
+    game.rounds_played |= 1 << pairing
+    for one in (0, 2 if pairing == 1 else 1):
+        other = (one ^ pairing) & 3
+        game.empires[one].opponent, game.empires[other].opponent = other, one
+        if starting and setup.opening.wins[one] != UNKNOWN:
+            game.empires[one].wins = setup.opening.wins[one]
+            game.empires[other].wins = setup.opening.wins[other]
+        else:
+            fight(setup, game, one, other)
+    for colour in range(COALITIONS):
+        game.empires[colour].duels += game.empires[colour].wins
+    _draw_lots(game)
+    _set_order(setup, game)
+    game.waiting = _EVERYONE
+
+
+@kernel
+def open_phase(setup: Setup, game: Game, me: int) -> None:
+    phase, empire = game.phase, game.empires[me]
+    empire.place = COALITIONS - count(game.waiting)
+    game.waiting &= ~(1 << me)
+    phase.me, phase.beaten = me, game.held[empire.opponent]
+    majority = setup.rulings.opponent_bonus == OpponentBonus.MAJORITY
+    if majority and empire.wins <= game.empires[empire.opponent].wins:
+        phase.beaten = 0
+    phase.actions = empire.wins * setup.rules.turn.actions_per_win
+    phase.free_builds = setup.rules.turn.free_builds
+    phase.attempts = phase.taken = phase.new_bunkers = 0
+    phase.settled, phase.reach = game.held[me], border(setup.grid, game.held[me])
+    deal_phase(game)
+    note(game.fate, PHASE, me, power(setup, game, me), empire.wins)
+
+
+@inline_kernel
+def someone_acts(setup: Setup, game: Game) -> bool:
+    """Move on to a coalition that has something left to do this turn, if there is one."""
+    while not can_act(game):
+        if not game.waiting:
+            return False
+        if setup.rulings.turn_order == TurnOrder.LIVE:
+            _set_order(setup, game)
+        lowest = game.empires[first(game.waiting)].precedence
+        for colour in range(COALITIONS):
+            lowest = min(
+                lowest, game.empires[colour].precedence if has(game.waiting, colour) else lowest
+            )
+        open_phase(setup, game, lowest & 3)
+    return True
+
+
+@kernel
+def resume(setup: Setup, game: Game) -> None:
+    """Open the starting turn, and skip what has already happened in it."""
+    opening = setup.opening
+    open_turn(setup, game, True)
+    if not opening.acting:
+        return
+    game.waiting = 0
+    for colour in range(COALITIONS):
+        game.empires[colour].place = UNKNOWN
+    for position in range(opening.acting):
+        colour = opening.order[position]
+        game.waiting |= 1 << colour
+        game.empires[colour].precedence = position * _LOTS + colour
+    open_phase(setup, game, opening.order[0])
+    phase = game.phase
+    phase.attempts, phase.taken = opening.attempts, opening.taken
+    phase.actions -= opening.attempts + max(0, opening.builds - phase.free_builds)
+    phase.free_builds = max(0, phase.free_builds - opening.builds)

@@ -1,0 +1,74 @@
+"""What `advise` gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.core.experiment import Experiment
+from sim.core.options import Plan
+from sim.core.provenance import provenance
+from sim.core.sweep import Cell
+from sim.reporting import figures, text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sim.analysis.advice import Prospect
+
+_SHOWN = 12
+
+
+class Advice:
+    """Every legal action with its chance of winning. Printing it gives the command line's table.
+
+    `best` was chosen on other dice than those of the figures, so luck does not flatter it.
+    """
+
+    def __init__(
+        self, experiment: Experiment, metric: str, prospects: Sequence[Prospect], plan: Plan
+    ) -> None:
+        self._experiment = experiment
+        self._metric = metric
+        self._prospects = prospects
+        self._trials = plan.trials
+        self.seed = plan.seed
+        self.best = prospects[0].option
+
+    def summary(self) -> pd.DataFrame:
+        """Two rows for each `action`: its chance of winning, and its `lead` over the best."""
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["rows"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints."""
+        rows = [
+            {"action": p.option, "metric": metric, **figure._asdict(), "trials": self._trials}
+            for p in self._prospects
+            for metric, figure in ((self._metric, p.chance), ("lead", p.lead))
+        ]
+        as_good = [prospect.option for prospect in self._prospects[1:] if not prospect.worse]
+        head = provenance([Cell({}, self._experiment)], self.seed)
+        return head | {"warnings": [], "best": self.best, "as_good": as_good, "rows": rows}
+
+    def __repr__(self) -> str:
+        head, shown = self.to_dict(), self._prospects[:_SHOWN]
+        columns = {
+            "action": [p.option for p in shown],
+            self._metric: [figures.with_margin(*p.chance, percent=True) for p in shown],
+            "lead over the best": ["", *(figures.with_margin(*p.lead, True) for p in shown[1:])],
+        }
+        verdict = f"Best: {self.best}."
+        if head["as_good"]:
+            verdict += f" Not detectably worse: {', '.join(head['as_good'])}."
+        basis = (
+            f"{self._trials:,} trials an action, on other dice than chose the best, seed "
+            f"{self.seed}. ± gives the 95% interval. "
+            "After this action, everyone plays their strategy."
+        )
+        if len(self._prospects) > len(shown):
+            basis += f" --json has all {len(self._prospects)} actions."
+        foot = "\n".join(text.wrap(line) for line in (basis, text.assumptions(head)) if line)
+        parts = [text.title(self._experiment), text.wrap(verdict), text.table(columns), foot]
+        return "\n\n".join(parts)

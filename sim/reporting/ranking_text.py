@@ -1,0 +1,120 @@
+"""A ranking as plain text, for a terminal."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sim.analysis.rank import Standing
+from sim.analysis.reply import Reply
+from sim.core.intervals import Estimate
+from sim.reporting import figures, text
+
+_RATES = ("win", "usual", "gain")
+
+
+def ranking(standings: Sequence[Standing], head: Mapping[str, Any]) -> str:
+    first = standings[0]
+    if len(standings) > 1:
+        title = text.title(first.entry.cell.experiment, first.entry.cell.swept)
+        parts = [title, *_over_a_sweep(standings)]
+    else:
+        title = text.title(first.entry.cell.experiment)
+        parts = [title, *_ranks(first), *_payoffs(first), *_replies(standings), _weights(first)]
+    games = sum(standing.tournament.games.total() for standing in standings)
+    basis = (
+        f"{games:,} games in the tournament, seed {head['seed']}. ± gives the 95% interval. A tie "
+        "for first is nobody's win. --json has every mix of opponents, and the weights."
+    )
+    foot = [basis, text.assumptions(head), *head["warnings"]]
+    return "\n\n".join([*parts, "\n".join(text.wrap(line) for line in foot if line)])
+
+
+def _names(standing: Standing) -> list[str]:
+    return [text.spelled(standing.tournament.strategies[number]) for number in standing.order]
+
+
+def _ranks(standing: Standing) -> list[str]:
+    played, mix = standing.tournament, standing.equilibrium
+    ranks = played.ranks()
+    shares = [mix.shares[number] for number in standing.order]
+    columns = {
+        "rank": [f"{ranks[n]}{'=' * (ranks.count(ranks[n]) > 1)}" for n in standing.order],
+        "strategy": _names(standing),
+        "win": [figures.with_margin(*played.share(n), percent=True) for n in standing.order],
+        "games": [f"{played.trials(number):,}" for number in standing.order],
+        "equilibrium": [f"{s.mean:.0%} ({100 * s.low:.0f} to {100 * s.high:.0f})" for s in shares],
+    }
+    note = (
+        "A win is counted over all seats and mixes of opponents. Strategies that the games cannot "
+        "separate share a rank. If all draw their strategy from the equilibrium, nobody gains over "
+        f"{100 * mix.regret:.1f} points by choosing otherwise."
+    )
+    return [text.table(columns, left=2), text.wrap(note)]
+
+
+def _payoffs(standing: Standing) -> list[str]:
+    played, others = standing.tournament, standing.tournament.seats - 1
+
+    def entry(number: int, opponent: int) -> str:
+        chance, _ = played.payoff(number, (opponent,) * others)
+        return f"{100 * chance.mean:.0f} ±{max(1, round(100 * chance.margin))}"
+
+    columns = {" ": _names(standing)}
+    for name, opponent in zip(_names(standing), standing.order, strict=True):
+        columns[name] = [entry(number, opponent) for number in standing.order]
+    return [f"Wins (%) of each row against {others} of each column:", text.table(columns)]
+
+
+def _swept(standings: Sequence[Standing]) -> dict[str, list[str]]:
+    keys = standings[0].entry.cell.swept
+    return {key: [text.spelled(s.entry.cell.swept[key]) for s in standings] for key in keys}
+
+
+def _over_a_sweep(standings: Sequence[Standing]) -> list[str]:
+    columns = _swept(standings)
+    left, names = len(columns), _names(standings[0])
+    for name, number in zip(names, standings[0].order, strict=True):
+        columns[name] = [
+            figures.with_margin(*s.tournament.share(number), percent=True)
+            + f" #{s.tournament.ranks()[number]}"
+            for s in standings
+        ]
+    heading = "Wins over all seats and mixes of opponents, and #rank:"
+    return [heading, text.table(columns, left), *_replies(standings)]
+
+
+def _field(reply: Reply) -> str:
+    if len(set(reply.field)) == 1:
+        return f"{len(reply.field)} × {text.spelled(reply.field[0])}"
+    return text.spelled(", ".join(reply.field))
+
+
+def _written(figure: Estimate, percent: bool) -> str:
+    if percent:
+        return figures.with_margin(*figure, percent=True)
+    return f"{figure.mean:.2f} ±{max(figure.margin, 0.01):.2f}"
+
+
+def _replies(standings: Sequence[Standing]) -> list[str]:
+    replies = [reply for standing in standings for reply in standing.replies]
+    cells = [standing for standing in standings for _ in standing.replies]
+    labels = _swept(cells) if len(standings) > 1 else {}
+    labels["field"] = [_field(reply) for reply in replies]
+    rates, habits = dict(labels), dict(labels)
+    for metric in replies[0].figures:
+        (rates if metric in _RATES else habits)[metric.rpartition(".")[2]] = [
+            _written(reply.figures[metric], percent=metric in _RATES) for reply in replies
+        ]
+    rates["games"] = [f"{reply.trials:,}" for reply in replies]
+    heading = (
+        "The best reply that a search of the weights found, on fresh dice. `usual` is what the "
+        "field's first strategy wins in its seat, and `gain` how far the field can be exploited."
+    )
+    if len(replies) > len(standings):
+        heading += " The best strategy is too slow to search against, so it meets the same weights."
+    tables = [text.table(columns, left=len(labels)) for columns in (rates, habits)]
+    return [text.wrap(heading), tables[0], "What the reply does in a game:", tables[1]]
+
+
+def _weights(standing: Standing) -> str:
+    weights = ", ".join(f"{name} = {value:g}" for name, value in standing.weights.items())
+    return f"For a study file:\n{standing.entry.contest.weights_key}.reply = {{{weights}}}"
