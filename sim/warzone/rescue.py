@@ -2,7 +2,7 @@
 
 from sim.core.dice import note
 from sim.core.events import event
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.tabletop.geometry import HAIR
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import Check, chance, strength
@@ -24,6 +24,13 @@ def in_need(figure: Figure) -> bool:
     return figure.savable | (present(figure) & (figure.infested | held))
 
 
+@rare_kernel
+def _drop_stale_task(field: Field, figure: Figure) -> None:
+    """Actions spent on a victim whom someone else freed do not count toward its next rescue."""
+    if figure.task != figure.number + 1 and not in_need(field.figures[figure.task - 1]):
+        figure.task = 0
+
+
 @kernel
 def take_stock(field: Field, unit: Unit) -> None:
     held = needy = False
@@ -31,6 +38,8 @@ def take_stock(field: Field, unit: Unit) -> None:
         alive = figure.state <= State.BURIED
         held |= alive & (figure.hold != Hold.FREE)
         needy |= in_need(figure) & (alive | unit.has_medic)
+        if figure.task:
+            _drop_stale_task(field, figure)
     unit.needy, unit.troubled = needy, held | needy | (unit.morale != Morale.STEADY)
 
 
@@ -55,6 +64,7 @@ def nearest_rescuer(field: Field, unit: Unit, victim: Figure, least: float) -> t
     found = NOBODY
     for figure in members(field, unit):
         nearer = able(figure) and not figure.acted and _gap(figure, victim) < least
+        nearer = nearer and figure.docked < ALL_ACTIONS  # or it has no action this turn
         if nearer and _can_help(field, figure, victim, figure.full_actions + unit.limits.actions):
             found, least = figure.number, _gap(figure, victim)
     return found, least
@@ -104,12 +114,14 @@ def rescue(field: Field, figure: Figure) -> bool:
             return False
         if victim.hold == Hold.STRANGLING_VINE and apart(figure, victim) <= reach + HAIR:
             brave_vine(field, figure)  # on coming into contact
+            figure.actions *= able(figure)  # freeing itself would take a whole activation
         return True
     begun = figure.task == number + 1
     if not begun and figure.actions + 1 < actions <= figure.full_actions + unit.limits.actions:
         return False  # it cannot finish now, and could do it all next turn
     aid(field, figure, victim, actions)
-    while figure.task == number + 1 and figure.actions and not (field.menaced or unit.in_vines):
+    steady_work = actions > 1 and not (field.menaced or unit.in_vines)
+    while steady_work and figure.task == number + 1 and figure.actions:
         figure.actions -= 1  # nothing can interrupt it, so spare the search for the same victim
         aid(field, figure, victim, actions)
     if not in_need(victim):
