@@ -10,6 +10,7 @@ import os
 import pickle
 import shutil
 import time
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -75,17 +76,44 @@ class _Storage(caching.CompileResultCacheImpl):
         self._filename_base = self.get_filename_base(function.__qualname__, "")
 
 
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
+
+
+class _Files(caching.IndexDataCacheFile):
+    """A damaged file counts as missing. Loading damaged machine code would crash the process."""
+
+    def _dump(self, content: Any) -> bytes:
+        data: bytes = super()._dump(content)
+        return data + _checksum(data)  # pickle stops reading before it
+
+    def _load_data(self, name: str) -> Any:
+        data = Path(self._data_path(name)).read_bytes()
+        return pickle.loads(data) if data[-4:] == _checksum(data[:-4]) and data[:-4] else None
+
+    def _load_index(self) -> Any:
+        try:
+            return super()._load_index()
+        except Exception:  # a damaged pickle can raise anything
+            return {}
+
+
 class KernelCache(caching.FunctionCache):
     """A cache that is only ever a saving: if it cannot be read or written, the kernel compiles."""
 
     _impl_class = _Storage
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _Files(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first register every function it can compile, and import SciPy to do so.
         # Finished machine code needs none of that, and it is half of a short run's time.
         try:
             return self._load_overload(signature, context)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except ValueError:  # a damaged index can name a file that cannot exist
             with contextlib.suppress(OSError):
                 self.flush()
             return None

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -149,11 +150,14 @@ def find_key(root: Settings, typed: str) -> Key:
 
 
 def _nearest(root: Settings, typed: str) -> str:
-    def likeness(key: str) -> tuple[bool, float]:
+    def likeness(key: str) -> tuple[bool, bool, float]:
         # "fighters" should find "squad.fighters", however long the groups' names are.
         tail = ".".join(key.split(".")[-typed.count(".") - 1 :])
         ratios = [difflib.SequenceMatcher(None, wanted, text).ratio() for text in (key, tail)]
-        return key.startswith(typed), max(ratios) + ratios[0] / 10
+        # And "jungle.15" should find "jungle.14-15", not "jungle.11".
+        parts = zip_longest(wanted.split("."), key.split("."), fillvalue=".")
+        holds = "." in wanted and all(part in proper for part, proper in parts)
+        return key.startswith(typed), holds, max(ratios) + ratios[0] / 10
 
     wanted = ".".join(names.fold(part) for part in typed[:200].split("."))
     return max((key.name for key, _ in walk(root)), key=likeness)

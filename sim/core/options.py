@@ -24,8 +24,9 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     match = None if huge else _COUNT.fullmatch(re.sub(r"[\s_]", "", str(value).lower()))
     number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else None
     if number is None or not low <= number <= high or number != int(number):
+        fix = "; write one number, with no commas" * (isinstance(value, str) and "," in value)
         raise InputError(
-            f"{name} must be a whole number from {low} to {high:,}, not {shown(value)}.", name
+            f"{name} must be a whole number from {low} to {high:,}, not {shown(value)}{fix}.", name
         )
     return int(number)
 

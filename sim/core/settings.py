@@ -7,10 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticUndefined
 
 Origin = Literal["rulebook", "ruling", "stand-in"]
+
+_NUMBERS = (int, float, int | None, float | None)
 
 
 class Settings(BaseModel):
@@ -22,9 +24,13 @@ class Settings(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _plain_number(cls, value: Any) -> Any:
+    def _plain_number(cls, value: Any, info: ValidationInfo) -> Any:
         # A notebook's values often come out of a DataFrame as NumPy scalars.
-        return value.item() if type(value).__module__ == "numpy" and not value.shape else value
+        if type(value).__module__ == "numpy" and not value.shape:
+            value = value.item()
+        if type(value) is bool and cls.model_fields[info.field_name or ""].annotation in _NUMBERS:
+            return str(value).lower()  # refused, where pydantic would read true as 1
+        return value
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())

@@ -6,7 +6,8 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, get_origin
 
 from sim.core import keys
 from sim.core.errors import InputError, shown
@@ -36,24 +37,32 @@ def is_sweep(key: Key, text: str) -> bool:
     return "," in text or (".." in text and not key.names_a_file)
 
 
-def _range(key: Key, text: str) -> _Axis:
-    def refuse(why: str) -> InputError:
-        return InputError(f"{key.name}={text[:60]}: {why}.", key.name)
+def _refusal(key: Key, text: str, why: str) -> InputError:
+    return InputError(f"{key.name}={text[:60]}: {why}.", key.name)
 
+
+def read_range(key: Key, text: str) -> tuple[Decimal, Decimal, Decimal | None]:
+    """The ends of LOW..HIGH:STEP, and its step if it gives one."""
+    refuse = partial(_refusal, key, text)
     if not key.numeric:
         raise refuse("only numbers take a range; list the values with commas")
     match = _RANGE.fullmatch(text)
-    if not match:
+    if not match or "..." in text:
         raise refuse("write a range as LOW..HIGH or LOW..HIGH:STEP, with a point for decimals")
     low, high, step = (Decimal(part) for part in match.groups("1"))
     if low > high:
         raise refuse(f"the range is reversed; write {high}..{low}")
     if step <= 0:
         raise refuse("the step must be above 0")
-    if low < high < low + step and not match[3]:
-        raise refuse(
-            f"the default step of 1 is too long; give one, as in {text}:{(high - low) / 4}"
-        )
+    return low, high, step if match[3] else None
+
+
+def _range(key: Key, text: str) -> _Axis:
+    low, high, given = read_range(key, text)
+    step = given or Decimal(1)
+    if low < high < low + step and not given:
+        fix = f"give one, as in {text}:{(high - low) / 4}"
+        raise _refusal(key, text, f"the default step of 1 is too long; {fix}")
     size = int((high - low) / step) + 1
     numbers = (low + step * index for index in range(size))
     return _Axis(size, (int(n) if n == int(n) else float(n) for n in numbers))
@@ -76,7 +85,27 @@ def _axis(key: Key, values: Any) -> _Axis:
     return _Axis(len(values), values) if isinstance(values, Collection) else _Axis(1, [values])
 
 
-def grid(experiment: Experiment, sweep: Mapping[str, Any], fixed: Mapping[str, Any]) -> list[Cell]:
+def _with_comma_hint(
+    error: InputError, experiment: Experiment, sweep: Mapping[str, Any]
+) -> InputError:
+    """A table typed with commas between its rows was cut into one cell per row."""
+    cut = error.key and isinstance(sweep.get(error.key), str)
+    if cut and get_origin(keys.find_key(experiment, error.key or "").kind) is tuple:
+        return InputError(f"{error} Commas sweep a key, so put ; between rows.", error.key)
+    return error
+
+
+def listed(key: Key, values: Any) -> list[Any]:
+    """The values that a sweep of one key gives, not yet validated. Too many are cut short."""
+    return list(itertools.islice(_axis(key, values).values, MAX_CELLS + 1))
+
+
+def grid(
+    experiment: Experiment,
+    sweep: Mapping[str, Any],
+    fixed: Mapping[str, Any],
+    repeats: bool = False,
+) -> list[Cell]:
     """Every cell, validated, with the last key changing fastest. `fixed` keys apply to all."""
     axes = {
         name: _axis(keys.find_key(experiment, name), values)
@@ -91,12 +120,17 @@ def grid(experiment: Experiment, sweep: Mapping[str, Any], fixed: Mapping[str, A
             "take a longer step or fewer keys.",
             next(iter(axes)),
         )
-    cells: dict[str, Cell] = {}
+    cells: list[Cell] = []
+    seen: set[str] = set()
     for values in itertools.product(*(axis.values for axis in axes.values())):
-        variant = experiment.changed({**fixed, **dict(zip(axes, values, strict=True))})
+        try:
+            variant = experiment.changed({**fixed, **dict(zip(axes, values, strict=True))})
+        except InputError as error:
+            raise _with_comma_hint(error, experiment, sweep) from None
         swept = {name: keys.value_of(variant, name) for name in axes}
-        if repr(swept) in cells:
+        if repr(swept) in seen and not repeats:
             said = " ".join(f"{name}={shown(value)}" for name, value in swept.items())
             raise InputError(f"the sweep gives {said} twice; keep one.", next(iter(axes)))
-        cells[repr(swept)] = Cell(swept, variant)
-    return list(cells.values())
+        seen.add(repr(swept))
+        cells.append(Cell(swept, variant))
+    return cells
