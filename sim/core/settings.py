@@ -12,7 +12,8 @@ from pydantic_core import PydanticUndefined
 
 Origin = Literal["rulebook", "ruling", "stand-in"]
 
-_NUMBERS = (int, float, int | None, float | None)
+_OPTIONAL_NUMBERS = (int | None, float | None)
+_NUMBERS = (int, float, *_OPTIONAL_NUMBERS)
 
 
 class Settings(BaseModel):
@@ -30,6 +31,9 @@ class Settings(BaseModel):
             value = value.item()
         if type(value) is bool and cls.model_fields[info.field_name or ""].annotation in _NUMBERS:
             return str(value).lower()  # refused, where pydantic would read true as 1
+        if type(value) is str and value in ("null", "none"):  # as `sim rules` prints it
+            optional = cls.model_fields[info.field_name or ""].annotation in _OPTIONAL_NUMBERS
+            return None if optional else value
         return value
 
     def __hash__(self) -> int:

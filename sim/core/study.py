@@ -41,9 +41,9 @@ class Study:
             overridden=self.overridden | values.keys() | sweep.keys(),
         )
 
-    def cells(self) -> list[Cell]:
+    def cells(self, repeats: bool = False) -> list[Cell]:
         try:
-            return grid(self.base, self.sweep, self.values)
+            return grid(self.base, self.sweep, self.values, repeats)
         except InputError as error:
             if self.file is None or error.key in self.overridden:
                 raise
@@ -77,6 +77,22 @@ def _exists(path: str | Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (takes any text without raising)
 
 
+def _misplaced(base: Experiment, error: InputError) -> InputError:
+    """A line added at the end of a file falls into the last section, whatever it names."""
+    section, _, name = (error.key or "").rpartition(".")
+    if names.fold(name) in _OPTIONS:
+        return InputError(f"{name} is an option; move it under [options].", error.key)
+    if section and names.find(name, type(base).model_fields):
+        try:
+            keys.locate(base, f"{section}.{name}")
+        except InputError:
+            return InputError(
+                f"{name} is not a key of {shown(section)}; move it above the first [section].",
+                error.key,
+            )
+    return error
+
+
 class _File:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -107,9 +123,6 @@ class _File:
             if not isinstance(table, dict | None):
                 raise InputError(f"{title} must be a section: write [{title}].", title)
         base = catalogue.load(name)()
-        for typed in content:
-            if names.fold(typed) in _OPTIONS:
-                raise InputError(f"{typed} is an option; move it under [options].", typed)
         values, swept = self._keys(base, content), self._keys(base, sweep or {})
         for key, value in values.items():
             if key in swept:
@@ -117,7 +130,7 @@ class _File:
             found = keys.find_key(base, key)
             if found.numeric and (isinstance(value, list) or ".." in str(value)):
                 raise InputError(f"{key} has several values; move it under [sweep].", key)
-        return Study(base, values, swept, self._options(options or {}), self)
+        return Study(base, values, swept, self._options(base, options or {}), self)
 
     @staticmethod
     def _take(content: dict[str, Any], title: str) -> Any:
@@ -127,17 +140,23 @@ class _File:
         return content.pop(found[0]) if found else None
 
     @staticmethod
-    def _options(table: dict[str, Any]) -> Options:
+    def _options(base: Experiment, table: dict[str, Any]) -> Options:
         given = {name: _File._take(table, name) for name in _OPTIONS}
         for typed in table:
+            if names.find(typed, type(base).model_fields):
+                raise InputError(f"{typed} is a key; move it above the first [section].", typed)
             guess = names.nearest(typed, _OPTIONS)
             raise InputError(f"unknown option {shown(typed)}; did you mean {guess}?", typed)
         return Options.read(**given)
 
     def _keys(self, base: Experiment, table: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            flat = keys.flatten(base, table)
+        except InputError as error:
+            raise _misplaced(base, error) from None
         return {
             key: self._beside(value) if keys.find_key(base, key).names_a_file else value
-            for key, value in keys.flatten(base, table).items()
+            for key, value in flat.items()
         }
 
     def _beside(self, value: Any) -> Any:
