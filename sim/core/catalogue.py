@@ -40,9 +40,15 @@ def rows() -> list[dict[str, str]]:
     ]
 
 
+# A designer's own procedures, by name. They last as long as the process.
+procedures: dict[str, "type[Experiment]"] = {}
+
+
 def load(typed: str) -> "type[Experiment]":
     from sim.core import names
 
+    if typed in procedures:
+        return procedures[typed]
     try:
         name = names.resolve(typed, entries())
     except ValueError as error:

@@ -87,6 +87,20 @@ class Experiment(Settings):
         """Lists of names that this experiment's events refer to by position."""
         return {}
 
+    def unread(self) -> Sequence[str]:
+        """Keys, or groups of keys, that cannot matter with these settings, even if they are packed.
+
+        `sensitivity` does not play them.
+        """
+        return ()
+
+    def styles(self) -> Mapping[str, Mapping[str, Any]]:
+        """The ways in which the bots can play, by name, each as changes to some keys.
+
+        A verdict on balance is checked again under each.
+        """
+        return {}
+
 
 @cache
 def _defaults(kind: type[Experiment]) -> Experiment:

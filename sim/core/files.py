@@ -1,6 +1,7 @@
-"""Reading text files as people really save them."""
+"""Reading text files as people really save them, and writing them whole."""
 
 import codecs
+import tempfile
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -39,3 +40,19 @@ def _encoding(raw: bytes) -> str:
     except UnicodeError:
         return "cp1252"
     return "utf-8-sig"
+
+
+def unwritable(path: Path, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or "bad name"
+    return InputError(f"{path}: cannot be written ({cause}); choose another --out.", "out")
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        # Moved into place whole, so that a full disk never leaves half a file.
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise unwritable(path, error) from None

@@ -1,23 +1,21 @@
 """What a designer's function sees of a campaign, and how that function is compiled."""
 
-import inspect
-import re
 import threading
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import numba
-import numpy as np
 from numba.core import errors
 from numba.core import types as nb
 
 from sim.core import names
 from sim.core.dice import uniform
 from sim.core.errors import InputError
+from sim.core.functions import complaint, outside_numbers
 from sim.core.intrinsics import clear
 from sim.core.kernel import kernel, numba_type
 from sim.core.records import Byte, Long, Record, Slots
-from sim.ombre.actions import legal, roll_needed
+from sim.ombre.actions import legal, roll_needed, strain_now
 from sim.ombre.board import power
 from sim.ombre.bots import chance
 from sim.ombre.hexes import first, has, rest
@@ -83,7 +81,8 @@ def show(setup: Setup, game: Game, view: View) -> None:
         view.minable[hex_] = has(setup.grid.minable, hex_)
         view.adjacent[hex_] = has(phase.reach, hex_)
         if game.owner[hex_] != phase.me:
-            view.chance[hex_] = chance(setup, roll_needed(setup, game, hex_)) / 36
+            need = roll_needed(setup, game, hex_, strain_now(setup, game))
+            view.chance[hex_] = chance(setup, need) / 36
         for other in range(setup.grid.size):
             view.touches[hex_][other] = has(setup.grid.neighbours[hex_], other)
         view.legal[OmbreMove.PASS][hex_] = True
@@ -108,19 +107,10 @@ _compiling = threading.Lock()
 def hook(function: Callable[..., Any]) -> Any:
     """Compile a designer's function alone. The engine calls it by address, and stays cached."""
     with _compiling:
-        reads = _outside_numbers(function)
+        reads = outside_numbers(function)
         if function not in _compiled or _compiled[function][0] != reads:
             _compiled[function] = reads, _compile(function)
         return _compiled[function][1]
-
-
-def _outside_numbers(function: Callable[..., Any]) -> dict[str, Any]:
-    """numba freezes these, and a notebook may change one between two runs."""
-    outside = inspect.getclosurevars(function)
-    return {
-        name: value.tobytes() if isinstance(value, np.ndarray) else value
-        for name, value in {**outside.globals, **outside.nonlocals}.items()
-    }
 
 
 def _compile(function: Callable[..., Any]) -> Any:
@@ -138,19 +128,11 @@ def _compile(function: Callable[..., Any]) -> Any:
             f"strategy {function.__name__}: the view has no field {error}; did you mean {guess}?"
         ) from None
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-        raise InputError(f"strategy {function.__name__}{_complaint(error)}") from None
+        raise InputError(
+            f"strategy {function.__name__}{complaint(error, 'the view')} "
+            "Use numbers, loops, NumPy and the view's fields; give helpers @numba.njit."
+        ) from None
     raise InputError(
         f"strategy {function.__name__} must always return a move and a hex's number, as in "
         "`return sim.OmbreMove.CONQUER, 9` or `return sim.OmbreMove.PASS, 0`."
-    )
-
-
-def _complaint(error: Exception) -> str:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    line = re.search(r'File ".*", line (\d+)', text)
-    said = [part for part in text.splitlines() if part.strip() and not part.startswith("Failed in")]
-    cause = re.sub(r"(?: of type| in) Record\(.*", " in the view", said[0] if said else "")[:200]
-    return (
-        f"{f', line {line[1]}' if line else ''}, cannot be compiled: {cause.rstrip('.:')}. "
-        "Use numbers, loops, NumPy and the view's fields; give helpers @numba.njit."
     )

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from sim.core import names as ids
 from sim.core.errors import InputError
+from sim.core.files import unwritable, write_text
 from sim.reporting import markup, notebooks
 
 _INDEX = "index.html"
@@ -50,14 +51,9 @@ def _prepare(out: Path, files: Sequence[str]) -> None:
     except FileExistsError:
         raise InputError(f"{out} is a file; give --out a folder.", "out") from None
     except (OSError, ValueError) as error:
-        raise _unwritable(out, error) from None
+        raise unwritable(out, error) from None
     for name in files:
         _refuse_foreign(out / name)
-
-
-def _unwritable(path: Path, error: Exception) -> InputError:
-    cause = getattr(error, "strerror", None) or "bad name"
-    return InputError(f"{path}: cannot be written ({cause}); choose another --out.", "out")
 
 
 def _refuse_foreign(path: Path) -> None:
@@ -67,14 +63,7 @@ def _refuse_foreign(path: Path) -> None:
 
 def write_page(path: Path, page: str) -> None:
     _refuse_foreign(path)
-    try:
-        # Moved into place whole, so that a full disk never leaves half a page.
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_text(page, encoding="utf-8")
-            draft.replace(path)
-    except OSError as error:
-        raise _unwritable(path, error) from None
+    write_text(path, page)
 
 
 def _signature(path: Path) -> dict[str, Any] | None:
