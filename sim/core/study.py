@@ -86,10 +86,8 @@ def _misplaced(base: Experiment, error: InputError) -> InputError:
         try:
             keys.locate(base, f"{section}.{name}")
         except InputError:
-            return InputError(
-                f"{name} is not a key of {shown(section)}; move it above the first [section].",
-                error.key,
-            )
+            fix = f"If you meant {name}, move it above the first [section]."
+            return InputError(f"{error} {fix}", error.key)
     return error
 
 
