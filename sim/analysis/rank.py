@@ -21,6 +21,8 @@ class Standing(NamedTuple):
     equilibrium: equilibrium.Equilibrium
     weights: Weights
     replies: Sequence[reply.Reply]  # first, to the field that the weights were searched against
+    candidate_trials: int
+    rolled: int  # trials, the search included
 
 
 def rank(
@@ -48,7 +50,8 @@ def _tournament(entry: Entry, referee: Referee) -> tournament.Tournament:
 
 
 def _rank(entry: Entry, trials: int, referee: Referee) -> Standing:
-    contest, played = entry.contest, _tournament(entry, referee)
+    contest, before = entry.contest, referee.rolled
+    played = _tournament(entry, referee)
     order = sorted(range(len(entry.strategies)), key=lambda number: -played.share(number).mean)
     best_first = [entry.strategies[number] for number in order]
     # A search takes some hundred thousand games, too many against a strategy that thinks long.
@@ -60,4 +63,5 @@ def _rank(entry: Entry, trials: int, referee: Referee) -> Standing:
     weights = reply.search(contest, fields[0], contest.weights(quick), trials, referee)
     replies = [reply.measure(contest, field, weights, trials, referee) for field in fields]
     mix = equilibrium.solve(played, seed_key(referee.plan.seed, "equilibrium"))
-    return Standing(entry, played, order, mix, weights, replies)
+    judged_on = reply.candidate_trials(contest, fields[0], trials)
+    return Standing(entry, played, order, mix, weights, replies, judged_on, referee.rolled - before)

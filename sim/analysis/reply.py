@@ -46,6 +46,11 @@ def _each(contest: Contest, field: Sequence[str], trials: float) -> int:
     return math.ceil(afforded(trials, sum(map(contest.cost, field))) / len(_seatings(field)))
 
 
+def candidate_trials(contest: Contest, field: Sequence[str], trials: int) -> int:
+    """How many games the search judges one set of weights on."""
+    return _each(contest, field, trials * _CANDIDATE_SHARE) * len(_seatings(field))
+
+
 def search(
     contest: Contest, field: Sequence[str], start: Weights, trials: int, referee: Referee
 ) -> Weights:

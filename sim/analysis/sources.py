@@ -58,6 +58,7 @@ class Referee:
 
     def __init__(self, plan: Plan, watch: runner.Watcher | None, parts: int) -> None:
         self.plan = plan
+        self.rolled = 0
         self._watch = watch
         self._parts, self._done = parts, 0.0
 
@@ -74,4 +75,5 @@ class Referee:
         tallies = runner.run(sources, replace(self.plan, trials=trials, precision=None), watch)
         watch(runner.Status(1, 1, compiling=False))  # a short batch ends before the runner's tick
         self._done += share
+        self.rolled += sum(tally.trials for tally in tallies)
         return tallies

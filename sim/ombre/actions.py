@@ -69,11 +69,16 @@ def _build(setup: Setup, game: Game, building: int, hex_: int) -> None:
 
 
 @inline_kernel
-def roll_needed(setup: Setup, game: Game, hex_: int) -> int:
+def strain_now(setup: Setup, game: Game) -> int:
+    return strain(setup.roll, game.phase.attempts, game.phase.taken)
+
+
+@inline_kernel
+def roll_needed(setup: Setup, game: Game, hex_: int, strained: int) -> int:
     """For the acting coalition to take this hex with its next attempt."""
     rules, phase = setup.roll, game.phase
     position = approach(rules, has(phase.reach, hex_), has(phase.beaten, hex_))
-    return needed(rules, game.defence[hex_], position, strain(rules, phase.attempts, phase.taken))
+    return needed(rules, game.defence[hex_], position, strained)
 
 
 @kernel
@@ -111,7 +116,7 @@ def _attack(setup: Setup, game: Game, hex_: int) -> None:
     phase = game.phase
     if game.fate.tracing:
         _note_attack(setup, game, hex_)
-    need = roll_needed(setup, game, hex_)
+    need = roll_needed(setup, game, hex_, strain_now(setup, game))
     phase.actions -= 1
     phase.attempts += 1
     game.empires[phase.me].attempts += 1

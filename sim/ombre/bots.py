@@ -2,9 +2,9 @@
 
 from sim.core.dice import below, draw
 from sim.core.kernel import inline_kernel, kernel
-from sim.ombre.actions import act, can_act, legal, roll_needed
+from sim.ombre.actions import act, can_act, legal, roll_needed, strain_now
 from sim.ombre.board import best_rival_power, border, power
-from sim.ombre.conquest_roll import approach, needed, strain
+from sim.ombre.conquest_roll import approach, needed
 from sim.ombre.hexes import Hexes, count, first, has, pick, prefer, rest
 from sim.ombre.rules import BUILDINGS, COALITIONS, MOVES, Building, OmbreMove
 from sim.ombre.state import NEEDS, POINT, Game, Mind, Setup
@@ -22,7 +22,7 @@ def at_random(setup: Setup, game: Game) -> tuple[int, int]:
     for move in range(1, MOVES):
         hexes = legal(setup, game, move)
         if chosen < count(hexes):
-            return move, pick(game.whims, hexes)
+            return move, pick(draw(game.whims), hexes)
         chosen -= count(hexes)
     return OmbreMove.PASS, 0
 
@@ -52,13 +52,13 @@ def _better(best: int, tied: Hexes, score: int, hexes: Hexes) -> tuple[int, Hexe
 def _best_of(
     setup: Setup, game: Game, mind: Mind, hexes: Hexes, leaders: Hexes, fussy: bool
 ) -> tuple[int, Hexes]:
-    best, tied = _NOTHING, 0
+    best, tied, strained = _NOTHING, 0, strain_now(setup, game)
     while hexes:
         hex_ = first(hexes)
         worth = mind.worth[game.building[hex_]]
         if fussy:
             worth += mind.shelter * game.defence[hex_] + mind.leader * has(leaders, hex_)
-        score = chance(setup, roll_needed(setup, game, hex_)) * worth
+        score = chance(setup, roll_needed(setup, game, hex_, strained)) * worth
         best, tied = _better(best, tied, score, 1 << hex_)
         hexes = rest(hexes)
     return best, tied
@@ -79,7 +79,7 @@ def best_targets(setup: Setup, game: Game, mind: Mind, hexes: Hexes) -> tuple[in
     reach is scored as a set, and out of reach only cities are, unless others might do as well.
     """
     rules, phase = setup.roll, game.phase
-    strained = strain(rules, phase.attempts, phase.taken)
+    strained = strain_now(setup, game)
     leaders = _leaders(setup, game) if mind.leader else 0
     open_ground = hexes & phase.reach & game.undefended & ~leaders
     special = hexes & (phase.reach | game.holding[Building.CITY]) & ~open_ground
@@ -121,6 +121,7 @@ def best_sites(setup: Setup, game: Game, building: int) -> Hexes:
 @inline_kernel
 def by_weights(setup: Setup, game: Game, mind: Mind) -> tuple[int, int]:
     """The action with the highest score, or a pass if none is above 0."""
+    lot = draw(game.whims)
     score, targets = 0, legal(setup, game, OmbreMove.CONQUER)
     if targets:
         score, targets = best_targets(setup, game, mind, targets)
@@ -130,9 +131,9 @@ def by_weights(setup: Setup, game: Game, mind: Mind) -> tuple[int, int]:
         if 36 * wishes[rank].score <= max(score, 0):
             break
         if legal(setup, game, building):
-            return building, pick(game.whims, best_sites(setup, game, building))
+            return building, pick(lot, best_sites(setup, game, building))
     if score > 0:
-        return OmbreMove.CONQUER, pick(game.whims, targets)
+        return OmbreMove.CONQUER, pick(lot, targets)
     return OmbreMove.PASS, 0
 
 

@@ -18,7 +18,7 @@ _COST_OF_BUDGET = 3  # a coalition makes some twelve choices, and four turns are
 
 class OmbreContest(Contest):
     seats = tuple(Colour.ids())
-    search_range = (-4.0, 4.0)
+    search_range = (-3.0, 3.0)
     weights_key = "strategies"
 
     def __init__(self, ombre: "Ombre") -> None:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba.core import cgutils
 from numba.core import types as nb
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from sim.core.dice import Dice, below, draw
+from sim.core.dice import below
 from sim.core.kernel import inline_kernel
-from sim.core.records import Long
+from sim.core.records import Long, Word
 
 Hexes = Long
 
@@ -38,6 +40,16 @@ def _rest(_: Any, hexes: Any) -> Any:
     return nb.int64(nb.int64), emit
 
 
+@intrinsic
+def _deposit(_: Any, bits: Any, hexes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        kind = ir.FunctionType(_WORD, [_WORD, _WORD])
+        pdep = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return builder.call(pdep, words)
+
+    return nb.int64(nb.int64, nb.int64), emit
+
+
 count: Callable[[int], int] = _count
 
 first: Callable[[int], int] = _first
@@ -59,12 +71,23 @@ def prefer(hexes: Hexes, wanted: Hexes) -> Hexes:
 
 
 @inline_kernel
-def pick(dice: Dice, hexes: Hexes) -> int:
-    """One of a set, by lot. Taking the lowest would favour one end of the map."""
-    skipped = below(draw(dice), count(hexes))
-    # Most sets are small, and a loop of fixed length has no branch to guess wrong.
-    for step in range(3):
-        hexes = rest(hexes) if step < skipped else hexes
-    while skipped > 3:
-        hexes, skipped = rest(hexes), skipped - 1
+def _nth_by_steps(hexes: Hexes, skipped: int) -> int:
+    for _ in range(skipped):
+        hexes = rest(hexes)
     return first(hexes)
+
+
+@inline_kernel
+def _nth_at_once(hexes: Hexes, skipped: int) -> int:
+    return first(_deposit(1 << skipped, hexes))
+
+
+# Both give the same hex. The second has no branch to guess wrong, and needs a recent x86.
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]
+nth = _nth_at_once if "+bmi2" in _FEATURES.split(",") else _nth_by_steps
+
+
+@inline_kernel
+def pick(lot: Word, hexes: Hexes) -> int:
+    """One of a set, by lot. Taking the lowest would favour one end of the map."""
+    return nth(hexes, below(lot, count(hexes)))

@@ -7,7 +7,7 @@ coalition's mean skill. It takes all generals of a coalition as equal, and its r
 import math
 from typing import Annotated
 
-from sim.core.dice import fork
+from sim.core.dice import draw, fork
 from sim.core.intrinsics import copy
 from sim.core.kernel import kernel
 from sim.core.records import Record, Slots
@@ -15,7 +15,7 @@ from sim.ombre.actions import act, legal
 from sim.ombre.board import best_rival_power, power
 from sim.ombre.bots import best_sites, best_targets, by_weights, play_phase
 from sim.ombre.hexes import count, pick
-from sim.ombre.rules import BUILDINGS, COALITIONS, OmbreMove
+from sim.ombre.rules import BUILDINGS, COALITIONS, Building, OmbreMove
 from sim.ombre.state import Game, Mind, Setup
 from sim.ombre.turn import deal_phase, open_turn, someone_acts
 
@@ -58,10 +58,11 @@ def _list_options(setup: Setup, game: Game, mind: Mind, thoughts: Thoughts) -> N
         targets = legal(setup, game, OmbreMove.CONQUER) & game.held[colour]
         if targets and not (move == OmbreMove.CONQUER and game.owner[hex_] == colour):
             targets = best_targets(setup, game, mind, targets)[1]
-            _consider(thoughts, OmbreMove.CONQUER, pick(game.whims, targets))
+            _consider(thoughts, OmbreMove.CONQUER, pick(draw(game.whims), targets))
     for building in range(1, BUILDINGS):
-        if legal(setup, game, building):
-            _consider(thoughts, building, pick(game.whims, best_sites(setup, game, building)))
+        for_duels = building == Building.FACTORY or building == Building.MINE
+        if legal(setup, game, building) and not (for_duels and game.turn == setup.turns):
+            _consider(thoughts, building, pick(draw(game.whims), best_sites(setup, game, building)))
 
 
 @kernel

@@ -113,8 +113,9 @@ class _Row(NamedTuple):
 def _rows(text: str) -> list[_Row]:
     rows = []
     for number, line in enumerate(text.split("\n"), start=1):
-        # Commas, semicolons and quotes are what a spreadsheet leaves between its cells.
-        drawn = re.sub(r'[,;"\ufeff\u200b]', " ", line.partition("#")[0].expandtabs())
+        # A spreadsheet leaves quotes, commas or semicolons, and may name its separator first.
+        line = re.sub(r'#.*|^sep=.$|["\ufeff\u200b]', "", line)
+        drawn = re.sub(r"[,;]", " ", line.expandtabs())
         if symbols := re.sub(r"\s*\+\s*", "+", drawn).split():
             rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols))
     return rows

@@ -63,7 +63,7 @@ def _pair(setup: Setup, game: Game) -> int:
     if game.turn % COALITIONS == 1:  # a longer campaign repeats the pattern of the first four
         game.rounds_played = 0
     robin = setup.rulings.pairings == Pairings.ROUND_ROBIN
-    by_lot = pick(game.referee, _RIVALS & ~game.rounds_played if robin else _RIVALS)
+    by_lot = pick(draw(game.referee), _RIVALS & ~game.rounds_played if robin else _RIVALS)
     if setup.rulings.pairings == Pairings.SWISS or (robin and game.turn % COALITIONS == 0):
         return _pair_by_power(setup, game)
     return by_lot

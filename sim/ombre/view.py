@@ -5,6 +5,9 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import numba
+
+# numba would import this at a hook's first call, and change its table of types under other threads.
+import numba.experimental.function_type
 from numba.core import errors
 from numba.core import types as nb
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
+_FEW_TO_JUDGE_ON = 200
+
 
 class Ranking:
     """Strategies set against each other, in every cell of a sweep.
@@ -70,7 +72,8 @@ class Ranking:
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
         cells = [standing.entry.cell for standing in self._standings]
-        head = provenance(cells, self.seed) | {"warnings": self._warnings()}
+        rolled = sum(standing.rolled for standing in self._standings)
+        head = provenance(cells, self.seed) | {"warnings": self._warnings(), "rolled": rolled}
         return head | {name: self._rows(name) for name in _TABLES}
 
     def _rows(self, table: str) -> list[Row]:
@@ -89,12 +92,20 @@ class Ranking:
         from sim.analysis.rank import margin
 
         widest = max(margin(standing.tournament) for standing in self._standings)
-        if not self._plan.precision or widest <= self._plan.precision:
-            return []
-        return [
-            f"Precision ±{self._plan.precision:g} was not reached: at the cap of "
-            f"{self._plan.trials:,} trials the margin is up to ±{widest:.2g}. Allow more trials."
-        ]
+        fewest = min(standing.candidate_trials for standing in self._standings)
+        warnings = []
+        if self._plan.precision and widest > self._plan.precision:
+            warnings.append(
+                f"Precision ±{self._plan.precision:g} was not reached: at the cap of "
+                f"{self._plan.trials:,} trials the margin is up to ±{widest:.2g}. "
+                "Allow more trials."
+            )
+        if fewest < _FEW_TO_JUDGE_ON:
+            warnings.append(
+                f"The search judged each set of weights on only {fewest} games, so it may have "
+                "missed a much better reply. Allow more trials."
+            )
+        return warnings
 
     def __repr__(self) -> str:
         from sim.reporting import ranking_text
