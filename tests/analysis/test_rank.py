@@ -1,0 +1,213 @@
+"""Ranking, on a toy game whose answers are known, and then on Ombre."""
+
+import itertools
+import json
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import sim
+from sim.analysis import equilibrium, reply, tournament
+from sim.analysis.contest import Contest
+from sim.analysis.sources import Referee
+from sim.cli.main import answer
+from sim.core.batch import Batch
+from sim.core.dice import Dice, deal, uniform
+from sim.core.experiment import Engine, Experiment, Metric
+from sim.core.kernel import Rows, kernel
+from sim.core.options import Plan
+from sim.core.records import Record, pack
+from sim.core.settings import stand_in
+from tests.support import agrees
+
+
+class Tickets(Record):
+    a: float
+    b: float
+    c: float
+
+
+@kernel
+def draw_a_ticket(tickets: Tickets, dice: Dice, batch: Batch, rows: Rows) -> None:
+    for trial in range(len(rows)):
+        deal(dice, batch, trial)
+        drawn = uniform(dice) * (tickets.a + tickets.b + tickets.c + 1)  # the last is nobody's
+        for seat, held in enumerate((tickets.a, tickets.b, tickets.c)):
+            rows[trial, seat] = 0 <= drawn < held
+            drawn -= held
+
+
+class Raffle(Experiment):
+    a: float = stand_in("Tickets", 1, ge=0, le=99)
+    b: float = stand_in("Tickets", 1, ge=0, le=99)
+    c: float = stand_in("Tickets", 1, ge=0, le=99)
+
+    def metrics(self):
+        return [Metric(f"win.{seat}", rate=True) for seat in "abc"]
+
+    def engine(self):
+        return Engine(draw_a_ticket, pack(Tickets, **vars(self)))
+
+
+class RaffleContest(Contest):
+    """Seat a's tickets count double. Weights buy at most 6 tickets, at x = 1 and y = -2."""
+
+    seats, search_range = "abc", (-4, 4)
+    tickets = {"poor": 1, "twin": 1, "slow": 2, "rich": 4}  # noqa: RUF012
+
+    def strategies(self):
+        return list(self.tickets)
+
+    def named(self, given):
+        return given
+
+    def seated(self, entrants):
+        a, b, c = (
+            self.tickets[one]
+            if isinstance(one, str)
+            else 6 / (1 + (one["x"] - 1) ** 2 + (one["y"] + 2) ** 2)
+            for one in entrants
+        )
+        return Raffle(a=2 * a, b=b, c=c)
+
+    def cost(self, strategy):
+        return 24 * (strategy == "slow")
+
+    def weights(self, strategy):
+        return {"x": 0, "y": 0}
+
+    def habits(self, seat):
+        return {}
+
+
+def chance(mine, others):
+    """In a seat drawn at random."""
+    held = [
+        (np.array(tickets) * (2, 1, 1), seat)
+        for seat in range(3)
+        for rest in itertools.permutations(others)
+        for tickets in [[*rest[:seat], mine, *rest[seat:]]]
+    ]
+    return np.mean([tickets[seat] / (tickets.sum() + 1) for tickets, seat in held])
+
+
+def overall(mine, pool):
+    return np.mean([chance(mine, others) for others in itertools.product(pool, repeat=2)])
+
+
+def referee(seed=1):
+    return Referee(Plan(1, None, seed, 1), None, 1)
+
+
+def test_shares_payoffs_and_ranks_are_those_of_the_game():
+    played = tournament.play(RaffleContest(), RaffleContest().strategies(), 100_000, referee())
+    tickets = list(RaffleContest.tickets.values())
+    for number, mine in enumerate(tickets):
+        assert agrees(played.share(number)._asdict(), overall(mine, tickets))
+        for mix in played.mixes():
+            truth = chance(mine, [tickets[other] for other in mix])
+            assert agrees(played.payoff(number, mix)[0]._asdict(), truth)
+    assert played.ranks() == [3, 3, 2, 1]
+    assert played.trials(2) < played.trials(3) / 3
+
+
+def test_intervals_cover_the_truth_about_95_times_in_100():
+    truth = overall(2, [1, 2])
+    shares = [
+        tournament.play(RaffleContest(), ["poor", "slow"], 600, referee(seed)).share(1)
+        for seed in range(200)
+    ]
+    assert 180 <= sum(share.low <= truth <= share.high for share in shares) <= 198
+
+
+def test_the_equilibrium_of_a_lopsided_rock_paper_scissors():
+    # In such a game, each move's share is in proportion to the stake between the other two.
+    stakes = {(0, 1): 100, (1, 2): 200, (0, 2): -300}
+    games = Counter(dict.fromkeys(itertools.combinations_with_replacement(range(3), 2), 1000))
+    wins = Counter({((one, one), one): 1000 for one in range(3)})
+    for (one, other), stake in stakes.items():
+        wins[(one, other), one], wins[(one, other), other] = 500 + stake, 500 - stake
+    found = equilibrium.solve(tournament.Tournament("rps", 2, games, wins), seed=1)
+    assert [share.mean for share in found.shares] == pytest.approx([2 / 6, 3 / 6, 1 / 6], abs=0.002)
+    assert all(0.01 < share.margin < 0.1 for share in found.shares)
+    assert found.regret < 0.001
+
+
+def test_the_search_finds_the_known_best_reply_and_measures_it_truly():
+    contest, field = RaffleContest(), ["rich", "poor"]
+    weights = reply.search(contest, field, contest.weights(None), 400_000, referee())
+    assert math.dist(weights.values(), (1, -2)) < 0.3
+    found = reply.measure(contest, field, {"x": 1, "y": -2}, 400_000, referee()).figures
+    best, usual = chance(6, [4, 1]), chance(4, [4, 1])
+    for name, truth in {"win": best, "usual": usual, "gain": best - usual}.items():
+        assert agrees(found[name]._asdict(), truth), name
+
+
+def idle(view):
+    return sim.OmbreMove.PASS, 0
+
+
+@pytest.fixture(scope="module")
+def ranking():
+    campaign = sim.Ombre(strategies={"twin": {"city": 1}})
+    return sim.rank(campaign, strategies=[idle, "greedy", "twin"], trials=4000, seed=1)
+
+
+def test_ombre_ranks_a_copy_with_its_original_and_a_function_too(ranking):
+    ranks = dict(zip(*(ranking.summary()[name] for name in ("strategy", "rank")), strict=True))
+    assert ranks == {"greedy": 1, "twin": 1, "idle": 3}
+    assert len(ranking.payoffs()) == 3 * 10
+    assert ranking.equilibrium().set_index("strategy")["mean"]["idle"] == 0
+    assert "1=" in str(ranking)
+    assert ranking.plot().axes
+
+
+def test_the_printed_weights_do_as_well_in_a_study_file(ranking, tmp_path):
+    line = next(line for line in str(ranking).splitlines() if line.startswith("strategies.reply"))
+    (tmp_path / "reply.toml").write_text(f'experiment = "ombre"\n{line}')
+    found = ranking.best_reply().set_index("metric")
+    wins = [
+        sim.run(tmp_path / "reply.toml", sweep={f"{seat}.strategy": "reply"}, trials=5000, seed=2)
+        .summary()
+        .set_index("metric")["mean"][f"win.{seat}"]
+        for seat in ("yellow", "blue")
+    ]
+    assert agrees(found.loc["win"], np.mean(wins))
+    assert found["low"]["gain"] > 0
+
+
+def test_a_sweep_searches_again_for_each_value():
+    words = ["rank", "ombre", "rules.buildings.city_power=0,6", "--strategies", "greedy,random"]
+    found = json.loads(
+        answer([*words, "--trials", "8k", "--seed", "1", "--field", "raider", "--json"])
+    )
+    cities = [row for row in found["best_reply"] if row["metric"] == "builds.city"]
+    assert [row["rules.buildings.city_power"] for row in cities] == [0, 6]
+    assert cities[0]["mean"] < 0.5 < 1.5 < cities[1]["mean"]
+    assert {row["field"] for row in cities} == {"raider,raider,raider"}
+
+
+def test_threads_change_nothing_and_a_precision_is_reached():
+    how = {"strategies": "greedy,random", "precision": 0.02, "trials": 4000, "seed": 3}
+    one, two = (sim.rank("ombre", threads=threads, **how).to_dict() for threads in (1, 2))
+    assert one == two
+    assert ["only 40 games" in warning for warning in one["warnings"]] == [True]
+    assert all(row["high"] - row["mean"] <= 0.02 for row in one["rows"])
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["conquest"], "rank needs a game with strategies"),
+        (["ombre", "--strategies", "greedy"], "takes 2 to 14 strategies"),
+        (["ombre", "--strategies", "greedy,Greedy"], "greedy is given twice"),
+        (["ombre", "--strategies", "greedy,turtel"], "did you mean turtle"),
+        (["ombre", "--field", "greedy,turtle"], "name one strategy, or 3"),
+        (["ombre", "red.strategy=greedy,turtle"], "rank fills every seat itself"),
+    ],
+)
+def test_bad_input_is_refused(words, said):
+    with pytest.raises(sim.InputError, match=said):
+        answer(["rank", *words])
