@@ -30,15 +30,22 @@ def command(verb: str, head: Mapping[str, Any]) -> str:
     verb, _, options = verb.partition(" ")
     defaults = {key: row["value"] for key, row in _defaults(head["experiment"]).items()}
     given = {key: [value] for key, value in head["settings"].items() if value != defaults.get(key)}
-    words = [
-        shlex.quote(f"{key}={','.join(map(text.spelled, values))}")
-        for key, values in (given | head["sweep"]).items()
-    ]
+    words = [_word(key, values) for key, values in (given | head["sweep"]).items()]
     seed = "" if head["seed"] is None else f"--seed {head['seed']}"
     return " ".join(filter(None, ["sim", verb, head["experiment"], *words, options, seed]))
 
 
+def _word(key: str, values: Sequence[Any]) -> str:
+    if not any(isinstance(value, str) and "\n" in value for value in values):
+        return shlex.quote(f"{key}={','.join(map(text.spelled, values))}")
+    # A drawing, which the shell has to give back with its line breaks.
+    escaped = ",".join(values).replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+    return f"{key}=$'{escaped}'"
+
+
 def _with_trials(verb: str, found: Found) -> str:
+    if "--trials" in verb:
+        return command(verb, found.head)
     trials = max(amount.trials or 0 for amount in found.rows["amount"])
     return command(verb, found.head) + f" --trials {trials}" * bool(trials)
 

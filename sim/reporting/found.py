@@ -45,6 +45,8 @@ class Found:
     @property
     def trials(self) -> int:
         """How many trials were rolled, over all cells."""
+        if "rolled" in self.head:  # its rows share their trials
+            return int(self.head["rolled"])
         return sum(row["trials"] or 0 for row in self._rows if row["metric"] == self._first_metric)
 
     @property
