@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from sim.verbs import report as report
     from sim.verbs import rules as rules
     from sim.verbs import run as run
+    from sim.warzone.battle.experiment import Warzone as Warzone
+    from sim.warzone.fieldworks.breach import Breach as Breach
+    from sim.warzone.fieldworks.mine import Mine as Mine
     from sim.warzone.hazard import Hazard as Hazard
     from sim.warzone.march import March as March
     from sim.warzone.survival import Survival as Survival

@@ -206,6 +206,8 @@ def explain(root: Settings, error: ValidationError) -> InputError:
     name = ".".join(path)
     if cause is not None:
         return InputError(f"{name}: {cause}" if name else str(cause), name)
+    if problem["type"] == "too_long":
+        return InputError(f"{name} may hold {problem['ctx']['max_length']} entries at most.", name)
     if problem["type"] == "missing":
         entry = name.rpartition(".")[0]
         return InputError(

@@ -86,6 +86,13 @@ def group(model: type[S], values: Mapping[str, Any] | None = None) -> S:
     return field
 
 
+def entries(model: type[S], values: Mapping[str, Any], most: int) -> dict[str, S]:
+    """The default of a `dict[str, model]`, to which a designer may add, up to `most` entries."""
+    build = cache(lambda: {name: model.model_validate(entry) for name, entry in values.items()})
+    field: dict[str, S] = Field(default_factory=lambda: build(), max_length=most)
+    return field
+
+
 @cache
 def read_data(module_file: str, name: str) -> dict[str, Any]:
     """The TOML file `name` in the `data` folder of the game that a module belongs to."""

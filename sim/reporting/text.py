@@ -69,11 +69,10 @@ def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
 
 def assumptions(head: Row) -> str:
     """The stand-ins and rulings under a result, in a sentence."""
+    paths = (key.split(".") for key in head["stand_ins"])
     groups = dict.fromkeys(
-        f"{key.rpartition('.')[0] if key.startswith('rules.') else key.partition('.')[0]}.*"
-        if "." in key
-        else key
-        for key in head["stand_ins"]
+        ".".join([*path[: 1 + (path[0] == "rules")], "*"]) if path[1:] else path[0]
+        for path in paths
     )
     count = len(head["rulings"])
     parts = [f"stand-ins ({', '.join(groups)})"] * bool(groups)

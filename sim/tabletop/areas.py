@@ -9,6 +9,7 @@
 Several are joined with `+`. Whatever lies off the table is cut away.
 """
 
+import itertools
 import re
 from typing import NamedTuple
 
@@ -59,11 +60,6 @@ class Box(NamedTuple):
     def area(self) -> float:
         return 4 * self.half_width * self.half_depth
 
-    @property
-    def room(self) -> int:
-        """How many bases, 1 across, fit in rows."""
-        return int(2 * self.half_width + 1e-6) * int(2 * self.half_depth + 1e-6)
-
 
 def _boxes(text: str, table: Size, growth: float) -> list[Box]:
     match = _AREA.fullmatch(text.strip())
@@ -106,6 +102,19 @@ def read_area(text: str) -> str:
             f"{shown(text)} must make 1 to {MAX_RECTS} rectangles, none of them empty."
         )
     return area
+
+
+def room(parts: list[Box], solid: list[Box]) -> int:
+    """How many bases, 1 across, stand in rows in an area, clear of solid pieces and each other."""
+    count = 0
+    for number, part in enumerate(parts):
+        columns, rows = int(2 * part.half_width + 1e-6), int(2 * part.half_depth + 1e-6)
+        others = [box for box in solid + parts[:number] if box.overlaps(part)]
+        count += columns * rows
+        for column, row in itertools.product(range(columns * bool(others)), range(rows)):
+            base = Box(part.x + column + (1 - columns) / 2, part.y + row + (1 - rows) / 2, 0.5, 0.5)
+            count -= any(base.overlaps(box) for box in others)
+    return count
 
 
 def zone(parts: list[Box]) -> dict[str, object]:

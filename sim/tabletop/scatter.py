@@ -6,6 +6,7 @@ from sim.core.dice import Dice, uniform
 from sim.core.kernel import kernel
 from sim.core.records import Record, Slots
 from sim.core.spans import span
+from sim.tabletop.areas import MAX_RECTS
 from sim.tabletop.ground import ANY, MAX_LINES, SOLID, Ground
 from sim.tabletop.rects import Rect, random_point, set_rect
 from sim.tabletop.table import SLACK, Table, add_piece, bare, found, gather
@@ -31,7 +32,7 @@ class Layout(Record):
     steps: Annotated[list[Step], Slots(MAX_LINES)]
     # No solid piece is scattered here, so that there is room to deploy.
     open_count: int
-    open: Annotated[list[Rect], Slots(32)]
+    open: Annotated[list[Rect], Slots(5 * MAX_RECTS)]
 
 
 @kernel

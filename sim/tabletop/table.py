@@ -114,7 +114,7 @@ def add_piece(table: Table, dice: Dice, kind: int, traits: int, rect: Rect) -> P
         strip.to_east |= bit * (index <= east)
         strip.from_south |= bit * (index >= south)
         strip.to_north |= bit * (index <= north)
-    if kind != Ground.CLEAR:
+    if kind != Ground.CLEAR and kind != Ground.MINEFIELD:
         note(
             dice, LAID, piece.number, kind, rect.x, rect.y, 2 * rect.half_width, 2 * rect.half_depth
         )

@@ -13,7 +13,7 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
-from sim.warzone import clouds, penalties, rescue
+from sim.warzone import clouds, footing, penalties, rescue
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import count_losses, leadership, set_morale, wound
 from sim.warzone.field import NOBODY, Field, Figure, Hold, Morale, State, Unit, Veil
@@ -37,10 +37,12 @@ BY_THE_TABLES = -1
 def muster(field: Field, unit: Unit) -> None:
     """Fill in a new unit from its figures. It tests survival on the least of their bonuses."""
     unit.alive, unit.survival = unit.end - unit.first, field.figures[unit.first].survival
+    unit.fearless = True
     for figure in members(field, unit):
         unit.survival = min(unit.survival, figure.survival)
         unit.has_medic |= figure.medic
         unit.has_flyers |= figure.flyer
+        unit.fearless &= figure.undead
     penalties.set_limits(field, unit)
 
 
@@ -138,6 +140,8 @@ def next_figure(field: Field, unit: Unit) -> bool:
 
 @inline_kernel
 def _stand(field: Field, figure: Figure) -> None:
+    if figure.ground and footing.on_wire(field, figure) and not leadership(field, figure):
+        return
     if work(figure, figure, field.laws.base.stand_actions):
         figure.down = False
         note(field.dice, STANDS, figure.number)
@@ -247,7 +251,7 @@ def end_turn(field: Field) -> None:
             _end_troubled_turn(field, unit)
         count_losses(field, unit)
         for figure in members(field, unit):
-            figure.acted = figure.fired = figure.savable = False
+            figure.acted = figure.fired = figure.shielded = figure.savable = False
             figure.docked = figure.jam = figure.glare = 0
         unit.fired = unit.in_vines = False
         if unit.troubled:

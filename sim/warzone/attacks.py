@@ -6,7 +6,7 @@ from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.geometry import HAIR, within
 from sim.warzone.checks import leadership, passes, saves
 from sim.warzone.clouds import veiled
-from sim.warzone.field import Field, Figure, Hold
+from sim.warzone.field import Field, Figure, Gun, Hold
 from sim.warzone.figures import knock_down, seize
 from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 from sim.warzone.keys.rulings import JamThreshold
@@ -18,6 +18,13 @@ _ROLL = ", {target} or less: rolls {roll}, {hit:a hit|a miss}"
 SHOOTS = event("shot", "{who} shoots" + _ROLL, who="fighter", target=int, roll=int, hit=bool)
 STRIKES = event("blow", "{who} strikes" + _ROLL, who="fighter", target=int, roll=int, hit=bool)
 FLAMES = event("flame", "{who} fires a jet of flame", who="fighter")
+MISFIRES = event(
+    "misfire",
+    "{who} shoots: rolls {roll}, and the weapon is {gun}",
+    who="fighter",
+    roll=int,
+    gun=Gun,
+)
 JAMS = event("jam", "{who} shoots: rolls {roll}, and the weapon jams", who="fighter", roll=int)
 
 
@@ -44,15 +51,16 @@ def sees(field: Field, figure: Figure, dx: float, dy: float, gave_itself_away: b
 
 @inline_kernel
 def loaded(field: Field, figure: Figure, weapon: Weapon) -> bool:
-    return field.turn > field.storm_until and not (weapon.once_a_turn and figure.fired)
+    ready = figure.gun == Gun.READY and field.turn > field.storm_until
+    return ready and not (weapon.once_a_turn and figure.fired)
 
 
 @inline_kernel
-def score_to_hit(field: Field, figure: Figure, weapon: Weapon, distance: float, lit: bool) -> int:
-    """TIR after range, penalties and night. A flare (`lit`) lifts the night."""
+def score_to_hit(field: Field, figure: Figure, weapon: Weapon, distance: float) -> int:
+    """TIR after range, penalties and night."""
     limits = field.units[figure.unit].limits
     modifier = limits.combat
-    if field.laws.dark and not lit:
+    if field.laws.dark:
         close = distance <= field.laws.night.sight + HAIR
         modifier = limits.night_shooting if close else limits.long_shooting
     return figure.shooting + band_modifier(weapon, distance) + modifier
@@ -83,6 +91,22 @@ def trusts_eyes(field: Field, figure: Figure) -> bool:
 
 
 @kernel
+def _misfires(field: Field, figure: Figure, face: int) -> bool:
+    """Where weapons can run dry, this replaces the environment's jams."""
+    faces = field.laws.misfires
+    if face >= faces.broken_from:
+        figure.gun = Gun.BROKEN
+    elif face >= faces.empty_from:
+        figure.gun = Gun.EMPTY
+    elif face >= faces.jams_from:
+        figure.gun = Gun.JAMMED
+    else:
+        return False
+    note(field.dice, MISFIRES, figure.number, face, figure.gun)
+    return True
+
+
+@kernel
 def shoot(field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int) -> int:
     """One attack roll."""
     unit = field.units[figure.unit]
@@ -93,7 +117,10 @@ def shoot(field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int) 
     score += min(figure.fumble, figure.jam)  # a 20 that also jams is paid for once
     face = roll(dice, 20)
     figure.fumble, figure.jam = field.laws.base.fumble * (face == 20), 0
-    if unit.limits.jamming:
+    if field.laws.misfires.jams_from:
+        if _misfires(field, figure, face):
+            return JAMMED
+    elif unit.limits.jamming:
         with_bonus = field.laws.rulings.jam_threshold == JamThreshold.LEVEL_AND_BONUS
         if face > field.laws.climate.level + figure.survival * with_bonus:
             figure.jam = field.laws.penalties.jam_modifier
@@ -124,4 +151,4 @@ def strike(field: Field, dice: Dice, figure: Figure, charging: bool, at_prone: b
 @inline_kernel
 def blow_damage(field: Field, figure: Figure, charging: bool) -> int:
     base = field.laws.base
-    return figure.strength + base.unarmed_damage + base.charge_damage * charging
+    return figure.strength + figure.blade + base.unarmed_damage + base.charge_damage * charging

@@ -4,6 +4,7 @@ from sim.core.dice import Dice, note, roll
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.names import Choice
+from sim.tabletop.crowd import lift
 from sim.warzone.field import Field, Figure, Hold, Morale, State, Unit
 from sim.warzone.figures import call_for_help, conscious, members
 from sim.warzone.survival_test import survives
@@ -112,6 +113,9 @@ def wound(field: Field, figure: Figure, savable: bool = True, count: int = 1) ->
     figure.savable = savable and figure.state == State.PRESENT
     figure.state, figure.hold, figure.actions = State.DEAD, Hold.FREE, 0
     unit.alive -= 1
+    if field.table.half:
+        figure.felled_by = field.striking
+        lift(field.crowd, figure.number)
     if unit.has_medic:
         call_for_help(unit)
     note(field.dice, KILLED, figure.number)
@@ -139,12 +143,12 @@ def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
     for figure in members(field, unit):
         if conscious(figure) and (best < 0 or figure.leadership > field.figures[best].leadership):
             best = figure.number
-    if best < 0:
+    if best < 0 or unit.fearless:
         return True
     target = field.figures[best].leadership + unit.limits.leadership + modifier
     if test(field.dice, field.figures[best], Check.MORALE, target):
         return True
-    if unit.morale < Morale.ROUTED:
+    if unit.morale < Morale.ROUTED - unit.steadfast:
         set_morale(field, unit, unit.morale + 1)
     return False
 
@@ -152,7 +156,7 @@ def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
 @inline_kernel
 def count_losses(field: Field, unit: Unit) -> None:
     """The first time that a squad is down to half strength, it tests morale."""
-    if unit.halved or not 0 < 2 * unit.alive <= unit.end - unit.first:
+    if unit.halved or unit.fearless or not 0 < 2 * unit.alive <= unit.end - unit.first:
         return
     unit.halved = True
     if field.laws.base.half_strength_test and unit.morale < Morale.ROUTED:

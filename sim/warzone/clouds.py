@@ -62,7 +62,7 @@ def leave(field: Field, figure: Figure, veil: Veil) -> bool:
     if index == NOBODY:
         return False
     cloud, unit, pas = field.clouds[index], field.units[figure.unit], pace(field, figure)
-    if not walk(field, figure, figure.x - cloud.x, figure.y - cloud.y, pas):
+    if not walk(field, figure, figure.x - cloud.x, figure.y - cloud.y):
         return False
     unit.escapes += 1
     unit.escaped += pas

@@ -118,7 +118,7 @@ def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
     if not attacks.trusts_eyes(field, figure):
         score.actions_had -= 1
         return
-    to_hit = attacks.score_to_hit(field, figure, weapon, distance, False)
+    to_hit = attacks.score_to_hit(field, figure, weapon, distance)
     for _ in range(weapon.shots):
         outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
         score.hits += outcome >= attacks.HIT

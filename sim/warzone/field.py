@@ -8,17 +8,22 @@ from typing import Annotated
 from sim.core.dice import Dice
 from sim.core.names import Choice
 from sim.core.records import Byte, Index, Record, Short, Slots
-from sim.warzone.ids import PENALTIES
-from sim.warzone.keys.base import MAX_WEAPONS, BaseRules, Weapon
+from sim.tabletop.crowd import Crowd
+from sim.tabletop.paths import Search
+from sim.tabletop.rects import Rect
+from sim.tabletop.table import Table
+from sim.warzone.ids import MAX_SIDES, PENALTIES
+from sim.warzone.keys.base import MAX_WEAPONS, BaseRules, CombatRules, Weapon
 from sim.warzone.keys.environments import Climate
+from sim.warzone.keys.fieldworks import MAX_KINDS, FieldworkNumbers, Material, MineKind
 from sim.warzone.keys.hazards import Hazards
 from sim.warzone.keys.rules import Night, Penalties
-from sim.warzone.keys.rulings import Rulings
+from sim.warzone.keys.scenarios import Barrels, BattleRulings, Convoy
 
 MAX_FIGURES = 2048
 MAX_UNITS = 512
-MAX_SIDES = 4
 MAX_MARKERS = 64
+MAX_MINES = 128
 
 NOBODY = -1
 CONTACT = 1.0  # between the centres of two bases that touch
@@ -31,6 +36,8 @@ class State(Choice):
     BURIED = 1  # alive, but off the table
     DEAD = 2
     FLED = 3
+    SAFE = 4  # it left the table as its scenario asked
+    RESERVE = 5
 
 
 class Hold(Choice):
@@ -61,6 +68,13 @@ class Veil(Choice):
     ERUPTION = 3
 
 
+class Gun(Choice):
+    READY = 0
+    JAMMED = 1
+    EMPTY = 2
+    BROKEN = 3
+
+
 class Figure(Record):
     x: float
     y: float
@@ -82,6 +96,9 @@ class Figure(Record):
     medic: bool
     flyer: bool
     climber: bool
+    vehicle: bool
+    undead: bool
+    blade: Byte
     # How it stands.
     state: State
     hold: Hold
@@ -89,6 +106,10 @@ class Figure(Record):
     altitude: Byte
     down: bool
     in_cover: bool
+    waiting: bool
+    gun: Gun
+    felled_by: Byte  # 1 + the side that killed it
+    ground: Short  # the traits of the terrain under it
     smothering: bool  # buried since before this turn
     leeches: Byte
     infested: bool  # by four leeches, which only allies can remove
@@ -102,6 +123,7 @@ class Figure(Record):
     jam: Byte  # modifier to its next shot
     glare: Byte  # its sight, if not 0
     fired: bool
+    shielded: bool  # it has tried to take a hit for the personality
     savable: bool  # lost this turn, in a way that a medic can undo
     marked: Byte  # scratch, for a hazard that picks its victims before it strikes
 
@@ -131,6 +153,9 @@ class Unit(Record):
     survival: Byte
     has_medic: bool
     has_flyers: bool
+    fearless: bool
+    steadfast: bool  # it panics, but never routs
+    fenced: bool  # it will not walk out of `Field.fence`
     halved: bool  # it has taken its test for falling to half strength
     troubled: bool  # it may be shaken, or have a figure that needs another's help
     needy: bool  # it may have such a figure
@@ -165,6 +190,35 @@ class Plant(Record):
     prey: int  # the figure that it last charged
 
 
+class Mine(Record):
+    x: float
+    y: float
+    kind: Index
+    layer: int
+    altitude: int  # the higher of the two at which an aerial mine works
+    piece: int  # the ground around it, which bots avoid
+    tested_by: int  # the last activation in which it was tested for
+
+
+class Charge(Record):
+    """What a template does to those under it."""
+
+    diameter: float
+    damage: int
+    anti_tank: int
+    most: int  # victims of a flame
+    fire: bool
+    airborne: bool
+
+
+class Misfires(Record):
+    """The lowest natural rolls at which a weapon fails. 0 where the rule is not in play."""
+
+    jams_from: int
+    empty_from: int
+    broken_from: int
+
+
 class Laws(Record):
     """What does not change during a game."""
 
@@ -173,11 +227,18 @@ class Laws(Record):
     hazards: Hazards
     penalties: Penalties
     night: Night
-    rulings: Rulings
+    rulings: BattleRulings
     base: BaseRules
-    weapons: Annotated[list[Weapon], Slots(MAX_WEAPONS)]
-    width: float
-    depth: float
+    weapons: Annotated[list[Weapon], Slots(MAX_WEAPONS + 1)]
+    # On a table only.
+    combat: CombatRules
+    fieldworks: FieldworkNumbers
+    materials: Annotated[list[Material], Slots(MAX_KINDS + 8)]
+    mines: Annotated[list[MineKind], Slots(MAX_KINDS)]
+    barrels: Barrels
+    misfires: Misfires
+    convoy: Convoy
+    road: bool  # leaving the road slows a move
 
 
 class Field(Record):
@@ -199,3 +260,17 @@ class Field(Record):
     plants: Annotated[list[Plant], Slots(MAX_MARKERS)]
     units: Annotated[list[Unit], Slots(MAX_UNITS)]
     figures: Annotated[list[Figure], Slots(MAX_FIGURES)]
+    # On a table only.
+    activations: int
+    striking: int  # 1 + the side whose attack is being resolved
+    ward: int  # 1 + the personality, whose guards may take its hits
+    barred_by: int  # the piece that cut the last move short
+    fence: Rect
+    scratch: Rect
+    charge: Charge
+    mine_count: int
+    mines: Annotated[list[Mine], Slots(MAX_MINES)]
+    victims: Annotated[list[Short], Slots(MAX_FIGURES)]
+    search: Search
+    crowd: Crowd
+    table: Table

@@ -7,6 +7,7 @@ from sim.core.events import event, tenths
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
 from sim.tabletop.geometry import HAIR, heading, length, random_heading, within
+from sim.warzone import footing
 from sim.warzone.field import NOBODY, Field, Figure, Hold, State, Unit
 
 MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=tenths)
@@ -110,10 +111,11 @@ def deviate(field: Field, x: float, y: float, extra: float = 0.0) -> tuple[float
 
 @kernel
 def place(field: Field, figure: Figure, x: float, y: float) -> None:
-    """Every change of position comes through here. Figures stop at the table's edge."""
-    figure.x = min(max(x, -field.laws.width / 2), field.laws.width / 2)
-    figure.y = min(max(y, -field.laws.depth / 2), field.laws.depth / 2)
-    figure.in_cover = False
+    """Put a figure down. On a table it takes the nearest free spot, and stops at the edge."""
+    if field.table.half:
+        footing.put_down(field, figure, x, y)
+    else:
+        figure.x, figure.y, figure.in_cover = x, y, False
 
 
 @kernel
@@ -124,30 +126,38 @@ def throw(field: Field, figure: Figure, dx: float, dy: float) -> None:
 
 @kernel
 def pace(field: Field, figure: Figure) -> int:
-    """The length of one move action. Only exhaustion and a sandstorm bring it to 0."""
+    """DEP after penalties. Only exhaustion and a sandstorm bring it to 0."""
     limits = field.units[figure.unit].limits
     if limits.immobile or field.turn <= field.storm_until:
         return 0
-    return max(figure.move + limits.move, 1)
+    return max(figure.move + footing.move_modifier(field, figure, limits.move), 1)
 
 
 @kernel
-def walk(field: Field, figure: Figure, dx: float, dy: float, pas: float) -> bool:
-    """Move `pas` along (dx, dy), and say whether that got the figure anywhere."""
-    x, y = figure.x, figure.y
+def approach(
+    field: Field, figure: Figure, x: float, y: float, stop: float, share: float = 1.0
+) -> bool:
+    """One move action toward (x, y), ending no closer than `stop`. False if it gets nowhere."""
+    dx, dy, pas = x - figure.x, y - figure.y, pace(field, figure) * share
+    if field.table.half:
+        moved = pas > 0 and footing.travel(field, figure, x, y, stop, pas)
+    else:
+        pas = min(pas, length(dx, dy) - stop)
+        dx, dy = heading(dx, dy)
+        moved = pas > HAIR
+        if moved:
+            place(field, figure, figure.x + dx * pas, figure.y + dy * pas)
+    if moved:
+        note(field.dice, MOVES, figure.number, figure.x, figure.y)
+    return moved
+
+
+@kernel
+def walk(field: Field, figure: Figure, dx: float, dy: float, share: float = 1.0) -> bool:
+    """One move action along (dx, dy)."""
     dx, dy = heading(dx, dy)
-    place(field, figure, x + dx * pas, y + dy * pas)
-    if within(figure.x - x, figure.y - y, 0.0):
-        return False
-    note(field.dice, MOVES, figure.number, figure.x, figure.y)
-    return True
-
-
-@kernel
-def approach(field: Field, figure: Figure, x: float, y: float, stop: float) -> bool:
-    """One move action toward (x, y), ending no closer than `stop`."""
-    dx, dy = x - figure.x, y - figure.y
-    return walk(field, figure, dx, dy, min(float(pace(field, figure)), length(dx, dy) - stop))
+    far = figure.move + 1.0
+    return approach(field, figure, figure.x + dx * far, figure.y + dy * far, 0.0, share)
 
 
 @kernel

@@ -20,6 +20,7 @@ class Penalty(Choice):
     NO_COMMS = 9
 
 
+MAX_SIDES = 4
 PENALTIES = len(Penalty)
 
 # What else a survival test can lead to.

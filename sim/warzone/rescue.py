@@ -1,13 +1,13 @@
 """Helping a squadmate who is stuck, unconscious, covered in leeches or just killed."""
 
 from sim.core.dice import note
-from sim.core.events import event
+from sim.core.events import event, tenths
 from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.tabletop.geometry import HAIR
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import Check, chance, strength
 from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, Morale, State, Unit
-from sim.warzone.figures import able, apart, approach, members, present, release, work
+from sim.warzone.figures import able, apart, approach, members, place, present, release, work
 from sim.warzone.hazards.desert import tear_from_vines
 from sim.warzone.hazards.jungle import brave_vine, pull_from_quicksand
 from sim.warzone.hazards.underground import can_drag_out, drag_from_fumes, pluck_leech
@@ -15,7 +15,7 @@ from sim.warzone.keys.rulings import Rescue
 
 HELPS = event("helps", "{who} helps {victim}", who="fighter", victim="fighter")
 CLIMBS = event("climbs", "{who} climbs out", who="fighter")
-REVIVED = event("revived", "{who} is saved by the medic", who="fighter")
+REVIVED = event("revived", "{who} is saved by the medic", who="fighter", x=tenths, y=tenths)
 
 
 @inline_kernel
@@ -162,7 +162,8 @@ def _revive(field: Field, figure: Figure) -> None:
     figure.state, figure.wounds, figure.savable = State.PRESENT, 1, False
     figure.down, figure.docked = True, ALL_ACTIONS
     field.units[figure.unit].alive += 1
-    note(field.dice, REVIVED, figure.number)
+    place(field, figure, figure.x, figure.y)
+    note(field.dice, REVIVED, figure.number, figure.x, figure.y)
 
 
 @kernel

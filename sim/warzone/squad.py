@@ -13,13 +13,12 @@ from sim.warzone.keys.base import (
     STAND_INS,
     BaseRules,
     Profile,
-    Weapons,
+    Weapon,
     default_weapons,
-    weapon_id,
+    known_id,
 )
 
 MAX_FIGHTERS = 100
-_OPEN_COUNTRY = 1e6  # the width of a table that has no edge
 
 LOSSES = (
     Metric("wounds"),
@@ -50,11 +49,11 @@ class SquadExperiment(Experiment):
     )
     squad: Squad = group(Squad)
     base: BaseRules = group(BaseRules, STAND_INS["base"])
-    weapons: Weapons = default_weapons()
+    weapons: dict[str, Weapon] = default_weapons()
 
     @model_validator(mode="after")
     def _armed(self) -> Self:
-        weapon = weapon_id(self.squad.weapon, self.weapons, "squad.weapon")
+        weapon = known_id(self.squad.weapon, self.weapons, "squad.weapon")
         if weapon != self.squad.weapon:
             vars(self)["squad"] = self.squad.model_copy(update={"weapon": weapon})
         nearest, farthest = self.weapons[weapon].reach()
@@ -84,8 +83,6 @@ class SquadExperiment(Experiment):
             | {
                 "base": self.base,
                 "weapons": [self.weapons[squad.weapon]],
-                "width": _OPEN_COUNTRY,
-                "depth": _OPEN_COUNTRY,
             },
             "fighters": squad.fighters,
             "line": [

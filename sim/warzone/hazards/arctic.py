@@ -1,9 +1,10 @@
 """Combat en milieu arctique. The crevasse is `desert.open_pit`."""
 
 from sim.core.dice import note, roll
-from sim.core.events import event
+from sim.core.events import event, tenths
 from sim.core.kernel import kernel
 from sim.tabletop.geometry import random_heading
+from sim.warzone import footing
 from sim.warzone.checks import Check, burn, chance, endures, leadership, wound
 from sim.warzone.field import CONTACT, Field, Figure, Hold, State, Unit
 from sim.warzone.figures import (
@@ -26,7 +27,7 @@ DIVES = event(
 )
 STALLS = event("stall", "{who} rolls {roll}, and stalls", who="fighter", roll=int)
 BURIED = event("buried", "{who} is buried", who="fighter")
-FOUND = event("found", "{who} is found", who="fighter")
+FOUND = event("found", "{who} is found", who="fighter", x=tenths, y=tenths)
 BREATHES = event("worm", "the worm breathes fire")
 
 
@@ -82,6 +83,7 @@ def avalanche(field: Field, unit: Unit) -> None:
             if not leadership(field, figure):
                 figure.state, figure.smothering = State.BURIED, False
                 field.buried += 1
+                footing.take_off(field, figure)
                 note(field.dice, BURIED, figure.number)
 
 
@@ -96,8 +98,8 @@ def search_snow(field: Field, figure: Figure) -> bool:
                 lost.hold = Hold.FAINT if lost.hold == Hold.FAINT else Hold.FREE
                 field.buried -= 1
                 unit.next = unit.first  # it still has its actions
-                note(field.dice, FOUND, lost.number)
                 place(field, lost, figure.x, figure.y + CONTACT)
+                note(field.dice, FOUND, lost.number, lost.x, lost.y)
             return True
     return False
 

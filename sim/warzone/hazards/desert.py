@@ -5,11 +5,13 @@ from sim.core.events import event, tenths
 from sim.core.kernel import kernel
 from sim.core.spans import span
 from sim.tabletop.geometry import heading, random_heading, within
+from sim.warzone import footing
 from sim.warzone.attacks import pushes_through
 from sim.warzone.checks import saves, strength, wound
 from sim.warzone.clouds import disperse, spread
-from sim.warzone.field import Field, Figure, Hold, Unit, Veil
+from sim.warzone.field import NOBODY, Field, Figure, Hold, Unit, Veil
 from sim.warzone.figures import (
+    THROWN,
     deviate,
     everyone,
     knock_down,
@@ -112,10 +114,34 @@ def tear_from_vines(field: Field, figure: Figure, victim: Figure) -> None:
 def sandstorm(field: Field) -> None:
     """Tempête de sable."""
     for figure in everyone(field):
+        figure.waiting = False
         if present(figure) and figure.altitude:
-            figure.altitude = 0
-            note(field.dice, LANDS, figure.number)
+            _land(field, figure)
+    if field.table.half:
+        _part_melees(field)
     field.landed_until = field.turn + 1
     field.storm_until = field.turn + (field.laws.rulings.sandstorm_lasts == StormLasts.NEXT_TURN)
     field.turn_over = True
     note(field.dice, TURN_ENDS)
+
+
+@kernel
+def _land(field: Field, flyer: Figure) -> None:
+    flyer.altitude = 0
+    note(field.dice, LANDS, flyer.number)
+    if field.table.half:
+        reach = field.laws.hazards.sandstorm.landing_distance
+        if footing.settle_near(field, flyer, flyer.x, flyer.y, reach):
+            note(field.dice, THROWN, flyer.number, flyer.x, flyer.y)
+        else:
+            wound(field, flyer, savable=False, count=flyer.wounds)
+
+
+@kernel
+def _part_melees(field: Field) -> None:
+    pas = field.laws.hazards.sandstorm.parting
+    for figure in everyone(field):
+        foe = footing.foe_in_contact(field, figure) if present(figure) else NOBODY
+        if foe != NOBODY:
+            dx, dy = heading(figure.x - field.figures[foe].x, figure.y - field.figures[foe].y)
+            throw(field, figure, dx * pas, dy * pas)

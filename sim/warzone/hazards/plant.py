@@ -107,7 +107,7 @@ def _attack(field: Field, figure: Figure, plant: Plant) -> bool:
         and attacks.band_modifier(weapon, distance) != OUT_OF_RANGE
         and attacks.sees(field, figure, dx, dy, False)
     ):
-        score = attacks.score_to_hit(field, figure, weapon, distance, False)
+        score = attacks.score_to_hit(field, figure, weapon, distance)
         for _ in range(weapon.shots):
             outcome = attacks.shoot(field, field.dice, figure, weapon, score)
             if outcome == attacks.JAMMED:

@@ -83,7 +83,7 @@ def drag_from_fumes(field: Field, figure: Figure, victim: Figure) -> None:
     dx, dy = heading(victim.x - cloud.x, victim.y - cloud.y)
     note(field.dice, DRAGS, figure.number, victim.number)
     throw(field, victim, dx * pas, dy * pas)
-    walk(field, figure, dx, dy, pas)
+    walk(field, figure, dx, dy, field.laws.hazards.poison_fumes.drag_share)
     if not covers(cloud, victim):
         release(field, victim)
 

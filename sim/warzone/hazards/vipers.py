@@ -75,7 +75,9 @@ def _poison(field: Field, figure: Figure) -> int:
     face = roll(field.dice, 20)
     effect: int = numbers.effects[face - 1]  # type: ignore[assignment]
     note(field.dice, VENOM, figure.number, face, effect)
-    if effect == Venom.BLEEDING:
+    if effect == Venom.PARANOIA:
+        _accuse(field, figure, nearest_friend(field, figure))
+    elif effect == Venom.BLEEDING:
         figure.docked = min(figure.docked + numbers.bleeding_actions, ALL_ACTIONS)
     elif effect == Venom.COMA:
         knock_down(field, figure)
@@ -85,6 +87,16 @@ def _poison(field: Field, figure: Figure) -> int:
     elif effect == Venom.ATTACK and able(figure):
         _attack(field, figure, nearest_friend(field, figure))
     return effect
+
+
+@kernel
+def _accuse(field: Field, figure: Figure, number: int) -> None:
+    """Both fighters' units stop waiting."""
+    for member in members(field, field.units[figure.unit]):
+        member.waiting = False
+    if number != NOBODY:
+        for member in members(field, field.units[field.figures[number].unit]):
+            member.waiting = False
 
 
 @kernel
@@ -118,7 +130,7 @@ def _attack(field: Field, figure: Figure, number: int) -> None:
     note(field.dice, TURNS_ON, figure.number, number)
     in_sight = attacks.sees(field, figure, friend.x - figure.x, friend.y - figure.y, False)
     if not touching and in_sight and attacks.band_modifier(weapon, distance) != OUT_OF_RANGE:
-        score = attacks.score_to_hit(field, figure, weapon, distance, False)
+        score = attacks.score_to_hit(field, figure, weapon, distance)
         score += field.laws.base.shot_at_prone * friend.down
         for _ in range(weapon.shots):
             outcome = attacks.shoot(field, field.dice, figure, weapon, score)

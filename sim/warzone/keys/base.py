@@ -2,15 +2,15 @@
 
 import bisect
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from sim.core import names
 from sim.core.errors import InputError, shown
 from sim.core.records import Byte, Packed, Slots
-from sim.core.settings import Legal, Settings, read_data, stand_in
+from sim.core.settings import Legal, Settings, entries, read_data, stand_in
 
 STAND_INS = read_data(__file__, "stand_ins.toml")
 _TROOPER = STAND_INS["trooper"]
@@ -39,8 +39,22 @@ class BaseRules(Settings):
     half_strength_modifier: int = _modifier("Modifier to that test")
     medic: int = stand_in("Highest d20 on which a medic saves a figure lost this turn", ge=0, le=20)
     deviation_die: int = stand_in("Sides of the die for a deviation's distance", ge=1, le=20)
+    small_template: float = stand_in("Diameter of the small template, in pas", ge=0, le=24)
+    flame_length: float = stand_in("Length of the flame template, in pas", ge=1, le=24)
+    flame_width: float = stand_in("Its width at the far end, in pas", ge=0, le=12)
     large_template: float = stand_in("Diameter of the large template, in pas", ge=0, le=24)
     altitude: int = stand_in("Altitude at which flyers fly, in pas", ge=1, le=6)
+
+
+class CombatRules(Settings):
+    aim: int = _modifier("TIR after an action spent aiming")
+    obscured: int = _modifier("TIR at a target near something that is in the way")
+    obscured_within: float = stand_in("How near, in pas", ge=0, le=12)
+    soft_cover: int = _modifier("TIR at a target touching soft cover")
+    hard_cover: int = _modifier("TIR at a target touching hard cover")
+    rough_share: float = stand_in("Share of a move on foot left on rough ground", ge=0.1, le=1)
+    command: float = stand_in("A squad leader's command distance, in pas", ge=3, le=48)
+    order_distance: float = stand_in("An officer's command distance, in pas", ge=0, le=48)
 
 
 def band_modifiers(ranges: str) -> list[int]:
@@ -84,23 +98,13 @@ class Weapon(Settings):
         return (0, *BANDS)[bands[0]] + 1, BANDS[bands[-1]]
 
 
-def _few_enough(weapons: dict[str, Weapon]) -> dict[str, Weapon]:
-    if len(weapons) > MAX_WEAPONS:
-        raise ValueError(f"there are {len(weapons)} weapons; the limit is {MAX_WEAPONS}.")
-    return weapons
+def default_weapons() -> dict[str, Weapon]:
+    return entries(Weapon, STAND_INS["weapons"], MAX_WEAPONS)
 
 
-Weapons = Annotated[dict[str, Weapon], AfterValidator(_few_enough)]
-_WEAPONS = {name: Weapon(**values) for name, values in STAND_INS["weapons"].items()}
-
-
-def default_weapons() -> Any:
-    return Field(default_factory=lambda: _WEAPONS)
-
-
-def weapon_id(typed: str, weapons: Mapping[str, Weapon], key: str) -> str:
+def known_id(typed: str, ids: Collection[str], key: str) -> str:
     try:
-        return names.resolve(typed, weapons)
+        return names.resolve(typed, ids)
     except ValueError as error:
         raise InputError(str(error), key) from None
 

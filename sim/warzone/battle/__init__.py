@@ -1,0 +1,1 @@
+"""A whole Warzone battle. The scenario is data, and nothing here names one."""

@@ -1,0 +1,199 @@
+"""The battle loop: initiative, alternating activations, and actions."""
+
+from sim.core.batch import Batch
+from sim.core.dice import deal, note, roll
+from sim.core.events import event
+from sim.core.intrinsics import clear, copy
+from sim.core.kernel import Rows, kernel
+from sim.warzone import activation
+from sim.warzone.battle import deployment, fighting, moves, referee, results, tactics, targets
+from sim.warzone.battle.state import UNDECIDED, Battle, Setup, Task
+from sim.warzone.field import NOBODY, Figure, Unit
+from sim.warzone.fieldworks import mines
+from sim.warzone.figures import able, leader, members, present
+from sim.warzone.ids import MAX_SIDES
+
+INITIATIVE = event(
+    "initiative",
+    "{side} rolls {roll} for initiative, {total} in all",
+    side="side",
+    roll=int,
+    total=int,
+)
+
+_MOST_REROLLS = 100
+
+
+@kernel
+def _roll_initiative(battle: Battle) -> None:
+    """A d20 plus the side's best AUT. On a tie, all roll again."""
+    for _ in range(_MOST_REROLLS):
+        tied = False
+        for number in range(battle.side_count):
+            side, best = battle.sides[number], 0
+            for figure in moves.troops(battle, side):
+                if able(figure):
+                    best = max(
+                        best, figure.leadership + battle.field.units[figure.unit].limits.leadership
+                    )
+            face = roll(battle.fate, 20)
+            side.initiative = face + best
+            note(battle.fate, INITIATIVE, number, face, side.initiative)
+            for other in range(number):
+                tied |= battle.sides[other].initiative == side.initiative
+        if not tied:
+            return
+
+
+@kernel
+def _side_in_place(battle: Battle, place: int) -> int:
+    for number in range(battle.side_count):
+        ahead = 0
+        for other in range(battle.side_count):
+            lead = battle.sides[other].initiative - battle.sides[number].initiative
+            ahead += lead > 0 or (lead == 0 and other < number)
+        if ahead == place:
+            return number
+    return 0
+
+
+@kernel
+def _rank_units(battle: Battle) -> None:
+    """Players move first the units that carry something, then those nearest the enemy."""
+    field = battle.field
+    for number in range(field.unit_count):
+        chief, squad = leader(field, field.units[number]), battle.squads[number]
+        squad.activated, squad.x, squad.y = not present(chief), chief.x, chief.y
+    for number in range(field.unit_count):
+        squad, unit, least = battle.squads[number], field.units[number], 1e9
+        for other in range(field.unit_count * (not squad.activated)):
+            enemy = battle.squads[other]
+            if field.units[other].side != unit.side and not enemy.activated:
+                least = min(least, (enemy.x - squad.x) ** 2 + (enemy.y - squad.y) ** 2)
+        for figure in members(field, unit):
+            least *= not battle.kits[figure.number].objects
+        squad.urgency = least
+
+
+@kernel
+def _next_unit(battle: Battle, side: int) -> int:
+    found, least = NOBODY, 2e9
+    for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
+        squad = battle.squads[number]
+        if not squad.activated and squad.urgency < least:
+            squad.activated = not present(leader(battle.field, battle.field.units[number]))
+            if not squad.activated:
+                found, least = number, squad.urgency
+    return found
+
+
+@kernel
+def _plan(battle: Battle, unit: Unit, chief: Figure) -> None:
+    errand, doctrine = battle.errand, battle.sides[unit.side].doctrine
+    targets.list_enemies(battle, chief)
+    referee.set_errand(battle, chief)
+    keen = battle.squads[chief.unit].runner or errand.spare <= doctrine.slack
+    errand.rush = errand.task != Task.HUNT and (errand.pressing or keen)
+    unit.fenced = errand.task == Task.HOLD
+    copy(battle.field.fence, errand.area)
+
+
+@kernel
+def _after_action(battle: Battle, figure: Figure, x: float, y: float, first: bool) -> None:
+    """The figure stood at (x, y) before it. One that stays put can only be noticed once."""
+    moved = figure.x != x or figure.y != y
+    if moved and present(figure):
+        if battle.field.mine_count and not battle.doing.charged:
+            mines.tread(battle.field, figure, x, y)
+        battle.aim.stale = battle.doing.moved = True
+        referee.after_move(battle, figure, x, y)
+    if (moved or first) and present(figure) and battle.winner == UNDECIDED:
+        fighting.react(battle, figure)
+    battle.doing.charged = False
+
+
+@kernel
+def _play_figure(battle: Battle, figure: Figure) -> None:
+    field = battle.field
+    clear(battle.doing)
+    battle.aim.stale, first = True, True
+    referee.begin_figure(battle, figure)
+    if figure.undead:  # they may be anywhere
+        targets.list_enemies(battle, figure)
+    while battle.winner == UNDECIDED:
+        x, y = figure.x, figure.y
+        own = activation.own_action(field, figure)
+        if figure.x != x or figure.y != y:  # a hazard gave it somewhere to go
+            _after_action(battle, figure, x, y, first)
+            x, y = figure.x, figure.y
+        if not (own and able(figure) and tactics.act(battle, figure)):
+            break
+        _after_action(battle, figure, x, y, first)
+        first = False
+    figure.actions = 0
+
+
+@kernel
+def _activate(battle: Battle, number: int) -> None:
+    field, unit = battle.field, battle.field.units[number]
+    battle.squads[number].activated = True
+    field.activations += 1
+    for figure in members(field, unit):
+        figure.waiting = False
+    activation.begin_activation(field, unit)
+    battle.commander = moves.commander(battle, unit)
+    if not battle.sides[unit.side].doctrine.idle:
+        _plan(
+            battle,
+            unit,
+            leader(field, unit) if battle.commander == NOBODY else field.figures[battle.commander],
+        )
+        while battle.winner == UNDECIDED and activation.next_figure(field, unit):
+            if battle.commander == NOBODY or not able(field.figures[battle.commander]):
+                battle.commander = moves.commander(battle, unit)
+            _play_figure(battle, field.figures[unit.acting])
+    activation.end_activation(field, unit)
+    referee.review(battle)
+
+
+@kernel
+def _play_turn(battle: Battle) -> None:
+    field = battle.field
+    activation.begin_turn(field)
+    referee.begin_turn(battle)
+    _roll_initiative(battle)
+    _rank_units(battle)
+    place = passes = 0
+    while passes < battle.side_count and battle.winner == UNDECIDED and not field.turn_over:
+        number = _next_unit(battle, _side_in_place(battle, place))
+        place, passes = (place + 1) % battle.side_count, passes + 1 if number == NOBODY else 0
+        while number != NOBODY and battle.winner == UNDECIDED and not field.turn_over:
+            battle.ordered = NOBODY
+            _activate(battle, number)
+            number = battle.ordered
+    if battle.winner == UNDECIDED:
+        activation.end_turn(field)
+        referee.end_turn(battle)
+
+
+@kernel
+def play(setup: Setup, battle: Battle, batch: Batch, rows: Rows) -> None:
+    field = battle.field
+    copy(field.laws, setup.laws)
+    copy(battle.terms, setup.terms)
+    battle.side_count = setup.side_count
+    for trial in range(len(rows)):
+        deal(field.weather, batch, trial, 0)
+        deal(field.dice, batch, trial, 1)
+        deal(battle.fate, batch, trial, 2)
+        deal(battle.scenery, batch, trial, 3)
+        for side in range(MAX_SIDES):
+            deal(field.fighting[side], batch, trial, 4 + side)
+        activation.begin_game(field)
+        battle.melee = False
+        deployment.set_up(setup, battle)
+        referee.set_up(battle)
+        referee.review(battle)
+        while battle.winner == UNDECIDED:
+            _play_turn(battle)
+        results.write(setup, battle, rows[trial])

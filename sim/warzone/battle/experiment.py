@@ -1,0 +1,103 @@
+"""The `warzone` experiment."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Self
+
+from pydantic import model_validator
+
+from sim.core.experiment import Engine, Metric
+from sim.warzone.battle import columns
+from sim.warzone.battle.order_of_battle import OrderOfBattle
+from sim.warzone.battle.settings import BattleSettings
+from sim.warzone.ids import MAX_SIDES
+from sim.warzone.keys.base import known_id
+from sim.warzone.keys.environments import environment_id
+from sim.warzone.keys.scenarios import Victory
+
+_OWN_METRICS = {
+    Victory.ESCORT: {Metric("escaped"): columns.ESCAPED},
+    Victory.DEMOLITION: {Metric("charges"): columns.CHARGES},
+    Victory.CONVOY: {Metric("escaped"): columns.ESCAPED},
+    Victory.AIRLIFT: {
+        Metric("landed", rate=True): columns.LANDED,
+        Metric("escaped"): columns.ESCAPED,
+    },
+}
+
+
+class Warzone(BattleSettings):
+    """A whole battle, played figure by figure by bots, on terrain laid out anew for each trial.
+
+    `losses.SIDE` counts figures killed or fled, and `points_lost.SIDE` their cost. `end.*` says how
+    the game was decided. Profiles, armies, base rules, terrain and bots are all stand-ins.
+    """
+
+    name: ClassVar[str] = "warzone"
+    default_trials: ClassVar[int] = 2000
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        vars(self)["scenario"] = known_id(self.scenario, self.rules.scenarios, "scenario")
+        vars(self)["environment"] = environment_id(
+            self.environment, self.rules.environments, "none"
+        )
+        self.order()
+        return self
+
+    def order(self) -> OrderOfBattle:
+        return OrderOfBattle(self)
+
+    def _columns(self) -> dict[Metric, int]:
+        order = self.order()
+
+        def by_side(name: str, first: int, rate: bool = False) -> dict[Metric, int]:
+            return {Metric(f"{name}.{side}", rate): first + n for n, side in enumerate(order.sides)}
+
+        found = by_side("win", columns.WIN, rate=True)
+        found[Metric("draw", rate=True)] = columns.WIN + MAX_SIDES
+        found[Metric("unfinished", rate=True)] = columns.WIN + MAX_SIDES + 1
+        found[Metric("turns")] = columns.TURNS
+        found |= by_side("losses", columns.LOSSES) | by_side("points_lost", columns.POINTS_LOST)
+        found |= _OWN_METRICS.get(order.victory, {})
+        if order.victory == Victory.LOOT:
+            found |= by_side("objects", columns.OBJECTS)
+        if "horde" in order.scenario.special:
+            found[Metric("reinforcements")] = columns.REINFORCEMENTS
+        found[Metric("hazards", detail=self.environment == "none")] = columns.HAZARDS
+        for offset, ending in enumerate(("objective", "annihilation", "deadline")):
+            found[Metric(f"end.{ending}", rate=True, detail=True)] = columns.ENDING + offset
+        return found
+
+    def metrics(self) -> Sequence[Metric]:
+        return list(self._columns())
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        order = self.order()
+        fighters, profiles, units = [], [], []
+        for force in order.forces:
+            letter = force.name[0].upper() + force.name[6:] * force.name.startswith("player")
+            for number, (unit, reserve) in enumerate(
+                zip(force.units, force.reserves, strict=True), 1
+            ):
+                name = f"{letter}{'-' * (len(letter) > 1)}{number}"
+                units.append(f"unit {name}")
+                fighters += [f"{p} {name}.{place}" for place, p in enumerate(unit + reserve, 1)]
+                profiles += unit + reserve
+        winners = [f"{side} wins" for side in order.sides] + [""] * (MAX_SIDES - len(order.sides))
+        return {
+            "fighter": fighters,
+            "profile": profiles,
+            "unit": units,
+            "side": order.sides,
+            "outcome": [*winners, "a draw", "unfinished"],
+            "weapon": ["none", *self.weapons],
+            "material": order.materials,
+            "mine": list(self.rules.mines),
+        }
+
+    def engine(self) -> Engine:
+        from sim.warzone.battle import engine, packing
+
+        return Engine(
+            engine.play, packing.pack_battle(self.order(), list(self._columns().values()))
+        )

@@ -1,0 +1,97 @@
+"""From a side's keys to its figures, mines and fortifications."""
+
+import math
+from dataclasses import dataclass
+
+from sim.core import faces
+from sim.core.errors import InputError
+from sim.warzone.battle.settings import BattleSettings
+from sim.warzone.keys import armies
+from sim.warzone.keys.armies import Doctrine, Side
+from sim.warzone.keys.base import known_id
+from sim.warzone.keys.scenarios import Horde, Scenario
+
+MOST_FIGURES = 2000  # in a battle, with every reinforcement that could come
+MOST_WORKS = 32  # mines, and fortifications, of one side
+PERSONALITY = "personality"
+
+
+@dataclass
+class Force:
+    name: str
+    doctrine: Doctrine
+    units: list[list[str]]  # profile ids
+    reserves: list[list[str]]  # for each unit
+    mines: list[str]
+    fortifications: list[str]
+
+    @property
+    def figures(self) -> int:
+        return sum(map(len, self.units))
+
+
+def _bought(text: str, ids: list[str], key: str) -> list[str]:
+    listed = armies.resolved(text, ids, key)
+    if sum(count for count, _ in listed) > MOST_WORKS:
+        raise InputError(f"a side may buy {MOST_WORKS} at most.", key)
+    return [name for count, name in listed for _ in range(count)]
+
+
+def raise_force(
+    settings: BattleSettings, scenario: Scenario, name: str, army: str, points: int
+) -> Force:
+    """`army` and `points` are the scenario's, which the side's own keys override."""
+    side: Side = getattr(settings, name)
+    rules, points = settings.rules, side.points or points
+    works = vars(rules.fortifications)
+    mines = _bought(side.mines, list(rules.mines), f"{name}.mines")
+    fortifications = _bought(side.fortifications, list(works), f"{name}.fortifications")
+    left = (
+        points
+        - sum(rules.mines[m].cost for m in mines)
+        - sum(works[f].cost for f in fortifications)
+    )
+
+    army = known_id(side.army or army, settings.armies, f"{name}.army")
+    listed = settings.armies[army].listed(settings.profiles, f"armies.{army}.units")
+    units, count = [], 0
+    for unit in armies.buy(listed, settings.profiles, left):
+        units.append(unit)
+        count += len(unit)
+        if count > MOST_FIGURES:
+            raise too_many(f"{name}.points")
+    if not units:
+        raise InputError(
+            f"{points} points leave too few to buy one figure of {army}; give more.",
+            f"{name}.points",
+        )
+    vehicle = next((p for unit in units for p in unit if settings.profiles[p].vehicle), None)
+    if vehicle and "no_vehicles" in scenario.special:
+        raise InputError(
+            f"{settings.scenario} allows no vehicle, and {army} has a {vehicle}; take another.",
+            f"{name}.army",
+        )
+    if len(mines) > count:
+        raise InputError(
+            f"{count} figures cannot carry {len(mines)} mines; buy fewer.", f"{name}.mines"
+        )
+    doctrine = settings.doctrines[known_id(side.doctrine, settings.doctrines, f"{name}.doctrine")]
+    return Force(name, doctrine, units, [[] for _ in units], mines, fortifications)
+
+
+def too_many(key: str) -> InputError:
+    return InputError(
+        f"the battle would have more than the limit of {MOST_FIGURES:,} figures, reinforcements "
+        "included; give fewer points.",
+        key,
+    )
+
+
+def make_horde(force: Force, players: int, horde: Horde, turns: int) -> None:
+    """Each attacking player has one squad, with room for its share of the largest waves."""
+    figures = [profile for unit in force.units for profile in unit]
+    force.units = [figures[player::players] for player in range(min(players, len(figures)))]
+    wave = int(max(faces.by_face(horde.reinforcements, int)) * horde.reinforcement_share + 0.5)
+    force.reserves = [
+        [unit[-1]] * math.ceil(wave * turns / len(force.units)) for unit in force.units
+    ]

@@ -1,0 +1,108 @@
+"""A figure's moves in a battle: leaving the table, and staying within command."""
+
+from collections.abc import Iterable
+
+from sim.core.dice import note
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
+from sim.tabletop.geometry import heading, length
+from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
+from sim.warzone import footing
+from sim.warzone.battle.state import DEFENDER, Battle, Side
+from sim.warzone.field import NOBODY, Figure, Hold, State, Unit
+from sim.warzone.figures import able, approach, members, pace
+
+LEAVES = event("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
+
+
+@inline_kernel
+def troops(battle: Battle, side: Side) -> Iterable[Figure]:
+    return span(battle.field.figures, side.first, side.end)
+
+
+@kernel
+def remove(battle: Battle, figure: Figure, state: State) -> None:
+    figure.state, figure.hold, figure.actions = state, Hold.FREE, 0
+    footing.take_off(battle.field, figure)
+    note(battle.field.dice, LEAVES, figure.number, state)
+
+
+@kernel
+def commander(battle: Battle, unit: Unit) -> int:
+    """The first figure that can act."""
+    for figure in members(battle.field, unit):
+        if able(figure):
+            return figure.number
+    return NOBODY
+
+
+@inline_kernel
+def command_distance(battle: Battle, distance: float) -> float:
+    laws = battle.field.laws
+    return max(distance + laws.night.command * laws.dark, 1.5)
+
+
+@kernel
+def leash(battle: Battle, figure: Figure) -> float:
+    """How far from its commander the figure may be."""
+    entrenched = battle.terms.steadfast and figure.side == DEFENDER
+    entrenched = entrenched and in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y)
+    if (
+        entrenched
+        or figure.undead
+        or battle.commander == figure.number
+        or battle.commander == NOBODY
+    ):
+        return 1e9
+    return command_distance(battle, battle.field.laws.combat.command)
+
+
+@kernel
+def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    chief = battle.field.figures[max(battle.commander, 0)]
+    return length(x - chief.x, y - chief.y) > leash(battle, figure)
+
+
+@kernel
+def go(battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0) -> bool:
+    """One move toward (x, y), but no farther than keeps the figure within command."""
+    field = battle.field
+    dx, dy = heading(x - figure.x, y - figure.y)
+    pas = min(float(pace(field, figure)), length(x - figure.x, y - figure.y) - stop)
+    if pas < 0.05 or battle.doing.rooted:
+        return False
+    for share in (1.0, 0.5):
+        if not beyond_command(
+            battle, figure, figure.x + dx * pas * share, figure.y + dy * pas * share
+        ):
+            return approach(field, figure, x, y, stop, share)
+    return False
+
+
+@kernel
+def go_into(battle: Battle, figure: Figure, area: Rect) -> bool:
+    if not distance_to(area, figure.x, figure.y):
+        return False
+    x, y = nearest_point(area, figure.x, figure.y, -0.25)
+    return go(battle, figure, x, y)
+
+
+@kernel
+def moves_to(figure: Figure, area: Rect, slowed: int) -> int:
+    """Roughly how many moves it takes, allowing a little for detours."""
+    return int(1.1 * distance_to(area, figure.x, figure.y) / max(figure.move + slowed, 1) + 0.95)
+
+
+@kernel
+def flee(battle: Battle, figure: Figure) -> bool:
+    """The routed run for the edge nearest their own zone, and are lost there."""
+    field, edge = battle.field, battle.field.table.half
+    home = nearest_part(battle.sides[figure.side].zone, figure.x, figure.y)
+    dx, dy = (home.x, home.y) if home.x or home.y else (figure.x, figure.y)
+    dx, dy = heading(dx * (abs(dx) > abs(dy)), dy * (abs(dx) <= abs(dy)))
+    left = edge - figure.x * dx - figure.y * dy
+    if left <= pace(field, figure):
+        remove(battle, figure, State.FLED)
+        return True
+    return approach(field, figure, figure.x + dx * left, figure.y + dy * left, 0.0)

@@ -1,0 +1,184 @@
+"""From the scenario's victory condition and special rules to the pieces that play them."""
+
+from sim.core.intrinsics import clear
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.rects import in_zone, nearest_part
+from sim.warzone.battle import moves
+from sim.warzone.battle.state import (
+    ATTACKER,
+    DEFENDER,
+    DRAW,
+    NO_HURRY,
+    UNDECIDED,
+    Battle,
+    Ending,
+    Task,
+)
+from sim.warzone.battle.victory import (
+    airlift,
+    assassination,
+    barricades,
+    convoy,
+    demolition,
+    escort,
+    hold,
+    horde,
+    objects,
+)
+from sim.warzone.battle.victory.common import decide, last_one_standing, send
+from sim.warzone.field import Figure, Gun, State
+from sim.warzone.figures import able, present
+from sim.warzone.keys.scenarios import Victory
+
+
+@inline_kernel
+def _has_objects(battle: Battle) -> bool:
+    return Victory.LOOT <= battle.terms.victory <= Victory.PLANS
+
+
+@kernel
+def set_up(battle: Battle) -> None:
+    victory = battle.terms.victory
+    battle.winner, battle.token_count, battle.gate_count = UNDECIDED, 0, 0
+    clear(battle.score)
+    if victory == Victory.LOOT:
+        objects.scatter_loot(battle)
+    elif victory == Victory.PRIZE:
+        objects.place_prize(battle)
+    elif victory == Victory.PLANS:
+        objects.place_plans(battle)
+    elif victory == Victory.ASSASSINATION:
+        assassination.mark(battle)
+    elif victory == Victory.ESCORT:
+        escort.appoint(battle)
+        escort.gather_guards(battle)
+    elif victory == Victory.DEMOLITION:
+        demolition.issue_charges(battle)
+    if battle.terms.has_horde:
+        horde.hand_out_ammunition(battle)
+    barricades.find(battle)
+
+
+@kernel
+def begin_turn(battle: Battle) -> None:
+    if _has_objects(battle):
+        objects.begin_turn(battle)
+    if battle.terms.has_horde:
+        horde.begin_turn(battle)
+    if battle.terms.victory == Victory.AIRLIFT:
+        airlift.begin_turn(battle)
+    barricades.begin_turn(battle)
+
+
+@kernel
+def set_errand(battle: Battle, chief: Figure) -> None:
+    """What the scenario asks of this figure's unit. If nothing, it hunts."""
+    victory, errand = battle.terms.victory, battle.errand
+    errand.task, errand.spare, errand.pressing = Task.HUNT, NO_HURRY, False
+    if battle.terms.confined and chief.side == DEFENDER:
+        send(battle, Task.HOLD, nearest_part(battle.sides[DEFENDER].zone, chief.x, chief.y))
+    elif victory == Victory.HOLD:
+        hold.errand(battle, chief)
+    elif _has_objects(battle):
+        objects.errand(battle, chief)
+    elif victory == Victory.ASSASSINATION:
+        assassination.errand(battle, chief)
+    elif victory == Victory.ESCORT:
+        escort.errand(battle, chief)
+    elif victory == Victory.DEMOLITION:
+        demolition.errand(battle, chief)
+    elif victory == Victory.CONVOY:
+        convoy.errand(battle, chief)
+    elif victory == Victory.AIRLIFT:
+        airlift.errand(battle, chief)
+
+
+@inline_kernel
+def begin_figure(battle: Battle, figure: Figure) -> None:
+    if battle.field.ward:
+        escort.begin_figure(battle, figure)
+    if battle.kits[figure.number].objects:
+        battle.doing.rooted = objects.pinned(battle, figure)
+
+
+@kernel
+def play_part(battle: Battle, figure: Figure) -> bool:
+    """Spend the action in hand on something that only this scenario has, if there is cause."""
+    victory = battle.terms.victory
+    return (
+        (_has_objects(battle) and objects.play_part(battle, figure))
+        or (victory == Victory.ESCORT and escort.play_part(battle, figure))
+        or (victory == Victory.DEMOLITION and demolition.play_part(battle, figure))
+        or (victory == Victory.AIRLIFT and airlift.play_part(battle, figure))
+        or (battle.gate_count > 0 and barricades.play_part(battle, figure))
+        or (battle.terms.has_horde and horde.play_part(battle, figure))
+    )
+
+
+@inline_kernel
+def after_move(battle: Battle, figure: Figure, from_x: float, from_y: float) -> None:
+    if battle.kits[figure.number].objects:
+        objects.follow(battle, figure)
+    if battle.terms.victory == Victory.CONVOY:
+        convoy.follow(battle, figure)
+    elif figure.number + 1 == battle.field.ward:
+        escort.review(battle)
+    if figure.gun == Gun.EMPTY:
+        horde.follow(battle, figure, from_x, from_y)
+
+
+@kernel
+def review(battle: Battle) -> None:
+    """After each activation and each turn: has anyone won?"""
+    victory = battle.terms.victory
+    if battle.terms.confined:
+        for figure in moves.troops(battle, battle.sides[DEFENDER]):
+            if present(figure) and not in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y):
+                moves.remove(battle, figure, State.FLED)
+    for side in range(battle.side_count):
+        active = 0
+        for figure in moves.troops(battle, battle.sides[side]):
+            active += able(figure)
+        battle.sides[side].active = active
+
+    if _has_objects(battle):
+        objects.review(battle)
+    if victory in (Victory.ANNIHILATION, Victory.HOLD, Victory.PRIZE):
+        last_one_standing(battle)
+    elif victory == Victory.ASSASSINATION:
+        assassination.review(battle)
+    elif victory == Victory.ESCORT:
+        escort.review(battle)
+    elif victory == Victory.DEMOLITION:
+        demolition.review(battle)
+    elif victory == Victory.CONVOY:
+        convoy.review(battle)
+    elif victory == Victory.AIRLIFT:
+        airlift.review(battle)
+
+
+@kernel
+def end_turn(battle: Battle) -> None:
+    review(battle)
+    if battle.winner != UNDECIDED:
+        return
+    if battle.terms.victory == Victory.DEMOLITION:
+        demolition.end_turn(battle)
+    elif battle.terms.victory == Victory.AIRLIFT:
+        airlift.end_turn(battle)
+    if battle.winner == UNDECIDED and battle.field.turn >= battle.terms.deadline:
+        decide(battle, _at_the_deadline(battle), Ending.DEADLINE)
+
+
+@kernel
+def _at_the_deadline(battle: Battle) -> int:
+    victory = battle.terms.victory
+    if battle.terms.at_deadline != UNDECIDED:
+        return battle.terms.at_deadline
+    if victory == Victory.HOLD:
+        return hold.verdict(battle)
+    if victory == Victory.LOOT:
+        return objects.loot_verdict(battle)
+    if victory == Victory.PLANS:
+        return objects.plans_verdict(battle)
+    return ATTACKER if victory in (Victory.CONVOY, Victory.AIRLIFT) else DRAW

@@ -1,0 +1,78 @@
+"""Looking for cover."""
+
+from sim.core.kernel import kernel
+from sim.tabletop import ground
+from sim.tabletop.geometry import length
+from sim.tabletop.rects import Rect, contains, nearest_point
+from sim.tabletop.sight import in_sight
+from sim.tabletop.spots import OUT_OF_CONTACT
+from sim.tabletop.table import gather, traits_at
+from sim.warzone import footing
+from sim.warzone.battle.moves import beyond_command
+from sim.warzone.battle.state import Battle
+from sim.warzone.battle.targets import cover_modifier
+from sim.warzone.field import Figure
+
+_BESIDE = 0.6  # from a wall to the centre of a base that leans on it
+_MOST_PIECES = 6
+
+
+@kernel
+def _spot_at(rect: Rect, figure: Figure, threat: Figure, shift: float) -> tuple[float, float]:
+    """Inside an area, or along a wall on the side away from the threat."""
+    along_x = rect.half_width >= rect.half_depth
+    x, y = nearest_point(rect, figure.x, figure.y, -0.1)
+    x, y = nearest_point(rect, x + shift * along_x, y + shift * (not along_x), -0.1)
+    if min(rect.half_width, rect.half_depth) > _BESIDE:
+        return x, y
+    if along_x:
+        return x, rect.y + (rect.half_depth + _BESIDE) * (1 if threat.y < rect.y else -1)
+    return rect.x + (rect.half_width + _BESIDE) * (1 if threat.x < rect.x else -1), y
+
+
+@kernel
+def better_cover(
+    battle: Battle, figure: Figure, threat: Figure, reach: float
+) -> tuple[float, float, bool]:
+    """The nearest spot within reach that has better cover and still sees the threat, if any."""
+    field, table = battle.field, battle.field.table
+    now = cover_modifier(field, figure.x, figure.y, threat)
+    if figure.altitude or now <= field.laws.combat.soft_cover:
+        return figure.x, figure.y, False
+    west, east, south, north = (
+        figure.x - reach,
+        figure.x + reach,
+        figure.y - reach,
+        figure.y + reach,
+    )
+    count = min(gather(table, ground.COVER, west, south, east, north), _MOST_PIECES)
+    for index in range(count):  # the searches below would overwrite `table.found`
+        field.victims[index] = table.found[index]
+
+    best_x, best_y, least = figure.x, figure.y, reach
+    for index in range(count):
+        piece = table.pieces[field.victims[index]]
+        if piece.traits & ground.SOLID or not contains(
+            piece.rect, figure.x, figure.y, least + _BESIDE
+        ):
+            continue
+        for shift in (0.0, 1.05, -1.05, 2.1, -2.1):
+            x, y = _spot_at(piece.rect, figure, threat, shift)
+            distance = length(x - figure.x, y - figure.y)
+            if 0.1 < distance <= least and _will_do(battle, figure, threat, x, y):
+                if cover_modifier(field, x, y, threat) < now - 1 or not now:
+                    best_x, best_y, least = x, y, distance
+                break
+    return best_x, best_y, least < reach
+
+
+@kernel
+def _will_do(battle: Battle, figure: Figure, threat: Figure, x: float, y: float) -> bool:
+    field = battle.field
+    return (
+        not beyond_command(battle, figure, x, y)
+        and not (field.units[figure.unit].fenced and not contains(field.fence, x, y))
+        and footing.can_stand(field, figure, x, y, OUT_OF_CONTACT)
+        and in_sight(field.table, x, y, threat.x, threat.y)
+        and not (field.mine_count and traits_at(field.table, x, y, 0.5) & ground.SHUNNED)
+    )

@@ -1,0 +1,171 @@
+"""Choosing what to shoot at: the shot that is expected to destroy the most army points."""
+
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop import ground
+from sim.tabletop.geometry import length
+from sim.tabletop.sight import Cover, cover, in_sight
+from sim.warzone import attacks
+from sim.warzone.battle.moves import troops
+from sim.warzone.battle.state import SHORTLIST, Battle
+from sim.warzone.checks import save_target
+from sim.warzone.field import NOBODY, Field, Figure
+from sim.warzone.fieldworks.hits import blast_victims, flame_victims
+from sim.warzone.figures import able, present
+from sim.warzone.footing import foe_in_contact
+from sim.warzone.keys.base import OUT_OF_RANGE, Weapon
+
+_ENOUGH = 3  # possible shots to compare
+
+
+@kernel
+def list_enemies(battle: Battle, looker: Figure) -> None:
+    """The enemies nearest to a figure. Those who matter to the scenario count as nearer."""
+    count = 0
+    for side in range(battle.side_count):
+        if side == looker.side:
+            continue
+        for enemy in troops(battle, battle.sides[side]):
+            wanted = battle.kits[enemy.number].wanted
+            rank = (enemy.x - looker.x) ** 2 + (enemy.y - looker.y) ** 2
+            rank = rank / (1 + wanted) if wanted else rank
+            if not (able(enemy) or (wanted and present(enemy))):
+                continue
+            if count < SHORTLIST or rank < battle.ranks[SHORTLIST - 1]:
+                slot = min(count, SHORTLIST - 1)
+                count = slot + 1
+                while slot and battle.ranks[slot - 1] > rank:
+                    battle.ranks[slot] = battle.ranks[slot - 1]
+                    battle.shortlist[slot] = battle.shortlist[slot - 1]
+                    slot -= 1
+                battle.ranks[slot], battle.shortlist[slot] = rank, enemy.number
+    battle.listed = count
+
+
+@kernel
+def nearest_enemy(battle: Battle, figure: Figure) -> int:
+    """From the unit's shortlist, which is drawn up again once all on it have fallen."""
+    for _ in range(2):
+        found, least = NOBODY, 1e9
+        for slot in range(battle.listed):
+            enemy = battle.field.figures[battle.shortlist[slot]]
+            gap = (enemy.x - figure.x) ** 2 + (enemy.y - figure.y) ** 2
+            if present(enemy) & (gap < least):
+                found, least = enemy.number, gap
+        if found != NOBODY or not battle.listed:
+            break
+        list_enemies(battle, figure)
+    return found
+
+
+@inline_kernel
+def chance(score: int) -> float:
+    return min(max(score, 1), 19) / 20
+
+
+@inline_kernel
+def harm(battle: Battle, victim: Figure, damage: int) -> float:
+    """What one hit is expected to be worth."""
+    kit = battle.kits[victim.number]
+    fails = max(20 - save_target(battle.field, victim.armour, damage), 0) / 20
+    return fails * kit.cost / victim.wounds * (1 + kit.wanted)
+
+
+@kernel
+def visible(field: Field, figure: Figure, target: Figure) -> bool:
+    dx, dy = target.x - figure.x, target.y - figure.y
+    if not attacks.sees(field, figure, dx, dy, field.units[target.unit].fired):
+        return False
+    above = figure.altitude or target.altitude or (figure.ground | target.ground) & ground.RAISED
+    return bool(above) or in_sight(field.table, figure.x, figure.y, target.x, target.y)
+
+
+@kernel
+def cover_modifier(field: Field, x: float, y: float, shooter: Figure) -> int:
+    rules = field.laws.combat
+    level = cover(field.table, x, y, shooter.x, shooter.y, rules.obscured_within)
+    if level == Cover.HARD:
+        return rules.hard_cover
+    return rules.soft_cover if level == Cover.SOFT else rules.obscured * (level == Cover.OBSCURED)
+
+
+@kernel
+def _template_harm(battle: Battle, figure: Figure, target: Figure, weapon: Weapon) -> float:
+    """Nobody fires a template that would touch a friend."""
+    field, total = battle.field, 0.0
+    if weapon.flame:
+        count = flame_victims(field, figure.x, figure.y, target, figure.number)
+    else:
+        count = blast_victims(field, target.x, target.y, weapon.blast, target.altitude > 0)
+    for index in range(count):
+        victim = field.figures[field.victims[index]]
+        if victim.side == figure.side:
+            return 0.0
+        total += harm(battle, victim, weapon.damage + weapon.anti_tank * victim.vehicle)
+    return total
+
+
+@inline_kernel
+def _reaches(field: Field, figure: Figure, weapon: Weapon, distance: float) -> bool:
+    in_range = attacks.band_modifier(weapon, distance) != OUT_OF_RANGE
+    return in_range and attacks.loaded(field, figure, weapon)
+
+
+@kernel
+def _weigh(battle: Battle, figure: Figure, target: Figure, slot: int, distance: float) -> None:
+    field, aim = battle.field, battle.aim
+    weapon = field.laws.weapons[slot]
+    score = attacks.score_to_hit(field, figure, weapon, distance)
+    score += field.laws.base.shot_at_prone * target.down
+    if weapon.flame or weapon.blast:  # templates ignore cover
+        score = 20 if weapon.flame else score
+        worth = _template_harm(battle, figure, target, weapon)
+    else:
+        worth = harm(battle, target, weapon.damage + weapon.anti_tank * target.vehicle)
+        if not target.altitude and chance(score) * worth * weapon.shots > aim.value:
+            score += cover_modifier(field, target.x, target.y, figure)
+    value = chance(score) * worth * weapon.shots
+    if value > aim.value:
+        aim.target, aim.weapon, aim.score = target.number, slot, score
+        aim.value, aim.distance = value, distance
+
+
+@kernel
+def consider(battle: Battle, figure: Figure, target: Figure) -> bool:
+    """Keep this shot in `battle.aim` if it is the best so far. False if it cannot be made."""
+    field, second = battle.field, battle.kits[figure.number].second_weapon
+    distance = length(target.x - figure.x, target.y - figure.y)
+    with_first = _reaches(field, figure, field.laws.weapons[figure.weapon], distance)
+    with_second = second > 0 and _reaches(field, figure, field.laws.weapons[second], distance)
+    if not ((with_first or with_second) and visible(field, figure, target)):
+        return False
+    if battle.melee and foe_in_contact(field, target) != NOBODY:
+        return False
+    if with_first:
+        _weigh(battle, figure, target, figure.weapon, distance)
+    if with_second:
+        _weigh(battle, figure, target, second, distance)
+    return True
+
+
+@inline_kernel
+def lower_aim(battle: Battle) -> None:
+    battle.aim.target, battle.aim.value = NOBODY, 0.0
+
+
+@kernel
+def choose(battle: Battle, figure: Figure) -> None:
+    """Fill in `battle.aim`, unless what it holds is still good."""
+    aim, field = battle.aim, battle.field
+    if not aim.stale and (aim.target == NOBODY or present(field.figures[aim.target])):
+        return
+    lower_aim(battle)
+    aim.stale = aim.aimed = False
+    if not figure.weapon and not battle.kits[figure.number].second_weapon:
+        return
+    possible = 0
+    for slot in range(battle.listed):
+        target = field.figures[battle.shortlist[slot]]
+        if present(target):
+            possible += consider(battle, figure, target)
+            if possible >= _ENOUGH and aim.target != NOBODY:
+                break

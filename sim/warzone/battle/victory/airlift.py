@@ -1,0 +1,87 @@
+"""`airlift`: one defender must leave in a helicopter, which lands on the objective."""
+
+from sim.core.dice import note
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.rects import Rect
+from sim.tabletop.templates import under_blast
+from sim.warzone.battle import moves
+from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
+from sim.warzone.battle.victory.common import decide, send, spot
+from sim.warzone.field import Figure, State
+from sim.warzone.figures import present
+
+LANDS = event("helicopter", "the helicopter {landed:lands|cannot land}", landed=bool)
+LIFTS_OFF = event("helicopter_gone", "the helicopter takes off with {count} aboard", count=int)
+OVERRUN = event("overrun", "{count} attackers are on the pad", count=int)
+
+
+@inline_kernel
+def _pad(battle: Battle) -> Rect:
+    return battle.terms.objective.rects[0]
+
+
+@inline_kernel
+def _on_pad(battle: Battle, figure: Figure) -> bool:
+    pad = _pad(battle)
+    return under_blast(figure.x - pad.x, figure.y - pad.y, 2 * pad.half_width)
+
+
+@kernel
+def _intruders(battle: Battle) -> int:
+    count = 0
+    for figure in moves.troops(battle, battle.sides[ATTACKER]):
+        there = present(figure) and _on_pad(battle, figure)
+        battle.kits[figure.number].wanted = 3 * there
+        count += there
+    return count
+
+
+@kernel
+def begin_turn(battle: Battle) -> None:
+    if battle.field.turn >= battle.terms.airlift.first_landing and not battle.score.landed:
+        battle.score.landed = _intruders(battle) == 0
+        note(battle.fate, LANDS, battle.score.landed)
+
+
+@kernel
+def review(battle: Battle) -> None:
+    intruders = _intruders(battle)
+    if battle.score.landed and intruders >= battle.terms.airlift.overrun:
+        note(battle.fate, OVERRUN, intruders)
+        decide(battle, ATTACKER, Ending.OBJECTIVE)
+    elif not battle.sides[DEFENDER].active and not battle.sides[DEFENDER].points_safe:
+        decide(battle, ATTACKER, Ending.ANNIHILATION)
+
+
+@kernel
+def end_turn(battle: Battle) -> None:
+    if battle.sides[DEFENDER].points_safe:
+        for figure in moves.troops(battle, battle.sides[DEFENDER]):
+            battle.score.escaped += figure.state == State.SAFE
+        note(battle.fate, LIFTS_OFF, battle.score.escaped)
+        decide(battle, DEFENDER, Ending.OBJECTIVE)
+
+
+@kernel
+def errand(battle: Battle, chief: Figure) -> None:
+    pad = _pad(battle)
+    if chief.side == ATTACKER:
+        send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width / 2))
+    elif battle.score.landed and not battle.sides[DEFENDER].points_safe:
+        send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width * 0.7), 0, True)
+    else:
+        send(battle, Task.HOLD, battle.sides[DEFENDER].zone.rects[0])
+
+
+@kernel
+def play_part(battle: Battle, figure: Figure) -> bool:
+    """One passenger is enough. The others keep the pad clear until the turn ends."""
+    side = battle.sides[DEFENDER]
+    wanted = figure.side == DEFENDER and battle.score.landed and not side.points_safe
+    if not (wanted and _on_pad(battle, figure)):
+        return False
+    moves.remove(battle, figure, State.SAFE)
+    side.points_safe += battle.kits[figure.number].cost
+    battle.errand.rush = False
+    return True

@@ -1,0 +1,152 @@
+"""`escort`: the attacker brings the personality to the objective, and the defender kills it.
+
+The personality is the first figure of the attacker's first unit, so it shares that unit's survival
+test and penalties. Its guards take its hits in `fieldworks.hits`.
+"""
+
+from sim.core.dice import note
+from sim.core.events import event
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop.crowd import around
+from sim.tabletop.geometry import heading, length
+from sim.tabletop.rects import in_zone, nearest_part, nearest_point
+from sim.tabletop.sight import in_sight
+from sim.tabletop.spots import nearest_place
+from sim.warzone import attacks
+from sim.warzone.battle import moves
+from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
+from sim.warzone.battle.victory.common import decide, send, spare_actions, spot
+from sim.warzone.field import CONTACT, Figure, State
+from sim.warzone.figures import MOVES, able, apart, approach, pace, present
+from sim.warzone.footing import IN_CONTACT, stand_at
+from sim.warzone.keys.base import OUT_OF_RANGE
+
+ALONE = event("unescorted", "the personality has nobody in contact, and cannot act")
+
+_WANTED = 120  # its profile costs 1
+_GUARDS = 2
+_BEARABLE = 1  # enemies who could shoot at it
+
+
+@inline_kernel
+def _ward(battle: Battle) -> Figure:
+    return battle.field.figures[battle.sides[ATTACKER].first]
+
+
+@kernel
+def appoint(battle: Battle) -> None:
+    battle.field.ward = _ward(battle).number + 1
+    battle.kits[_ward(battle).number].wanted = _WANTED
+
+
+@kernel
+def _guards(battle: Battle) -> int:
+    field, ward, count = battle.field, _ward(battle), 0
+    for index in range(around(field.crowd, ward.x, ward.y, IN_CONTACT)):
+        other = field.figures[field.crowd.found[index]]
+        count += other.side == ATTACKER and other.number != ward.number and able(other)
+    return count
+
+
+@kernel
+def begin_figure(battle: Battle, figure: Figure) -> None:
+    if figure.number + 1 == battle.field.ward and figure.actions and not _guards(battle):
+        figure.actions = 0
+        note(battle.field.dice, ALONE)
+
+
+@kernel
+def review(battle: Battle) -> None:
+    ward = _ward(battle)
+    if present(ward) and in_zone(battle.terms.objective, ward.x, ward.y):
+        battle.score.escaped = 1
+        decide(battle, ATTACKER, Ending.OBJECTIVE)
+    elif ward.state >= State.DEAD:
+        decide(battle, DEFENDER, Ending.OBJECTIVE)
+    elif battle.sides[ATTACKER].active <= able(ward):
+        decide(battle, DEFENDER, Ending.ANNIHILATION)
+
+
+@kernel
+def _escort_unit(battle: Battle) -> int:
+    """The personality's own unit or, when that is gone, the next one that is left."""
+    ward = _ward(battle)
+    for figure in moves.troops(battle, battle.sides[ATTACKER]):
+        if able(figure) and figure.number != ward.number:
+            return figure.unit
+    return ward.unit
+
+
+@kernel
+def errand(battle: Battle, chief: Figure) -> None:
+    """The other units of both sides hunt, and the defender's go for the personality first."""
+    ward = _ward(battle)
+    if chief.unit == ward.unit or chief.unit == _escort_unit(battle):
+        send(battle, Task.HOLD, spot(battle, ward.x, ward.y, 4.0))
+
+
+@kernel
+def _exposure(battle: Battle, x: float, y: float) -> int:
+    """How many enemies could shoot at a spot, after one move."""
+    field, count = battle.field, 0
+    for enemy in moves.troops(battle, battle.sides[DEFENDER]):
+        distance = max(length(enemy.x - x, enemy.y - y) - enemy.move, 1.0)
+        if able(enemy) and distance <= field.units[enemy.unit].limits.sight:
+            reaches = (
+                attacks.band_modifier(field.laws.weapons[enemy.weapon], distance) != OUT_OF_RANGE
+            )
+            count += reaches and in_sight(field.table, x, y, enemy.x, enemy.y)
+    return count
+
+
+@kernel
+def _lead_on(battle: Battle, ward: Figure) -> bool:
+    """It goes on when that is safe, when its escort has the upper hand, or when time is short."""
+    field, side = battle.field, battle.sides[ATTACKER]
+    goal = nearest_part(battle.terms.objective, ward.x, ward.y)
+    x, y = nearest_point(goal, ward.x, ward.y, -0.1)
+    dx, dy = heading(x - ward.x, y - ward.y)
+    pas = pace(field, ward)
+    spare = spare_actions(battle, ward, goal, battle.terms.deadline)
+    last_dash = length(x - ward.x, y - ward.y) <= pas * (ward.actions + 1)
+    late = spare <= side.doctrine.slack + 2 * (battle.terms.deadline - field.turn)
+    outnumbers = side.active > 4 * battle.sides[DEFENDER].active
+    careful = not (last_dash or late or outnumbers)
+    if careful and _exposure(battle, ward.x + dx * pas, ward.y + dy * pas) > _BEARABLE:
+        return False
+    # Its guards must end the turn beside it, and some of them start behind it.
+    if not (last_dash or ward.actions or not battle.doing.moved):
+        return False
+    field.units[ward.unit].fenced = False
+    return approach(field, ward, x, y, 0.0)
+
+
+@kernel
+def play_part(battle: Battle, figure: Figure) -> bool:
+    field, ward = battle.field, _ward(battle)
+    if figure.number == ward.number:
+        led = _lead_on(battle, ward)
+        send(battle, Task.HOLD, spot(battle, ward.x, ward.y, 4.0))
+        return led
+    if figure.side != ATTACKER or battle.errand.task != Task.HOLD:
+        return False
+    guarding = apart(figure, ward) <= IN_CONTACT
+    if guarding and _guards(battle) <= _GUARDS:
+        battle.doing.rooted = True
+    elif not guarding and _guards(battle) < _GUARDS:
+        return approach(field, figure, ward.x, ward.y, CONTACT)
+    return False
+
+
+@kernel
+def gather_guards(battle: Battle) -> None:
+    """At deployment, one squadmate stands in contact."""
+    field, ward = battle.field, _ward(battle)
+    unit, zone = field.units[ward.unit], battle.sides[ATTACKER].zone
+    if not _guards(battle) and unit.end - unit.first > 1:
+        guard = field.figures[ward.number + 1]
+        x, y, _ = nearest_place(
+            field.table, field.crowd, zone, guard.number, ATTACKER, ward.x, ward.y
+        )
+        stand_at(field, guard, x, y)
+        note(field.dice, MOVES, guard.number, x, y)
