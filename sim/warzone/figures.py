@@ -14,7 +14,7 @@ MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=te
 THROWN = event("thrown", "{who} is carried to ({x}, {y})", who="fighter", x=tenths, y=tenths)
 FLOORED = event("knocked_down", "{who} is knocked down", who="fighter")
 HELD = event("held", "{who} is helpless: {hold}", who="fighter", hold=Hold)
-FREED = event("freed", "{who} is free", who="fighter")
+FREED = event("freed", "{who} is free", who="fighter", down=bool)
 DEVIATES = event(
     "deviation", "deviation of {pas} pas, to ({x}, {y})", pas=tenths, x=tenths, y=tenths
 )
@@ -184,7 +184,7 @@ def seize(field: Field, figure: Figure, hold: Hold) -> None:
 @kernel
 def release(field: Field, figure: Figure) -> None:
     figure.hold = Hold.FREE
-    note(field.dice, FREED, figure.number)
+    note(field.dice, FREED, figure.number, figure.down)
 
 
 @inline_kernel

@@ -41,6 +41,7 @@ DEPLOYS = event(
     y=tenths,
     side="side",
     profile="profile",
+    unit="unit",
 )
 SET_UP = event("set_up", "set-up", depth=0)
 
@@ -140,7 +141,8 @@ def deploy(battle: Battle, figure: Figure, near_x: float, near_y: float) -> bool
         return False
     figure.state = State.PRESENT
     footing.stand_at(field, figure, best_x, best_y)
-    note(battle.scenery, DEPLOYS, figure.number, best_x, best_y, figure.side, figure.number)
+    number = figure.number
+    note(battle.scenery, DEPLOYS, number, best_x, best_y, figure.side, number, figure.unit)
     return True
 
 

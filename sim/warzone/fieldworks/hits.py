@@ -27,6 +27,7 @@ FLAME = event(
     y=tenths,
     to_x=tenths,
     to_y=tenths,
+    width=tenths,
 )
 SHIELDS = event("intercepts", "{who} takes the hit for the personality", who="fighter")
 
@@ -109,7 +110,7 @@ def flame(
 ) -> None:
     dx, dy = heading(target.x - x, target.y - y)
     long = field.laws.base.flame_length
-    note(dice, FLAME, x, y, x + dx * long, y + dy * long)
+    note(dice, FLAME, x, y, x + dx * long, y + dy * long, field.laws.base.flame_width)
     for index in range(min(flame_victims(field, x, y, target, spared), charge.most)):
         hit(
             field,

@@ -27,7 +27,7 @@ DIVES = event(
 )
 STALLS = event("stall", "{who} rolls {roll}, and stalls", who="fighter", roll=int)
 BURIED = event("buried", "{who} is buried", who="fighter")
-FOUND = event("found", "{who} is found", who="fighter", x=tenths, y=tenths)
+FOUND = event("found", "{who} is found", who="fighter", x=tenths, y=tenths, hold=Hold)
 BREATHES = event("worm", "the worm breathes fire")
 
 
@@ -99,7 +99,7 @@ def search_snow(field: Field, figure: Figure) -> bool:
                 field.buried -= 1
                 unit.next = unit.first  # it still has its actions
                 place(field, lost, figure.x, figure.y + CONTACT)
-                note(field.dice, FOUND, lost.number, lost.x, lost.y)
+                note(field.dice, FOUND, lost.number, lost.x, lost.y, lost.hold)
             return True
     return False
 

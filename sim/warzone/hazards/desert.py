@@ -26,7 +26,7 @@ from sim.warzone.figures import (
 )
 from sim.warzone.keys.rulings import StormLasts
 
-DRIFTS = event("drift", "the dust devil drifts to ({x}, {y})", x=tenths, y=tenths)
+DRIFTS = event("drift", "the dust devil drifts to ({x}, {y})", x=tenths, y=tenths, cloud=Veil)
 SWEEPS = event("swept", "it carries them {pas} pas", pas=int)
 LANDS = event("lands", "{who} lands", who="fighter")
 TURN_ENDS = event("turn_cut_short", "the turn ends at once, for everyone")
@@ -58,7 +58,7 @@ def drift_dust_devil(field: Field) -> None:
             dx, dy = random_heading(field.dice)
             cloud.x += dx * field.laws.hazards.dust_devil.drift
             cloud.y += dy * field.laws.hazards.dust_devil.drift
-            note(field.dice, DRIFTS, cloud.x, cloud.y)
+            note(field.dice, DRIFTS, cloud.x, cloud.y, cloud.veil)
             _blow_away_gas(field, cloud.x, cloud.y)
             break
 

@@ -27,15 +27,20 @@ CHARGES = event(
     target=int,
     roll=int,
     hit=bool,
+    x=tenths,  # where it charges from
+    y=tenths,
 )
-GONE = event("plant_gone", "the plant {killed:is killed|slips away}", killed=bool)
+GONE = event(
+    "plant_gone", "the plant {killed:is killed|slips away}", killed=bool, x=tenths, y=tenths
+)
 
 
 @kernel
 def _remove(field: Field, index: int) -> None:
-    note(field.dice, GONE, field.plants[index].wounds == 0)
+    plant = field.plants[index]
+    note(field.dice, GONE, plant.wounds == 0, plant.x, plant.y)
     field.plant_count -= 1
-    copy(field.plants[index], field.plants[field.plant_count])
+    copy(plant, field.plants[field.plant_count])
 
 
 @kernel
@@ -71,10 +76,10 @@ def feed_plants(field: Field) -> None:
             continue
         prey = field.figures[plant.prey]
         dx, dy = heading(plant.x - prey.x, plant.y - prey.y)
-        plant.x, plant.y = prey.x + dx * CONTACT, prey.y + dy * CONTACT
         score = numbers.combat + field.laws.base.melee_at_prone * prey.down
         face = roll(field.dice, 20)
-        note(field.dice, CHARGES, prey.number, score, face, passes(face, score))
+        note(field.dice, CHARGES, prey.number, score, face, passes(face, score), plant.x, plant.y)
+        plant.x, plant.y = prey.x + dx * CONTACT, prey.y + dy * CONTACT
         if passes(face, score) and not saves(field, field.dice, prey, numbers.damage):
             wound(field, prey)
 
