@@ -23,9 +23,13 @@ def log(events: Events) -> Markup:
 
 def _viewer(name: str) -> Viewer:
     """What draws an experiment's events. One that has no viewer gets its plain log."""
-    from sim.reporting import hexmap
+    from sim.reporting import battle_page, hexmap
 
-    viewers: dict[str, Viewer] = {"ombre": hexmap.campaign}
+    viewers: dict[str, Viewer] = {
+        "ombre": hexmap.campaign,
+        "warzone": battle_page.battle,
+        "mission": battle_page.battle,
+    }
     return viewers.get(name, lambda experiment, events: log(events))
 
 
