@@ -15,13 +15,24 @@ from sim.core.errors import InputError as InputError
 from sim.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from sim.balance import check as check
+    from sim.balance import compare as compare
+    from sim.balance import curve as curve
+    from sim.balance import sensitivity as sensitivity
+    from sim.balance import tune as tune
     from sim.ombre.campaign import Ombre as Ombre
     from sim.ombre.conquest import Conquest as Conquest
     from sim.ombre.rules import OmbreMove as OmbreMove
+    from sim.procedures.declare import procedure as procedure
     from sim.reporting.advice import Advice as Advice
+    from sim.reporting.agreement import Agreement as Agreement
+    from sim.reporting.comparison import Comparison as Comparison
+    from sim.reporting.curve import Curve as Curve
     from sim.reporting.ranking import Ranking as Ranking
     from sim.reporting.replay import Replay as Replay
     from sim.reporting.result import Result as Result
+    from sim.reporting.sensitivity import Sensitivity as Sensitivity
+    from sim.reporting.tuning import Tuning as Tuning
     from sim.verbs import advise as advise
     from sim.verbs import exact as exact
     from sim.verbs import list as list
@@ -40,6 +51,13 @@ if TYPE_CHECKING:
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
     **dict.fromkeys(("rank", "advise"), "sim.verbs"),
+    **dict.fromkeys(("compare", "tune", "curve", "sensitivity", "check"), "sim.balance"),
+    "procedure": "sim.procedures.declare",
+    "Comparison": "sim.reporting.comparison",
+    "Curve": "sim.reporting.curve",
+    "Tuning": "sim.reporting.tuning",
+    "Sensitivity": "sim.reporting.sensitivity",
+    "Agreement": "sim.reporting.agreement",
     "Ranking": "sim.reporting.ranking",
     "Advice": "sim.reporting.advice",
     "OmbreMove": "sim.ombre.rules",

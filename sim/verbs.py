@@ -68,7 +68,7 @@ def replay(experiment: Subject, *, seed: int | None = None, trial: Count = 0) ->
     """What happened in one trial (counted from 0) of a run with this seed, roll by roll?"""
     number = whole_number("trial", trial, 0, MAX_TRIALS - 1)
     study = open_study(experiment)
-    cell = _only_cell(study.cells(), "replay")
+    cell = only_cell(study.cells(), "replay")
     chosen = Options.read(seed=seed).plan(1, study.options).seed
     from sim.core import batch, player, runner
 
@@ -117,7 +117,7 @@ def advise(
     """Which action now gives the best chance of winning? Plays `trials` games after each one."""
     options = Options.read(trials, None, seed, threads)
     study = open_study(experiment)
-    position = _only_cell(study.cells(), "advise").experiment
+    position = only_cell(study.cells(), "advise").experiment
     decide = offering(position, "decision", "advise")
     from sim.analysis import advice
     from sim.core import runner
@@ -129,7 +129,7 @@ def advise(
     return Advice(position, decision.metric, prospects, plan)
 
 
-def _only_cell(cells: Sequence[Cell], verb: str) -> Cell:
+def only_cell(cells: Sequence[Cell], verb: str) -> Cell:
     if len(cells) > 1:
         swept = ", ".join(cells[0].swept)
         raise InputError(f"{verb} takes no sweep; give one value for {swept}.")

@@ -1,10 +1,13 @@
 """Each verb of the command line: from its parsed words to the text that it prints."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Callable
+from keyword import iskeyword
 from typing import Any, Protocol
 
+import sim
 from sim import verbs
 from sim.core import catalogue, keys
 from sim.core.errors import InputError, shown
@@ -39,15 +42,48 @@ def _study(arguments: Namespace) -> Study:
 
 def _options(arguments: Namespace) -> dict[str, Any]:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
+    given = {name + "_" * iskeyword(name): value for name, value in given.items()}
     return {name: value for name, value in given.items() if name not in ("words", "json")}
 
 
 def _of_a_study(verb: Callable[..., _Answer]) -> Callable[[Namespace], str]:
     def command(arguments: Namespace) -> str:
-        answer = verb(_study(arguments), **_options(arguments))
-        return json.dumps(answer.to_dict()) if arguments.json else str(answer)
+        return _printed(verb(_study(arguments), **_options(arguments)), arguments)
 
     return command
+
+
+def _tool(name: str) -> Callable[..., _Answer]:
+    """One of the designer's tools. They load on first use, so that `run` does not wait for them."""
+    return lambda *studies, **options: getattr(sim, name)(*studies, **options)
+
+
+def _files_and_keys(arguments: Namespace) -> tuple[list[str], list[str]]:
+    """The words after the first: those that name a file, and those that set a key."""
+    files = [w for w in arguments.words[1:] if "=" not in w or os.path.isfile(w)]  # noqa: PTH113
+    return files, [word for word in arguments.words[1:] if word not in files]
+
+
+def _printed(answer: _Answer, arguments: Namespace) -> str:
+    if arguments.json:
+        return json.dumps(answer.to_dict())
+    out = getattr(arguments, "out", None)
+    return str(answer) + (f"\nSaved as {text.spelled(out)}." if out else "")
+
+
+def _compare(arguments: Namespace) -> str:
+    files, settings = _files_and_keys(arguments)
+    studies = [_study(Namespace(words=[*arguments.words[:1], *settings]))]
+    studies += [_study(Namespace(words=[file, *settings])) for file in files]
+    return _printed(sim.compare(*studies, **_options(arguments)), arguments)
+
+
+def _check(arguments: Namespace) -> str:
+    files, settings = _files_and_keys(arguments)
+    if len(files) != 1:
+        raise InputError("check takes an experiment and one file: sim check march games.csv.")
+    study = _study(Namespace(words=[arguments.words[0], *settings]))
+    return _printed(sim.check(study, files[0], **_options(arguments)), arguments)
 
 
 def _replay(arguments: Namespace) -> str:
@@ -89,6 +125,11 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "run": _of_a_study(verbs.run),
     "exact": _of_a_study(verbs.exact),
     "replay": _replay,
+    "compare": _compare,
+    "tune": _of_a_study(_tool("tune")),
+    "curve": _of_a_study(_tool("curve")),
+    "sensitivity": _of_a_study(_tool("sensitivity")),
+    "check": _check,
     "rank": _of_a_study(verbs.rank),
     "advise": _of_a_study(verbs.advise),
     "report": _report,

@@ -10,7 +10,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from sim.core import catalogue
 from sim.core.errors import InputError, shown
@@ -30,6 +30,31 @@ _VERBS = {
     "run": _Verb("How often, and how much? Sampled, with intervals.", _STUDY, _SAMPLING),
     "exact": _Verb("The same with no sampling error, for small experiments.", _STUDY, ()),
     "replay": _Verb("What happened in one trial, roll by roll?", _STUDY, ("seed", "trial", "out")),
+    "compare": _Verb(
+        "What does this change do? Each later variant less the first.",
+        "EXPERIMENT|study.toml [other.toml ...] [key=a,b ...]",
+        _SAMPLING,
+    ),
+    "tune": _Verb(
+        "Which value brings a metric to its target?",
+        _STUDY,
+        ("vary", "target", "tolerance", "out", *_SAMPLING),
+    ),
+    "curve": _Verb(
+        "Which edits to an environment's tables make its levels even steps?",
+        _STUDY,
+        ("metric", "from", "to", "wanted", "tolerance", "out", *_SAMPLING),
+    ),
+    "sensitivity": _Verb(
+        "Which rules, rulings and stand-ins move a metric most?",
+        _STUDY,
+        ("metric", "keys", *_SAMPLING),
+    ),
+    "check": _Verb(
+        "Do these recorded games agree with the model?",
+        "EXPERIMENT|study.toml games.csv [key=value ...]",
+        _SAMPLING,
+    ),
     "rank": _Verb(
         "Which strategy is best, and can it be exploited?",
         _STUDY,
@@ -51,8 +76,17 @@ _OPTIONS = {
     "trial": ("N", "which trial, from 0 (default: 0)"),
     "strategies": ("A,B,...", "which to rank (default: all)"),
     "field": ("A[,B,C]", "the opponents to find the best reply to (default: the best quick one)"),
+    "vary": ("KEY=LOW..HIGH", "or KEY=a,b,c; give it again for each other key"),
+    "target": ("METRIC=VALUE", "or even, for equal wins; give it again for each other metric"),
+    "tolerance": ("T", "how near to a target counts as reached"),
+    "metric": ("METRIC", "which metric"),
+    "from": ("VALUE", "the metric at level 19 (default: as it is)"),
+    "to": ("VALUE", "the metric at level 11 (default: as it is)"),
+    "wanted": ("A,B,...", "or the metric at each level, from 19 to 11"),
+    "keys": ("A,B,...", "only these keys or groups, such as rulings (default: every rule)"),
     "out": ("PATH", "where to write"),
 }
+_REPEATED = ("vary", "target")
 
 _HELP = """\
 usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]
@@ -67,6 +101,8 @@ examples:
   sim run survival environment=jungle level=15 --trials 100M
   sim run march environment=desert,arctic level=11..19 squad.survival=0,3
   sim exact conquest building=bunker attempt=3
+  sim compare march night=false,true
+  sim tune march environment=desert --vary level=11..19 --target firepower=0.7
   sim rank ombre
   sim replay hazard hazard=avalanche --seed 7 --trial 41
 
@@ -98,13 +134,14 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     for option in verb.options:
         value, meaning = _OPTIONS[option]
-        parser.add_argument(f"--{option}", metavar=value, help=meaning, action=_Once)
+        action: Any = "append" if option in _REPEATED else _Once
+        parser.add_argument(f"--{option}", metavar=value, help=meaning, action=action)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     flags = [f"--{option}" for option in (*verb.options, "json", "help")]
     for word in words:
         flag = word.partition("=")[0]
         if re.match(r"--\w", flag) and flag not in flags:
-            keyed = " A key takes no dashes: write key=value." * (verb.words == _STUDY)
+            keyed = " A key takes no dashes: write key=value." * ("key=" in verb.words)
             raise InputError(
                 f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}.{keyed}"
             )

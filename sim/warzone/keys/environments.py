@@ -130,12 +130,16 @@ class Climate(Record):
     hazards: Annotated[list[Byte], Slots(20)]
 
 
+def band_at(rules: EnvironmentRules, environment: str, level: int) -> Band:
+    bands = rules.environments[environment]
+    return bands[_band_of(level, tuple(bands))]
+
+
 def climate(rules: EnvironmentRules, environment: str, level: int) -> dict[str, Any]:
     """The values of a `Climate`."""
     if environment not in rules.environments:
         return {}
-    bands = rules.environments[environment]
-    band = bands[_band_of(level, tuple(bands))]
+    band = band_at(rules, environment, level)
     automatic = dict(map(read_entry, band.automatic))
     outcomes, amounts = zip(*faces.by_face(band.penalties, read_entry), strict=True)
     return {

@@ -1,0 +1,89 @@
+"""The small changes that `sensitivity` tries: each number nudged, each switch flipped."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from sim.analysis.axes import choices
+from sim.core import keys
+from sim.core.errors import InputError, shown
+from sim.core.experiment import Experiment
+from sim.core.keys import Key
+
+_SHARE = 0.1  # of a number's value
+_FROM_ZERO = 0.1  # for a decimal number that is 0
+
+
+class Nudge(NamedTuple):
+    key: Key
+    usual: Any
+    value: Any
+
+    def applied(self, experiment: Experiment) -> Experiment | None:
+        """None if the rules refuse it."""
+        try:
+            return experiment.changed({self.key.name: self.value})
+        except InputError:
+            return None
+
+
+def nudges(key: Key, usual: Any) -> Iterator[Nudge]:
+    values = choices(key)
+    if key.numeric and usual is not None:
+        step = _SHARE * abs(usual)
+        step = max(1, int(step)) if key.kind is int else step or _FROM_ZERO
+        low, high = key.bounds
+        values = [key.kind(round(min(max(usual + way * step, low), high), 9)) for way in (-1, 1)]
+    return (Nudge(key, usual, value) for value in values if value != usual)
+
+
+def under(name: str, groups: Sequence[str]) -> bool:
+    return any(name == group or name.startswith(f"{group}.") for group in groups)
+
+
+def is_ruling(key: Key) -> bool:
+    return key.origin == "ruling" or key.name.startswith("rulings.")
+
+
+def _is_a_rule(key: Key) -> bool:
+    """What is left sets the question, such as which scenario is played, or a starting position."""
+    if key.origin != "rulebook" or key.name.startswith("rules."):
+        return True
+    return key.numeric and "." not in key.name
+
+
+def _matching(experiment: Experiment, pattern: str, known: Sequence[str]) -> list[str]:
+    if "*" in pattern:
+        found = [name for name in known if fnmatchcase(name, pattern.lower())]
+    else:
+        located = keys.locate(experiment, pattern)
+        group = located if isinstance(located, str) else located.name
+        found = [name for name in known if under(name, [group])]
+    if not found:
+        raise InputError(
+            f"--keys {shown(pattern)} names no number or switch; "
+            f"see `sim rules {experiment.name}`.",
+            "keys",
+        )
+    return found
+
+
+def chosen(experiment: Experiment, patterns: Any) -> tuple[list[Nudge], list[str]]:
+    """The nudges to play, and the keys left out because no rule reads them here.
+
+    `patterns` are keys or groups of keys, with * for any text. What they name is always played.
+    """
+    every = {key.name: list(nudges(key, value)) for key, value in keys.walk(experiment)}
+    every = {name: own for name, own in every.items() if own}
+    unread: list[str] = []
+    if patterns is None:
+        groups = experiment.unread()
+        rules = [name for name, own in every.items() if _is_a_rule(own[0].key)]
+        unread = [name for name in rules if under(name, groups)]
+        wanted = {*rules} - {*unread}
+    else:
+        listed = patterns if isinstance(patterns, list | tuple) else str(patterns).split(",")
+        wanted = {name for p in listed for name in _matching(experiment, str(p).strip(), [*every])}
+    # Of equal effects, a rule's is then listed before a setting's.
+    order = sorted((name for name in every if name in wanted), key=lambda name: "." not in name)
+    return [nudge for name in order for nudge in every[name]], unread

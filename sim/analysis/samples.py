@@ -1,0 +1,201 @@
+"""Samples that can grow: some figures of a few variants, all played on the same dice."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+
+from sim.analysis.figures import Figure, Term, change, find_metric
+from sim.core import intervals, runner
+from sim.core.experiment import Experiment, Metric
+from sim.core.fold import fold, roll_outcomes
+from sim.core.intervals import Estimate, Z
+from sim.core.options import Plan
+from sim.core.player import Player
+from sim.core.tally import Tally
+
+
+def z_for(comparisons: int) -> float:
+    """Intervals this many standard errors wide all hold at once, 95% of the time (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(1, comparisons))
+
+
+class Sample:
+    """The tally has a column for each term, in the order given, then one for each difference."""
+
+    def __init__(self, variants: Sequence[Experiment], figures: Sequence[Figure], key: int) -> None:
+        self.variants, self.figures, self.key = variants, figures, key
+        terms = dict.fromkeys(term for figure in figures for term in figure if term)
+        known = [{metric.name: metric for metric in variant.metrics()} for variant in variants]
+        self.terms = {
+            term: known[term.variant].get(term.metric)
+            or find_metric(variants[term.variant], term.metric)  # raises
+            for term in terms
+        }
+        differences = dict.fromkeys(figure for figure in figures if figure.minus)
+        self.columns = {
+            figure: column for column, figure in enumerate([*map(Figure, terms), *differences])
+        }
+        self.tally = Tally(0, (), (), {})
+
+    @property
+    def trials(self) -> int:
+        return self.tally.trials
+
+    def estimate(self, figure: Figure, z: float = Z) -> Estimate:
+        metric, (total, squares) = self.terms[figure.term], self._sums(figure)
+        if figure.minus is None:
+            return intervals.estimate(self.tally, self.columns[figure], metric)
+        if metric.scale == self.terms[figure.minus].scale:
+            return intervals.normal(total, squares, self.trials, metric.scale, z)
+        mean = self._mean(figure.term) - self._mean(figure.minus)
+        half = max(z * math.sqrt(self.variance(figure) / self.trials), 3 / self.trials)
+        return Estimate(mean, mean - half, mean + half)
+
+    def covariance(self, one: Term, other: Term) -> float:
+        """Of two terms in one trial. Unless they are the same, their difference is a figure."""
+        (a, aa), (b, bb) = self._sums(Figure(one)), self._sums(Figure(other))
+        apart = 0 if one == other else self._sums(Figure(one, other))[1]
+        products, trials = Fraction(aa + bb - apart, 2), self.trials
+        unscaled = (trials * products - a * b) / (trials * max(trials - 1, 1))
+        return float(unscaled) / self.terms[one].scale / self.terms[other].scale
+
+    def variance(self, figure: Figure, paired: bool = True) -> float:
+        """Of one trial. If not `paired`, what it would be were each term on dice of its own."""
+        alone = sum(self.covariance(term, term) for term in figure if term)
+        shared = self.covariance(figure.term, figure.minus) if figure.minus and paired else 0
+        return max(0.0, alone - 2 * shared)
+
+    def differs(self, figure: Figure) -> bool:
+        """Whether the two terms were apart in any trial."""
+        assert figure.minus
+        rescaled = self.terms[figure.term].scale != self.terms[figure.minus].scale
+        return rescaled or bool(self._sums(figure)[1])
+
+    def margin(self) -> float:
+        """What a precision bounds: the widest of any rate, or if there is none, of any mean."""
+        rates = [figure for figure in self.figures if self.terms[figure.term].rate]
+        return max(self.estimate(figure).margin for figure in rates or self.figures)
+
+    def _sums(self, figure: Figure) -> tuple[int, int]:
+        return self.tally.sums[self.columns[figure]], self.tally.squares[self.columns[figure]]
+
+    def _mean(self, term: Term) -> float:
+        return self._sums(Figure(term))[0] / self.trials / self.terms[term].scale
+
+
+class _NextTrials:
+    """A source of the trials that a sample has not yet played."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._key, self._played = sample.key, sample.trials
+        self._players = [Player(variant, sample.key) for variant in sample.variants]
+        places = [{m.name: c for c, m in enumerate(player.metrics)} for player in self._players]
+        self._picks: list[tuple[list[int], list[int]]] = [([], []) for _ in self._players]
+        for column, term in enumerate(sample.terms):
+            self._picks[term.variant][0].append(column)
+            self._picks[term.variant][1].append(places[term.variant][term.metric])
+        pairs = [
+            (sample.columns[Figure(figure.term)], sample.columns[Figure(figure.minus)])
+            for figure in sample.columns
+            if figure.minus
+        ]
+        self._plus, self._minus = np.array(pairs, np.intp).reshape(-1, 2).T
+        self.metrics: Sequence[Metric] = [
+            *sample.terms.values(),
+            *[Metric("difference", signed=True)] * len(pairs),
+        ]
+        self.least = min(player.least for player in self._players)
+        self.most = min(player.most for player in self._players)
+
+    def tally(self, first: int, count: int) -> Tally:
+        first += self._played
+        table = self._players[0].table
+        if table is None:
+            weights = np.ones(count, np.int64)
+        else:  # one roll picks the same line of every variant's table
+            weights = roll_outcomes(self._key, first, count, len(table))
+        rows = np.empty((len(weights), len(self.metrics)), np.int32)
+        for player, (columns, places) in zip(self._players, self._picks, strict=True):
+            played = player.rows(first, count) if player.table is None else player.table
+            rows[:, columns] = played[:, places]
+        rows[:, rows.shape[1] - len(self._plus) :] = rows[:, self._plus] - rows[:, self._minus]
+        return fold(rows, weights, count, self.metrics)
+
+
+class Roller:
+    """Plays the many samples of one question, counts their trials and shows the progress."""
+
+    def __init__(self, plan: Plan, watch: runner.Watcher | None) -> None:
+        self.plan = plan
+        self.rolled = 0
+        self.expected = 0  # trials in all; while it is unknown, no time left is shown
+        self._watch = watch
+
+    def extend(self, samples: Iterable[Sample], trials: int) -> None:
+        """Bring each sample up to so many trials."""
+        behind: dict[int, list[Sample]] = {}
+        for sample in samples:
+            if sample.trials < trials:
+                behind.setdefault(trials - sample.trials, []).append(sample)
+        for missing, group in behind.items():
+            work = missing * sum(len(sample.variants) for sample in group)
+            sources = [partial(_NextTrials, sample) for sample in group]
+            plan = replace(self.plan, trials=missing, precision=None)
+            tallies = runner.run(sources, plan, partial(self._show, work))
+            for sample, tally in zip(group, tallies, strict=True):
+                sample.tally = sample.tally + tally if sample.trials else tally
+            self.rolled += work
+            self._show(0, runner.Status(0, 0, compiling=False))  # a short batch never ticks
+
+    def complete(self, samples: Sequence[Sample]) -> None:
+        """Play each sample as far as the plan says."""
+        cap, precision = self.plan.trials, self.plan.precision
+        trials = min(cap, runner.FIRST_STAGE) if precision else cap
+        while samples:
+            self.extend(samples, trials)
+            samples = [s for s in samples if precision and trials < cap and s.margin() > precision]
+            trials = min(2 * trials, cap)
+
+    def shortfall(self, samples: Iterable[Sample]) -> list[str]:
+        """A warning, if the plan's precision was not reached."""
+        precision = self.plan.precision
+        if not precision or (widest := max(map(Sample.margin, samples), default=0)) <= precision:
+            return []
+        return [
+            f"Precision ±{precision:g} was not reached: at the cap of {self.plan.trials:,} trials "
+            f"the margin is up to ±{widest:.2g}. Allow more trials."
+        ]
+
+    def _show(self, work: int, status: runner.Status) -> None:
+        if self._watch:
+            done = self.rolled + work * status.done // max(status.total, 1)
+            known = done <= self.expected and not self.plan.precision
+            self._watch(status._replace(done=done, total=self.expected * known))
+
+
+def against_first(
+    first: Experiment,
+    others: Sequence[Experiment],
+    metric_names: Sequence[str],
+    key: int,
+    size: int,
+) -> list[tuple[Sample, int]]:
+    """Each of the `others`' sample, and its place there. `size` of them share one `first`."""
+    placed = []
+    for start in range(0, len(others), size):
+        variants = [first, *others[start : start + size]]
+        figures = [
+            change(name, place)
+            for place, variant in enumerate(variants[1:], start=1)
+            for has in [{metric.name for metric in variant.metrics()}]
+            for name in metric_names
+            if name in has
+        ]
+        sample = Sample(variants, figures, key)
+        placed += [(sample, place) for place in range(1, len(variants))]
+    return placed

@@ -1,0 +1,155 @@
+"""Compiling a designer's procedure, and the kernel that calls it once a trial."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import numba
+from numba.core import errors
+from numba.core import types as nb
+from numba.extending import overload_method
+
+from sim.core import dice as rolls
+from sim.core.batch import Batch
+from sim.core.dice import Dice, deal, note
+from sim.core.errors import InputError
+from sim.core.events import event
+from sim.core.experiment import Engine, Metric
+from sim.core.functions import complaint, outside_numbers
+from sim.core.kernel import Row, Rows, inline_kernel, kernel, numba_type
+from sim.core.records import Long, Record, Slots, pack
+from sim.procedures.declare import MAX_KEYS
+
+if TYPE_CHECKING:
+    from sim.procedures.declare import Procedure
+
+_MAX_ROLLS = 1_000_000  # in one trial, so that a loop on the dice always ends
+_MAX_SIDES = 10_000  # keeps every face fair to 1 part in 100,000
+_LARGEST = 10**9  # in a column, where the difference of two values must fit too
+_DECIMALS = 10_000
+
+ROLLED = event("roll", "d{sides}: {face}", sides=int, face=int)
+
+
+class Setup(Record):
+    values: Annotated[list[float], Slots(MAX_KEYS)]
+
+
+class State(Record):
+    dice: Dice
+    rolls: Long
+
+
+class Cup(NamedTuple):
+    """What the function gets as its dice."""
+
+    state: State
+
+
+@inline_kernel
+def _roll(state: State, sides: int) -> int:
+    if not 1 <= sides <= _MAX_SIDES:
+        raise ValueError("a die has from 1 to 10,000 sides")
+    state.rolls += 1
+    if state.rolls > _MAX_ROLLS:
+        raise RuntimeError("a million dice were rolled, so a loop may never end")
+    face = rolls.roll(state.dice, sides)
+    note(state.dice, ROLLED, sides, face)
+    return face
+
+
+def _roll_method(cup: Any, sides: Any) -> Any:
+    if cup.instance_class is Cup and isinstance(sides, nb.Integer):
+        return lambda cup, sides: _roll(cup.state, sides)
+    return None
+
+
+overload_method(nb.NamedUniTuple, "roll", strict=False)(_roll_method)
+
+
+@inline_kernel
+def _fitted(value: float) -> int:
+    if not abs(value) <= _LARGEST:
+        raise OverflowError("a metric must be within ±1,000,000,000, or ±100,000 with decimals")
+    return round(value)
+
+
+@kernel
+def play(
+    setup: Setup, state: State, batch: Batch, rows: Rows, trial: Callable[[Setup, State, Row], None]
+) -> None:
+    for index in range(len(rows)):
+        deal(state.dice, batch, index)
+        state.rolls = 0
+        trial(setup, state, rows[index])
+
+
+class Program(NamedTuple):
+    reads: Any
+    metrics: Sequence[Metric]
+    trial: Any
+
+
+_programs: dict[Any, Program] = {}
+_compiling = threading.Lock()
+
+
+def program(kind: "type[Procedure]") -> Program:
+    with _compiling:
+        reads = outside_numbers(kind.function)
+        if kind not in _programs or _programs[kind].reads != reads:
+            _programs[kind] = Program(reads, *_compile(kind))
+        return _programs[kind]
+
+
+def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
+    types: list[Any] = [field.annotation for field in kind.model_fields.values()]
+    arguments = (nb.NamedUniTuple(numba_type(State), 1, Cup), *map(numba_type, types))
+    try:
+        function = numba.njit(arguments, boundscheck=True, nogil=True)(kind.function)
+    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        raise InputError(
+            f"{kind.name}{complaint(error, 'the dice')} Use dice.roll(SIDES) with a whole number, "
+            "numbers, loops, lists and NumPy; give helpers @numba.njit."
+        ) from None
+    result = function.nopython_signatures[0].return_type
+    several = isinstance(result, nb.BaseTuple)
+    parts = list(result) if several else [result]
+    numbers = all(isinstance(part, nb.Boolean | nb.Integer | nb.Float) for part in parts)
+    if not numbers or len(parts) != len(kind.metric_names):
+        raise InputError(
+            f"{kind.name} must always return a number or a boolean for each metric, in this order: "
+            f"{', '.join(kind.metric_names)}."
+        )
+    metrics = [
+        Metric(name, rate=True)
+        if isinstance(part, nb.Boolean)
+        else Metric(name, scale=_DECIMALS if isinstance(part, nb.Float) else 1, signed=True)
+        for name, part in zip(kind.metric_names, parts, strict=True)
+    ]
+    # numba cannot loop over values of several types, so the call is written out. The text holds
+    # positions and types only, nothing of the designer's.
+    keys = "".join(f", {own.__name__}(setup.values[{n}])" for n, own in enumerate(types))
+    lines = [
+        "def trial(setup, state, row):",
+        f" result = function(Cup(state){keys}){'' if several else ','}",
+        *(f" row[{n}] = fitted(result[{n}] * {m.scale:.1f})" for n, m in enumerate(metrics)),
+    ]
+    scope = {"function": function, "Cup": Cup, "fitted": _fitted}
+    exec("\n".join(lines), scope)
+    signature = nb.none(*map(numba_type, (Setup, State, Row)))
+    return metrics, numba.njit(signature, nogil=True)(scope["trial"])
+
+
+def _blame(name: str, error: Exception, state: State) -> InputError:
+    return InputError(
+        f"{name} raised {type(error).__name__} ({error}); mend the function, or give its keys "
+        "limits in @sim.procedure."
+    )
+
+
+def engine(procedure: "Procedure") -> Engine:
+    setup = pack(Setup, values=list(vars(procedure).values()))
+    trial = program(type(procedure)).trial
+    return Engine(play, setup, hooks=(trial,), blame=partial(_blame, procedure.name))

@@ -1,0 +1,102 @@
+"""The `@sim.procedure` decorator: from one Python function to an experiment's class."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from pydantic import create_model
+
+from sim.core import catalogue, names
+from sim.core.errors import InputError, shown
+from sim.core.experiment import Engine, Experiment, Metric
+from sim.core.settings import printed
+
+MAX_KEYS = 32
+MAX_METRICS = 64
+_WIDEST = 1_000_000  # of a key that is given no limits
+# Columns that stand beside the keys in a result's rows.
+_TAKEN = ("metric", "mean", "low", "high", "trials", "value", "count", "share", "key", "verdict")
+
+
+class Procedure(Experiment):
+    function: ClassVar[Callable[..., Any]]
+    metric_names: ClassVar[Sequence[str]]
+
+    def metrics(self) -> Sequence[Metric]:
+        from sim.procedures import compiled
+
+        return compiled.program(type(self)).metrics
+
+    def engine(self) -> Engine:
+        from sim.procedures import compiled
+
+        return compiled.engine(self)
+
+
+def procedure(
+    *metrics: str, **limits: tuple[float, float]
+) -> Callable[[Callable[..., Any]], type[Experiment]]:
+    """Make an experiment of a function that plays one trial and returns these `metrics`, in order.
+
+        @sim.procedure("hit", target=(1, 6))
+        def Shot(dice, target=4):
+            return dice.roll(6) >= target
+
+        sim.run(Shot(target=3))
+
+    The function gets the dice, then its keys, whose defaults are numbers or booleans. `limits` give
+    a key its lowest and highest values. A metric that is a boolean is a rate. Those named
+    `win.SIDE` are what `target="even"` makes equal.
+    """
+    if not 0 < len(metrics) <= MAX_METRICS or not all(isinstance(m, str) and m for m in metrics):
+        raise InputError(
+            f'name from 1 to {MAX_METRICS} metrics, as in @sim.procedure("won", "losses").'
+        )
+    if len(set(map(names.fold, metrics))) < len(metrics):
+        raise InputError("a metric is named twice in @sim.procedure; give each its own name.")
+
+    def declare(given: Callable[..., Any]) -> type[Experiment]:
+        function = getattr(given, "py_func", given)  # numba.njit is not needed, and does no harm
+        if not inspect.isfunction(function):
+            raise InputError(f"@sim.procedure goes above a function, not {shown(given)}.")
+        name = function.__name__
+        if names.find(name, catalogue.entries()):
+            raise InputError(f"{name} is one of sim's experiments; give yours another name.")
+        parameters = list(inspect.signature(function).parameters.values())
+        plain = all(p.kind == p.POSITIONAL_OR_KEYWORD for p in parameters)
+        if not (plain and 0 < len(parameters) <= 1 + MAX_KEYS):
+            raise InputError(
+                f"{name} must take the dice, then up to {MAX_KEYS} keys with their defaults, as in "
+                f"def {name}(dice, target=4)."
+            )
+        fields: dict[str, Any] = {p.name: _key(name, p, limits) for p in parameters[1:]}
+        for key in limits.keys() - fields.keys():
+            raise InputError(f"{name} has limits for {key}, which is not one of its keys.", key)
+        kind = create_model(name, __base__=Procedure, __doc__=function.__doc__, **fields)
+        kind.name, kind.function, kind.metric_names = name, function, metrics
+        catalogue.procedures[name] = kind
+        return kind
+
+    return declare
+
+
+def _key(owner: str, parameter: inspect.Parameter, limits: dict[str, Any]) -> tuple[type, Any]:
+    name, default = parameter.name, parameter.default
+    reserved = hasattr(Procedure, name) or name in ("name", *Procedure.__annotations__, *_TAKEN)
+    if reserved or name.startswith(("_", "model_")):
+        raise InputError(f"{owner} cannot have a key named {name}; choose another name.", name)
+    if type(default) not in (bool, int, float):
+        raise InputError(f"{owner}: give {name} a default that is a number, True or False.", name)
+    meaning = f"A key of {owner}"
+    if isinstance(default, bool):
+        return bool, printed(meaning, default)
+    ends = limits.get(name, (-_WIDEST, _WIDEST))
+    pair = isinstance(ends, tuple | list) and [isinstance(e, int | float) for e in ends] == [1, 1]
+    if not (pair and -1e15 < ends[0] <= default <= ends[1] < 1e15):
+        raise InputError(
+            f"{owner}: the limits of {name} must be a pair (lowest, highest) around its default, "
+            f"not {shown(ends)}.",
+            name,
+        )
+    whole = all(isinstance(number, int) for number in (default, *ends))
+    return int if whole else float, printed(meaning, default, ge=ends[0], le=ends[1])

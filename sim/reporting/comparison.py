@@ -1,0 +1,124 @@
+"""What `compare` gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.analysis.figures import sign
+from sim.analysis.variants import STUDY
+from sim.core.provenance import provenance
+from sim.core.sweep import Cell
+from sim.reporting import text
+from sim.reporting.answer import (
+    Answer,
+    assigned,
+    laid_out,
+    paragraph,
+    row,
+    signed,
+    span,
+    worth_showing,
+    written,
+)
+from sim.reporting.wording import NO_DIFFERENCE
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim.analysis.compare import Compared, Difference
+
+_VERDICTS = (NO_DIFFERENCE, "higher", "lower")
+
+
+class Comparison(Answer):
+    """Each later variant less the first, on the same dice.
+
+    A row has the later variant's keys, the difference with its interval, its `verdict`, the means
+    `before` and `after`, and the `saving`: how many times the trials separate dice would need.
+    """
+
+    def __init__(self, compared: Compared, seed: int) -> None:
+        self._compared = compared
+        self._seed = seed
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [
+            cell.swept
+            | row(found.metric.name, found.change, found.trials)
+            | {"verdict": _verdict(found), "before": found.before.mean, "after": found.after.mean}
+            | {"saving": found.saving}
+            for cell, differences in self._later()
+            for found in differences
+        ]
+        cells = self._compared.cells
+        head = provenance(cells, self._seed) | {"warnings": self._compared.warnings}
+        return head | {"first": cells[0].swept, "rows": rows}
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of the main differences."""
+        from sim.reporting import tuning_charts
+
+        named = {
+            (self._name(cell, number), found.metric.name): found
+            for number, (cell, differences) in enumerate(self._later(), start=2)
+            for found in _main(differences)
+        }
+        title = f"{self._compared.cells[0].experiment.name}: change from {self._name(None, 1)}"
+        return tuning_charts.differences(named, title, self.to_dict())
+
+    def _later(self) -> Iterator[tuple[Cell, Sequence[Difference]]]:
+        return zip(self._compared.cells[1:], self._compared.differences, strict=True)
+
+    def _name(self, cell: Cell | None, number: int) -> str:
+        swept = (cell or self._compared.cells[0]).swept
+        if STUDY in swept and sum(c.swept[STUDY] == swept[STUDY] for c in self._compared.cells) < 2:
+            return text.spelled(swept[STUDY])
+        said = assigned(swept)
+        return said if 0 < len(said) < 200 else f"variant {number}"
+
+    def __repr__(self) -> str:
+        first, head = self._compared.cells[0], self.to_dict()
+        parts, hidden = [text.title(first.experiment, first.swept)], False
+        for number, (cell, differences) in enumerate(self._later(), start=2):
+            main = _main(differences)
+            hidden |= len(main) < len(differences)
+            heading = f"{self._name(cell, number)} against {self._name(None, 1)}"
+            parts += [paragraph(f"{heading}: {_in_words(main)}."), _table(main)]
+        basis = (
+            f"{span(r['trials'] for r in head['rows'])} trials a variant, on the same dice, seed "
+            f"{self._seed}. ± gives the 95% interval of each figure by itself, so 1 in 20 of the "
+            "metrics that do not differ may seem to." + " --json has every metric." * hidden
+        )
+        return laid_out(parts, basis, head)
+
+
+def _verdict(found: Difference) -> str:
+    return _VERDICTS[sign(found.change.low, found.change.high)]
+
+
+def _main(differences: Sequence[Difference]) -> list[Difference]:
+    seen = {found.metric.name for found in differences if found.before.mean or found.after.mean}
+    main = worth_showing([found.metric for found in differences], seen)
+    return [found for found in differences if found.metric.name in main] or list(differences)
+
+
+def _in_words(differences: Sequence[Difference]) -> str:
+    moved = {
+        verdict: [found.metric.name for found in differences if _verdict(found) == verdict]
+        for verdict in _VERDICTS[1:]
+    }
+    said = [f"{verdict} {', '.join(metrics)}" for verdict, metrics in moved.items() if metrics]
+    return "; ".join(said) or NO_DIFFERENCE
+
+
+def _table(differences: Sequence[Difference]) -> str:
+    return text.table(
+        {
+            "metric": [found.metric.name for found in differences],
+            "before": [written(found.before, found.metric.rate) for found in differences],
+            "after": [written(found.after, found.metric.rate) for found in differences],
+            "difference": [signed(found.change, found.metric.rate) for found in differences],
+            "verdict": [_verdict(found) for found in differences],
+        }
+    )

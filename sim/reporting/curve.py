@@ -1,0 +1,152 @@
+"""What `curve` gives back."""
+
+from __future__ import annotations
+
+import os
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.core.experiment import Experiment
+from sim.core.provenance import provenance
+from sim.core.sweep import Cell
+from sim.reporting import study_file, text
+from sim.reporting.answer import Answer, laid_out, paragraph, plain, row, span, written
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from sim.warzone.curve import Curved, Rung
+
+_EDITED = " *"
+
+
+class Curve(Answer):
+    """An environment's tables, edited. A row has its `level`'s new figure, on fresh dice, the one
+    `wanted`, the one `before` the edits, and whether it is `reached`.
+    """
+
+    def __init__(self, curved: Curved, seed: int) -> None:
+        self._curved = curved
+        self._seed = seed
+        self._edits = curved.ladder.changes({rung.level: rung.table for rung in curved.rungs})
+
+    @property
+    def reached(self) -> bool:
+        """Whether every level is within the tolerance of its target."""
+        return all(rung.reached for rung in self._curved.rungs)
+
+    @property
+    def experiment(self) -> Experiment:
+        """The experiment with the new tables, for any other verb."""
+        return self._curved.ladder.experiment.changed(self._edits)
+
+    def table(self) -> pd.DataFrame:
+        """The new tables, laid out like the rulebook's. A star marks what was edited."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"level": rung.level} | {part: "; ".join(rows) for part, rows in self._marked(rung)}
+            for rung in self._curved.rungs
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the new tables as a study file that sweeps the levels."""
+        answer = {"environment": self._curved.ladder.environment, **self._edits}
+        sweep = {"level": [rung.level for rung in self._curved.rungs]}
+        note = f"{self._verdict()} {self._basis()}"
+        return study_file.save(path, self.experiment, answer, note, sweep)
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of each level's cost: today, wanted, and with the new tables."""
+        from sim.reporting import charts
+        from sim.reporting.amount import Amount
+        from sim.reporting.found import rows_of
+
+        curved, stand_in = self._curved, bool(self.to_dict()["stand_ins"])
+        amounts = {}
+        for rung in curved.rungs:
+            for name, own in (("before", rung.before), ("edited", rung.after)):
+                amount = Amount(*own, curved.metric.rate, rung.trials, self._seed, stand_in)
+                amounts[name, rung.level] = amount
+            target = rung.goal.target
+            amounts["wanted", rung.level] = Amount(target, target, target, curved.metric.rate)
+        return charts.lines(
+            rows_of(amounts, "tables", "level"),
+            "level",
+            by="tables",
+            title=f"{curved.metric.name} at each level of the {curved.ladder.environment}",
+            xlabel="level (harsher to the right)",
+            reverse=True,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        curved = self._curved
+        rows = [
+            {"level": rung.level}
+            | row(curved.metric.name, rung.after, rung.trials)
+            | {"wanted": rung.goal.target, "before": rung.before.mean, "reached": rung.reached}
+            for rung in curved.rungs
+        ]
+        cells = [Cell({"level": rung.level}, curved.ladder.experiment) for rung in curved.rungs]
+        return provenance(cells, self._seed) | {
+            "warnings": curved.warnings,
+            "reached": self.reached,
+            "tolerance": curved.rungs[0].goal.tolerance,
+            "edits": self._edits,
+            "tables": [{"level": rung.level} | rung.table.written() for rung in curved.rungs],
+            "rolled": curved.rolled,
+            "rows": rows,
+        }
+
+    def _marked(self, rung: Rung) -> list[tuple[str, list[str]]]:
+        printed, new = self._curved.ladder.printed[rung.level].written(), rung.table.written()
+        marked = {
+            part: [own + _EDITED * (own not in printed[part]) for own in rows]
+            for part, rows in new.items()
+        }
+        kept = {own.partition(" ")[0] for own in new["automatic"]}
+        dropped = [own.partition(" ")[0] for own in printed["automatic"]]
+        marked["automatic"] += [f"({own} removed){_EDITED}" for own in dropped if own not in kept]
+        return list(marked.items())
+
+    def _verdict(self) -> str:
+        curved = self._curved
+        within = plain(curved.rungs[0].goal.tolerance, curved.metric.rate).replace("%", " points")
+        missed = ", ".join(str(rung.level) for rung in curved.rungs if not rung.reached)
+        said = f"With these tables, {curved.metric.name} is within {within} of what is wanted at "
+        if missed:
+            count = sum(rung.reached for rung in curved.rungs)
+            return f"{said}{count} levels of {len(curved.rungs)}. No edit found reaches {missed}."
+        return f"{said}every level."
+
+    def _basis(self) -> str:
+        return (
+            f"{span(rung.trials for rung in self._curved.rungs)} trials a figure, on other dice "
+            f"than the search's; {self._curved.rolled:,} in all; seed {self._seed}. ± gives the "
+            "95% interval."
+        )
+
+    def __repr__(self) -> str:
+        rungs, rate = self._curved.rungs, self._curved.metric.rate
+        figures = {
+            "level": [str(rung.level) for rung in rungs],
+            "before": [written(rung.before, rate) for rung in rungs],
+            "wanted": [plain(rung.goal.target, rate) for rung in rungs],
+            "edited": [written(rung.after, rate) for rung in rungs],
+            "verdict": ["reached" if rung.reached else "missed" for rung in rungs],
+        }
+        lines: list[tuple[str, ...]] = []
+        for rung in rungs:
+            columns = [rows for _, rows in self._marked(rung)]
+            lines += [*zip_longest([str(rung.level)], *columns, fillvalue=""), ("",) * 4]
+        titles = ("level", "automatic", "penalties (d20)", "hazards (d20)")
+        tables = dict(zip(titles, zip(*lines[:-1], strict=True), strict=True))
+        parts = [
+            text.title(self._curved.ladder.experiment, ["level"]),
+            paragraph(self._verdict()),
+            text.table(figures),
+            text.table(tables, left=4),
+        ]
+        return laid_out(parts, f"A star marks an edit. {self._basis()}", self.to_dict())

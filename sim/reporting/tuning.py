@@ -1,0 +1,200 @@
+"""What `tune` gives back."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.analysis.figures import WIN, sign
+from sim.core.intervals import Estimate
+from sim.reporting import study_file, text
+from sim.reporting.answer import (
+    Answer,
+    Row,
+    assigned,
+    counted,
+    laid_out,
+    paragraph,
+    plain,
+    row,
+    signed,
+    worth_showing,
+    written,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim.analysis.goals import Goal
+    from sim.analysis.tune import Reading, Tuned
+    from sim.core.experiment import Experiment
+
+_HOLDS, _UNSURE = "holds", "unsure"
+
+
+class Tuning(Answer):
+    """The values that come closest to the targets. Its rows were measured there, on fresh dice."""
+
+    def __init__(self, tuned: Tuned) -> None:
+        self._tuned = tuned
+
+    @property
+    def best(self) -> dict[str, Any]:
+        """The value found for each key."""
+        return dict(self._tuned.best.values)
+
+    @property
+    def reached(self) -> bool:
+        """Whether every target is met within its tolerance."""
+        return all(self._tuned.meets(self._tuned.best))
+
+    @property
+    def experiment(self) -> Experiment:
+        """The experiment at the best values, for any other verb."""
+        return self._tuned.measurement.cells[0].experiment
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the experiment at the best values as a study file."""
+        note = f"{self._verdict()} {self._basis()}"
+        return study_file.save(path, self.experiment, self.best, note)
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of the values tried, the target, and those as good as the best."""
+        from sim.reporting import tuning_charts
+
+        return tuning_charts.search(self._tuned, self.to_dict())
+
+    def to_dict(self) -> dict[str, Any]:
+        tuned = self._tuned
+        targets = [
+            own | {"target": goal.target, "tolerance": goal.tolerance, "reached": met}
+            for goal, own, met in zip(
+                tuned.goals, self._figures(tuned.best), tuned.meets(tuned.best), strict=True
+            )
+        ]
+        styles = [
+            {"style": name} | own | {"verdict": _under_a_style(goal, figure)}
+            for name, reading in tuned.styles.items()
+            for goal, figure, own in zip(
+                tuned.goals, reading.figures, self._figures(reading), strict=True
+            )
+        ]
+        return tuned.measurement.head() | {
+            "warnings": tuned.warnings,
+            "best": self.best,
+            "reached": self.reached,
+            "tolerance": max(goal.tolerance for goal in tuned.goals),
+            "targets": targets,
+            "as_good": {key: [r.values[key] for r in own] for key, own in tuned.as_good.items()},
+            "as_good_rows": self._rows(self._as_good()),
+            "styles": styles,
+            "searched": self._rows(tuned.searched),
+            "rolled": tuned.rolled,
+            "rows": list(tuned.measurement.rows()),
+        }
+
+    def _figures(self, reading: Reading) -> list[Row]:
+        pairs = zip(self._tuned.goals, reading.figures, strict=True)
+        return [row(goal.name, figure, reading.trials) for goal, figure in pairs]
+
+    def _rows(self, readings: Iterable[Reading]) -> list[Row]:
+        return [reading.values | own for reading in readings for own in self._figures(reading)]
+
+    def _as_good(self) -> list[Reading]:
+        readings = [reading for own in self._tuned.as_good.values() for reading in own]
+        return list({repr(reading.values): reading for reading in readings}.values())
+
+    def _verdict(self) -> str:
+        tuned = self._tuned
+        figures = "; ".join(
+            f"{goal.name} is {_written(goal, figure)}, for a target of "
+            f"{plain(goal.target, goal.rate and not goal.figure.minus)} within "
+            f"{plain(goal.tolerance, goal.rate).replace('%', ' points')}"
+            for goal, figure in zip(tuned.goals, tuned.best.figures, strict=True)
+        )
+        if self.reached:
+            return f"Reached at {assigned(self.best)}: {figures}."
+        return f"Not reached. The closest is {assigned(self.best)}: {figures}."
+
+    def _range(self) -> str:
+        said = []
+        for axis in self._tuned.axes:
+            own = [text.spelled(r.values[axis.name]) for r in self._tuned.as_good[axis.name]]
+            if len(set(own)) > 1:
+                said.append(f"{axis.name}={('..' if axis.ordered else ',').join(own)}")
+        if not said:
+            return "No neighbouring value does as well."
+        alone = " (one key at a time)" * (len(self._tuned.axes) > 1)
+        return f"As good as the best{alone}: {' '.join(said)}."
+
+    def _table(self, labels: Mapping[str, list[str]], readings: list[Reading]) -> dict[str, Any]:
+        figures = {
+            goal.name: [_written(goal, reading.figures[number]) for reading in readings]
+            for number, goal in enumerate(self._tuned.goals)
+        }
+        return {**labels, **figures, "trials": [f"{reading.trials:,}" for reading in readings]}
+
+    def _styles(self) -> list[str]:
+        tuned = self._tuned
+        verdicts = {
+            name: [_under_a_style(*pair) for pair in zip(tuned.goals, own.figures, strict=True)]
+            for name, own in tuned.styles.items()
+        }
+        worst = {
+            name: next((v for v in own if v not in (_HOLDS, _UNSURE)), max(own))
+            for name, own in verdicts.items()
+        }
+        if not worst:
+            return []
+        failing = [name for name, verdict in worst.items() if verdict not in (_HOLDS, _UNSURE)]
+        said = "No style of play detectably misses the target:"
+        if failing:
+            said = f"The target is missed when the bots play {', '.join(failing)}:"
+        columns = self._table({"every bot plays": list(worst)}, list(tuned.styles.values()))
+        return [paragraph(said), text.table(columns | {"verdict": list(worst.values())})]
+
+    def _metrics(self) -> str:
+        rows = {own["metric"]: own for own in self._tuned.measurement.rows()}
+        metrics = {metric.name: metric for metric in self.experiment.metrics()}
+        shown = worth_showing([*metrics.values()], [name for name in rows if rows[name]["mean"]])
+        means = [
+            written(Estimate(*(rows[name][end] for end in Estimate._fields)), metrics[name].rate)
+            for name in shown
+        ]
+        return text.table({"metric": shown, "at the best": means})
+
+    def _basis(self) -> str:
+        tuned, plan = self._tuned, self._tuned.measurement.plan
+        assert plan is not None
+        return (
+            f"{counted(tuned.best.trials, 'trial')} at the best, on other dice than the search's; "
+            f"{tuned.rolled:,} in all, over {counted(len(tuned.searched), 'value')}; seed "
+            f"{plan.seed}. ± gives the 95% interval."
+        )
+
+    def __repr__(self) -> str:
+        good = self._as_good()
+        labels = {key: [text.spelled(reading.values[key]) for reading in good] for key in self.best}
+        parts = [
+            text.title(self.experiment, self.best),
+            paragraph(self._verdict(), self._range()),
+            text.table(self._table(labels, good), left=len(labels)) if len(good) > 1 else "",
+            *self._styles(),
+            self._metrics(),
+        ]
+        return laid_out(parts, self._basis(), self.to_dict())
+
+
+def _written(goal: Goal, figure: Estimate) -> str:
+    return (signed if goal.figure.minus else written)(figure, goal.rate)
+
+
+def _under_a_style(goal: Goal, figure: Estimate) -> str:
+    if abs(figure.mean - goal.target) <= goal.tolerance:
+        return _HOLDS
+    way = sign(figure.low - goal.target, figure.high - goal.target)
+    if way and goal.figure.minus:
+        return f"favours {(goal.figure.term if way > 0 else goal.figure.minus).metric[len(WIN) :]}"
+    return (_UNSURE, "too high", "too low")[way]

@@ -1,0 +1,210 @@
+"""The plots of `compare`, `tune`, `sensitivity` and `check`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim.core.intervals import Estimate
+from sim.reporting import charts, style, text
+from sim.reporting.amount import Amount
+from sim.reporting.answer import assigned, span, written
+from sim.reporting.found import rows_of
+from sim.reporting.style import Sheet
+
+if TYPE_CHECKING:
+    from sim.analysis.check import Finding
+    from sim.analysis.compare import Difference
+    from sim.analysis.sensitivity import Effect, Sensitive
+    from sim.analysis.tune import Reading, Tuned
+
+Head = Mapping[str, Any]
+
+_BLUE, _ORANGE, _GREEN = style.COLOURS[:3]
+_PALE_ORANGE, _PALE_GREEN = "#f0a875", "#d5efe6"
+_MOST_PANELS, _MOST_BARS = 8, 15
+
+
+def note(said: str, head: Head) -> str:
+    return f"{said}, seed {head['seed']}." + " Rests on stand-ins." * bool(head["stand_ins"])
+
+
+def _scale(axis: Axis, rate: bool, label: str, unit: str = "%") -> None:
+    factor, unit = (100, unit) if rate else (1, "")
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value * factor:z,.6g}{unit}"))
+    axis.set_label_text(label)
+    axis.grid(True)
+
+
+def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
+    """The means, and how far their intervals reach on each side."""
+    mean, low, high = np.array(estimates, float).reshape(-1, 3).T
+    return mean, np.maximum([mean - low, high - mean], 0)
+
+
+def differences(found: Mapping[tuple[str, str], Difference], title: str, head: Head) -> Sheet:
+    """`found` is by variant and metric."""
+    variants = list(dict.fromkeys(variant for variant, _ in found))[:40]
+    metrics = list(dict.fromkeys(metric for _, metric in found))
+    alone = len(variants) == 1
+    amounts = {}
+    for (variant, metric), own in found.items():
+        if variant in variants and (alone or metric in metrics[:_MOST_PANELS]):
+            amount = Amount(*own.change, False, own.trials, head["seed"], bool(head["stand_ins"]))
+            # Metrics share a scale only with their own kind.
+            kind = metric.partition(".")[0] + ".*" * ("." in metric) if alone else metric
+            panel = "rates" if alone and own.metric.rate else kind
+            panel += ", in percentage points" * own.metric.rate
+            amounts[panel, metric if alone else variant] = (
+                amount.points if own.metric.rate else amount
+            )
+    rows = rows_of(amounts, "panel", "name")
+    return charts.bars(rows, "name", panels="panel", title=title, same_scale=False)
+
+
+@style.applied()
+def search(tuned: Tuned, head: Head) -> Sheet:
+    """A panel for each key and target, along the line that passes through the best."""
+    panels = [(a, g) for a in range(len(tuned.axes)) for g in range(len(tuned.goals))]
+    panels = panels[:_MOST_PANELS]
+    across = min(len(panels), 2)
+    down = -(-len(panels) // across)
+    legend = {
+        "tried": Line2D([], [], **style.series(0, joined=False)),
+        "best": Line2D([], [], **style.series(1, joined=False)),
+        "target": Patch(color=_PALE_GREEN),
+        "as good": Patch(facecolor=style.FAINT, edgecolor=style.MUTED, linestyle=":"),
+    }
+    title = (
+        f"{'Reached at' if head['reached'] else 'Not reached; closest at'} {assigned(head['best'])}"
+    )
+    said = (
+        f"95% intervals; {span(reading.trials for reading in tuned.searched)} trials a value "
+        f"tried, and {tuned.best.trials:,} fresh ones at the best"
+    )
+    figure = style.sheet(3.2 if across == 1 else 2.4 * down, title, note(said, head), legend)
+    places = figure.subplots(down, across, squeeze=False).ravel()
+    for axes in places[len(panels) :]:
+        axes.remove()
+    for axes, (axis, goal) in zip(places, panels, strict=False):
+        _search_panel(axes, tuned, axis, goal)
+    return figure
+
+
+def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
+    key, ordered, goal = tuned.axes[axis].name, tuned.axes[axis].ordered, tuned.goals[number]
+    line = [
+        own for own in tuned.searched if {**own.values, key: 0} == {**tuned.best.values, key: 0}
+    ]
+    names = [text.spelled(own.values[key]) for own in line]
+
+    def place(reading: Reading) -> Any:
+        return reading.values[key] if ordered else names.index(text.spelled(reading.values[key]))
+
+    axes.axhspan(
+        goal.target - goal.tolerance, goal.target + goal.tolerance, color=_PALE_GREEN, zorder=0.3
+    )
+    axes.axhline(goal.target, color=_GREEN, linewidth=1)
+    good = [place(own) for own in tuned.as_good[key]]
+    for low, high in [(good[0], good[-1])] if ordered else [(n - 0.3, n + 0.3) for n in good]:
+        axes.axvspan(low, high, facecolor=style.FAINT, edgecolor=style.MUTED, ls=":", zorder=0.2)
+    for readings, series, size in ((line, 0, 3.5), ([tuned.best], 1, 7)):
+        mean, reach = _whiskers([own.figures[number] for own in readings])
+        look = style.series(series, joined=False)
+        axes.errorbar([*map(place, readings)], mean, reach, elinewidth=0.9, markersize=size, **look)
+    if ordered:
+        whole = all(isinstance(place(own), int) for own in line)
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 2.5, 5, 10]))
+    else:
+        axes.set_xticks(range(len(names)), names, rotation=90 * (len("".join(names)) > 30))
+    axes.set_xlabel(key)
+    _scale(axes.yaxis, goal.rate, textwrap.fill(goal.name, 28))
+
+
+@style.applied()
+def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
+    by_key: dict[str, list[Effect]] = {e.nudge.key.name: [] for e in found.effects if e.sign}
+    for effect in found.effects:
+        by_key.get(effect.nudge.key.name, []).append(effect)
+    shown, metric = list(by_key.items())[:_MOST_BARS], found.metric
+    title = title or f"What moves {metric.name}, which is {written(found.usual, metric.rate)}"
+    said = (
+        f"{len(shown)} of the {len(by_key)} keys with a detectable effect. A bar is named by the "
+        "value tried. Intervals hold all at once, 95% of the time; up to "
+        f"{max((effect.trials for effect in found.effects), default=0):,} trials a change"
+    )
+    colours = {"rulebook": style.BAR, "ruling": _PALE_ORANGE, "stand-in": "#c9ced3"}
+    hatches = {"rulebook": "", "ruling": "///", "stand-in": ""}
+    looks: dict[str, dict[str, Any]] = {
+        origin: {"facecolor": colour, "hatch": hatches[origin], "edgecolor": "white"}
+        for origin, colour in colours.items()
+        if any(effects[0].nudge.key.origin == origin for _, effects in shown)
+    }
+    legend = {origin: Patch(**look) for origin, look in looks.items()}
+    figure = style.sheet(0.36 * len(shown) + 0.9, title, note(said, head), legend)
+    axes = figure.subplots()
+    reach = max((max(-e.change.low, e.change.high) for _, own in shown for e in own), default=1)
+    for place, (_, effects) in enumerate(shown):
+        for rising in (False, True):
+            side = [effect for effect in effects if (effect.change.mean > 0) == rising][:2]
+            for rank, effect in enumerate(side):
+                height = 0.8 / len(side)
+                y = place - 0.4 + height * (rank + 0.5)
+                mean, whiskers = _whiskers([effect.change])
+                axes.barh(y, mean, height, **looks[effect.nudge.key.origin])
+                axes.errorbar(mean, y, xerr=whiskers, fmt="none", ecolor=style.INK, elinewidth=1)
+                axes.annotate(
+                    text.spelled(effect.nudge.value),
+                    (effect.change.high if rising else effect.change.low, y),
+                    (4 if rising else -4, 0),
+                    textcoords="offset points",
+                    ha="left" if rising else "right",
+                    va="center",
+                    size=8,
+                )
+    labels = [f"{text.spelled(key)} = {text.spelled(own[0].nudge.usual)}" for key, own in shown]
+    axes.set_yticks(range(len(shown)), map(_folded, labels), size=8.5)
+    axes.set(xlim=(-1.55 * reach, 1.55 * reach), ylim=(max(len(shown), 1) - 0.5, -0.5))
+    axes.tick_params("y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.axvline(0, color=style.MUTED, linewidth=0.8)
+    _scale(axes.xaxis, metric.rate, "change" + ", in percentage points" * metric.rate, unit="")
+    return figure
+
+
+def _folded(label: str) -> str:
+    """A long key on two lines, parted at a dot."""
+    group, dot, _ = label.partition(" = ")[0][:40].rpartition(".")
+    return label if len(label) <= 40 else f"{group}{dot}\n{label[len(group + dot) :][:40]}"
+
+
+@style.applied()
+def agreement(findings: Sequence[Finding], head: Head) -> Sheet:
+    shown = sorted(findings, key=lambda finding: finding.agrees)[: 2 * _MOST_PANELS]
+    legend = {
+        "happened": Line2D([], [], **style.series(1, joined=False)),
+        "model": Line2D([], [], **style.series(0, joined=False)),
+        "chance allows": Patch(color=style.FAINT),
+    }
+    title = f"{head['games']:,} games {'agree' if head['agrees'] else 'disagree'} with the model"
+    said = f"95% intervals; {span(own['trials'] for own in head['by_setting'])} trials a setting"
+    figure = style.sheet(0.85 * len(shown) + 0.1, title, note(said, head), legend)
+    for axes, own in zip(figure.subplots(len(shown), squeeze=False)[:, 0], shown, strict=True):
+        axes.axvspan(*own.expected, color=style.FAINT, zorder=0)
+        mean, reach = _whiskers([own.predicted])
+        axes.errorbar(mean, -0.3, xerr=reach, **style.series(0, joined=False))
+        axes.plot(own.observed, 0.3, **style.series(1, joined=False))
+        axes.set_title(f"{own.metric.name}: {'agrees' if own.agrees else 'disagrees'}")
+        axes.set(yticks=[], ylim=(-1, 1))
+        axes.spines["left"].set_visible(False)
+        _scale(axes.xaxis, own.metric.rate, "")
+    return figure
