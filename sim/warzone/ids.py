@@ -21,6 +21,7 @@ class Penalty(Choice):
 
 
 MAX_SIDES = 4
+MAX_GATES = 16  # barricades on a table
 PENALTIES = len(Penalty)
 
 # What else a survival test can lead to.

@@ -40,7 +40,10 @@ def _has_objects(battle: Battle) -> bool:
 def set_up(battle: Battle) -> None:
     victory = battle.terms.victory
     battle.winner, battle.token_count, battle.gate_count = UNDECIDED, 0, 0
+    battle.ammunition = 0
     clear(battle.score)
+    if battle.terms.has_horde:
+        horde.hand_out_ammunition(battle)
     if victory == Victory.LOOT:
         objects.scatter_loot(battle)
     elif victory == Victory.PRIZE:
@@ -54,8 +57,6 @@ def set_up(battle: Battle) -> None:
         escort.gather_guards(battle)
     elif victory == Victory.DEMOLITION:
         demolition.issue_charges(battle)
-    if battle.terms.has_horde:
-        horde.hand_out_ammunition(battle)
     barricades.find(battle)
 
 

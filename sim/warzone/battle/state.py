@@ -8,7 +8,7 @@ from sim.core.records import Byte, Index, Record, Short, Slots
 from sim.tabletop.rects import Rect, Zone
 from sim.tabletop.scatter import Layout
 from sim.warzone.field import MAX_FIGURES, MAX_UNITS, Field, Figure, Laws
-from sim.warzone.ids import MAX_SIDES
+from sim.warzone.ids import MAX_GATES, MAX_SIDES
 from sim.warzone.keys.armies import Doctrine
 from sim.warzone.keys.scenarios import Airlift, Barricades, Demolition, Horde, Objects, Victory
 
@@ -16,8 +16,7 @@ ATTACKER, DEFENDER = 0, 1
 # In place of a side, as the winner.
 UNDECIDED, DRAW, UNFINISHED = -1, MAX_SIDES, MAX_SIDES + 1
 
-MAX_TOKENS = 256
-MAX_GATES = 16
+MAX_TOKENS = 4 * MAX_FIGURES + 256  # ammunition or a charge for each figure, and the objects
 SHORTLIST = 16
 NO_HURRY = 10_000
 
@@ -190,6 +189,7 @@ class Battle(Record):
     listed: int
     shortlist: Annotated[list[Short], Slots(SHORTLIST)]  # of that unit's enemies, nearest first
     ranks: Annotated[list[float], Slots(SHORTLIST)]
+    ammunition: int  # the first tokens; the others belong to the victory condition
     token_count: int
     tokens: Annotated[list[Token], Slots(MAX_TOKENS)]
     gate_count: int

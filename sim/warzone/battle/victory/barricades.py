@@ -15,7 +15,7 @@ from sim.tabletop.sight import TOUCHING
 from sim.tabletop.table import set_traits
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.battle import moves
-from sim.warzone.battle.state import DEFENDER, MAX_GATES, Battle, Gate
+from sim.warzone.battle.state import DEFENDER, Battle, Gate
 from sim.warzone.checks import Check, test
 from sim.warzone.field import NOBODY, Figure, Morale
 from sim.warzone.fieldworks.hits import hit
@@ -49,7 +49,7 @@ def find(battle: Battle) -> None:
     """The inside of each is the side toward the objective."""
     table, inside = battle.field.table, battle.terms.objective.rects[0]
     for piece in span(table.pieces, 0, table.count):
-        if piece.kind == Ground.BARRICADE and battle.gate_count < MAX_GATES:
+        if piece.kind == Ground.BARRICADE:
             gate, across_y = (
                 battle.gates[battle.gate_count],
                 piece.rect.half_width >= piece.rect.half_depth,

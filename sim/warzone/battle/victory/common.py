@@ -58,7 +58,8 @@ def highest_score(battle: Battle) -> int:
 
 @inline_kernel
 def tokens(battle: Battle) -> Iterable[Token]:
-    return span(battle.tokens, 0, battle.token_count)
+    """Objects, plans or charges."""
+    return span(battle.tokens, battle.ammunition, battle.token_count)
 
 
 @kernel

@@ -8,7 +8,7 @@ from sim.tabletop.rects import Rect, distance_to, nearest_point, set_rect
 from sim.tabletop.sight import TOUCHING
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.battle import moves
-from sim.warzone.battle.state import ATTACKER, DEFENDER, MAX_TOKENS, Battle, Ending, Task
+from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
 from sim.warzone.battle.victory.common import (
     Thing,
     add_token,
@@ -115,8 +115,6 @@ def play_part(battle: Battle, figure: Figure) -> bool:
     if figure.side == DEFENDER:
         return _defuse(battle, figure)
     if not kit.explosives or distance_to(structure, figure.x, figure.y) > TOUCHING:
-        return False
-    if battle.token_count == MAX_TOKENS:
         return False
     note(field.dice, PLANTS, figure.number)
     if avoids_vines(field, figure) and leadership(field, figure):

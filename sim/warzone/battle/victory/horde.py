@@ -1,8 +1,10 @@
 """The special rule `horde`: reinforcements, failing weapons, ammunition and powder barrels."""
 
+from collections.abc import Iterable
+
 from sim.core.dice import note, roll
 from sim.core.events import event
-from sim.core.kernel import kernel
+from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
 from sim.tabletop.geometry import crosses_circle, length
 from sim.tabletop.ground import Ground
@@ -12,8 +14,8 @@ from sim.warzone import attacks
 from sim.warzone.battle import moves
 from sim.warzone.battle.deployment import reinforce
 from sim.warzone.battle.fighting import attack_piece
-from sim.warzone.battle.state import ATTACKER, DEFENDER, MAX_TOKENS, Battle
-from sim.warzone.battle.victory.common import Thing, add_token, tokens
+from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Token
+from sim.warzone.battle.victory.common import Thing, add_token
 from sim.warzone.checks import leadership
 from sim.warzone.field import NOBODY, Figure, Gun, State
 from sim.warzone.fieldworks.hits import blast_victims
@@ -26,10 +28,17 @@ RELOADS = event("token_gone", "{who} reloads from ammunition {token}", who="figh
 _WORTH_A_BARREL = 2  # attackers under the small template
 
 
+@inline_kernel
+def _markers(battle: Battle) -> Iterable[Token]:
+    return span(battle.tokens, 0, battle.ammunition)
+
+
 @kernel
 def hand_out_ammunition(battle: Battle) -> None:
+    """Before any other token is placed."""
     side = battle.sides[DEFENDER]
-    for _ in range(min(int((side.end - side.first) * battle.terms.horde.markers), MAX_TOKENS)):
+    battle.ammunition = int((side.end - side.first) * battle.terms.horde.markers)
+    for _ in range(battle.ammunition):
         x, y = random_point(battle.scenery, random_part(battle.scenery, side.zone), 0.5, 0.5)
         add_token(battle, Thing.AMMUNITION, x, y)
 
@@ -54,7 +63,7 @@ def begin_turn(battle: Battle) -> None:
 @kernel
 def follow(battle: Battle, figure: Figure, from_x: float, from_y: float) -> None:
     """After a move: passing over a marker reloads an empty weapon."""
-    for token in tokens(battle):
+    for token in _markers(battle):
         dx, dy = figure.x - from_x, figure.y - from_y
         passed = crosses_circle(dx, dy, token.x - from_x, token.y - from_y, 2 * BASE_RADIUS)
         if figure.gun == Gun.EMPTY and token.there and passed:
@@ -65,7 +74,7 @@ def follow(battle: Battle, figure: Figure, from_x: float, from_y: float) -> None
 @kernel
 def _fetch_ammunition(battle: Battle, figure: Figure) -> bool:
     nearest, least = NOBODY, 2.0 * pace(battle.field, figure)
-    for token in tokens(battle):
+    for token in _markers(battle):
         if token.there and length(token.x - figure.x, token.y - figure.y) < least:
             nearest, least = token.number, length(token.x - figure.x, token.y - figure.y)
     if nearest == NOBODY:
