@@ -180,6 +180,8 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
         underground.pluck_leech(field, figure, figure)
     elif unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1:
         _rally(field, unit, figure)
+    elif field.table.half and footing.foe_in_contact(field, figure) != NOBODY:
+        return False  # nobody just walks out of a melee
     elif unit.needy and rescue.rescue(field, figure):
         pass
     else:

@@ -110,7 +110,7 @@ def wound(field: Field, figure: Figure, savable: bool = True, count: int = 1) ->
         note(field.dice, WOUNDED, figure.number, figure.wounds)
         return
     field.buried -= figure.state == State.BURIED
-    figure.savable = savable and figure.state == State.PRESENT
+    figure.savable = savable and figure.state == State.PRESENT and not figure.vehicle
     figure.state, figure.hold, figure.actions = State.DEAD, Hold.FREE, 0
     unit.alive -= 1
     if field.table.half:

@@ -98,6 +98,7 @@ def moves_to(figure: Figure, area: Rect, slowed: int) -> int:
 def flee(battle: Battle, figure: Figure) -> bool:
     """The routed run for the edge nearest their own zone, and are lost there."""
     field, edge = battle.field, battle.field.table.half
+    field.units[figure.unit].fenced = False
     home = nearest_part(battle.sides[figure.side].zone, figure.x, figure.y)
     dx, dy = (home.x, home.y) if home.x or home.y else (figure.x, figure.y)
     dx, dy = heading(dx * (abs(dx) > abs(dy)), dy * (abs(dx) <= abs(dy)))

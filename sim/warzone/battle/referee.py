@@ -95,7 +95,16 @@ def set_errand(battle: Battle, chief: Figure) -> None:
 
 
 @inline_kernel
+def _confine(battle: Battle, figure: Figure) -> None:
+    """A confined defender outside its zone is lost, even if a hazard put it there."""
+    if present(figure) and not in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y):
+        moves.remove(battle, figure, State.FLED)
+
+
+@inline_kernel
 def begin_figure(battle: Battle, figure: Figure) -> None:
+    if battle.terms.confined and figure.side == DEFENDER:
+        _confine(battle, figure)
     if battle.field.ward:
         escort.begin_figure(battle, figure)
     if battle.kits[figure.number].objects:
@@ -124,7 +133,11 @@ def after_move(battle: Battle, figure: Figure, from_x: float, from_y: float) -> 
         convoy.follow(battle, figure)
     elif figure.number + 1 == battle.field.ward:
         escort.review(battle)
-    if figure.gun == Gun.EMPTY:
+    elif battle.score.landed:
+        airlift.follow(battle, figure)
+    if battle.terms.confined and figure.side == DEFENDER:
+        _confine(battle, figure)
+    if figure.gun == Gun.EMPTY and present(figure):
         horde.follow(battle, figure, from_x, from_y)
 
 
@@ -134,8 +147,7 @@ def review(battle: Battle) -> None:
     victory = battle.terms.victory
     if battle.terms.confined:
         for figure in moves.troops(battle, battle.sides[DEFENDER]):
-            if present(figure) and not in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y):
-                moves.remove(battle, figure, State.FLED)
+            _confine(battle, figure)
     for side in range(battle.side_count):
         active = 0
         for figure in moves.troops(battle, battle.sides[side]):

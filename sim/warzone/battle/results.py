@@ -23,7 +23,8 @@ def write(setup: Setup, battle: Battle, row: Row) -> None:
     for figure in everyone(field):
         if figure.state in (State.DEAD, State.FLED):
             results[columns.LOSSES + figure.side] += 1
-            results[columns.POINTS_LOST + figure.side] += battle.kits[figure.number].cost
+            bought = figure.number + 1 != field.ward  # the personality is free
+            results[columns.POINTS_LOST + figure.side] += battle.kits[figure.number].cost * bought
     for side in range(battle.side_count):
         results[columns.OBJECTS + side] = battle.sides[side].objects_home
     for unit in span(field.units, 0, field.unit_count):

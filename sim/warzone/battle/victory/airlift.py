@@ -6,7 +6,7 @@ from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.rects import Rect
 from sim.tabletop.templates import under_blast
 from sim.warzone.battle import moves
-from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
+from sim.warzone.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle, Ending, Task
 from sim.warzone.battle.victory.common import decide, send, spot
 from sim.warzone.field import Figure, State
 from sim.warzone.figures import present
@@ -47,11 +47,20 @@ def begin_turn(battle: Battle) -> None:
 @kernel
 def review(battle: Battle) -> None:
     intruders = _intruders(battle)
+    if battle.winner != UNDECIDED:
+        return
     if battle.score.landed and intruders >= battle.terms.airlift.overrun:
         note(battle.fate, OVERRUN, intruders)
         decide(battle, ATTACKER, Ending.OBJECTIVE)
     elif not battle.sides[DEFENDER].active and not battle.sides[DEFENDER].points_safe:
         decide(battle, ATTACKER, Ending.ANNIHILATION)
+
+
+@kernel
+def follow(battle: Battle, figure: Figure) -> None:
+    """After a move: the pad is overrun "à un moment donné", however briefly."""
+    if figure.side == ATTACKER and _on_pad(battle, figure):
+        review(battle)
 
 
 @kernel

@@ -91,19 +91,39 @@ def _hand_to(battle: Battle, token: Token, number: int) -> None:
 
 @kernel
 def follow(battle: Battle, figure: Figure) -> None:
-    """After a carrier has moved. What reaches its side's zone leaves the game."""
-    side = battle.sides[figure.side]
-    home = able(figure) and in_zone(side.zone, figure.x, figure.y)
+    """After a carrier has moved. It leaves behind what may go no farther this turn."""
     for token in tokens(battle):
-        if token.there and token.carrier == figure.number:
+        if token.carrier == figure.number and _spent(battle, token):
+            _drop(battle, token)
+        elif token.carrier == figure.number:
             token.x, token.y, token.moved_by = figure.x, figure.y, figure.number
-            if home:
-                _hand_to(battle, token, NOBODY)
-                token.there = False
-                side.objects_home += 1
-                note(battle.field.dice, HOME, figure.number, token.number)
-                if battle.terms.victory != Victory.LOOT:
-                    decide(battle, figure.side, Ending.OBJECTIVE)
+            _deliver(battle, token, figure)
+
+
+@inline_kernel
+def _spent(battle: Battle, token: Token) -> bool:
+    """Whether another carrier has had this turn's move with it."""
+    by_another = token.moved_by != NOBODY and token.moved_by != token.carrier
+    return by_another and battle.field.laws.rulings.object_relay == Relay.ONE_CARRIER
+
+
+@kernel
+def _drop(battle: Battle, token: Token) -> None:
+    _hand_to(battle, token, NOBODY)
+    note(battle.field.dice, DROPS, token.number, token.x, token.y)
+
+
+@kernel
+def _deliver(battle: Battle, token: Token, carrier: Figure) -> None:
+    """What reaches its carrier's zone leaves the game."""
+    side = battle.sides[carrier.side]
+    if able(carrier) and in_zone(side.zone, carrier.x, carrier.y):
+        _hand_to(battle, token, NOBODY)
+        token.there = False
+        side.objects_home += 1
+        note(battle.field.dice, HOME, carrier.number, token.number)
+        if battle.terms.victory != Victory.LOOT:
+            decide(battle, carrier.side, Ending.OBJECTIVE)
 
 
 @kernel
@@ -113,9 +133,10 @@ def review(battle: Battle) -> None:
         if token.there and token.carrier != NOBODY:
             carrier = battle.field.figures[token.carrier]
             token.x, token.y = carrier.x, carrier.y
-            if not able(carrier):
-                _hand_to(battle, token, NOBODY)
-                note(battle.field.dice, DROPS, token.number, token.x, token.y)
+            if able(carrier):
+                _deliver(battle, token, carrier)  # it may have been thrown home, or countercharged
+            else:
+                _drop(battle, token)
 
 
 @kernel
@@ -127,12 +148,10 @@ def begin_turn(battle: Battle) -> None:
 @kernel
 def pinned(battle: Battle, figure: Figure) -> bool:
     """Whether it holds an object that another carrier has already moved this turn."""
-    if battle.field.laws.rulings.object_relay == Relay.ONE_CARRIER:
-        for token in tokens(battle):
-            by_another = token.moved_by != NOBODY and token.moved_by != figure.number
-            if token.carrier == figure.number and by_another:
-                return True
-    return False
+    held = False
+    for token in tokens(battle):
+        held |= token.carrier == figure.number and _spent(battle, token)
+    return held
 
 
 @inline_kernel
@@ -188,6 +207,7 @@ def _pass_on(battle: Battle, figure: Figure) -> bool:
             for token in tokens(battle):
                 if token.carrier == figure.number:
                     _hand_to(battle, token, ally.number)
+                    _deliver(battle, token, ally)
                     return True
     return False
 
@@ -212,8 +232,8 @@ def play_part(battle: Battle, figure: Figure) -> bool:
         if not loot:
             send(battle, Task.REACH, _home(battle, figure.side, figure.x, figure.y), 0, True)
             battle.errand.rush = True
-        if in_zone(battle.sides[figure.side].zone, figure.x, figure.y):
-            follow(battle, figure)
+        _deliver(battle, token, figure)
+        battle.doing.rooted = pinned(battle, figure)
     return True
 
 
