@@ -4,7 +4,7 @@ from sim.core.dice import note
 from sim.core.events import event, tenths
 from sim.core.intrinsics import copy
 from sim.core.kernel import inline_kernel, kernel
-from sim.tabletop.geometry import crosses_circle, random_heading
+from sim.tabletop.geometry import crosses_circle, heading, random_heading
 from sim.tabletop.ground import SHUNNED, Ground
 from sim.tabletop.rects import set_rect
 from sim.tabletop.table import add_piece, set_traits
@@ -12,7 +12,7 @@ from sim.warzone.checks import count_losses, endures, leadership, wound
 from sim.warzone.field import NOBODY, Field, Figure, Mine
 from sim.warzone.fieldworks import hits
 from sim.warzone.figures import present
-from sim.warzone.keys.fieldworks import MineKind, Template, Trigger, Victims
+from sim.warzone.keys.fieldworks import FlameAnchor, MineKind, Template, Trigger, Victims
 
 LAID = event(
     "mine", "a mine lies at ({x}, {y}): {mine}", mine="mine", x=tenths, y=tenths, piece=int
@@ -99,7 +99,9 @@ def _go_off(field: Field, mine: Mine, figure: Figure) -> None:
         for index in range(hits.blast_victims(field, x, y, diameter, aerial)):
             _choke_or_dazzle(field, kind, field.figures[field.victims[index]])
     if kind.damage and kind.template == Template.FLAME:
-        hits.flame(field, field.dice, x, y, figure, NOBODY, charge)
+        dx, dy = heading(figure.x - x, figure.y - y)
+        back = base.flame_length / 2 * (field.laws.rulings.mine_flame == FlameAnchor.CENTRE)
+        hits.flame(field, field.dice, x - dx * back, y - dy * back, figure, NOBODY, charge)
     elif kind.damage:
         hits.explode(field, field.dice, x, y, charge)
     field.striking = striking

@@ -92,6 +92,11 @@ class Trigger(Choice):
     ONCE_PER_UNIT = 1
 
 
+class FlameAnchor(Choice):
+    CENTRE = 0
+    TIP = 1
+
+
 class ObstacleRulings(Settings):
     impenetrability: bool = ruling("Impenetrability puts a floor under the save", True)
 
@@ -100,6 +105,9 @@ class MineRulings(Settings):
     mine_trigger: Trigger = ruling(
         "A mine is tested for at each move near it, or once per unit and activation",
         Trigger.EACH_MOVE,
+    )
+    mine_flame: FlameAnchor = ruling(
+        "Which point of a mine's flame template lies where it deviates to", FlameAnchor.CENTRE
     )
     hazard_survival_bonus: bool = ruling("The survival bonus counts against gas", True)
     survival_natural_20: bool = ruling("A natural 20 always fails a survival test", False)
