@@ -9,6 +9,7 @@ from sim.tabletop.areas import Box
 from sim.tabletop.ground import Ground
 from sim.warzone.battle import forces, works
 from sim.warzone.battle.settings import BattleSettings, DeadlineWinner
+from sim.warzone.ids import MAX_GATES
 from sim.warzone.keys.armies import Side
 from sim.warzone.keys.base import known_id
 from sim.warzone.keys.scenarios import Horde, HordePoints, TargetMode, Victory
@@ -85,6 +86,7 @@ class OrderOfBattle:
         if "horde" in scenario.special:
             per_player = settings.rulings.living_dead_points == HordePoints.PER_PLAYER
             shares = [horde_players, self.players - horde_players] if per_player else [1, 1]
+        known_id(scenario.attacker_army, settings.armies, f"{self.key}.attacker_army")
         raised = [
             forces.raise_force(
                 settings,
@@ -109,8 +111,7 @@ class OrderOfBattle:
     def _zones(self) -> list[list[Box]]:
         first = self._area(self.scenario.attacker_zone, "attacker_zone")
         if len(self.sides) > 2:  # shortened, so that neighbours' zones do not meet in a corner
-            half = self.table / 2
-            clear = [box.cut(half - 2 * box.half_depth - 1, half) for box in first]
+            clear = [box for box in map(self._out_of_corners, first) if min(box[2:]) > 0]
             return [[box.turned(quarters) for box in clear] for quarters in _QUARTER_TURNS]
         second = self._area(self.scenario.defender_zone, "defender_zone")
         if "road" in self.scenario.special:  # the column is as long as it needs to be
@@ -119,6 +120,11 @@ class OrderOfBattle:
             depth = min(rows / 2, road.half_depth)
             second = [road._replace(y=road.y - road.half_depth + depth, half_depth=depth)]
         return [first, second]
+
+    def _out_of_corners(self, box: Box) -> Box:
+        half = self.table / 2
+        reach = half - 2 * min(box.half_width, box.half_depth) - 1
+        return box.cut(reach, half) if box.half_width >= box.half_depth else box.cut(half, reach)
 
     def _fixed(self, kind: Ground, box: Box) -> dict[str, Any]:
         return {
@@ -134,11 +140,18 @@ class OrderOfBattle:
             steps = ground.unfold(self.scenario.terrain, size, self.growth, rules.obstacles)
         except ValueError as error:
             raise InputError(str(error), f"{self.key}.terrain") from None
-        in_the_way = ground.SOLID | ground.GATE | ground.ROAD
-        self.solid = [
-            Box(**s["rect"]) for s in steps if "count" not in s and s["traits"] & ground.SOLID
-        ]
-        taken = [Box(**s["rect"]) for s in steps if "count" not in s and s["traits"] & in_the_way]
+        for step in steps:  # a designer's sandbags and barrels are those of the rulebook
+            if step["kind"] >= Ground.SANDBAGS and str(step["kind"]) in self.materials:
+                step["material"] = step["material"] or str(step["kind"])
+        gates = [step for step in steps if step["kind"] == Ground.BARRICADE]
+        if len(gates) > MAX_GATES or any(gate["material"] for gate in gates):
+            raise InputError(
+                f"give {MAX_GATES} barricades at most, and no material: nothing destroys them.",
+                f"{self.key}.terrain",
+            )
+        fixed = [(Box(**step["rect"]), step["traits"]) for step in steps if "count" not in step]
+        self.solid = [box for box, traits in fixed if traits & (ground.SOLID | ground.GATE)]
+        taken = self.solid + [box for box, traits in fixed if traits & ground.ROAD]
         bought = [
             self._fixed(Ground.parse(name), box)
             for force, zone in zip(self.forces, self.zones, strict=True)
@@ -190,7 +203,11 @@ class OrderOfBattle:
         objects = self.settings.rules.objects
         span = self.table - 2 * objects.edge_distance + objects.spacing
         crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * span**2
-        if self.victory == Victory.LOOT and (crowded or span <= objects.spacing):
+        if (
+            self.victory == Victory.LOOT
+            and self.object_count
+            and (crowded or span <= objects.spacing)
+        ):
             raise InputError(
                 f"{self.object_count} objects cannot lie {objects.spacing:g} apart and "
                 f"{objects.edge_distance:g} from the edges; take fewer, or a larger table.",

@@ -35,6 +35,7 @@ _WINNERS = {
 def _laws(order: OrderOfBattle) -> dict[str, Any]:
     settings, rules, horde = order.settings, order.settings.rules, "horde" in order.scenario.special
     barrel = {"armour": rules.barrels.armour, "wounds": 1}
+    barrels = sum(step["kind"] == ground.Ground.BARREL for step in order.terrain)
     misfires = {
         name: getattr(order.horde, name) for name in ("jams_from", "empty_from", "broken_from")
     }
@@ -49,7 +50,7 @@ def _laws(order: OrderOfBattle) -> dict[str, Any]:
         "weapons": [_NO_WEAPON, *settings.weapons.values()],
         "materials": [*rules.materials().values(), barrel],
         "mines": list(rules.mines.values()),
-        "barrels": rules.barrels if horde else {},
+        "barrels": vars(rules.barrels) | {"count": barrels},
         "misfires": misfires if horde else {},
         "road": "road" in order.scenario.special,
     }

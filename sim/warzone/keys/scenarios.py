@@ -97,9 +97,11 @@ class Scenario(Settings):
             raise InputError(
                 f"must give one size for each of {list(self.players)} players.", "tables"
             )
-        one_sided = self.victory == Victory.HOLD or self.victory >= Victory.ESCORT
-        if one_sided and "free_for_all" in self.special:
-            raise InputError(f"{self.victory} needs two sides, so remove free_for_all.", "special")
+        lopsided = [name for name in ("steadfast", "confined", "horde") if name in self.special]
+        if self.victory == Victory.HOLD or self.victory >= Victory.ESCORT:
+            lopsided.insert(0, str(self.victory))
+        if lopsided and "free_for_all" in self.special:
+            raise InputError(f"{lopsided[0]} needs two sides, so remove free_for_all.", "special")
         return self
 
 
