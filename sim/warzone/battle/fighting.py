@@ -140,6 +140,10 @@ def attack_piece(battle: Battle, figure: Figure, piece: Piece) -> bool:
     armed = armed and attacks.loaded(field, figure, weapon)
     if not piece.wounds or not (armed or distance <= TOUCHING):
         return False
+    if not attacks.avoids_vines(field, figure):
+        return True
+    if distance > TOUCHING and not attacks.trusts_eyes(field, figure):
+        return True
     note(dice, BATTERS, figure.number, piece.material, piece.number)
     field.striking = figure.side + 1
     if distance <= TOUCHING:

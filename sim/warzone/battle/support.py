@@ -8,7 +8,7 @@ from sim.tabletop.geometry import heading
 from sim.warzone import rescue
 from sim.warzone.battle.moves import command_distance, commander, go, troops
 from sim.warzone.battle.state import Battle
-from sim.warzone.field import CONTACT, MAX_MINES, NOBODY, Figure, Hold
+from sim.warzone.field import CONTACT, MAX_MINES, NOBODY, Figure, Hold, Morale
 from sim.warzone.fieldworks import mines
 from sim.warzone.figures import able, apart, approach, members, pace, present, throw, work
 from sim.warzone.footing import IN_CONTACT
@@ -127,7 +127,8 @@ def lay_mine(battle: Battle, figure: Figure, enemy: Figure) -> bool:
         unit = field.units[figure.unit]
         fenced = unit.fenced
         unit.fenced = fenced and battle.terms.confined
-        stepped = figure.actions > 0 and go(battle, figure, enemy.x, enemy.y)
+        steady = unit.morale == Morale.STEADY
+        stepped = steady and figure.actions > 0 and go(battle, figure, enemy.x, enemy.y)
         unit.fenced = fenced
         return stepped
     if work(figure, figure, mines.actions_to_lay(field, field.laws.mines[kit.mine - 1])):

@@ -10,7 +10,9 @@ from sim.warzone.keys.fieldworks import Fortification, ObstacleRules
 _OUTWORKS = {"barbed_wire": 3.0, "dragon_teeth": 1.5}  # pas in front of the line that is manned
 
 
-def _line(zone: Box, legal: float, work: Fortification, ahead: float) -> Iterator[Box]:
+def _line(
+    zone: Box, legal: float, work: Fortification, ahead: float, flank: float
+) -> Iterator[Box]:
     """Places along a zone's front, from the middle out. A central zone has four fronts."""
     central = abs(zone.x) < zone.half_width and abs(zone.y) < zone.half_depth
     towards = (0 if zone.y < 0 else 2) if abs(zone.y) >= abs(zone.x) else (1 if zone.x > 0 else 3)
@@ -19,9 +21,16 @@ def _line(zone: Box, legal: float, work: Fortification, ahead: float) -> Iterato
             south = zone.turned(-quarters % 4)
             front = max(south.y + south.half_depth - work.width / 2, work.width / 2 - legal)
             along = south.x + work.length * ((place + 1) // 2) * (1 if place % 2 else -1)
-            if abs(along - south.x) + work.length / 2 <= south.half_width + ahead:
+            if abs(along - south.x) + work.length / 2 <= south.half_width + ahead + flank:
                 depth = front + ahead + row * 2.5 * (-1 if central else 1)
                 yield Box(along, depth, work.length / 2, work.width / 2).turned(quarters)
+
+
+def _places(zone: Sequence[Box], legal: float, work: Fortification, ahead: float) -> Iterator[Box]:
+    """In front of each part of the zone in turn. Once that is full, or a road, on its flanks."""
+    for flank in (0.0, 2 * legal):
+        lines = [_line(part, legal, work, ahead, flank) for part in zone]
+        yield from filter(None, itertools.chain(*itertools.zip_longest(*lines)))
 
 
 def _inside(box: Box, area: Box) -> bool:
@@ -44,8 +53,7 @@ def fortify(
     legal = Box(0, 0, table / 2 - distance, table / 2 - distance)
     for name in sorted(names, key=lambda name: name != "trench"):
         work = getattr(rules.fortifications, name)
-        lines = [_line(part, legal.half_width, work, _OUTWORKS.get(name, 0)) for part in zone]
-        for box in filter(None, itertools.chain(*itertools.zip_longest(*lines))):
+        for box in _places(zone, legal.half_width, work, _OUTWORKS.get(name, 0)):
             own = name != "trench" or any(_inside(box, part) for part in zone)
             if own and _inside(box, legal) and not any(box.overlaps(other) for other in taken):
                 taken.append(box)

@@ -41,6 +41,7 @@ class Victory(Choice):
 
 
 SPECIALS = ("free_for_all", "steadfast", "confined", "no_vehicles", "road", "horde")
+_ONE_SIDED = ("steadfast", "confined", "horde")
 
 
 def _read_specials(value: Any) -> tuple[str, ...]:
@@ -97,7 +98,7 @@ class Scenario(Settings):
             raise InputError(
                 f"must give one size for each of {list(self.players)} players.", "tables"
             )
-        lopsided = [name for name in ("steadfast", "confined", "horde") if name in self.special]
+        lopsided = [name for name in self.special if name in _ONE_SIDED]
         if self.victory == Victory.HOLD or self.victory >= Victory.ESCORT:
             lopsided.insert(0, str(self.victory))
         if lopsided and "free_for_all" in self.special:

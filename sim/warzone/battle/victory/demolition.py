@@ -19,7 +19,7 @@ from sim.warzone.battle.victory.common import (
     tokens,
 )
 from sim.warzone.checks import leadership
-from sim.warzone.field import NOBODY, Figure
+from sim.warzone.field import NOBODY, Figure, Morale
 from sim.warzone.figures import able, members
 from sim.warzone.footing import IN_CONTACT
 
@@ -134,7 +134,8 @@ def _defuse(battle: Battle, figure: Figure) -> bool:
     charge = battle.tokens[oldest]
     if not within(charge.x - figure.x, charge.y - figure.y, IN_CONTACT + 0.25):
         x, y = _outside(_structure(battle), charge.x, charge.y)
-        return battle.errand.rush and moves.go(battle, figure, x, y)
+        steady = field.units[figure.unit].morale == Morale.STEADY
+        return steady and battle.errand.rush and moves.go(battle, figure, x, y)
     if avoids_vines(field, figure):
         note(field.dice, DEFUSES, figure.number, oldest)
         if leadership(field, figure, battle.terms.demolition.defuse_modifier):
