@@ -85,10 +85,15 @@ def around(crowd: Crowd, x: float, y: float, radius: float) -> int:
 @kernel
 def has_room(crowd: Crowd, number: int, group: int, x: float, y: float, from_foes: float) -> bool:
     """Whether a base 1 across fits here, with its centre `from_foes` or more from other groups'."""
-    for index in range(around(crowd, x, y, from_foes)):
-        if crowd.found[index] != number:
-            base = crowd.bases[crowd.found[index]]
-            least = 1.0 if base.group == group else from_foes
-            if (base.x - x) ** 2 + (base.y - y) ** 2 < least * least - 1e-4:
-                return False
+    for row in range(_line(crowd, y - from_foes), _line(crowd, y + from_foes) + 1):
+        for column in range(_line(crowd, x - from_foes), _line(crowd, x + from_foes) + 1):
+            other = crowd.heads[row * crowd.across + column]
+            while other != _END:
+                base = crowd.bases[other]
+                least = 1.0 if base.group == group else from_foes
+                if ((base.x - x) ** 2 + (base.y - y) ** 2 < least * least - 1e-4) & (
+                    other != number
+                ):
+                    return False
+                other = base.next
     return True

@@ -213,7 +213,10 @@ def travel(
             else:
                 step, field.barred_by = along - _PROGRESS, piece
         if last or piece != NO_PIECE or step < whole or leg == _LEGS - 1:
-            return _end_move(field, figure, x, y, dx, dy, step, left)
+            if _end_move(field, figure, x, y, dx, dy, step, left):
+                return True
+            jammed = piece == NO_PIECE and step > CONTACT and not figure.undead  # they just queue
+            return jammed and _edge_forward(field, figure, x + dx * step, y + dy * step, pas)
         x, y, left = to_x, to_y, left - step
     return False
 
@@ -244,4 +247,25 @@ def _end_move(
         ):
             stand_at(field, figure, spot_x, spot_y)
             return True
+    return False
+
+
+@kernel
+def _edge_forward(field: Field, figure: Figure, x: float, y: float, pas: float) -> bool:
+    """In a crowd: any free spot, one straight move away, that is more or less toward (x, y)."""
+    ahead_x, ahead_y = heading(x - figure.x, y - figure.y)
+    for step in range(1, 11):
+        cosine, sine = bearing(16 * ((step + 1) // 2))
+        sine *= 1 if step & 1 else -1
+        for share in (1.0, 0.5):
+            far = stride(field, figure, pas) * share
+            spot_x = figure.x + (ahead_x * cosine - ahead_y * sine) * far
+            spot_y = figure.y + (ahead_x * sine + ahead_y * cosine) * far
+            if (
+                not _fenced_out(field, figure, spot_x, spot_y)
+                and can_stand(field, figure, spot_x, spot_y, OUT_OF_CONTACT)
+                and _obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
+            ):
+                stand_at(field, figure, spot_x, spot_y)
+                return True
     return False

@@ -8,9 +8,10 @@ from sim.tabletop import crowd, ground
 from sim.tabletop.rects import Zone, distance_to, nearest_part, parts, random_part
 from sim.tabletop.scatter import lay_out
 from sim.tabletop.spots import is_free, nearest_place, on_rows, random_place
-from sim.tabletop.table import traits_at
+from sim.tabletop.table import gather, traits_at
 from sim.warzone import activation, footing
 from sim.warzone.battle.state import DEFENDER, Battle, Setup
+from sim.warzone.battle.victory import barricades
 from sim.warzone.field import Figure, State
 from sim.warzone.figures import members, present
 from sim.warzone.keys.scenarios import Victory
@@ -46,7 +47,7 @@ DEPLOYS = event(
 SET_UP = event("set_up", "set-up", depth=0)
 
 _SPREAD = 2.5  # pas around the first figure of a unit
-_TRIES = 6
+_TRIES = 10
 
 
 @kernel
@@ -62,6 +63,7 @@ def set_up(setup: Setup, battle: Battle) -> None:
     field.figure_count, field.unit_count = setup.figure_count, setup.unit_count
     field.mine_count = field.ward = field.striking = field.activations = 0
     lay_out(field.table, battle.scenery, setup.layout, field.scratch)
+    barricades.find(battle)
     crowd.empty(field.crowd, setup.layout.width, setup.figure_count)
     for number in range(setup.figure_count):
         copy(field.figures[number], setup.figures[number])
@@ -89,11 +91,13 @@ def _muster(setup: Setup, battle: Battle, side: int, number: int) -> None:
     activation.muster(field, unit)
     unit.steadfast = battle.terms.steadfast and side == DEFENDER
     squad.rank = number - battle.sides[side].first_unit
-    share = battle.sides[side].doctrine.runners
-    squad.runner = int((squad.rank + 1) * share + 0.99) > int(squad.rank * share + 0.99)
-
     zone = battle.sides[side].zone
-    x, y = _rallying_point(battle, zone)
+    packed = battle.sides[side].packed
+    x, y = (
+        _post(battle, side, squad.rank)
+        if packed or battle.gate_count * side
+        else _rallying_point(battle, zone)
+    )
     for figure in members(field, unit):
         figure.altitude = field.laws.base.altitude * figure.flyer
         if present(figure):
@@ -102,8 +106,18 @@ def _muster(setup: Setup, battle: Battle, side: int, number: int) -> None:
             ):  # they need no leader, and come from all sides
                 x, y = _rallying_point(battle, zone)
             deploy(battle, figure, x, y)
-            if figure.number == unit.first:
+            if figure.number == unit.first and not packed:
                 x, y = figure.x, figure.y
+
+
+@kernel
+def _post(battle: Battle, side: int, rank: int) -> tuple[float, float]:
+    """Each unit behind a barricade of its own or, in a full zone, nearest the objective."""
+    if battle.gate_count and side == DEFENDER:
+        gate = battle.gates[rank % battle.gate_count]
+        rect = battle.field.table.pieces[gate.piece].rect
+        return rect.x + 2 * gate.in_x, rect.y + 2 * gate.in_y
+    return battle.terms.objective.rects[0].x, battle.terms.objective.rects[0].y
 
 
 @kernel
@@ -125,12 +139,19 @@ def deploy(battle: Battle, figure: Figure, near_x: float, near_y: float) -> bool
     field, zone = battle.field, battle.sides[figure.side].zone
     rect = nearest_part(zone, near_x, near_y)
     best_x, best_y, found = near_x, near_y, False
-    for _ in range(_TRIES):
+    west, east, south, north = (
+        near_x - _SPREAD,
+        near_x + _SPREAD,
+        near_y - _SPREAD,
+        near_y + _SPREAD,
+    )
+    picky = not figure.undead and gather(field.table, ground.COVER, west, south, east, north) > 0
+    for _ in range(_TRIES * (not battle.sides[figure.side].packed)):
         x = near_x + _SPREAD * (2 * uniform(battle.scenery) - 1)
         x, y = on_rows(rect, x, near_y + _SPREAD * (2 * uniform(battle.scenery) - 1))
         if is_free(field.table, field.crowd, figure.number, figure.side, x, y):
             best_x, best_y, found = x, y, True
-            if figure.undead or traits_at(field.table, x, y, 0.0) & ground.COVER:
+            if not picky or traits_at(field.table, x, y, 0.0) & ground.COVER:
                 break
     if not found:
         best_x, best_y, found = nearest_place(

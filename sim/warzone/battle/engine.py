@@ -59,7 +59,7 @@ def _side_in_place(battle: Battle, place: int) -> int:
 
 @kernel
 def _rank_units(battle: Battle) -> None:
-    """Players move first the units that carry something, then those nearest the enemy."""
+    """Players move first the units nearest the enemy, unless the scenario gives cause."""
     field = battle.field
     for number in range(field.unit_count):
         chief, squad = leader(field, field.units[number]), battle.squads[number]
@@ -70,9 +70,7 @@ def _rank_units(battle: Battle) -> None:
             enemy = battle.squads[other]
             if field.units[other].side != unit.side and not enemy.activated:
                 least = min(least, (enemy.x - squad.x) ** 2 + (enemy.y - squad.y) ** 2)
-        for figure in members(field, unit):
-            least *= not battle.kits[figure.number].objects
-        squad.urgency = least
+        squad.urgency = referee.urgency(battle, unit, least)
 
 
 @kernel
@@ -92,10 +90,9 @@ def _plan(battle: Battle, unit: Unit, chief: Figure) -> None:
     errand, doctrine = battle.errand, battle.sides[unit.side].doctrine
     targets.list_enemies(battle, chief)
     referee.set_errand(battle, chief)
-    keen = battle.squads[chief.unit].runner or errand.spare <= doctrine.slack
+    keen = (errand.race and doctrine.races) or errand.spare <= doctrine.slack
     errand.rush = errand.task != Task.HUNT and (errand.pressing or keen)
-    unit.fenced = errand.task == Task.HOLD
-    copy(battle.field.fence, errand.area)
+    unit.fenced = errand.fenced
 
 
 @kernel
@@ -118,8 +115,8 @@ def _play_figure(battle: Battle, figure: Figure) -> None:
     clear(battle.doing)
     battle.aim.stale, first = True, True
     referee.begin_figure(battle, figure)
-    if figure.undead:  # they may be anywhere
-        targets.list_enemies(battle, figure)
+    if figure.undead:  # with no leader to keep near, each has its own enemies and errand
+        _plan(battle, field.units[figure.unit], figure)
     while battle.winner == UNDECIDED:
         x, y = figure.x, figure.y
         own = activation.own_action(field, figure)
@@ -190,7 +187,6 @@ def play(setup: Setup, battle: Battle, batch: Batch, rows: Rows) -> None:
         for side in range(MAX_SIDES):
             deal(field.fighting[side], batch, trial, 4 + side)
         activation.begin_game(field)
-        battle.melee = False
         deployment.set_up(setup, battle)
         referee.set_up(battle)
         referee.review(battle)

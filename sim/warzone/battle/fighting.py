@@ -4,6 +4,7 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.intrinsics import copy
 from sim.core.kernel import kernel
+from sim.tabletop.crowd import around
 from sim.tabletop.geometry import within
 from sim.tabletop.rects import distance_to
 from sim.tabletop.sight import TOUCHING
@@ -120,7 +121,9 @@ def charge(battle: Battle, figure: Figure, target: Figure) -> bool:
         return False
     footing.stand_at(field, figure, x, y)
     note(field.dice, MOVES, figure.number, x, y)
-    battle.melee = battle.doing.charged = True
+    battle.doing.charged = True
+    for index in range(around(field.crowd, x, y, footing.IN_CONTACT)):
+        battle.kits[field.crowd.found[index]].engaged = True
     if field.mine_count:
         mines.tread(field, figure, from_x, from_y)
     if present(figure) and present(target):
@@ -186,7 +189,7 @@ def _watch(battle: Battle, watcher: Figure, mover: Figure) -> None:
     targets.consider(battle, watcher, mover)
     counters = can_charge(battle, watcher, mover) and not field.units[watcher.unit].fenced
     counters = counters and doctrine.charge * blow_value(battle, watcher, mover) > battle.aim.value
-    free = not battle.melee or footing.foe_in_contact(field, watcher) == NOBODY
+    free = targets.in_melee(battle, watcher) == NOBODY
     if free and (
         battle.aim.target != NOBODY or (counters and targets.visible(field, watcher, mover))
     ):

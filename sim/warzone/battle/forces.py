@@ -14,6 +14,7 @@ from sim.warzone.keys.scenarios import Horde, Scenario
 MOST_FIGURES = 2000  # in a battle, with every reinforcement that could come
 MOST_WORKS = 32  # mines, and fortifications, of one side
 PERSONALITY = "personality"
+_GUARDS = 2
 
 
 @dataclass
@@ -95,3 +96,12 @@ def make_horde(force: Force, players: int, horde: Horde, turns: int) -> None:
     force.reserves = [
         [unit[-1]] * math.ceil(wave * turns / len(force.units)) for unit in force.units
     ]
+
+
+def add_personality(force: Force) -> None:
+    """It gets two fighters of the first unit as guards, or the whole unit if that is small."""
+    first = force.units[0]
+    if len(first) > 2 * _GUARDS:
+        force.units.insert(0, [first.pop(1) for _ in range(_GUARDS)])
+        force.reserves.insert(0, [])
+    force.units[0].insert(0, PERSONALITY)

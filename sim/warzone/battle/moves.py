@@ -6,7 +6,7 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
-from sim.tabletop.geometry import heading, length
+from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.warzone import footing
 from sim.warzone.battle.state import DEFENDER, Battle, Side
@@ -44,24 +44,14 @@ def command_distance(battle: Battle, distance: float) -> float:
 
 
 @kernel
-def leash(battle: Battle, figure: Figure) -> float:
-    """How far from its commander the figure may be."""
-    entrenched = battle.terms.steadfast and figure.side == DEFENDER
-    entrenched = entrenched and in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y)
-    if (
-        entrenched
-        or figure.undead
-        or battle.commander == figure.number
-        or battle.commander == NOBODY
-    ):
-        return 1e9
-    return command_distance(battle, battle.field.laws.combat.command)
-
-
-@kernel
 def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
-    chief = battle.field.figures[max(battle.commander, 0)]
-    return length(x - chief.x, y - chief.y) > leash(battle, figure)
+    if figure.undead or battle.commander == figure.number or battle.commander == NOBODY:
+        return False
+    chief = battle.field.figures[battle.commander]
+    if within(x - chief.x, y - chief.y, command_distance(battle, battle.field.laws.combat.command)):
+        return False
+    entrenched = battle.terms.steadfast and figure.side == DEFENDER
+    return not (entrenched and in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y))
 
 
 @kernel

@@ -101,7 +101,7 @@ class OrderOfBattle:
         if "horde" in scenario.special:
             forces.make_horde(raised[0], horde_players, self.horde, self.last_turn)
         if self.victory == Victory.ESCORT:
-            raised[0].units[0].insert(0, forces.PERSONALITY)
+            forces.add_personality(raised[0])
         for profile in {name for force in raised for unit in force.units for name in unit}:
             for key in ("weapon", "second_weapon"):
                 weapon = getattr(settings.profiles[profile], key)

@@ -139,7 +139,12 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
             units += 1
         span = {"first": first, "end": number, "first_unit": first_unit, "end_unit": units}
         setup.sides[index] = pack(
-            Side, doctrine=force.doctrine, zone=areas.zone(zone), points=points, **span
+            Side,
+            doctrine=force.doctrine,
+            zone=areas.zone(zone),
+            points=points,
+            packed=force.figures > 0.8 * areas.room(zone, order.solid),
+            **span,
         )
     setup.side_count, setup.unit_count, setup.figure_count = len(order.forces), units, number
     return setup

@@ -2,7 +2,7 @@
 
 from sim.core.intrinsics import clear
 from sim.core.kernel import inline_kernel, kernel
-from sim.tabletop.rects import in_zone, nearest_part
+from sim.tabletop.rects import distance_to, in_zone, nearest_part
 from sim.warzone.battle import moves
 from sim.warzone.battle.state import (
     ATTACKER,
@@ -26,8 +26,8 @@ from sim.warzone.battle.victory import (
     objects,
 )
 from sim.warzone.battle.victory.common import decide, last_one_standing, send
-from sim.warzone.field import Figure, Gun, State
-from sim.warzone.figures import able, present
+from sim.warzone.field import Figure, Gun, State, Unit
+from sim.warzone.figures import able, leader, members, present
 from sim.warzone.keys.scenarios import Victory
 
 
@@ -39,8 +39,8 @@ def _has_objects(battle: Battle) -> bool:
 @kernel
 def set_up(battle: Battle) -> None:
     victory = battle.terms.victory
-    battle.winner, battle.token_count, battle.gate_count = UNDECIDED, 0, 0
     battle.ammunition = 0
+    battle.winner, battle.token_count = UNDECIDED, 0
     clear(battle.score)
     if battle.terms.has_horde:
         horde.hand_out_ammunition(battle)
@@ -57,7 +57,6 @@ def set_up(battle: Battle) -> None:
         escort.gather_guards(battle)
     elif victory == Victory.DEMOLITION:
         demolition.issue_charges(battle)
-    barricades.find(battle)
 
 
 @kernel
@@ -75,7 +74,8 @@ def begin_turn(battle: Battle) -> None:
 def set_errand(battle: Battle, chief: Figure) -> None:
     """What the scenario asks of this figure's unit. If nothing, it hunts."""
     victory, errand = battle.terms.victory, battle.errand
-    errand.task, errand.spare, errand.pressing = Task.HUNT, NO_HURRY, False
+    clear(errand)
+    errand.spare = NO_HURRY
     if battle.terms.confined and chief.side == DEFENDER:
         send(battle, Task.HOLD, nearest_part(battle.sides[DEFENDER].zone, chief.x, chief.y))
     elif victory == Victory.HOLD:
@@ -92,6 +92,18 @@ def set_errand(battle: Battle, chief: Figure) -> None:
         convoy.errand(battle, chief)
     elif victory == Victory.AIRLIFT:
         airlift.errand(battle, chief)
+
+
+@kernel
+def urgency(battle: Battle, unit: Unit, usual: float) -> float:
+    """Carriers act first, and a convoy moves off from its head."""
+    for figure in members(battle.field, unit):
+        if battle.kits[figure.number].objects:
+            return 0.0
+    if battle.terms.victory == Victory.CONVOY and unit.side == DEFENDER:
+        chief = leader(battle.field, unit)
+        return distance_to(battle.terms.objective.rects[0], chief.x, chief.y)
+    return usual
 
 
 @inline_kernel

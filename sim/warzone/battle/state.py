@@ -35,6 +35,7 @@ class Kit(Record):
     officer: bool
     mine: Byte  # 1 + the kind that it carries
     explosives: bool
+    engaged: bool  # it may be in melee
     objects: Short  # how many it carries
     wanted: Byte  # how many times its worth again the enemy would give to kill it
 
@@ -43,7 +44,6 @@ class Squad(Record):
     """The part of a unit that only battles need."""
 
     activated: bool
-    runner: bool  # it makes for the objective at once
     watching: bool  # it may have a figure that waits
     rank: Short  # among its side's units
     x: float  # of its leader, when the turn began
@@ -54,6 +54,7 @@ class Squad(Record):
 class Side(Record):
     doctrine: Doctrine
     zone: Zone
+    packed: bool  # its zone is nearly full, so it deploys in ranks
     first_unit: int
     end_unit: int
     first: int  # its figures
@@ -105,6 +106,9 @@ class Errand(Record):
     area: Rect
     spare: int  # actions that it can waste and still be there in time
     pressing: bool  # no doctrine would stop to fight
+    race: bool  # being there first may decide the game
+    fenced: bool  # it keeps within `Field.fence`
+    tight: bool  # there is no time for any move but toward it
     rush: bool
 
 
@@ -114,7 +118,8 @@ class Aim(Record):
     target: int
     weapon: Index
     score: int
-    value: float
+    value: float  # army points that it is expected to destroy
+    rank: float  # the same, as the doctrine weighs it
     distance: float
     stale: bool
     aimed: bool
@@ -179,7 +184,7 @@ class Battle(Record):
     winner: int
     ending: Ending
     score: Score
-    melee: bool  # there may be figures in contact
+    intruders: int  # on the landing pad
     ordered: int  # the unit that an officer has told to act next
     commander: int  # of the unit that is acting
     errand: Errand

@@ -5,14 +5,15 @@ It knows what a player would: where everything stands, and nothing of the dice t
 
 from sim.core.dice import note
 from sim.core.events import event
-from sim.core.kernel import kernel
+from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop import ground
 from sim.tabletop.rects import distance_to
 from sim.tabletop.table import NO_PIECE
 from sim.warzone import attacks, footing
 from sim.warzone.battle import fighting, moves, referee, support, targets
-from sim.warzone.battle.shelter import better_cover
-from sim.warzone.battle.state import Battle, Task
+from sim.warzone.battle.shelter import better_cover, cover_ahead
+from sim.warzone.battle.state import UNFINISHED, Battle, Task
+from sim.warzone.battle.targets import reach
 from sim.warzone.checks import leadership
 from sim.warzone.field import CONTACT, NOBODY, Figure, Morale
 from sim.warzone.figures import apart, approach, pace, walk
@@ -23,6 +24,7 @@ WAITS = event("waits", "{who} waits", who="fighter")
 BREAKS_OFF = event("breaks_off", "{who} tries to leave the melee", who="fighter")
 
 _UNDER_THREAT = 30  # pas
+_DECISIVE = 5  # the score to hit that it closes for, in a game that drags on
 
 
 @kernel
@@ -31,7 +33,7 @@ def act(battle: Battle, figure: Figure) -> bool:
     field, unit = battle.field, battle.field.units[figure.unit]
     if unit.morale == Morale.ROUTED and figure.number + 1 != field.ward:
         return moves.flee(battle, figure)
-    foe = footing.foe_in_contact(field, figure) if battle.melee else NOBODY
+    foe = targets.in_melee(battle, figure)
     if foe != NOBODY:
         return _in_melee(battle, figure, field.figures[foe])
     if moves.beyond_command(battle, figure, figure.x, figure.y):
@@ -80,15 +82,23 @@ def _support(battle: Battle, figure: Figure, enemy: Figure) -> bool:
 
 
 @kernel
+def _can_answer(battle: Battle, figure: Figure, number: int) -> bool:
+    """Whether an enemy that outranges a figure could be shot at from the area that it holds."""
+    field, enemy = battle.field, battle.field.figures[number]
+    outranged = reach(field, enemy) >= apart(figure, enemy) > reach(field, figure)
+    return outranged and distance_to(battle.errand.area, enemy.x, enemy.y) < reach(field, figure)
+
+
+@kernel
 def _advance(battle: Battle, figure: Figure, enemy: int) -> bool:
     """One move toward the errand's area, or with none, toward the enemy."""
     field, errand = battle.field, battle.errand
     if field.units[figure.unit].morale != Morale.STEADY:
         return False
     field.barred_by = NO_PIECE
-    if errand.task != Task.HUNT and distance_to(errand.area, figure.x, figure.y):
+    if not _arrived(battle, figure):
         moved = moves.go_into(battle, figure, errand.area)
-    elif enemy != NOBODY and errand.task != Task.HOLD:
+    elif enemy != NOBODY and (errand.task != Task.HOLD or _can_answer(battle, figure, enemy)):
         moved = moves.go(
             battle, figure, field.figures[enemy].x, field.figures[enemy].y, 2 * CONTACT
         )
@@ -107,10 +117,10 @@ def _take_cover(battle: Battle, figure: Figure, threat: Figure) -> bool:
         battle.sides[figure.side].doctrine.cover_moves - doing.cover_moves, figure.actions + 1
     )
     harmless = not threat.weapon or apart(figure, threat) > _UNDER_THREAT
-    if moves_left <= 0 or harmless or figure.undead or doing.rooted:
+    if moves_left <= 0 or harmless or figure.undead or doing.rooted or battle.errand.tight:
         return False
-    reach = footing.stride(field, figure, pace(field, figure)) * moves_left
-    x, y, found = better_cover(battle, figure, threat, reach)
+    pas = footing.stride(field, figure, pace(field, figure)) * moves_left
+    x, y, found = better_cover(battle, figure, threat, pas)
     found = found and approach(field, figure, x, y, 0.0)
     doing.cover_moves += 1 if found else moves_left
     return found
@@ -120,7 +130,10 @@ def _take_cover(battle: Battle, figure: Figure, threat: Figure) -> bool:
 def _gains_by_closing(battle: Battle, figure: Figure) -> bool:
     """Whether its doctrine wants it nearer, and nearer would be better."""
     field, aim, doctrine = battle.field, battle.aim, battle.sides[figure.side].doctrine
-    if aim.distance <= doctrine.range and aim.score >= doctrine.least_score:
+    dragging = battle.terms.at_deadline == UNFINISHED and 3 * field.turn > battle.terms.deadline
+    if aim.distance <= doctrine.range and aim.score >= max(
+        doctrine.least_score, _DECISIVE * dragging
+    ):
         return False
     weapon, target = field.laws.weapons[aim.weapon], field.figures[aim.target]
     now = attacks.score_to_hit(field, figure, weapon, aim.distance)
@@ -144,7 +157,8 @@ def _fight(battle: Battle, figure: Figure, enemy: Figure) -> bool:
 
     target = field.figures[aim.target]
     if figure.actions and not aim.aimed:  # its last action is always a shot
-        closing = battle.errand.task != Task.HOLD and _gains_by_closing(battle, figure)
+        closing = battle.errand.task != Task.HOLD and not battle.errand.tight
+        closing = closing and _gains_by_closing(battle, figure)
         steady = field.units[figure.unit].morale == Morale.STEADY
         if closing and steady and moves.go(battle, figure, target.x, target.y, 2 * CONTACT):
             return True
@@ -161,6 +175,36 @@ def _fight(battle: Battle, figure: Figure, enemy: Figure) -> bool:
 
 
 @kernel
+def _press_on(battle: Battle, figure: Figure, enemy: Figure) -> bool:
+    """With nothing to shoot at: go on, in the way that the doctrine has."""
+    field, errand, doctrine = battle.field, battle.errand, battle.sides[figure.side].doctrine
+    pas = footing.stride(field, figure, pace(field, figure))
+    danger = reach(field, enemy) + 2 * enemy.move
+    if (
+        doctrine.bounds
+        and not errand.tight
+        and figure.weapon
+        and not figure.actions
+        and apart(figure, enemy) - pas <= danger
+    ):
+        # This move would leave it no action to shoot with, so it is only worth making into cover.
+        x, y, found = cover_ahead(battle, figure, enemy, pas)
+        steady = field.units[figure.unit].morale == Morale.STEADY and not battle.doing.rooted
+        if found and steady and approach(field, figure, x, y, 0.0):
+            return True
+        if battle.doing.moved and apart(figure, enemy) > reach(field, figure):
+            return False
+    return _advance(battle, figure, enemy.number)
+
+
+@inline_kernel
+def _arrived(battle: Battle, figure: Figure) -> bool:
+    return battle.errand.task == Task.HUNT or not distance_to(
+        battle.errand.area, figure.x, figure.y
+    )
+
+
+@kernel
 def _without_a_shot(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     field, doctrine = battle.field, battle.sides[figure.side].doctrine
     weapon = field.laws.weapons[figure.weapon]
@@ -172,7 +216,7 @@ def _without_a_shot(battle: Battle, figure: Figure, enemy: Figure) -> bool:
         return True
     if too_close and not spent and walk(field, figure, figure.x - enemy.x, figure.y - enemy.y):
         return True
-    if not spent and _advance(battle, figure, enemy.number):
+    if not spent and _press_on(battle, figure, enemy):
         return True
     if doctrine.waits and figure.weapon and not spent and attacks.avoids_vines(field, figure):
         figure.waiting = battle.squads[figure.unit].watching = True

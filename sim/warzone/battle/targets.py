@@ -12,9 +12,7 @@ from sim.warzone.field import NOBODY, Field, Figure
 from sim.warzone.fieldworks.hits import blast_victims, flame_victims
 from sim.warzone.figures import able, present
 from sim.warzone.footing import foe_in_contact
-from sim.warzone.keys.base import OUT_OF_RANGE, Weapon
-
-_ENOUGH = 3  # possible shots to compare
+from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 
 
 @kernel
@@ -104,52 +102,73 @@ def _template_harm(battle: Battle, figure: Figure, target: Figure, weapon: Weapo
     return total
 
 
+@kernel
+def reach(field: Field, figure: Figure) -> float:
+    """How far its main weapon carries, within its sight."""
+    farthest, weapon = 0.0, field.laws.weapons[figure.weapon]
+    for end in BANDS:
+        if attacks.band_modifier(weapon, end) != OUT_OF_RANGE:
+            farthest = end
+    farthest = min(farthest, field.units[figure.unit].limits.sight)
+    return min(farthest, field.laws.night.sight) if field.laws.dark else farthest
+
+
 @inline_kernel
 def _reaches(field: Field, figure: Figure, weapon: Weapon, distance: float) -> bool:
     in_range = attacks.band_modifier(weapon, distance) != OUT_OF_RANGE
     return in_range and attacks.loaded(field, figure, weapon)
 
 
-@kernel
-def _weigh(battle: Battle, figure: Figure, target: Figure, slot: int, distance: float) -> None:
-    field, aim = battle.field, battle.aim
-    weapon = field.laws.weapons[slot]
-    score = attacks.score_to_hit(field, figure, weapon, distance)
+@inline_kernel
+def _weigh(battle: Battle, figure: Figure, target: Figure, slot: int, distance: float) -> bool:
+    """The costly questions come last, and only for a shot that could be the best."""
+    field, aim, weapon = battle.field, battle.aim, battle.field.laws.weapons[slot]
+    if not _reaches(field, figure, weapon, distance):
+        return False
+    score = 20 if weapon.flame else attacks.score_to_hit(field, figure, weapon, distance)
     score += field.laws.base.shot_at_prone * target.down
-    if weapon.flame or weapon.blast:  # templates ignore cover
-        score = 20 if weapon.flame else score
-        worth = _template_harm(battle, figure, target, weapon)
-    else:
-        worth = harm(battle, target, weapon.damage + weapon.anti_tank * target.vehicle)
-        if not target.altitude and chance(score) * worth * weapon.shots > aim.value:
-            score += cover_modifier(field, target.x, target.y, figure)
-    value = chance(score) * worth * weapon.shots
-    if value > aim.value:
-        aim.target, aim.weapon, aim.score = target.number, slot, score
-        aim.value, aim.distance = value, distance
+    keen = 1 + battle.sides[figure.side].doctrine.foresight * (
+        not battle.squads[target.unit].activated
+    )
+    template = weapon.flame or weapon.blast > 0
+    worth = weapon.shots * harm(battle, target, weapon.damage + weapon.anti_tank * target.vehicle)
+    if not template and chance(score) * worth * keen <= aim.rank:
+        return True
+    if not visible(field, figure, target) or in_melee(battle, target) != NOBODY:
+        return False
+    if template:  # which ignores cover
+        worth = weapon.shots * _template_harm(battle, figure, target, weapon)
+    elif not target.altitude:
+        score += cover_modifier(field, target.x, target.y, figure)
+    if chance(score) * worth * keen > aim.rank:
+        aim.target, aim.weapon, aim.score, aim.distance = target.number, slot, score, distance
+        aim.value = chance(score) * worth
+        aim.rank = aim.value * keen
+    return True
+
+
+@inline_kernel
+def in_melee(battle: Battle, figure: Figure) -> int:
+    """An enemy in contact. Only a charge makes contact, and it flags everyone that it touches."""
+    kit = battle.kits[figure.number]
+    foe = foe_in_contact(battle.field, figure) if kit.engaged else NOBODY
+    kit.engaged = foe != NOBODY
+    return foe
 
 
 @kernel
 def consider(battle: Battle, figure: Figure, target: Figure) -> bool:
     """Keep this shot in `battle.aim` if it is the best so far. False if it cannot be made."""
-    field, second = battle.field, battle.kits[figure.number].second_weapon
-    distance = length(target.x - figure.x, target.y - figure.y)
-    with_first = _reaches(field, figure, field.laws.weapons[figure.weapon], distance)
-    with_second = second > 0 and _reaches(field, figure, field.laws.weapons[second], distance)
-    if not ((with_first or with_second) and visible(field, figure, target)):
-        return False
-    if battle.melee and foe_in_contact(field, target) != NOBODY:
-        return False
-    if with_first:
-        _weigh(battle, figure, target, figure.weapon, distance)
-    if with_second:
-        _weigh(battle, figure, target, second, distance)
-    return True
+    second = battle.kits[figure.number].second_weapon
+    distance, possible = length(target.x - figure.x, target.y - figure.y), False
+    for which in range(1 + (second > 0)):
+        possible |= _weigh(battle, figure, target, second if which else figure.weapon, distance)
+    return possible
 
 
 @inline_kernel
 def lower_aim(battle: Battle) -> None:
-    battle.aim.target, battle.aim.value = NOBODY, 0.0
+    battle.aim.target, battle.aim.value, battle.aim.rank = NOBODY, 0.0, 0.0
 
 
 @kernel
@@ -167,5 +186,5 @@ def choose(battle: Battle, figure: Figure) -> None:
         target = field.figures[battle.shortlist[slot]]
         if present(target):
             possible += consider(battle, figure, target)
-            if possible >= _ENOUGH and aim.target != NOBODY:
+            if possible >= battle.sides[figure.side].doctrine.compares and aim.target != NOBODY:
                 break

@@ -94,8 +94,13 @@ class Doctrine(Settings):
     least_score: int = stand_in("It also closes if its score to hit is lower", ge=0, le=20)
     cover_moves: int = stand_in("Moves that it will spend to reach cover", ge=0, le=3)
     charge: float = stand_in("How much it values a blow, against a shot's 1", ge=0, le=10)
-    runners: float = stand_in("Share of its units that make for the objective at once", ge=0, le=1)
-    slack: int = stand_in("Spare actions left when the others do too", ge=0, le=100)
+    races: bool = stand_in("Where being first may win, it makes for the objective at once", False)
+    slack: int = stand_in(
+        "Otherwise, the spare actions that it has left when it does", ge=0, le=100
+    )
+    compares: int = stand_in("Possible shots that it compares, nearest first", 3, ge=1, le=16)
+    foresight: float = stand_in("Extra worth of a target that has yet to act", 0, ge=0, le=10)
+    bounds: bool = stand_in("It advances from cover to cover, and lets the enemy walk up", False)
     waits: bool = stand_in("With nothing to shoot, it waits for the enemy to show", True)
     idle: bool = stand_in("It deploys, then takes no action", False)
 

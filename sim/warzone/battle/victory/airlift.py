@@ -34,6 +34,7 @@ def _intruders(battle: Battle) -> int:
         there = present(figure) and _on_pad(battle, figure)
         battle.kits[figure.number].wanted = 3 * there
         count += there
+    battle.intruders = count
     return count
 
 
@@ -76,7 +77,11 @@ def end_turn(battle: Battle) -> None:
 def errand(battle: Battle, chief: Figure) -> None:
     pad = _pad(battle)
     if chief.side == ATTACKER:
-        send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width / 2))
+        # Enough to hold the pad go there, and the others hunt.
+        if _on_pad(battle, chief) and battle.intruders <= 2 * battle.terms.airlift.overrun:
+            send(battle, Task.HOLD, spot(battle, pad.x, pad.y, pad.half_width * 0.8))
+        elif battle.intruders < 2 * battle.terms.airlift.overrun:
+            send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width / 2))
     elif battle.score.landed and not battle.sides[DEFENDER].points_safe:
         send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width * 0.7), 0, True)
     else:

@@ -48,6 +48,7 @@ def _shut(battle: Battle, gate: Gate) -> bool:
 def find(battle: Battle) -> None:
     """The inside of each is the side toward the objective."""
     table, inside = battle.field.table, battle.terms.objective.rects[0]
+    battle.gate_count = 0
     for piece in span(table.pieces, 0, table.count):
         if piece.kind == Ground.BARRICADE:
             gate, across_y = (

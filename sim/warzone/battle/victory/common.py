@@ -87,6 +87,8 @@ def send(
     errand = battle.errand
     copy(errand.area, area)
     errand.task, errand.spare, errand.pressing = task, spare, pressing
+    errand.fenced = task == Task.HOLD
+    copy(battle.field.fence, area)
 
 
 @kernel

@@ -1,12 +1,17 @@
 """`convoy`: the defender gets a share of its army's points out through the objective."""
 
+from sim.core.intrinsics import copy
 from sim.core.kernel import kernel
-from sim.tabletop.rects import in_zone, nearest_part
+from sim.core.spans import span
+from sim.tabletop.ground import ROAD
+from sim.tabletop.rects import contains, in_zone, nearest_part
 from sim.warzone.battle import moves
 from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
 from sim.warzone.battle.victory.common import decide, send, spare_actions
 from sim.warzone.field import Figure, State
 from sim.warzone.figures import able
+
+_JAMS = 2  # actions that a crowded road is expected to waste
 
 
 @kernel
@@ -39,6 +44,15 @@ def review(battle: Battle) -> None:
 def errand(battle: Battle, chief: Figure) -> None:
     if chief.side == DEFENDER:
         way_out = nearest_part(battle.terms.objective, chief.x, chief.y)
-        # The squad's tail is a move behind its head.
-        spare = spare_actions(battle, chief, way_out, battle.terms.deadline) - 1
-        send(battle, Task.REACH, way_out, spare, not battle.sides[ATTACKER].active)
+        # The column moves as one, when its tail must: a head that stopped to fight would block it.
+        spare = spare_actions(battle, chief, way_out, battle.terms.deadline)
+        for figure in moves.troops(battle, battle.sides[DEFENDER]):
+            own = spare_actions(battle, figure, way_out, battle.terms.deadline)
+            if able(figure) and 0 <= own < spare:
+                spare = own
+        send(battle, Task.REACH, way_out, spare - _JAMS, not battle.sides[ATTACKER].active)
+        battle.errand.tight = True
+        for piece in span(battle.field.table.pieces, 0, battle.field.table.count):
+            if piece.traits & ROAD and contains(piece.rect, way_out.x, way_out.y):
+                battle.errand.fenced = True
+                copy(battle.field.fence, piece.rect)

@@ -106,6 +106,7 @@ def errand(battle: Battle, chief: Figure) -> None:
             last_turn = battle.terms.deadline - field.laws.rulings.sabotage_fuse
             near = distance_to(area, chief.x, chief.y) <= 2 * chief.move
             send(battle, Task.REACH, area, spare_actions(battle, chief, area, last_turn) - 2, near)
+            battle.errand.race = True
             return
 
 

@@ -8,24 +8,22 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.crowd import around
-from sim.tabletop.geometry import heading, length
+from sim.tabletop.geometry import bearing, length
 from sim.tabletop.rects import in_zone, nearest_part, nearest_point
 from sim.tabletop.sight import in_sight
-from sim.tabletop.spots import nearest_place
-from sim.warzone import attacks
+from sim.tabletop.spots import OUT_OF_CONTACT, nearest_place
 from sim.warzone.battle import moves
 from sim.warzone.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
+from sim.warzone.battle.targets import reach
 from sim.warzone.battle.victory.common import decide, send, spare_actions, spot
 from sim.warzone.field import CONTACT, Figure, State
 from sim.warzone.figures import MOVES, able, apart, approach, pace, present
-from sim.warzone.footing import IN_CONTACT, stand_at
-from sim.warzone.keys.base import OUT_OF_RANGE
+from sim.warzone.footing import IN_CONTACT, can_stand, stand_at
 
 ALONE = event("unescorted", "the personality has nobody in contact, and cannot act")
 
 _WANTED = 120  # its profile costs 1
 _GUARDS = 2
-_BEARABLE = 1  # enemies who could shoot at it
 
 
 @inline_kernel
@@ -83,42 +81,50 @@ def errand(battle: Battle, chief: Figure) -> None:
     ward = _ward(battle)
     if chief.unit == ward.unit or chief.unit == _escort_unit(battle):
         send(battle, Task.HOLD, spot(battle, ward.x, ward.y, 4.0))
+    elif not battle.sides[DEFENDER].active:  # out of the way
+        aside = battle.field.table.half * (1 if chief.x > ward.x else -1)
+        send(battle, Task.REACH, spot(battle, aside, chief.y, 8.0))
 
 
 @kernel
-def _exposure(battle: Battle, x: float, y: float) -> int:
-    """How many enemies could shoot at a spot, after one move."""
-    field, count = battle.field, 0
+def _exposure(battle: Battle, x: float, y: float) -> float:
+    """Enemies who could shoot at a spot after two moves. One with no line to it counts for less."""
+    field, count = battle.field, 0.0
     for enemy in moves.troops(battle, battle.sides[DEFENDER]):
-        distance = max(length(enemy.x - x, enemy.y - y) - enemy.move, 1.0)
-        if able(enemy) and distance <= field.units[enemy.unit].limits.sight:
-            reaches = (
-                attacks.band_modifier(field.laws.weapons[enemy.weapon], distance) != OUT_OF_RANGE
-            )
-            count += reaches and in_sight(field.table, x, y, enemy.x, enemy.y)
+        if able(enemy) and length(enemy.x - x, enemy.y - y) <= reach(field, enemy) + 2 * enemy.move:
+            count += 1.0 if in_sight(field.table, x, y, enemy.x, enemy.y) else 0.2
     return count
 
 
 @kernel
+def _hide(battle: Battle, ward: Figure) -> bool:
+    pas = pace(battle.field, ward)
+    best_x, best_y, least = ward.x, ward.y, _exposure(battle, ward.x, ward.y) - 0.5
+    for step in range(8 * (least > 0)):
+        dx, dy = bearing(45 * step)
+        x, y = ward.x + dx * pas, ward.y + dy * pas
+        if can_stand(battle.field, ward, x, y, OUT_OF_CONTACT) and _exposure(battle, x, y) < least:
+            best_x, best_y, least = x, y, _exposure(battle, x, y)
+    return approach(battle.field, ward, best_x, best_y, 0.0)
+
+
+@kernel
 def _lead_on(battle: Battle, ward: Figure) -> bool:
-    """It goes on when that is safe, when its escort has the upper hand, or when time is short."""
+    """It keeps out of sight until its side has the upper hand or time is short."""
     field, side = battle.field, battle.sides[ATTACKER]
     goal = nearest_part(battle.terms.objective, ward.x, ward.y)
     x, y = nearest_point(goal, ward.x, ward.y, -0.1)
-    dx, dy = heading(x - ward.x, y - ward.y)
-    pas = pace(field, ward)
-    spare = spare_actions(battle, ward, goal, battle.terms.deadline)
-    last_dash = length(x - ward.x, y - ward.y) <= pas * (ward.actions + 1)
-    late = spare <= side.doctrine.slack + 2 * (battle.terms.deadline - field.turn)
-    outnumbers = side.active > 4 * battle.sides[DEFENDER].active
-    careful = not (last_dash or late or outnumbers)
-    if careful and _exposure(battle, ward.x + dx * pas, ward.y + dy * pas) > _BEARABLE:
-        return False
-    # Its guards must end the turn beside it, and some of them start behind it.
+    last_dash = length(x - ward.x, y - ward.y) <= pace(field, ward) * (ward.actions + 1)
+    # Its guards must end the turn beside it, so it leaves them an action to catch up with.
     if not (last_dash or ward.actions or not battle.doing.moved):
         return False
+    spare = spare_actions(battle, ward, goal, battle.terms.deadline)
+    late = spare <= side.doctrine.slack + 3 * (battle.terms.deadline - field.turn) // 2
+    alone = side.active <= 1 + _GUARDS
     field.units[ward.unit].fenced = False
-    return approach(field, ward, x, y, 0.0)
+    if last_dash or late or alone or side.active >= 4 * battle.sides[DEFENDER].active:
+        return approach(field, ward, x, y, 0.0)
+    return _hide(battle, ward)
 
 
 @kernel

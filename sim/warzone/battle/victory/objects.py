@@ -10,7 +10,7 @@ from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest
 from sim.tabletop.table import traits_at
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.battle import moves
-from sim.warzone.battle.state import Battle, Ending, Task, Token
+from sim.warzone.battle.state import NO_HURRY, Battle, Ending, Task, Token
 from sim.warzone.battle.victory.common import (
     Thing,
     add_token,
@@ -191,6 +191,8 @@ def errand(battle: Battle, chief: Figure) -> None:
         spare -= int(way_back / max(chief.move + field.units[chief.unit].limits.move, 1)) + 1
     if spare >= 0:
         token.claimed = chief.side
+        if battle.terms.victory == Victory.LOOT:  # there is no hurry for what is worth one fighter
+            spare = NO_HURRY
         send(battle, Task.REACH, area, spare)
 
 
