@@ -43,7 +43,7 @@ def random_heading(dice: Dice) -> tuple[float, float]:
     return bearing(roll(dice, 360))
 
 
-@kernel
+@inline_kernel
 def crosses_circle(dx: float, dy: float, x: float, y: float, radius: float) -> bool:
     """Whether the segment from the origin to (dx, dy) touches the circle around (x, y)."""
     along = min(max((x * dx + y * dy) / max(dx * dx + dy * dy, HAIR), 0.0), 1.0)

@@ -12,7 +12,6 @@ from sim.tabletop.rects import Rect, random_point, set_rect
 from sim.tabletop.table import SLACK, Table, add_piece, bare, found, gather
 
 _TRIES = 12  # then the piece is left out, as on a table too full to take it
-_GAP = 0.5
 
 
 class Step(Record):
@@ -55,7 +54,7 @@ def _fits(table: Table, layout: Layout, rect: Rect, traits: int) -> bool:
                 return False
     for index in range(gather(table, ANY, x - width, y - depth, x + width, y + depth)):
         other = found(table, index)
-        gap = SLACK if traits & other.traits & SOLID else _GAP * (other.kind != Ground.CLEAR)
+        gap = SLACK if traits & other.traits & SOLID else 0.0
         if _near(rect, other.rect, gap):
             return False
     return True

@@ -46,7 +46,7 @@ def muster(field: Field, unit: Unit) -> None:
     penalties.set_limits(field, unit)
 
 
-@kernel
+@inline_kernel
 def begin_game(field: Field) -> None:
     field.turn = field.storm_until = field.landed_until = 0
     field.cloud_count = field.plant_count = field.buried = 0
@@ -121,6 +121,18 @@ def _next_in_line(field: Field, unit: Unit) -> int:
 
 
 @inline_kernel
+def allowance(field: Field, unit: Unit, figure: Figure) -> int:
+    panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
+    return max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
+
+
+@inline_kernel
+def undisturbed(field: Field, unit: Unit) -> bool:
+    """Whether no figure has a duty to anyone but itself, so that their order cannot matter."""
+    return not (unit.troubled | field.turn_over | field.menaced | (field.cloud_count > 0))
+
+
+@inline_kernel
 def next_figure(field: Field, unit: Unit) -> bool:
     """Make `unit.acting` the next figure, with its actions counted out. False if none is left."""
     if field.turn_over:
@@ -132,9 +144,7 @@ def next_figure(field: Field, unit: Unit) -> bool:
         return False
     unit.acting, unit.rallying = number, unit.rallying or number + 1
     figure = field.figures[unit.acting]
-    panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
-    figure.actions = max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
-    figure.acted = True
+    figure.actions, figure.acted = allowance(field, unit, figure), True
     return True
 
 
@@ -224,8 +234,9 @@ def end_activation(field: Field, unit: Unit) -> None:
                 vipers.end_coma(field, figure)
     if field.buried:
         arctic.suffocate_further(field, unit.side)
-    if field.cloud_count:
+    if field.menaced:
         jungle.settle_swarms(field)
+    if field.cloud_count:
         _clear(field, Veil.DUST_DEVIL)
     count_losses(field, unit)
 
@@ -237,14 +248,15 @@ def _clear(field: Field, veil: Veil) -> None:
             clouds.disperse(field, index)
 
 
-@kernel
+@inline_kernel
 def end_turn(field: Field) -> None:
     note(field.dice, TURN_END, field.turn)
     if field.plant_count:
         plant.feed_plants(field)
     if field.cloud_count:
-        underground.breathe_fumes(field)
         _clear(field, Veil.ERUPTION)
+    if field.cloud_count:
+        underground.breathe_fumes(field)
         if field.laws.rulings.fumes_lasts == Lasts.TURN:
             _clear(field, Veil.FUMES)
         jungle.settle_swarms(field)

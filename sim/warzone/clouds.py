@@ -69,7 +69,7 @@ def leave(field: Field, figure: Figure, veil: Veil) -> bool:
     return True
 
 
-@kernel
+@inline_kernel
 def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
     """Whether a cloud keeps the figure from seeing what lies (dx, dy) away."""
     for cloud in span(field.clouds, 0, field.cloud_count):
@@ -77,8 +77,8 @@ def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
             hides = covers(cloud, figure)
             hides = hides and not within(dx, dy, field.laws.hazards.insect_swarm.sight)
         else:
-            hides = cloud.veil != Veil.FUMES
-            hides &= crosses_circle(dx, dy, cloud.x - figure.x, cloud.y - figure.y, cloud.radius)
+            x, y = cloud.x - figure.x, cloud.y - figure.y
+            hides = cloud.veil != Veil.FUMES and crosses_circle(dx, dy, x, y, cloud.radius)
         if hides:
             return True
     return False

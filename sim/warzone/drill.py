@@ -71,10 +71,11 @@ def _stand_in_line(setup: Setup, field: Field) -> None:
         copy(field.figures[figure.number], figure)
 
 
-@kernel
+@inline_kernel
 def _line_up(setup: Setup, drill: Drill, batch: Batch, trial: int) -> None:
     field = drill.field
-    deal(field.weather, batch, trial, 0)
+    if field.laws.climate.level:
+        deal(field.weather, batch, trial, 0)
     deal(field.dice, batch, trial, 1)
     deal(field.fighting[0], batch, trial, 2)
     activation.begin_game(field)
@@ -102,10 +103,11 @@ def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool)
             elif firing:
                 _fire(field, figure, distance, score)
             else:
-                for _ in range(alike):
-                    fired = attacks.trusts_eyes(field, figure)
-                    score.actions_had -= not fired
-                    figure.fired |= fired
+                fooled = 0
+                for _ in range(alike * unit.in_mirage):
+                    fooled += not attacks.trusts_eyes(field, figure)
+                score.actions_had -= fooled
+                figure.fired = fooled < alike
             if firing and unit.morale == Morale.STEADY:  # the panicked do not advance
                 score.distance += pace(field, figure)
         if not (figure.actions and activation.own_action(field, figure)):
@@ -139,6 +141,11 @@ def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
     else:
         hampered = unit.in_vines | unit.in_mirage | (field.turn <= field.storm_until)
         hampered |= firing | (field.cloud_count > 0)
+        if not hampered and activation.undisturbed(field, unit):
+            for figure in members(field, unit):  # those with nothing to do but count their actions
+                plain = able(figure) & (not figure.down) & (figure.leeches + figure.glare == 0)
+                score.actions_had += plain * activation.allowance(field, unit, figure)
+                figure.acted = plain
         while activation.next_figure(field, unit):
             figure = field.figures[unit.acting]
             if not activation.own_action(field, figure):
@@ -197,7 +204,7 @@ def _in_a_cloud(field: Field, figure: Figure) -> bool:
     return inside
 
 
-@kernel
+@inline_kernel
 def _write_losses(drill: Drill, row: Row) -> None:
     """The five columns that `hazard` and `march` share."""
     unit, score = drill.field.units[0], drill.score

@@ -5,11 +5,15 @@ from sim.core.events import event, tenths
 from sim.core.intrinsics import clear, copy
 from sim.core.kernel import kernel
 from sim.tabletop import crowd, ground
-from sim.tabletop.rects import Zone, distance_to, nearest_part, parts, random_part
+from sim.tabletop.crowd import around
+from sim.tabletop.geometry import length
+from sim.tabletop.rects import Rect, Zone, contains, distance_to, nearest_part, parts, random_part
 from sim.tabletop.scatter import lay_out
+from sim.tabletop.sight import TOUCHING, Cover, cover
 from sim.tabletop.spots import is_free, nearest_place, on_rows, random_place
 from sim.tabletop.table import gather, traits_at
 from sim.warzone import activation, footing
+from sim.warzone.battle.moves import command_distance
 from sim.warzone.battle.state import DEFENDER, Battle, Setup
 from sim.warzone.battle.victory import barricades
 from sim.warzone.field import Figure, State
@@ -48,6 +52,7 @@ SET_UP = event("set_up", "set-up", depth=0)
 
 _SPREAD = 2.5  # pas around the first figure of a unit
 _TRIES = 10
+_BUNCHING = 1.5  # pas that it is worth going to share a template with one figure fewer
 
 
 @kernel
@@ -122,37 +127,70 @@ def _post(battle: Battle, side: int, rank: int) -> tuple[float, float]:
 
 @kernel
 def _rallying_point(battle: Battle, zone: Zone) -> tuple[float, float]:
-    """The better of a few places: near the objective, and in cover."""
+    """The better of a few places: near the objective, in cover, and not crowded."""
     best_x, best_y, least = 0.0, 0.0, 1e9
     for _ in range(3):
         x, y = random_place(battle.scenery, random_part(battle.scenery, zone))
         cost = distance_to(battle.terms.objective.rects[0], x, y)
         cost -= 6 * (traits_at(battle.field.table, x, y, 0.0) & ground.COVER > 0)
+        cost += around(battle.field.crowd, x, y, _SPREAD)  # cover that is taken is no use
         if cost < least:
             best_x, best_y, least = x, y, cost
     return best_x, best_y
 
 
 @kernel
-def deploy(battle: Battle, figure: Figure, near_x: float, near_y: float) -> bool:
-    """On a free place of its side's zone near a point, in cover if a few tries find some."""
-    field, zone = battle.field, battle.sides[figure.side].zone
-    rect = nearest_part(zone, near_x, near_y)
-    best_x, best_y, found = near_x, near_y, False
-    west, east, south, north = (
-        near_x - _SPREAD,
-        near_x + _SPREAD,
-        near_y - _SPREAD,
-        near_y + _SPREAD,
+def _in_cover(
+    battle: Battle, figure: Figure, rect: Rect, near_x: float, near_y: float
+) -> tuple[float, float, bool]:
+    """The free place in cover that is nearest to a point, and whether there is one."""
+    field, table = battle.field, battle.field.table
+    reach = command_distance(battle, field.laws.combat.command) - 1
+    count = gather(
+        table, ground.COVER, near_x - reach, near_y - reach, near_x + reach, near_y + reach
     )
-    picky = not figure.undead and gather(field.table, ground.COVER, west, south, east, north) > 0
-    for _ in range(_TRIES * (not battle.sides[figure.side].packed)):
+    for index in range(count):  # the searches below would overwrite `table.found`
+        field.victims[index] = table.found[index]
+    # Fire comes from all round on a central zone, and otherwise from the table's centre.
+    outward = 10.0 if contains(rect, 0.0, 0.0) else 0.0
+    best_x, best_y, least = near_x, near_y, 1e9
+    for index in range(count):
+        piece = table.pieces[field.victims[index]].rect
+        beside = TOUCHING * (min(piece.half_width, piece.half_depth) < TOUCHING)
+        width, depth = piece.half_width + beside, piece.half_depth + beside
+        west, south = on_rows(rect, piece.x - width, piece.y - depth)
+        east, north = on_rows(rect, piece.x + width, piece.y + depth)
+        for column in range(int(east - west + 1.5)):
+            for row in range(int(north - south + 1.5)):
+                x, y = west + column, south + row
+                distance = (
+                    length(x - near_x, y - near_y) + 2 * beside
+                )  # a wall covers one side only
+                if distance >= min(least, reach) or not contains(piece, x, y, beside):
+                    continue
+                distance += _BUNCHING * around(field.crowd, x, y, 1.5)
+                free = distance < least and is_free(
+                    table, field.crowd, figure.number, figure.side, x, y
+                )
+                if free and cover(table, x, y, outward * x, outward * y, 0.0) >= Cover.SOFT:
+                    best_x, best_y, least = x, y, distance
+    return best_x, best_y, least < 1e9
+
+
+@kernel
+def deploy(battle: Battle, figure: Figure, near_x: float, near_y: float) -> bool:
+    """On a free place of its side's zone near a point, in cover if there is any."""
+    field, zone = battle.field, battle.sides[figure.side].zone
+    rect, packed = nearest_part(zone, near_x, near_y), battle.sides[figure.side].packed
+    best_x, best_y, found = near_x, near_y, False
+    if not (packed or figure.undead or battle.gate_count):
+        best_x, best_y, found = _in_cover(battle, figure, rect, near_x, near_y)
+    for _ in range(_TRIES * (not (found or packed))):
         x = near_x + _SPREAD * (2 * uniform(battle.scenery) - 1)
-        x, y = on_rows(rect, x, near_y + _SPREAD * (2 * uniform(battle.scenery) - 1))
-        if is_free(field.table, field.crowd, figure.number, figure.side, x, y):
-            best_x, best_y, found = x, y, True
-            if not picky or traits_at(field.table, x, y, 0.0) & ground.COVER:
-                break
+        best_x, best_y = on_rows(rect, x, near_y + _SPREAD * (2 * uniform(battle.scenery) - 1))
+        found = is_free(field.table, field.crowd, figure.number, figure.side, best_x, best_y)
+        if found:
+            break
     if not found:
         best_x, best_y, found = nearest_place(
             field.table, field.crowd, zone, figure.number, figure.side, near_x, near_y

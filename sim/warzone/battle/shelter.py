@@ -35,6 +35,8 @@ def better_cover(
     battle: Battle, figure: Figure, threat: Figure, reach: float
 ) -> tuple[float, float, bool]:
     """The nearest spot within reach that has better cover and still sees the threat, if any."""
+    if figure.ground & ground.COVER:
+        return figure.x, figure.y, False
     now = cover_modifier(battle.field, figure.x, figure.y, threat)
     if now <= battle.field.laws.combat.soft_cover:
         return figure.x, figure.y, False

@@ -6,6 +6,7 @@ from sim.core.kernel import kernel
 from sim.tabletop.crowd import around
 from sim.tabletop.geometry import heading
 from sim.warzone import rescue
+from sim.warzone.battle import targets
 from sim.warzone.battle.moves import command_distance, commander, go, troops
 from sim.warzone.battle.state import Battle
 from sim.warzone.field import CONTACT, MAX_MINES, NOBODY, Figure, Hold, Morale
@@ -117,9 +118,12 @@ def carry_fainted(battle: Battle, bearer: Figure) -> bool:
 
 @kernel
 def lay_mine(battle: Battle, figure: Figure, enemy: Figure) -> bool:
-    """Step out toward the enemy until no friend is in danger, and lay it there."""
+    """While out of range, step toward the enemy until no friend is in danger, and lay it."""
     field, kit = battle.field, battle.kits[figure.number]
-    if apart(figure, enemy) < _SAFE_TO_MINE or field.mine_count == MAX_MINES:
+    if (
+        apart(figure, enemy) <= max(_SAFE_TO_MINE, targets.reach(field, enemy))
+        or field.mine_count == MAX_MINES
+    ):
         return False
     dx, dy = heading(enemy.x - figure.x, enemy.y - figure.y)
     x, y = figure.x + dx * CONTACT, figure.y + dy * CONTACT

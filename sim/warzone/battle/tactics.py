@@ -81,12 +81,18 @@ def _support(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     )
 
 
+@inline_kernel
+def _dragging(battle: Battle) -> bool:
+    return battle.terms.at_deadline == UNFINISHED and 3 * battle.field.turn > battle.terms.deadline
+
+
 @kernel
 def _can_answer(battle: Battle, figure: Figure, number: int) -> bool:
-    """Whether an enemy that outranges a figure could be shot at from the area that it holds."""
+    """Whether an enemy that outranges it, or will not come, can be shot from the area it holds."""
     field, enemy = battle.field, battle.field.figures[number]
     outranged = reach(field, enemy) >= apart(figure, enemy) > reach(field, figure)
-    return outranged and distance_to(battle.errand.area, enemy.x, enemy.y) < reach(field, figure)
+    in_reach = distance_to(battle.errand.area, enemy.x, enemy.y) < reach(field, figure)
+    return in_reach and (outranged or _dragging(battle))
 
 
 @kernel
@@ -130,9 +136,8 @@ def _take_cover(battle: Battle, figure: Figure, threat: Figure) -> bool:
 def _gains_by_closing(battle: Battle, figure: Figure) -> bool:
     """Whether its doctrine wants it nearer, and nearer would be better."""
     field, aim, doctrine = battle.field, battle.aim, battle.sides[figure.side].doctrine
-    dragging = battle.terms.at_deadline == UNFINISHED and 3 * field.turn > battle.terms.deadline
     if aim.distance <= doctrine.range and aim.score >= max(
-        doctrine.least_score, _DECISIVE * dragging
+        doctrine.least_score, _DECISIVE * _dragging(battle)
     ):
         return False
     weapon, target = field.laws.weapons[aim.weapon], field.figures[aim.target]
@@ -182,7 +187,7 @@ def _press_on(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     danger = reach(field, enemy) + 2 * enemy.move
     if (
         doctrine.bounds
-        and not errand.tight
+        and not (errand.tight or errand.race)
         and figure.weapon
         and not figure.actions
         and apart(figure, enemy) - pas <= danger

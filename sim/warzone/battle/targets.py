@@ -132,13 +132,16 @@ def _weigh(battle: Battle, figure: Figure, target: Figure, slot: int, distance: 
     )
     template = weapon.flame or weapon.blast > 0
     worth = weapon.shots * harm(battle, target, weapon.damage + weapon.anti_tank * target.vehicle)
+    exposed = not (template or target.altitude)  # templates ignore cover, and flyers have none
+    if exposed and target.ground & ground.HARD_COVER:  # it stands in the best that there is
+        score, exposed = score + field.laws.combat.hard_cover, False
     if not template and chance(score) * worth * keen <= aim.rank:
         return True
     if not visible(field, figure, target) or in_melee(battle, target) != NOBODY:
         return False
-    if template:  # which ignores cover
+    if template:
         worth = weapon.shots * _template_harm(battle, figure, target, weapon)
-    elif not target.altitude:
+    elif exposed:
         score += cover_modifier(field, target.x, target.y, figure)
     if chance(score) * worth * keen > aim.rank:
         aim.target, aim.weapon, aim.score, aim.distance = target.number, slot, score, distance

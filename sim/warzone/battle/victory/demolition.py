@@ -83,6 +83,7 @@ def review(battle: Battle) -> None:
 def errand(battle: Battle, chief: Figure) -> None:
     field, structure, oldest = battle.field, _structure(battle), _oldest(battle)
     if chief.side == DEFENDER:
+        battle.errand.race = True
         if oldest != NOBODY:
             charge = battle.tokens[oldest]
             area = spot(battle, charge.x, charge.y, _BESIDE)
