@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sim.balance import check as check
     from sim.balance import compare as compare
     from sim.balance import curve as curve
+    from sim.balance import price as price
     from sim.balance import sensitivity as sensitivity
     from sim.balance import tune as tune
     from sim.ombre.campaign import Ombre as Ombre
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from sim.reporting.agreement import Agreement as Agreement
     from sim.reporting.comparison import Comparison as Comparison
     from sim.reporting.curve import Curve as Curve
+    from sim.reporting.prices import Prices as Prices
     from sim.reporting.ranking import Ranking as Ranking
     from sim.reporting.replay import Replay as Replay
     from sim.reporting.result import Result as Result
@@ -51,10 +53,12 @@ if TYPE_CHECKING:
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
     **dict.fromkeys(("rank", "advise"), "sim.verbs"),
-    **dict.fromkeys(("compare", "tune", "curve", "sensitivity", "check"), "sim.balance"),
+    **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
+    **dict.fromkeys(("price", "check"), "sim.balance"),
     "procedure": "sim.procedures.declare",
     "Comparison": "sim.reporting.comparison",
     "Curve": "sim.reporting.curve",
+    "Prices": "sim.reporting.prices",
     "Tuning": "sim.reporting.tuning",
     "Sensitivity": "sim.reporting.sensitivity",
     "Agreement": "sim.reporting.agreement",

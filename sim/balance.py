@@ -20,11 +20,12 @@ from sim.analysis.records import read_records
 from sim.analysis.variants import variants
 from sim.core.errors import InputError, shown
 from sim.core.options import Options, Plan
-from sim.core.study import Subject, open_study
+from sim.core.study import Study, Subject, open_study
 from sim.reporting import study_file
 from sim.reporting.agreement import Agreement
 from sim.reporting.comparison import Comparison
 from sim.reporting.curve import Curve
+from sim.reporting.prices import Prices
 from sim.reporting.progress import progress
 from sim.reporting.sensitivity import Sensitivity
 from sim.reporting.tuning import Tuning
@@ -35,7 +36,12 @@ if TYPE_CHECKING:
 
 File = str | os.PathLike[str]
 
-_MANY_VARIANTS = 10  # verbs that play hundreds of variants give each this many times fewer trials
+_TUNING_TRIALS = 8000  # at least: the lead of one side is then known to about 2 points
+
+
+def _one_of_many(study: Study) -> int:
+    """The default trials of a verb that plays hundreds of variants."""
+    return max(study.base.default_trials // 10, 1000)
 
 
 @contextmanager
@@ -91,7 +97,7 @@ def tune(
     study = open_study(experiment)
     axes = read_axes(study.base, vary)
     goals = read_goals(first_allowed(study, axes), target, within)
-    plan = options.plan(study.base.default_trials, study.options)
+    plan = options.plan(max(study.base.default_trials, _TUNING_TRIALS), study.options)
     path = None if out is None else study_file.writable(out)
     from sim.analysis import tune as tuning
 
@@ -134,7 +140,7 @@ def curve(
     if wanted is not None and ends != [None, None]:
         raise InputError("give --wanted, or --from and --to, but not both.", "wanted")
     targets = None if wanted is None else slope.listed(chosen, wanted, LEVELS)
-    plan = options.plan(study.base.default_trials // _MANY_VARIANTS, study.options)
+    plan = options.plan(_one_of_many(study), study.options)
     path = None if out is None else study_file.writable(out)
     from sim.warzone import curve as curving
 
@@ -170,11 +176,38 @@ def sensitivity(
     first = cells[0].experiment
     chosen = first.metrics()[0] if metric is None else find_metric(first, metric)
     tried, unread = nudges.chosen(first, keys)
-    plan = options.plan(study.base.default_trials // _MANY_VARIANTS, study.options)
+    plan = options.plan(_one_of_many(study), study.options)
     from sim.analysis import sensitivity as sensing
 
     with _rolling(plan, "Nudging") as roller:
         return Sensitivity(sensing.sensitivity(cells, chosen, tried, unread, roller), plan.seed)
+
+
+def price(
+    experiment: Subject,
+    *,
+    side: str | None = None,
+    items: str | Sequence[str] | None = None,
+    trials: Count | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Prices:
+    """What is each of the `items` worth to one `side` (by default the first), in army points?
+
+    An item is a profile, a fortification, a mine, a characteristic, a unit such as
+    `"leader + 4 trooper"`, or a whole kind such as `"mines"`. By default, every kind is priced.
+    """
+    from sim.warzone.wares import Market
+
+    options = Options.read(trials, None, seed, threads)
+    study = open_study(experiment)
+    market = Market(only_cell(study.cells(), "price").experiment, side)
+    gifts, refusals = market.gifts(items)
+    plan = options.plan(study.base.default_trials, replace(study.options, precision=None))
+    from sim.warzone import prices
+
+    with _rolling(plan, "Pricing") as roller:
+        return Prices(prices.price(market, gifts, refusals, roller), plan.seed)
 
 
 def check(

@@ -12,7 +12,7 @@ from sim.core.experiment import Experiment, Metric
 
 EVEN = "even"
 _SHARE = 0.05  # of the target, by default
-_EVEN_GAP = 0.05  # each of two sides is then within 2.5 points of even
+_EVEN_GAP = 0.06  # each of two sides is then within 3 points of even
 _NEXT_TO_NOTHING = 0.005  # for a target of 0, or a rate of 1
 
 

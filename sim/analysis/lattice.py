@@ -4,6 +4,7 @@ A point holds one place on each axis. Nothing here assumes that a metric only ri
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, product
 
@@ -19,7 +20,6 @@ _MOST_POINTS = 400
 _GENERATIONS, _POPULATION = 30, 10
 _CROSSINGS = 2  # followed at once
 _STRIDE = 50  # a first look beside a point goes this share of the axis away
-_PROBES = 8  # for one edge
 
 
 def moved(point: Point, axis: int, place: int) -> Point:
@@ -34,7 +34,7 @@ class Lattice:
     def search(self) -> Point:
         race, most = self._race, _ALONE if len(self._axes) == 1 else _AMONG_OTHERS
         coarse = [_spread(axis, most) for axis in self._axes]
-        whole = math.prod(map(len, coarse)) <= _MOST_POINTS
+        whole = len(coarse) == 1 or math.prod(map(len, coarse)) <= _MOST_POINTS
         if whole:
             race.measure(product(*coarse), race.first)
         else:
@@ -42,16 +42,40 @@ class Lattice:
             drawn = [dice.choice(places, _MOST_POINTS // 2).tolist() for places in coarse]
             race.measure(zip(*drawn, strict=True), race.first)
         thinned = sum(len(c) < axis.size for c, axis in zip(coarse, self._axes, strict=True))
-        if thinned > 1 or not whole:  # the answer may lie on no line of the grid
-            self._evolve(race.leader(race.first))
-        return race.run([], self._between)
+        if thinned > 1 or not whole:
+            self._evolve(race.leader(race.first))  # the answer may lie on no line of the grid
+        best = race.run([], self._between)
+        tied = {
+            sample
+            for point, sample in race.samples.items()
+            if sample.trials == race.cap and race.miss(point) == race.miss(best)
+        }
+        for axis in self._ordered * (len(tied) > 1):
+            best = self._along_a_plateau(best, axis)
+        return best
+
+    def _along_a_plateau(self, best: Point, axis: int) -> Point:
+        """The plainest point that gives exactly the same figures."""
+        race = self._race
+
+        def rises(place: int) -> bool:
+            here, after = (race.plainest(moved(best, axis, own)) for own in (place, place + 1))
+            return after >= here
+
+        outside = place = bisect_left(range(self._axes[axis].size - 1), True, key=rises)
+        while place != best[axis]:
+            probe = moved(best, axis, place)
+            if race.measure([probe], race.cap) and race.miss(probe) == race.miss(best):
+                best = probe
+            else:
+                outside = place
+            place = best[axis] + int((outside - best[axis]) / 2)
+        return best
 
     def _evolve(self, start: Point) -> None:
         """CMA-ES, which follows a valley that runs across the axes."""
         from cmaes import CMA
 
-        if len(self._axes) == 1:
-            return
         race, sizes = self._race, np.array([axis.size for axis in self._axes])
         optimiser = CMA(
             mean=(np.array(start) + 0.5) / sizes,
@@ -127,15 +151,17 @@ class Lattice:
         ahead = [p for p in self.line(best, axis)[::way] if (p[axis] - best[axis]) * way > 0]
         outside = next((p[axis] for p in ahead if excess(p) > race.noise(p)), end + way)
         inside = best[axis]
-        for _ in range(_PROBES):
-            if abs(outside - inside) <= max(1, abs(inside - best[axis]) / 2):
-                break
+        while abs(outside - inside) > 1:
             probe = moved(best, axis, end if outside == end + way else (inside + outside) // 2)
             hopeful = race.measure([probe], race.first) and excess(probe) <= race.noise(probe)
             if hopeful and race.measure([probe], trials) and excess(probe) <= 0:
                 inside = probe[axis]
             else:
                 outside = probe[axis]
+            ends = [moved(best, axis, place) for place in (inside, outside)]
+            measured = hopeful and all(point in race.samples for point in ends)
+            if measured and excess(ends[1]) - excess(ends[0]) < race.noise(probe):
+                break  # these trials cannot place the edge any better
         return moved(best, axis, inside)
 
 

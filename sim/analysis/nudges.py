@@ -1,4 +1,4 @@
-"""The small changes that `sensitivity` tries: each number nudged, each switch flipped."""
+"""The small changes that `sensitivity` tries: each number nudged, each ruling flipped."""
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -42,14 +42,15 @@ def under(name: str, groups: Sequence[str]) -> bool:
 
 
 def is_ruling(key: Key) -> bool:
-    return key.origin == "ruling" or key.name.startswith("rulings.")
+    """Not one of the main keys, which set the question."""
+    return key.name.startswith("rulings.") or (key.origin == "ruling" and "." in key.name)
 
 
 def _is_a_rule(key: Key) -> bool:
-    """What is left sets the question, such as which scenario is played, or a starting position."""
-    if key.origin != "rulebook" or key.name.startswith("rules."):
-        return True
-    return key.numeric and "." not in key.name
+    """Any other switch makes another game, as a rifle that flames would, not another reading."""
+    starting_position = key.origin == "rulebook" and "." in key.name
+    ruled = key.name.startswith("rules.") or not starting_position
+    return is_ruling(key) or (key.numeric and ruled)
 
 
 def _matching(experiment: Experiment, pattern: str, known: Sequence[str]) -> list[str]:

@@ -6,6 +6,8 @@ halves how many may be, so all stages cost about the same.
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from hashlib import sha256
 from typing import Generic, TypeVar
 
 from sim.analysis.goals import Goal
@@ -30,6 +32,11 @@ def noise(sample: Sample, goals: Sequence[Goal]) -> float:
     return math.hypot(*(sample.estimate(g.figure).margin / g.tolerance for g in goals))
 
 
+def _fingerprint(experiment: Experiment) -> Hashable:
+    engine = experiment.engine()
+    return sha256(engine.setup.tobytes()).digest(), engine.hooks, tuple(experiment.metrics())
+
+
 class Race(Generic[P]):
     """Of candidates that are equally near, or within `enough` tolerances, the `plainest` leads."""
 
@@ -44,6 +51,8 @@ class Race(Generic[P]):
     ) -> None:
         self.goals = goals
         self.samples: dict[P, Sample] = {}
+        self.built: dict[P, Experiment] = {}
+        self._alike: dict[Hashable, Sample] = {}
         self.refused: dict[P, InputError] = {}
         plan = roller.plan
         # With a precision, as many trials as any rate could need.
@@ -51,7 +60,7 @@ class Race(Generic[P]):
         self.cap = min(plan.trials, max(needed, _FEWEST))
         self.first = min(self.cap, max(self.cap // _FIRST_SHARE, _FEWEST))
         self._build, self._roller, self._key = build, roller, key
-        self._plainest, self.enough = plainest, enough
+        self.plainest, self.enough = cache(plainest), enough
 
     def measure(self, candidates: Iterable[P], trials: int) -> list[P]:
         """Bring candidates up to so many trials, and give those that the rules allow."""
@@ -59,9 +68,13 @@ class Race(Generic[P]):
         for candidate in candidates:
             if not self.tried(candidate):
                 try:
-                    self.samples[candidate] = Sample([self._build(candidate)], figures, self._key)
+                    built = self.built[candidate] = self._build(candidate)
                 except InputError as error:
                     self.refused[candidate] = error
+                    continue
+                # Candidates that play alike, such as budgets that buy the same army, share trials.
+                sample = Sample([built], figures, self._key)
+                self.samples[candidate] = self._alike.setdefault(_fingerprint(built), sample)
         allowed = [candidate for candidate in candidates if candidate in self.samples]
         self._roller.extend([self.samples[candidate] for candidate in allowed], trials)
         return allowed
@@ -98,8 +111,9 @@ class Race(Generic[P]):
             # One that was dropped comes back if the leaders turn out to have been lucky.
             bar = max(self.miss(leader) + self.noise(leader), self.enough)
             hopeful = [c for c in self.samples if self.miss(c) - self.noise(c) <= bar]
-            candidates = sorted(hopeful, key=self._rank)[: max(_FINALISTS, self.cap // trials)]
+            distinct = {self.samples[c]: c for c in sorted(hopeful, key=self._rank)}
+            candidates = [*distinct.values()][: max(_FINALISTS, self.cap // trials)]
 
     def _rank(self, candidate: P) -> tuple[float, float, float]:
         miss = self.miss(candidate)
-        return max(miss, self.enough), self._plainest(candidate), miss
+        return max(miss, self.enough), self.plainest(candidate), miss

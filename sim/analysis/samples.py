@@ -139,7 +139,7 @@ class Roller:
     def extend(self, samples: Iterable[Sample], trials: int) -> None:
         """Bring each sample up to so many trials."""
         behind: dict[int, list[Sample]] = {}
-        for sample in samples:
+        for sample in dict.fromkeys(samples):
             if sample.trials < trials:
                 behind.setdefault(trials - sample.trials, []).append(sample)
         for missing, group in behind.items():

@@ -14,7 +14,7 @@ from sim.core.sweep import Cell
 
 _SHARING = 12  # nudges that are set against one playing of the usual rules
 _SCREEN_SHARE = 10  # a nudge that changed no trial in this share of them is played no further
-_FEWEST, _MOST = 200, 1_000_000
+_FEWEST, _MOST = 100, 1_000_000
 _LEADING = 3  # effects that are checked again under every reading
 
 # What a conclusion is about: another side's wins, a later cell of the sweep, or a nudge.
@@ -107,13 +107,13 @@ def _effects(
     roller.expected = plan.trials * len(allowed)
     placed = against_first(experiment, variants, [metric], key, _SHARING)
     screen = 2_000 if plan.precision else min(max(plan.trials // _SCREEN_SHARE, _FEWEST), _MOST)
-    roller.extend({sample: 0 for sample, _ in placed}, min(screen, plan.trials))
+    roller.extend([sample for sample, _ in placed], min(screen, plan.trials))
 
     felt = [n for n, (sample, place) in enumerate(placed) if sample.differs(change(metric, place))]
     if screen < plan.trials:
         roller.expected = roller.rolled + plan.trials * len(felt) * 3 // 2
         again = against_first(experiment, [variants[n] for n in felt], [metric], key, _SHARING)
-        roller.complete(list({sample: 0 for sample, _ in again}))
+        roller.complete([sample for sample, _ in again])
         for number, where in zip(felt, again, strict=True):
             placed[number] = where
     effects = [

@@ -20,7 +20,7 @@ from sim.core.study import Study
 from sim.core.sweep import Cell
 
 _SIDE_SHARE = 4  # the edges and the styles play this many times fewer trials than the best
-_EXPECTED = 9  # times the best's trials, in a usual search
+_EXPECTED = 7  # times the best's trials, in a usual search
 
 
 class Reading(NamedTuple):
@@ -77,8 +77,8 @@ class _Tuner:
                 total += axis.value(place) != usual
         return total
 
-    def reading(self, sample: Sample) -> Reading:
-        values = {axis.name: keys.value_of(sample.variants[0], axis.name) for axis in self.axes}
+    def reading(self, sample: Sample, own: Experiment | None = None) -> Reading:
+        values = {a.name: keys.value_of(own or sample.variants[0], a.name) for a in self.axes}
         return Reading(values, [sample.estimate(goal.figure) for goal in self.goals], sample.trials)
 
     def afresh(self, experiment: Experiment) -> Sample:
@@ -174,7 +174,7 @@ def tune(
                 for goal, margin in zip(goals, margins, strict=True)
             ]
     as_good = {axis.name: tuner.as_good(best, final, number) for number, axis in enumerate(axes)}
-    styles = tuner.styles(experiment, final)
+    styles, race = tuner.styles(experiment, final), tuner.race
     return Tuned(
         axes,
         tuner.goals,
@@ -182,7 +182,7 @@ def tune(
         Measurement([Cell({}, experiment)], [final.tally], roller.plan),
         as_good,
         styles,
-        [tuner.reading(sample) for _, sample in sorted(tuner.race.samples.items())],
+        [tuner.reading(race.samples[point], race.built[point]) for point in sorted(race.samples)],
         roller.rolled,
         warnings,
     )

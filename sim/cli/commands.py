@@ -129,6 +129,7 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "tune": _of_a_study(_tool("tune")),
     "curve": _of_a_study(_tool("curve")),
     "sensitivity": _of_a_study(_tool("sensitivity")),
+    "price": _of_a_study(_tool("price")),
     "check": _check,
     "rank": _of_a_study(verbs.rank),
     "advise": _of_a_study(verbs.advise),

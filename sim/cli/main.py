@@ -50,6 +50,11 @@ _VERBS = {
         _STUDY,
         ("metric", "keys", *_SAMPLING),
     ),
+    "price": _Verb(
+        "What is a figure, a mine or +1 armour worth in army points?",
+        _STUDY,
+        ("side", "items", "trials", "seed", "threads"),
+    ),
     "check": _Verb(
         "Do these recorded games agree with the model?",
         "EXPERIMENT|study.toml games.csv [key=value ...]",
@@ -83,6 +88,8 @@ _OPTIONS = {
     "from": ("VALUE", "the metric at level 19 (default: as it is)"),
     "to": ("VALUE", "the metric at level 11 (default: as it is)"),
     "wanted": ("A,B,...", "or the metric at each level, from 19 to 11"),
+    "side": ("SIDE", "who gets the items (default: the first side)"),
+    "items": ("A,B,...", 'such as elite, sandbags, armour, mines or "4 flyer" (default: all)'),
     "keys": ("A,B,...", "only these keys or groups, such as rulings (default: every rule)"),
     "out": ("PATH", "where to write"),
 }

@@ -96,6 +96,13 @@ class Ombre(Experiment):
         ]
         return {"generals": [f"{colour} {title}" for colour in Colour for title in titles]}
 
+    def styles(self) -> Mapping[str, Mapping[str, str]]:
+        return {
+            name: {f"{colour}.strategy": name for colour in Colour}
+            for name, weights in self.strategies.items()
+            if not weights.budget  # those that think ahead are hundreds of times slower
+        }
+
     def engine(self) -> Engine:
         from sim.ombre import packing
 

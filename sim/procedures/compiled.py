@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import numba
 from numba.core import errors
 from numba.core import types as nb
-from numba.extending import overload_method
+from numba.extending import overload_method, register_jitable
 
 from sim.core import dice as rolls
 from sim.core.batch import Batch
@@ -17,7 +17,7 @@ from sim.core.errors import InputError
 from sim.core.events import event
 from sim.core.experiment import Engine, Metric
 from sim.core.functions import complaint, outside_numbers
-from sim.core.kernel import Row, Rows, inline_kernel, kernel, numba_type
+from sim.core.kernel import Row, Rows, kernel, numba_type
 from sim.core.records import Long, Record, Slots, pack
 from sim.procedures.declare import MAX_KEYS
 
@@ -47,7 +47,7 @@ class Cup(NamedTuple):
     state: State
 
 
-@inline_kernel
+@kernel
 def _roll(state: State, sides: int) -> int:
     if not 1 <= sides <= _MAX_SIDES:
         raise ValueError("a die has from 1 to 10,000 sides")
@@ -61,14 +61,17 @@ def _roll(state: State, sides: int) -> int:
 
 def _roll_method(cup: Any, sides: Any) -> Any:
     if cup.instance_class is Cup and isinstance(sides, nb.Integer):
-        return lambda cup, sides: _roll(cup.state, sides)
+        # As a whole program. Linked into plain numba code, a kernel's helpers would stay public,
+        # and the loader would swap them for another engine's private, differently called copies.
+        roll = _roll.dispatcher()
+        return lambda cup, sides: roll(cup.state, sides)
     return None
 
 
 overload_method(nb.NamedUniTuple, "roll", strict=False)(_roll_method)
 
 
-@inline_kernel
+@register_jitable
 def _fitted(value: float) -> int:
     if not abs(value) <= _LARGEST:
         raise OverflowError("a metric must be within ±1,000,000,000, or ±100,000 with decimals")

@@ -90,12 +90,15 @@ def _settle(ladder: Ladder, level: int, goal: Goal, milder: Table | None, roller
         return [edit for edit in edits if edit.at_least(milder or edit) == edit]
 
     def promise(table: Table) -> float:
-        return race.miss(table) + _WORTH_AN_EDIT * printed.distance(table)
+        return race.miss(table) + _WORTH_AN_EDIT * race.plainest(table)
 
     best = race.run([printed.at_least(milder or printed)])
     edited: set[Table] = set()
+    misses: list[float] = []
     for _ in range(_MOST_EDITS):
-        if race.miss(best) <= _NEAR_ENOUGH:
+        misses.append(race.miss(best))
+        stalled = len(misses) > 2 and misses[-1] >= misses[-3]
+        if misses[-1] <= _NEAR_ENOUGH or stalled:
             break
         # The nearest on each side of the target: a coarse edit that overshoots may then be trimmed.
         left = sorted((table for table in race.samples if table not in edited), key=promise)

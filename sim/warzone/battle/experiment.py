@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 from pydantic import model_validator
 
 from sim.core.experiment import Engine, Metric
+from sim.warzone import relevance
 from sim.warzone.battle import columns
 from sim.warzone.battle.order_of_battle import OrderOfBattle
 from sim.warzone.battle.settings import BattleSettings
@@ -93,6 +94,17 @@ class Warzone(BattleSettings):
             "weapon": ["none", *self.weapons],
             "material": order.materials,
             "mine": list(self.rules.mines),
+        }
+
+    def unread(self) -> Sequence[str]:
+        return relevance.unread(self.order())
+
+    def styles(self) -> Mapping[str, Mapping[str, str]]:
+        sides = self.order().sides
+        return {
+            name: {f"{side}.doctrine": name for side in sides}
+            for name, doctrine in self.doctrines.items()
+            if not doctrine.idle
         }
 
     def engine(self) -> Engine:

@@ -25,6 +25,7 @@ class Force:
     reserves: list[list[str]]  # for each unit
     mines: list[str]
     fortifications: list[str]
+    listed: list[list[str]]  # the units of its army list, bought or not
 
     @property
     def figures(self) -> int:
@@ -77,7 +78,7 @@ def raise_force(
             f"{count} figures cannot carry {len(mines)} mines; buy fewer.", f"{name}.mines"
         )
     doctrine = settings.doctrines[known_id(side.doctrine, settings.doctrines, f"{name}.doctrine")]
-    return Force(name, doctrine, units, [[] for _ in units], mines, fortifications)
+    return Force(name, doctrine, units, [[] for _ in units], mines, fortifications, listed)
 
 
 def too_many(key: str) -> InputError:

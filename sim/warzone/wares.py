@@ -1,0 +1,170 @@
+"""What `price` can put a price on, each as a battle in which one side gets it for free."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby
+from typing import Any, NamedTuple
+
+from sim.core import names
+from sim.core.errors import InputError, shown
+from sim.core.experiment import Experiment
+from sim.warzone.battle.experiment import Warzone
+from sim.warzone.battle.forces import PERSONALITY, Force
+from sim.warzone.keys import armies
+
+_STAKE = 0.15  # of a side's points: about what each gift is worth
+_PIECES = 12  # fortifications or mines in a gift, if there is room
+_SQUAD = 5
+_OWN_LIST = "as_priced"
+# For each characteristic, one figure in so many gets +1. More would decide the battle alone.
+_CHARACTERISTICS = {
+    "combat": 1,
+    "shooting": 1,
+    "leadership": 1,
+    "actions": 2,
+    "wounds": 3,
+    "strength": 1,
+    "move": 1,
+    "armour": 1,
+}
+
+
+class Gift(NamedTuple):
+    item: str
+    kind: str
+    cost: int | None  # of one, in the lists
+    copies: int
+    battle: Experiment
+
+
+class Market:
+    """One side of one battle."""
+
+    def __init__(self, battle: Experiment, side: Any) -> None:
+        if not isinstance(battle, Warzone):
+            raise InputError(
+                f"price needs a battle with army points, not {battle.name}; try warzone."
+            )
+        self.battle, sides = battle, battle.order().sides
+        try:
+            self.side = names.resolve(sides[0] if side is None else side, sides)
+        except ValueError as error:
+            raise InputError(f"side {error}", "side") from None
+        self._force = self._force_in(battle)
+        self._units = [[own for own in unit if own != PERSONALITY] for unit in self._force.units]
+        self.points = self.spent(battle)
+        self._stake = round(_STAKE * self.points)
+
+    def _force_in(self, battle: Warzone) -> Force:
+        return next(force for force in battle.order().forces if force.name == self.side)
+
+    def spent(self, battle: Warzone) -> int:
+        """The points that the side really spends, which its list may keep under its budget."""
+        force, rules = self._force_in(battle), battle.rules
+        figures = [own for unit in force.units for own in unit if own != PERSONALITY]
+        return (
+            sum(battle.profiles[own].cost for own in figures)
+            + sum(rules.mines[own].cost for own in force.mines)
+            + sum(int(getattr(rules.fortifications, own).cost) for own in force.fortifications)
+        )
+
+    def yardstick(self) -> list[Warzone]:
+        """The battle with fewer points, and with more, spent on the side's own list."""
+        budgets = (self.points - self._stake, self.points + self._stake)
+        return [self.battle.changed({f"{self.side}.points": points}) for points in budgets]
+
+    def kinds(self) -> dict[str, list[str]]:
+        battle = self.battle
+        return {
+            "figures": [name for name in battle.profiles if name != PERSONALITY],
+            "fortifications": list(vars(battle.rules.fortifications)),
+            "mines": list(battle.rules.mines),
+            "characteristics": list(_CHARACTERISTICS),
+        }
+
+    def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
+        """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
+        gifts, refusals = [], []
+        for kind, item in dict.fromkeys(self._named(items)):
+            try:
+                gifts.append(self._gift(kind, item))
+            except InputError as error:
+                refusals.append(f"{item} has no price here: {error}")
+        if not gifts:
+            raise InputError(refusals[0] if refusals else "give --items at least one.", "items")
+        return gifts, refusals
+
+    def _named(self, items: Any) -> Iterator[tuple[str, str]]:
+        kinds = self.kinds()
+        known = {item: kind for kind, listed in reversed(kinds.items()) for item in listed}
+        words = items if isinstance(items, list | tuple) else str(items).split(",")
+        for word in kinds if items is None else (str(word).strip() for word in words):
+            if kind := names.find(word, kinds):
+                yield from ((kind, item) for item in kinds[kind])
+            elif "+" in word or word[:1].isdigit():
+                unit = armies.resolved(word, kinds["figures"], "items")
+                if not 0 < sum(number for number, _ in unit) <= armies.MAX_UNIT:
+                    raise InputError(f"{shown(word)} must have 1 to {armies.MAX_UNIT} figures.")
+                yield "units", _written([name for number, name in unit for _ in range(number)])
+            else:
+                try:
+                    item = names.resolve(word, [*kinds, *known])
+                except ValueError as error:
+                    raise InputError(f"item {error}", "items") from None
+                yield known[item], item
+
+    def _gift(self, kind: str, item: str) -> Gift:
+        if kind == "characteristics":
+            return self._improved(item)
+        if kind in ("fortifications", "mines"):
+            return self._works(kind, item)
+        profiles = self.battle.profiles
+        unit = [name for n, name in armies.resolved(item, profiles, "items") for _ in range(n)]
+        cost = sum(profiles[name].cost for name in unit)
+        copies = max(1, round(self._stake / cost))
+        alone = kind == "units" or profiles[item].officer or profiles[item].vehicle
+        size = 1 if alone else _SQUAD
+        extra = [unit * min(size, copies - first) for first in range(0, copies, size)]
+        battle = self._fielding(self._units + extra, copies * cost, {})
+        return Gift(item, kind.removesuffix("s"), cost, copies, battle)
+
+    def _works(self, kind: str, item: str) -> Gift:
+        rules, copies = self.battle.rules, _PIECES
+        cost = (rules.mines[item] if kind == "mines" else getattr(rules.fortifications, item)).cost
+        while True:
+            bought = {f"{self.side}.{kind}": _written(getattr(self._force, kind) + [item] * copies)}
+            try:
+                battle = self._fielding(self._units, copies * cost, bought)
+            except InputError:
+                if not (copies := copies // 2):
+                    raise
+            else:
+                return Gift(item, kind.removesuffix("s"), cost, copies, battle)
+
+    def _improved(self, characteristic: str) -> Gift:
+        """On copies of the side's profiles, since the enemy may use the same ones."""
+        places, every = count(), _CHARACTERISTICS[characteristic]
+        marked = [[(own, next(places) % every == 0) for own in unit] for unit in self._units]
+        chosen = [own for unit in marked for own, better in unit if better]
+        changes = {
+            f"profiles.{own}_{_OWN_LIST}.{name}": value + 1 if name == characteristic else value
+            for own in dict.fromkeys(chosen)
+            for name, value in vars(self.battle.profiles[own]).items()
+        }
+        units = [[own + f"_{_OWN_LIST}" * better for own, better in unit] for unit in marked]
+        battle = self._fielding(units, 0, changes)
+        return Gift(f"+1 {characteristic}", "characteristic", None, len(chosen), battle)
+
+    def _fielding(self, units: list[list[str]], extra: int, changes: dict[str, Any]) -> Warzone:
+        """The battle in which the side has exactly these units."""
+        most = armies.MAX_UNIT  # only a horde's are larger, and it forms its squads again
+        listed = [_written(own[n : n + most]) for own in units for n in range(0, len(own), most)]
+        return self.battle.changed(
+            changes
+            | {f"armies.{_OWN_LIST}.units": listed, f"{self.side}.army": _OWN_LIST}
+            | {f"{self.side}.points": self.points + extra}
+        )
+
+
+def _written(ids: Sequence[str]) -> str:
+    runs = [(len(list(run)), name) for name, run in groupby(ids)]
+    return " + ".join(f"{number} {name}" if number > 1 else name for number, name in runs)
