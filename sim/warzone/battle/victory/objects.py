@@ -34,6 +34,7 @@ DROPS = event(
 HOME = event("token_gone", "{who} brings object {token} home", who="fighter", token=int)
 
 _TRIES = 200
+_FRESH_STARTS = 50
 _WANTED = 8  # a carrier of what wins the game
 
 
@@ -46,18 +47,33 @@ def _room_for_loot(battle: Battle, x: float, y: float) -> bool:
 
 
 @kernel
+def _draw_loot(battle: Battle) -> bool:
+    """Add one, unannounced, in a random quadrant, which is drawn again if it has no room."""
+    reach, quadrant = battle.field.table.half - battle.terms.objects.edge_distance, 0
+    for attempt in range(8 * _TRIES):
+        quadrant = quadrant if attempt % _TRIES else roll(battle.scenery, 4)
+        x = reach * uniform(battle.scenery) * (1 if quadrant & 1 else -1)
+        y = reach * uniform(battle.scenery) * (1 if quadrant & 2 else -1)
+        if _room_for_loot(battle, x, y):
+            battle.tokens[battle.token_count].x, battle.tokens[battle.token_count].y = x, y
+            battle.token_count += 1
+            return True
+    return False
+
+
+@kernel
 def scatter_loot(battle: Battle) -> None:
-    """Each in a random quadrant, which is drawn again if it has no room."""
-    reach = battle.field.table.half - battle.terms.objects.edge_distance
-    for _ in range(battle.terms.object_count):
-        quadrant = 0
-        for attempt in range(8 * _TRIES):
-            quadrant = quadrant if attempt % _TRIES else roll(battle.scenery, 4)
-            x = reach * uniform(battle.scenery) * (1 if quadrant & 1 else -1)
-            y = reach * uniform(battle.scenery) * (1 if quadrant & 2 else -1)
-            if _room_for_loot(battle, x, y):
-                add_token(battle, Thing.OBJECT, x, y)
-                break
+    """The first ones may leave no room for the last. Players then start again."""
+    first, count = battle.token_count, 0
+    for _ in range(_FRESH_STARTS):
+        battle.token_count, count = first, 0
+        while count < battle.terms.object_count and _draw_loot(battle):
+            count += 1
+        if count == battle.terms.object_count:
+            break
+    battle.token_count = first
+    for number in range(first, first + count):
+        add_token(battle, Thing.OBJECT, battle.tokens[number].x, battle.tokens[number].y)
 
 
 @kernel
