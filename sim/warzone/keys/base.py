@@ -11,6 +11,7 @@ from sim.core import names
 from sim.core.errors import InputError, shown
 from sim.core.records import Byte, Packed, Slots
 from sim.core.settings import Legal, Settings, entries, read_data, stand_in
+from sim.warzone import ids as _french_names  # noqa: F401 (`known_id` reads them)
 
 STAND_INS = read_data(__file__, "stand_ins.toml")
 _TROOPER = STAND_INS["trooper"]
