@@ -109,17 +109,26 @@ class OrderOfBattle:
         return raised
 
     def _zones(self) -> list[list[Box]]:
-        first = self._area(self.scenario.attacker_zone, "attacker_zone")
+        first = self._zone("attacker_zone")
         if len(self.sides) > 2:  # shortened, so that neighbours' zones do not meet in a corner
-            clear = [box for box in map(self._out_of_corners, first) if min(box[2:]) > 0]
+            clear = [box for box in map(self._out_of_corners, first) if min(box[2:]) >= 0.5]
             return [[box.turned(quarters) for box in clear] for quarters in _QUARTER_TURNS]
-        second = self._area(self.scenario.defender_zone, "defender_zone")
+        second = self._zone("defender_zone")
         if "road" in self.scenario.special:  # the column is as long as it needs to be
             road = second[0]
             rows = math.ceil(self.forces[1].figures / max(int(2 * road.half_width), 1))
             depth = min(rows / 2, road.half_depth)
             second = [road._replace(y=road.y - road.half_depth + depth, half_depth=depth)]
         return [first, second]
+
+    def _zone(self, name: str) -> list[Box]:
+        boxes = self._area(getattr(self.scenario, name), name)
+        if any(min(box.half_width, box.half_depth) < 0.5 - 1e-6 for box in boxes):
+            raise InputError(
+                "a base is 1 across, so make each part of the zone at least 1 x 1 on the table.",
+                f"{self.key}.{name}",
+            )
+        return boxes
 
     def _out_of_corners(self, box: Box) -> Box:
         half = self.table / 2

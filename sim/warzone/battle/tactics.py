@@ -173,7 +173,8 @@ def _fight(battle: Battle, figure: Figure, enemy: Figure) -> bool:
         once = field.laws.weapons[aim.weapon].once_a_turn
         if aimed > targets.chance(aim.score) * (1 if once else 2):
             aim.aimed = attacks.avoids_vines(field, figure)
-            note(field.dice, AIMS, figure.number)
+            if aim.aimed:
+                note(field.dice, AIMS, figure.number)
             return True
     fighting.fire(battle, figure)
     return True
