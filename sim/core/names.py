@@ -69,7 +69,7 @@ class Choice(IntEnum, metaclass=ChoiceType):
 
     @classmethod
     def ids(cls) -> list[str]:
-        return [str(member) for member in cls]
+        return [name.lower() for name in cls.__members__]
 
     @classmethod
     def parse(cls, value: object) -> Self:

@@ -7,7 +7,7 @@ exactly as a designer types it.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -48,6 +48,7 @@ def is_record(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, Record | Settings)
 
 
+@cache
 def _marks(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
     if get_origin(annotation) is Annotated:
         return get_args(annotation)[0], get_args(annotation)[1:]
@@ -122,6 +123,26 @@ def _fill(record: Any, kind: type, source: Any) -> None:
             _store(record, name, _fields(kind)[name], value)
 
 
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """Settings as a cache's key, by identity: the cells of a sweep share most of their groups."""
+
+    settings: Settings
+
+    def __hash__(self) -> int:
+        return id(self.settings)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.settings is self.settings
+
+
+@lru_cache(maxsize=512)
+def _packed(kind: type, same: _Same) -> Any:
+    record: Any = new(kind)
+    _fill(record, kind, same.settings)
+    return record
+
+
 def _store(holder: Any, place: str | int, annotation: Any, value: Any) -> None:
     kind, marks = _marks(annotation)
     for mark in marks:
@@ -134,7 +155,9 @@ def _store(holder: Any, place: str | int, annotation: Any, value: Any) -> None:
         if isinstance(mark, Slots):
             holder[place][: len(value)] = value
             return None
-    if is_record(kind) and not isinstance(value, np.void):
+    if isinstance(value, Settings):
+        value = _packed(kind, _Same(value))
+    elif isinstance(value, Mapping):
         return _fill(holder[place], kind, value)
     holder[place] = value
     return None

@@ -62,8 +62,8 @@ def _rank_units(battle: Battle) -> None:
     """Players move first the units nearest the enemy, unless the scenario gives cause."""
     field = battle.field
     for number in range(field.unit_count):
-        chief, squad = leader(field, field.units[number]), battle.squads[number]
-        squad.activated, squad.x, squad.y = not present(chief), chief.x, chief.y
+        battle.squads[number].activated = not present(leader(field, field.units[number]))
+        moves.locate(battle, number)
     for number in range(field.unit_count):
         squad, unit, least = battle.squads[number], field.units[number], 1e9
         for other in range(field.unit_count * (not squad.activated)):
@@ -150,6 +150,7 @@ def _activate(battle: Battle, number: int) -> None:
                 battle.commander = moves.commander(battle, unit)
             _play_figure(battle, field.figures[unit.acting])
     activation.end_activation(field, unit)
+    moves.locate(battle, number)
     referee.review(battle)
 
 

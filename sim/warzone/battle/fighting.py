@@ -11,13 +11,14 @@ from sim.tabletop.sight import TOUCHING
 from sim.tabletop.table import Piece
 from sim.warzone import attacks, footing
 from sim.warzone.battle import targets
+from sim.warzone.battle.moves import out_of_range
 from sim.warzone.battle.state import Battle
 from sim.warzone.checks import leadership
 from sim.warzone.field import CONTACT, NOBODY, Figure, Morale
 from sim.warzone.fieldworks import hits, mines
 from sim.warzone.fieldworks.structures import batter
 from sim.warzone.figures import MOVES, able, deviate, members, pace, present
-from sim.warzone.keys.base import OUT_OF_RANGE, Weapon
+from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 
 FIRES = event(
     "fires", "{who} fires a {weapon} at {victim}", who="fighter", victim="fighter", weapon="weapon"
@@ -169,7 +170,9 @@ def react(battle: Battle, mover: Figure) -> None:
     for side in range(battle.side_count):
         if side != mover.side:
             for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
-                if battle.squads[number].watching:
+                if battle.squads[number].watching and not out_of_range(
+                    battle.squads[number], mover
+                ):
                     watching = False
                     for watcher in members(field, field.units[number]):
                         if watcher.waiting and present(mover):
@@ -180,10 +183,22 @@ def react(battle: Battle, mover: Figure) -> None:
 
 @kernel
 def _watch(battle: Battle, watcher: Figure, mover: Figure) -> None:
-    field, doctrine = battle.field, battle.sides[watcher.side].doctrine
+    field = battle.field
     if not able(watcher) or watcher.down or field.units[watcher.unit].morale == Morale.ROUTED:
         watcher.waiting = False
         return
+    farthest = (
+        BANDS[-1] if battle.kits[watcher.number].second_weapon else targets.reach(field, watcher)
+    )
+    if field.laws.dark or within(
+        mover.x - watcher.x, mover.y - watcher.y, max(farthest, watcher.move + CONTACT)
+    ):
+        _answer(battle, watcher, mover)
+
+
+@kernel
+def _answer(battle: Battle, watcher: Figure, mover: Figure) -> None:
+    field, doctrine = battle.field, battle.sides[watcher.side].doctrine
     copy(battle.saved_aim, battle.aim)
     targets.lower_aim(battle)
     targets.consider(battle, watcher, mover)

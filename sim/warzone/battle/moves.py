@@ -1,5 +1,6 @@
 """A figure's moves in a battle: leaving the table, and staying within command."""
 
+import math
 from collections.abc import Iterable
 
 from sim.core.dice import note
@@ -9,9 +10,10 @@ from sim.core.spans import span
 from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.warzone import footing
-from sim.warzone.battle.state import DEFENDER, Battle, Side
+from sim.warzone.battle.state import DEFENDER, Battle, Side, Squad
 from sim.warzone.field import NOBODY, Figure, Hold, State, Unit
-from sim.warzone.figures import able, approach, members, pace
+from sim.warzone.figures import able, approach, leader, members, pace, present
+from sim.warzone.keys.base import BANDS
 
 LEAVES = event("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
 
@@ -19,6 +21,23 @@ LEAVES = event("leaves", "{who} is {state}, and leaves the table", who="fighter"
 @inline_kernel
 def troops(battle: Battle, side: Side) -> Iterable[Figure]:
     return span(battle.field.figures, side.first, side.end)
+
+
+@kernel
+def locate(battle: Battle, number: int) -> None:
+    """Note where a unit is, so that searches can pass over it when it is far away."""
+    field, squad = battle.field, battle.squads[number]
+    chief, widest = leader(field, field.units[number]), 0.0
+    for figure in members(field, field.units[number]):
+        widest = max(
+            widest, present(figure) * ((figure.x - chief.x) ** 2 + (figure.y - chief.y) ** 2)
+        )
+    squad.x, squad.y, squad.radius = chief.x, chief.y, math.sqrt(widest)
+
+
+@inline_kernel
+def out_of_range(squad: Squad, figure: Figure) -> bool:
+    return not within(squad.x - figure.x, squad.y - figure.y, squad.radius + BANDS[-1])
 
 
 @kernel

@@ -46,8 +46,10 @@ class Squad(Record):
     activated: bool
     watching: bool  # it may have a figure that waits
     rank: Short  # among its side's units
-    x: float  # of its leader, when the turn began
+    # A circle that held all its figures when it last acted.
+    x: float
     y: float
+    radius: float
     urgency: float  # the least acts first
 
 

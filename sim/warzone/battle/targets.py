@@ -5,38 +5,44 @@ from sim.tabletop import ground
 from sim.tabletop.geometry import length
 from sim.tabletop.sight import Cover, cover, in_sight
 from sim.warzone import attacks
-from sim.warzone.battle.moves import troops
 from sim.warzone.battle.state import SHORTLIST, Battle
 from sim.warzone.checks import save_target
 from sim.warzone.field import NOBODY, Field, Figure
 from sim.warzone.fieldworks.hits import blast_victims, flame_victims
-from sim.warzone.figures import able, present
+from sim.warzone.figures import able, members, present
 from sim.warzone.footing import foe_in_contact
 from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
+
+
+@inline_kernel
+def _enlist(battle: Battle, enemy: Figure, rank: float) -> None:
+    slot = min(battle.listed, SHORTLIST - 1)
+    battle.listed = slot + 1
+    while slot and battle.ranks[slot - 1] > rank:
+        battle.ranks[slot] = battle.ranks[slot - 1]
+        battle.shortlist[slot] = battle.shortlist[slot - 1]
+        slot -= 1
+    battle.ranks[slot], battle.shortlist[slot] = rank, enemy.number
 
 
 @kernel
 def list_enemies(battle: Battle, looker: Figure) -> None:
     """The enemies nearest to a figure. Those who matter to the scenario count as nearer."""
-    count = 0
-    for side in range(battle.side_count):
-        if side == looker.side:
+    field, battle.listed, last = battle.field, 0, 1e18
+    for number in range(field.unit_count):
+        unit, squad = field.units[number], battle.squads[number]
+        if unit.side == looker.side:
             continue
-        for enemy in troops(battle, battle.sides[side]):
+        gap = length(squad.x - looker.x, squad.y - looker.y) - squad.radius
+        if gap > BANDS[-1] and gap * gap > last:
+            continue
+        for enemy in members(field, unit):
             wanted = battle.kits[enemy.number].wanted
             rank = (enemy.x - looker.x) ** 2 + (enemy.y - looker.y) ** 2
             rank = rank / (1 + wanted) if wanted else rank
-            if not (able(enemy) or (wanted and present(enemy))):
-                continue
-            if count < SHORTLIST or rank < battle.ranks[SHORTLIST - 1]:
-                slot = min(count, SHORTLIST - 1)
-                count = slot + 1
-                while slot and battle.ranks[slot - 1] > rank:
-                    battle.ranks[slot] = battle.ranks[slot - 1]
-                    battle.shortlist[slot] = battle.shortlist[slot - 1]
-                    slot -= 1
-                battle.ranks[slot], battle.shortlist[slot] = rank, enemy.number
-    battle.listed = count
+            if (rank < last) & (able(enemy) | ((wanted > 0) & present(enemy))):
+                _enlist(battle, enemy, rank)
+                last = battle.ranks[SHORTLIST - 1] if battle.listed == SHORTLIST else last
 
 
 @kernel

@@ -8,7 +8,7 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.crowd import around
-from sim.tabletop.geometry import bearing, length
+from sim.tabletop.geometry import bearing, heading, length
 from sim.tabletop.rects import in_zone, nearest_part, nearest_point
 from sim.tabletop.sight import in_sight
 from sim.tabletop.spots import OUT_OF_CONTACT, nearest_place
@@ -81,9 +81,10 @@ def errand(battle: Battle, chief: Figure) -> None:
     ward = _ward(battle)
     if chief.unit == ward.unit or chief.unit == _escort_unit(battle):
         send(battle, Task.HOLD, spot(battle, ward.x, ward.y, 4.0))
-    elif not battle.sides[DEFENDER].active:  # out of the way
-        aside = battle.field.table.half * (1 if chief.x > ward.x else -1)
-        send(battle, Task.REACH, spot(battle, aside, chief.y, 8.0))
+    elif not battle.sides[DEFENDER].active:  # they fall in behind, where they are not in the way
+        goal = battle.terms.objective.rects[0]
+        dx, dy = heading(goal.x, goal.y)
+        send(battle, Task.REACH, spot(battle, ward.x - 9 * dx, ward.y - 9 * dy, 4.0))
 
 
 @kernel

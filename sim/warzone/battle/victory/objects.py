@@ -35,6 +35,7 @@ HOME = event("token_gone", "{who} brings object {token} home", who="fighter", to
 
 _TRIES = 200
 _FRESH_STARTS = 50
+_UPPER_HAND = 4  # figures to the enemy's one, from which it is safe to go for the prize
 _WANTED = 8  # a carrier of what wins the game
 
 
@@ -187,6 +188,14 @@ def _nearest_free(battle: Battle, figure: Figure, reach: float, shared: bool) ->
 
 
 @kernel
+def _upper_hand(battle: Battle, side: int) -> bool:
+    enemies = 0
+    for other in range(battle.side_count):
+        enemies += battle.sides[other].active * (other != side)
+    return battle.sides[side].active >= _UPPER_HAND * enemies
+
+
+@kernel
 def errand(battle: Battle, chief: Figure) -> None:
     field, loot = battle.field, battle.terms.victory == Victory.LOOT
     for figure in members(field, field.units[chief.unit]):
@@ -209,7 +218,10 @@ def errand(battle: Battle, chief: Figure) -> None:
         token.claimed = chief.side
         if battle.terms.victory == Victory.LOOT:  # there is no hurry for what is worth one fighter
             spare = NO_HURRY
-        send(battle, Task.REACH, area, spare)
+        send(battle, Task.REACH, area, spare, spare < chief.full_actions)  # or it will be too late
+        battle.errand.race = not loot and (
+            battle.terms.victory == Victory.PLANS or _upper_hand(battle, chief.side)
+        )
 
 
 @kernel
