@@ -169,7 +169,7 @@ def _sample(
             variants.append(claim.experiment if isinstance(claim, Cell) else claim.applied(usual))
     if reading:
         variants = [variant and reading.applied(variant) for variant in variants]
-    read = [variant for variant in variants if variant]
+    read = [variant for variant in variants if variant and (not reading or _has(variant, metric))]
     whole = len(read) == len(variants)
     return Sample(read, [*figures, Figure(Term(metric))], key) if whole else None
 

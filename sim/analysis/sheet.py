@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -92,16 +93,20 @@ def read_switch(text: str) -> bool:
 
 def read_number(text: str, whole: bool = False) -> float:
     """Read 1500, 1 500, 0.45, 0,45 or 45%."""
-    bare = re.sub(r"[\s'’]", "", text.lower()).replace("−", "-").replace("–", "-")
+    bare = (
+        re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text).lower())
+        .replace("−", "-")
+        .replace("–", "-")
+    )
     percent, bare = bare.endswith("%"), bare.removesuffix("%")
     grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", bare)
     if grouped and (whole or grouped[1] == ","):
         raise ValueError(
-            f"{shown(text)} can be read in two ways; write {bare.replace(grouped[1], '')}, or "
-            f"{float(bare.replace(',', '.')):g} with a point."
+            f"{shown(text)} can be read in two ways; write {bare.replace(grouped[1], '')} or "
+            f"{float(bare.replace(',', '.')):g}."
         )
     if not _NUMBER.fullmatch(bare := bare.replace(",", ".")):
-        raise ValueError(f"expected a number, not {shown(text)}.")
+        raise ValueError(f"expected a number, not {shown(text)}; mend it, or empty the cell.")
     value = float(bare) / (100 if percent else 1)
     if whole and value % 1:
         raise ValueError(f"expected a whole number, not {shown(text)}.")

@@ -164,15 +164,19 @@ def tune(
     roller.complete([final])
     warnings = roller.shortfall([final]) + tuner.warnings(best)
 
-    margins = [float(f"{final.estimate(goal.figure).margin:.2g}") for goal in goals]
+    # The search's luck and the measurement's both count, hence the square root of 2.
+    margins = [float(f"{2**0.5 * final.estimate(goal.figure).margin:.2g}") for goal in goals]
     if any(margin > goal.tolerance for goal, margin in zip(goals, margins, strict=True)):
-        effect = "the verdict is unsure" if strict else "it was widened to their margin"
+        effect = "the verdict is unsure" if strict else "it was widened"
         warnings.append(f"These trials are too few for the tolerance, so {effect}. Allow more.")
         if not strict:
             tuner.goals = tuner.race.goals = [
                 goal._replace(tolerance=max(goal.tolerance, margin))
                 for goal, margin in zip(goals, margins, strict=True)
             ]
+    worst = max(map(abs, racing.errors(final, tuner.goals)))
+    if 1 < worst <= 1 + racing.noise(final, tuner.goals):
+        warnings.append("The miss is so narrow that it may be luck; more trials would tell.")
     as_good = {axis.name: tuner.as_good(best, final, number) for number, axis in enumerate(axes)}
     styles, race = tuner.styles(experiment, final), tuner.race
     return Tuned(

@@ -65,7 +65,7 @@ class Prices(Answer):
 
     def __repr__(self) -> str:
         priced, prices = self._priced, self._priced.prices
-        less, usual, more = (
+        usual, more = (
             f"{written(wins, True)} with {points:,}"
             for points, wins in zip(priced.budgets, priced.wins, strict=True)
         )
@@ -80,7 +80,7 @@ class Prices(Answer):
         }
         parts = [
             text.title(priced.market.battle),
-            paragraph(f"The {priced.market.side} wins {usual} points, {less} and {more}."),
+            paragraph(f"The {priced.market.side} wins {usual} points, and {more}."),
             text.table(columns, left=2),
         ]
         basis = (

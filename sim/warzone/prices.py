@@ -5,7 +5,6 @@ Wins are taken as log-odds, which go on rising with points where a rate flattens
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from sim.analysis.figures import WIN, Figure, Term
@@ -22,7 +21,7 @@ Weights = Mapping[Term, float]
 
 class Priced(NamedTuple):
     market: Market
-    wins: list[Estimate]  # the side's: with fewer points, as it is, and with more
+    wins: list[Estimate]  # the side's: as it is, and with more points
     budgets: list[int]
     prices: list[tuple[Gift, Estimate]]
     trials: int
@@ -64,28 +63,26 @@ class _LogOdds:
 
 
 def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Roller) -> Priced:
-    poorer, richer = market.yardstick()
-    variants = [poorer, market.battle, richer, *(gift.battle for gift in gifts)]
-    terms = [Term(WIN + market.side, variant) for variant in range(len(variants))]
-    (less, usual, more), given = terms[:3], terms[3:]
-    pairs = [*combinations(terms[:3], 2), *((own, term) for own in terms[:3] for term in given)]
-    figures = [Figure(*pair) for pair in pairs]
-    key, budgets = seed_key(roller.plan.seed), [market.spent(own) for own in (poorer, richer)]
-    roller.expected = roller.plan.trials * (len(variants) + 3)
+    richer = market.yardstick()
+    variants = [market.battle, richer, *(gift.battle for gift in gifts)]
+    usual, more, *given = (Term(WIN + market.side, variant) for variant in range(len(variants)))
+    figures = [Figure(usual, more), *(Figure(own, t) for own in (usual, more) for t in given)]
+    key, budgets = seed_key(roller.plan.seed), [market.points, market.spent(richer)]
+    roller.expected = roller.plan.trials * (len(variants) + 2)
 
     # The scale is played alone first, so that a useless one is refused before the long part.
-    scale = Sample(variants[:3], figures[:3], key)
+    scale = Sample(variants[:2], figures[:1], key)
     roller.complete([scale])
-    a_point = {more: 1 / (width := max(budgets[1] - budgets[0], 1)), less: -1 / width}
-    odds, wins = _LogOdds(scale), [scale.estimate(Figure(term)) for term in terms[:3]]
+    a_point = {more: 1 / (width := max(budgets[1] - budgets[0], 1)), usual: -1 / width}
+    odds, wins = _LogOdds(scale), [scale.estimate(Figure(term)) for term in (usual, more)]
     slope, slope_variance = odds.mean(a_point), odds.covariance(a_point, a_point)
     if slope <= Z * math.sqrt(slope_variance):
         raise InputError(
             f"points make no scale here: {market.side} wins {wins[0].mean:.0%} with {budgets[0]} "
-            f"and {wins[2].mean:.0%} with {budgets[1]}. Allow more trials, or first make the "
+            f"and {wins[1].mean:.0%} with {budgets[1]}. Allow more trials, or first make the "
             "battle even with tune."
         )
-    if not _LOPSIDED <= wins[1].mean <= 1 - _LOPSIDED:
+    if not _LOPSIDED <= wins[0].mean <= 1 - _LOPSIDED:
         warnings = [*warnings, "This battle is one-sided; an even one gives surer prices."]
 
     sample = Sample(variants, figures, key)
@@ -99,5 +96,4 @@ def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Ro
         prices.append(
             (gift, ratio(odds.mean(gain), slope, variances, odds.covariance(gain, a_point)))
         )
-    budgets.insert(1, market.points)
     return Priced(market, wins, budgets, prices, sample.trials, roller.rolled, warnings)

@@ -67,10 +67,9 @@ class Market:
             + sum(int(getattr(rules.fortifications, own).cost) for own in force.fortifications)
         )
 
-    def yardstick(self) -> list[Warzone]:
-        """The battle with fewer points, and with more, spent on the side's own list."""
-        budgets = (self.points - self._stake, self.points + self._stake)
-        return [self.battle.changed({f"{self.side}.points": points}) for points in budgets]
+    def yardstick(self) -> Warzone:
+        """The battle with a gift of points, spent on the side's own list."""
+        return self.battle.changed({f"{self.side}.points": self.points + self._stake})
 
     def kinds(self) -> dict[str, list[str]]:
         battle = self.battle
