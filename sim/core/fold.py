@@ -14,25 +14,28 @@ from sim.core.tally import Histogram, Tally, shift_to_fit
 MAX_WEIGHT = 1 << 30
 
 _CODES_AT_ONCE = 512
+_STRETCH = 32  # rows
 
 
 @kernel
-def _bounds(rows: Rows, weights: Longs, lows: Row, highs: Row) -> None:
-    for trial in range(len(rows)):
-        if weights[trial]:
-            for column in range(rows.shape[1]):
-                lows[column] = min(lows[column], rows[trial, column])
-                highs[column] = max(highs[column], rows[trial, column])
+def _bounds(values: Row, lows: Row, highs: Row) -> None:
+    """Over stretches of rows laid end to end, which vectorises however few the columns are."""
+    width = len(lows)
+    for start in range(0, len(values), width):
+        stretch = values[start : start + width]
+        for index in range(len(stretch)):
+            lows[index], highs[index] = (
+                min(lows[index], stretch[index]),
+                max(highs[index], stretch[index]),
+            )
 
 
 @kernel
 def _count(rows: Rows, weights: Longs, shifts: Longs, offsets: Longs, counts: Longs) -> None:
     for trial in range(len(rows)):
-        weight = weights[trial]
-        if weight:
-            for column in range(rows.shape[1]):
-                slot = (rows[trial, column] >> shifts[column]) + offsets[column]
-                counts[np.uint64(slot)] += weight
+        row, weight = rows[trial], weights[trial]
+        for column in range(len(row)):
+            counts[np.uint64((row[column] >> shifts[column]) + offsets[column])] += weight
 
 
 @kernel
@@ -49,9 +52,13 @@ def _add_up(values: Column, weights: Longs) -> tuple[int, int, int]:
 
 def fold(rows: Rows, weights: Longs, trials: int, metrics: Sequence[Metric]) -> Tally:
     """Tally `rows`, where row `i` happened `weights[i]` times, and all of them `trials` times."""
-    lows = np.full(len(metrics), np.iinfo(np.int32).max, np.int32)
+    weights = weights[: len(rows)]
+    if not weights.all():
+        rows, weights = rows[weights > 0], weights[weights > 0]
+    lows = np.full(_STRETCH * len(metrics), np.iinfo(np.int32).max, np.int32)
     highs = -lows
-    _bounds(rows, weights, lows, highs)
+    _bounds(rows.reshape(-1), lows, highs)
+    lows, highs = lows.reshape(_STRETCH, -1).min(axis=0), highs.reshape(_STRETCH, -1).max(axis=0)
     shifts = np.array(list(map(shift_to_fit, lows.tolist(), highs.tolist())))
     firsts = lows >> shifts
     sizes = (highs >> shifts) - firsts + 1

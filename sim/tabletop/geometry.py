@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sim.core.dice import Dice, roll
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel
 
 # "Within" includes the boundary, whatever rounding did to a figure that stands on it.
 HAIR = 1e-6
@@ -25,7 +25,7 @@ def within(dx: float, dy: float, radius: float) -> bool:
     return dx * dx + dy * dy <= (radius + HAIR) * (radius + HAIR)
 
 
-@kernel
+@inline_kernel
 def heading(dx: float, dy: float) -> tuple[float, float]:
     """The unit vector along (dx, dy), or straight ahead if there is none."""
     size = length(dx, dy)
@@ -38,7 +38,7 @@ def bearing(degrees: int) -> tuple[float, float]:
     return _COSINES[degrees], _SINES[degrees]
 
 
-@kernel
+@inline_kernel
 def random_heading(dice: Dice) -> tuple[float, float]:
     return bearing(roll(dice, 360))
 
@@ -46,5 +46,6 @@ def random_heading(dice: Dice) -> tuple[float, float]:
 @inline_kernel
 def crosses_circle(dx: float, dy: float, x: float, y: float, radius: float) -> bool:
     """Whether the segment from the origin to (dx, dy) touches the circle around (x, y)."""
-    along = min(max((x * dx + y * dy) / max(dx * dx + dy * dy, HAIR), 0.0), 1.0)
-    return within(x - along * dx, y - along * dy, radius)
+    along, aside, squared = x * dx + y * dy, x * dy - y * dx, dx * dx + dy * dy
+    beside = (along > 0) & (along < squared) & (aside * aside <= (radius + HAIR) ** 2 * squared)
+    return beside | within(x, y, radius) | within(x - dx, y - dy, radius)

@@ -121,15 +121,9 @@ def _next_in_line(field: Field, unit: Unit) -> int:
 
 
 @inline_kernel
-def allowance(field: Field, unit: Unit, figure: Figure) -> int:
+def _allowance(field: Field, unit: Unit, figure: Figure) -> int:
     panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
     return max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
-
-
-@inline_kernel
-def undisturbed(field: Field, unit: Unit) -> bool:
-    """Whether no figure has a duty to anyone but itself, so that their order cannot matter."""
-    return not (unit.troubled | field.turn_over | field.menaced | (field.cloud_count > 0))
 
 
 @inline_kernel
@@ -144,7 +138,7 @@ def next_figure(field: Field, unit: Unit) -> bool:
         return False
     unit.acting, unit.rallying = number, unit.rallying or number + 1
     figure = field.figures[unit.acting]
-    figure.actions, figure.acted = allowance(field, unit, figure), True
+    figure.actions, figure.acted = _allowance(field, unit, figure), True
     return True
 
 
@@ -174,7 +168,7 @@ def _face_markers(field: Field, figure: Figure) -> bool:
     )
 
 
-@inline_kernel
+@kernel
 def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
     """Spend an action on whatever must come first, if anything does."""
     fleeing = unit.morale == Morale.ROUTED
@@ -210,19 +204,11 @@ def own_action(field: Field, figure: Figure) -> bool:
         figure.actions -= 1
         if not (figure.down | (figure.leeches > 0) | unit.troubled | field.menaced):
             return True
-        if not (field.menaced and jungle.stung(field, figure)) and not _duty(field, unit, figure):
+        if figure.down and not (unit.troubled | field.menaced):  # the commonest duty by far
+            _stand(field, figure)
+        elif not (field.menaced and jungle.stung(field, figure)) and not _duty(field, unit, figure):
             return True
     return False
-
-
-@inline_kernel
-def actions_alike(field: Field, figure: Figure) -> int:
-    """After `own_action`, if the figure stays put: take too the actions sure to be its own."""
-    swarmed = field.menaced and clouds.cloud_over(field, figure, Veil.SWARM) != NOBODY
-    if swarmed or field.units[figure.unit].in_vines:
-        return 1
-    count, figure.actions = 1 + figure.actions, 0
-    return count
 
 
 @inline_kernel
@@ -241,7 +227,7 @@ def end_activation(field: Field, unit: Unit) -> None:
     count_losses(field, unit)
 
 
-@kernel
+@inline_kernel
 def _clear(field: Field, veil: Veil) -> None:
     for index in range(field.cloud_count - 1, -1, -1):
         if field.clouds[index].veil == veil:

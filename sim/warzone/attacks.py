@@ -6,7 +6,7 @@ from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.geometry import HAIR, within
 from sim.warzone.checks import leadership, passes, saves
 from sim.warzone.clouds import veiled
-from sim.warzone.field import Field, Figure, Gun, Hold
+from sim.warzone.field import CLEAR_SIGHT, Field, Figure, Gun, Hold
 from sim.warzone.figures import knock_down, seize
 from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 from sim.warzone.keys.rulings import JamThreshold
@@ -40,13 +40,10 @@ def band_modifier(weapon: Weapon, distance: float) -> int:
 @inline_kernel
 def sees(field: Field, figure: Figure, dx: float, dy: float, gave_itself_away: bool) -> bool:
     """Whether weather, hazards and night let it see this far. Terrain is not looked at."""
-    if not within(dx, dy, field.units[figure.unit].limits.sight):
-        return False
-    if figure.glare and not within(dx, dy, figure.glare):
-        return False
-    if field.laws.dark and not gave_itself_away and not within(dx, dy, field.laws.night.sight):
-        return False
-    return not (field.cloud_count and veiled(field, figure, dx, dy))
+    sight = min(field.units[figure.unit].limits.sight, figure.glare or CLEAR_SIGHT) + 0.0
+    if field.laws.dark and not gave_itself_away:
+        sight = min(sight, field.laws.night.sight)
+    return within(dx, dy, sight) & (not veiled(field, figure, dx, dy))
 
 
 @inline_kernel

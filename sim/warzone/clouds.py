@@ -72,13 +72,12 @@ def leave(field: Field, figure: Figure, veil: Veil) -> bool:
 @inline_kernel
 def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
     """Whether a cloud keeps the figure from seeing what lies (dx, dy) away."""
+    hidden = False
     for cloud in span(field.clouds, 0, field.cloud_count):
         if cloud.veil == Veil.SWARM:
-            hides = covers(cloud, figure)
-            hides = hides and not within(dx, dy, field.laws.hazards.insect_swarm.sight)
-        else:
-            x, y = cloud.x - figure.x, cloud.y - figure.y
-            hides = cloud.veil != Veil.FUMES and crosses_circle(dx, dy, x, y, cloud.radius)
-        if hides:
-            return True
-    return False
+            hidden |= covers(cloud, figure) & (
+                not within(dx, dy, field.laws.hazards.insect_swarm.sight)
+            )
+        elif cloud.veil != Veil.FUMES:
+            hidden |= crosses_circle(dx, dy, cloud.x - figure.x, cloud.y - figure.y, cloud.radius)
+    return hidden

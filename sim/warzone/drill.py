@@ -11,7 +11,7 @@ from sim.core.batch import Batch
 from sim.core.dice import deal, note, roll
 from sim.core.events import event
 from sim.core.intrinsics import clear, copy
-from sim.core.kernel import Row, Rows, inline_kernel, kernel
+from sim.core.kernel import Row, Rows, inline_kernel, kernel, rare_kernel
 from sim.core.records import Record, Slots
 from sim.core.spans import span
 from sim.warzone import activation, attacks
@@ -85,41 +85,65 @@ def _line_up(setup: Setup, drill: Drill, batch: Batch, trial: int) -> None:
 
 
 @inline_kernel
+def _range(setup: Setup, field: Field, figure: Figure) -> float:
+    dice = field.fighting[0]
+    distance = setup.nearest + (roll(dice, setup.ranges) - 1 if setup.ranges > 1 else 0)
+    note(dice, AIMS, figure.number, distance)
+    return distance
+
+
+@inline_kernel
+def _blind(setup: Setup, field: Field, figure: Figure, distance: float) -> bool:
+    blind = not attacks.sees(field, figure, 0.0, distance, setup.target_fired)
+    if field.dice.tracing:  # tested apart, or bulk runs would branch on the dice
+        _tell_blind(field, figure, blind)
+    return blind
+
+
+@rare_kernel
+def _tell_blind(field: Field, figure: Figure, blind: bool) -> None:
+    if blind:
+        note(field.dice, BLIND, figure.number)
+
+
+@kernel
 def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool) -> None:
     """The figure has one action of its own in hand. Play that, and those that follow."""
-    dice, weapon, unit = field.fighting[0], field.laws.weapons[figure.weapon], field.units[0]
-    distance = setup.nearest + (roll(dice, setup.ranges) - 1 if setup.ranges > 1 else 0)
-    if firing or figure.glare or field.cloud_count:
-        note(dice, AIMS, figure.number, distance)
+    weapon, distance = field.laws.weapons[figure.weapon], _range(setup, field, figure)
     while True:
         if field.turn > field.storm_until and attacks.avoids_vines(field, figure):
-            alike = 1 if firing or weapon.once_a_turn else activation.actions_alike(field, figure)
-            score.actions_had += alike
+            score.actions_had += 1
             if not attacks.loaded(field, figure, weapon):
                 pass
-            elif not attacks.sees(field, figure, 0.0, distance, setup.target_fired):
-                score.shots_blocked += alike
-                note(dice, BLIND, figure.number)
+            elif _blind(setup, field, figure, distance):
+                score.shots_blocked += 1
+            elif not attacks.trusts_eyes(field, figure):
+                score.actions_had -= 1
             elif firing:
                 _fire(field, figure, distance, score)
             else:
-                fooled = 0
-                for _ in range(alike * unit.in_mirage):
-                    fooled += not attacks.trusts_eyes(field, figure)
-                score.actions_had -= fooled
-                figure.fired = fooled < alike
-            if firing and unit.morale == Morale.STEADY:  # the panicked do not advance
+                figure.fired = True
+            if field.units[0].morale == Morale.STEADY:  # the panicked do not advance
                 score.distance += pace(field, figure)
         if not (figure.actions and activation.own_action(field, figure)):
             return
 
 
 @inline_kernel
+def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score) -> None:
+    """The same where no shot is rolled, and one action cannot change the next."""
+    actions, blind = 1 + figure.actions, False
+    if figure.glare or field.cloud_count:
+        blind = _blind(setup, field, figure, _range(setup, field, figure))
+    score.shots_blocked += actions * blind
+    for _ in range(actions * field.units[0].in_mirage):
+        actions -= not attacks.trusts_eyes(field, figure)
+    score.actions_had += actions
+
+
+@inline_kernel
 def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
     weapon = field.laws.weapons[figure.weapon]
-    if not attacks.trusts_eyes(field, figure):
-        score.actions_had -= 1
-        return
     to_hit = attacks.score_to_hit(field, figure, weapon, distance)
     for _ in range(weapon.shots):
         outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
@@ -139,21 +163,16 @@ def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
     if unit.morale == Morale.ROUTED:
         _flee(field, score)
     else:
-        hampered = unit.in_vines | unit.in_mirage | (field.turn <= field.storm_until)
-        hampered |= firing | (field.cloud_count > 0)
-        if not hampered and activation.undisturbed(field, unit):
-            for figure in members(field, unit):  # those with nothing to do but count their actions
-                plain = able(figure) & (not figure.down) & (figure.leeches + figure.glare == 0)
-                score.actions_had += plain * activation.allowance(field, unit, figure)
-                figure.acted = plain
+        one_by_one = firing | unit.in_vines | field.menaced | (field.turn <= field.storm_until)
+        one_by_one |= field.laws.weapons[0].once_a_turn
         while activation.next_figure(field, unit):
             figure = field.figures[unit.acting]
             if not activation.own_action(field, figure):
                 continue
-            if hampered | (figure.glare > 0):
+            if one_by_one:
                 _act(setup, field, figure, score, firing)
-            else:  # no die can tell the actions that are left from this one
-                score.actions_had += 1 + figure.actions
+            else:
+                _act_at_once(setup, field, figure, score)
     activation.end_activation(field, unit)
     activation.end_turn(field)
 
@@ -167,15 +186,21 @@ def _flee(field: Field, score: Score) -> None:
             note(field.dice, FLEES, figure.number)
 
 
-@kernel
+@inline_kernel
 def _unsettled(field: Field) -> bool:
-    """Whether a hazard has more to do. A squad that is stuck for good has no more to lose."""
+    """Whether a hazard has more to do."""
     unit = field.units[0]
     pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
     if not (pending or unit.troubled or field.cloud_count or field.plant_count):
         for figure in members(field, unit):
             pending |= present(figure) & (figure.down | (figure.leeches > 0))
         return pending
+    return _can_change(field, unit, pending)
+
+
+@kernel
+def _can_change(field: Field, unit: Unit, pending: bool) -> bool:
+    """A squad that is stuck for good has no more to lose."""
     anyone_free = medic = fainted = False
     for figure in members(field, unit):
         if figure.state == State.BURIED:

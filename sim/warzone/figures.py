@@ -78,8 +78,8 @@ def farthest(field: Field, unit: Unit, x: float, y: float, wounded_first: bool =
     for figure in members(field, unit):
         rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
         rank += 1e8 * (wounded_first & (figure.wounds < figure.full_wounds))
-        if present(figure) & (figure.marked == 0) & (rank >= best - HAIR):
-            found, best = figure.number, rank
+        better = present(figure) & (figure.marked == 0) & (rank >= best - HAIR)
+        found, best = figure.number if better else found, rank if better else best
     return found
 
 

@@ -7,11 +7,12 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
+from sim.tabletop.crowd import around
 from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.warzone import footing
 from sim.warzone.battle.state import DEFENDER, Battle, Side, Squad
-from sim.warzone.field import NOBODY, Figure, Hold, State, Unit
+from sim.warzone.field import CONTACT, NOBODY, Figure, Hold, State, Unit
 from sim.warzone.figures import able, approach, leader, members, pace, present
 from sim.warzone.keys.base import BANDS
 
@@ -74,6 +75,17 @@ def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
 
 
 @kernel
+def _held_by_enemy(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """Whether a spot that is one move away has an enemy on it."""
+    field = battle.field
+    if within(x - figure.x, y - figure.y, figure.move + CONTACT):
+        for index in range(around(field.crowd, x, y, CONTACT)):
+            if field.figures[field.crowd.found[index]].side != figure.side:
+                return True
+    return False
+
+
+@kernel
 def go(battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0) -> bool:
     """One move toward (x, y), but no farther than keeps the figure within command."""
     field = battle.field
@@ -81,6 +93,8 @@ def go(battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0) ->
     pas = min(float(pace(field, figure)), length(x - figure.x, y - figure.y) - stop)
     if pas < 0.05 or battle.doing.rooted:
         return False
+    if stop < CONTACT and _held_by_enemy(battle, figure, x, y):
+        return False  # it has to fight for the spot
     for share in (1.0, 0.5):
         if not beyond_command(
             battle, figure, figure.x + dx * pas * share, figure.y + dy * pas * share

@@ -2,7 +2,7 @@
 
 from sim.core.dice import note, roll
 from sim.core.events import event, tenths
-from sim.core.kernel import kernel
+from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
 from sim.tabletop.geometry import heading, random_heading, within
 from sim.warzone import footing
@@ -50,7 +50,7 @@ def _blow_away_gas(field: Field, x: float, y: float) -> None:
             disperse(field, index)
 
 
-@kernel
+@inline_kernel
 def drift_dust_devil(field: Field) -> None:
     """After each fighter has acted."""
     for cloud in span(field.clouds, 0, field.cloud_count):
@@ -59,7 +59,8 @@ def drift_dust_devil(field: Field) -> None:
             cloud.x += dx * field.laws.hazards.dust_devil.drift
             cloud.y += dy * field.laws.hazards.dust_devil.drift
             note(field.dice, DRIFTS, cloud.x, cloud.y, cloud.veil)
-            _blow_away_gas(field, cloud.x, cloud.y)
+            if field.menaced:
+                _blow_away_gas(field, cloud.x, cloud.y)
             break
 
 

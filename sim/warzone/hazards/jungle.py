@@ -3,7 +3,7 @@
 from sim.core.dice import note, roll
 from sim.core.events import event
 from sim.core.kernel import kernel
-from sim.tabletop.geometry import heading, random_heading, within
+from sim.tabletop.geometry import length, random_heading, within
 from sim.warzone.checks import endures, leadership, strength, wound
 from sim.warzone.clouds import cloud_over, covers, disperse, spread
 from sim.warzone.field import ALL_ACTIONS, NOBODY, Field, Figure, Hold, Unit, Veil
@@ -122,7 +122,8 @@ def _carry_off(field: Field, victim: Figure, x: float, y: float) -> None:
     numbers = field.laws.hazards.venusian_devil
     note(field.dice, SNATCHES, victim.number)
     dx, dy = victim.x - x, victim.y - y
-    dx, dy = random_heading(field.dice) if within(dx, dy, 0.0) else heading(dx, dy)
+    if within(dx, dy, 0.0):  # the leader itself
+        dx, dy = random_heading(field.dice)
     helpless = victim.size <= numbers.helpless_size
     stages = 1  # position A
     if helpless or not strength(field, victim):
@@ -132,5 +133,6 @@ def _carry_off(field: Field, victim: Figure, x: float, y: float) -> None:
             stages = 3  # position C
             wound(field, victim, savable=False)  # the dead are "immédiatement retiré du jeu"
     if present(victim):
-        throw(field, victim, dx * numbers.carry * stages, dy * numbers.carry * stages)
+        stretch = numbers.carry * stages / length(dx, dy)
+        throw(field, victim, dx * stretch, dy * stretch)
         knock_down(field, victim)
