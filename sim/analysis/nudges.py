@@ -72,19 +72,19 @@ def _matching(experiment: Experiment, pattern: str, known: Sequence[str]) -> lis
 def chosen(experiment: Experiment, patterns: Any) -> tuple[list[Nudge], list[str]]:
     """The nudges to play, and the keys left out because no rule reads them here.
 
-    `patterns` are keys or groups of keys, with * for any text. What they name is always played.
+    `patterns` are keys or groups, with * for any text. A key named alone is always played.
     """
     every = {key.name: list(nudges(key, value)) for key, value in keys.walk(experiment)}
     every = {name: own for name, own in every.items() if own}
-    unread: list[str] = []
     if patterns is None:
-        groups = experiment.unread()
-        rules = [name for name, own in every.items() if _is_a_rule(own[0].key)]
-        unread = [name for name in rules if under(name, groups)]
-        wanted = {*rules} - {*unread}
+        matches = [[name] for name, own in every.items() if _is_a_rule(own[0].key)]
     else:
         listed = patterns if isinstance(patterns, list | tuple) else str(patterns).split(",")
-        wanted = {name for p in listed for name in _matching(experiment, str(p).strip(), [*every])}
+        matches = [_matching(experiment, str(pattern).strip(), [*every]) for pattern in listed]
+    wanted, groups = {name for found in matches for name in found}, experiment.unread()
+    by_name = {found[0] for found in matches if len(found) == 1 and patterns is not None}
+    unread = sorted(name for name in wanted - by_name if under(name, groups))
+    wanted -= {*unread}
     # Of equal effects, a rule's is then listed before a setting's.
     order = sorted((name for name in every if name in wanted), key=lambda name: "." not in name)
     return [nudge for name in order for nudge in every[name]], unread

@@ -142,8 +142,9 @@ class Sensitivity(Answer):
             self._no_effect(felt),
             self._readings(),
         ]
+        trials = [effect.trials for effect in found.effects] or [found.usual_trials]
         basis = (
-            f"{span([e.trials for e in found.effects] or [0])} trials a change, on the same dice, "
+            f"{span(trials)} trials a change, on the same dice, "
             f"seed {self._seed}. The effects' intervals allow for their number: all hold at once, "
             "95% of the time. Numbers move by a tenth (whole ones by at least 1); tables do not."
         )

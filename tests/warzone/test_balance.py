@@ -68,6 +68,15 @@ def test_sensitivity_plays_only_the_keys_that_can_matter():
     assert {"profiles.walker.armour", "rules.hazards.python.fear"} <= set(found["unread"]) - played
 
 
+def test_an_unread_key_is_played_if_it_is_named():
+    found = sim.sensitivity(
+        "warzone", keys="rules.hazards.python.fear,rules.night", trials=5, seed=1
+    )
+    assert set(found.summary()["key"]) == {"rules.hazards.python.fear"}
+    assert set(found.summary()["verdict"]) == {"no detectable effect"}
+    assert "rules.night.sight" in found.to_dict()["unread"]
+
+
 def test_a_figure_of_the_list_is_worth_its_cost_whatever_its_label():
     twins = {"dear": {"cost": 54}, "cheap": {"cost": 9}}  # troopers in all but name
     found = sim.price(
