@@ -1,0 +1,5 @@
+"""Les Sentiers de Magamance: a league of Warhammer 40,000 battles, 5th edition."""
+
+EXPERIMENTS = {
+    "mission": ("battle.experiment", "a whole Magamance battle"),
+}

@@ -1,0 +1,1 @@
+"""A 5th-edition battle, played model by model."""

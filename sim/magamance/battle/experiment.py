@@ -1,0 +1,176 @@
+"""The `mission` experiment."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from sim.core.errors import InputError
+from sim.core.experiment import Engine, Metric
+from sim.core.settings import Legal, group, printed
+from sim.magamance import lists
+from sim.magamance.battle import packing
+from sim.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Objective, Party, Role, Skill, Special
+from sim.magamance.keys.armies import Side
+from sim.magamance.keys.battle import BattleSettings, known
+from sim.magamance.keys.missions import SHIPPED
+
+SIDES = Party.ids()
+_CREW_SKILLS = range(Skill.CREW_GUNNERY, Skill.CREW_ARMOUR + 1)
+
+
+def check_stock(settings: BattleSettings) -> None:
+    for profile in settings.profiles:
+        lists.weapons_of(settings, profile)
+    try:
+        packing.layout(settings)
+    except ValueError as error:
+        raise InputError(str(error), "terrain.pieces") from None
+
+
+def unplayed(settings: BattleSettings, missions: Sequence[str], units: list[lists.Listed]) -> list[str]:
+    """A warning that lists the special rules that the engine does not play, if there are any."""
+    rules = lists.unplayed(settings, units)
+    for name in missions:
+        mission = settings.rules.missions[name]
+        rules += [f"{rule} ({name})" for rule in mission.special if rule not in Special.ids()]
+        for orders in (mission.attacker, mission.defender):
+            rules += [f"{rule} ({name})" for rule in orders.skills + orders.deployed_skills if rule not in Skill.ids()]
+    return [f"These special rules are not played: {', '.join(rules)}."] if rules else []
+
+
+class Mission(BattleSettings):
+    """A whole battle, played model by model by bots, on terrain laid out anew for each trial.
+
+    `losses.SIDE` counts models killed or fled. `opener_wins` is for whoever had the first turn.
+    Armies, base rules, terrain and bots are all stand-ins.
+    """
+
+    name: ClassVar[str] = "mission"
+    default_trials: ClassVar[int] = 2000
+    fate_columns: ClassVar[bool] = False
+
+    mission: Annotated[str, Legal(", ".join(SHIPPED))] = printed("Which mission", "pitched_battle")
+    attacker: Side = group(Side)
+    defender: Side = group(Side)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        vars(self)["mission"] = known(self.mission, self.rules.missions, "mission")
+        check_stock(self)
+        for name in SIDES:
+            side = getattr(self, name)
+            army = known(side.army, self.armies, f"{name}.army")
+            doctrine = known(side.doctrine, self.doctrines, f"{name}.doctrine")
+            vars(self)[name] = side.model_copy(update={"army": army, "doctrine": doctrine})
+            units, points = self.units(name), self._points(name)
+            if sum(unit.points for unit in units) < points:
+                limits = f"{MAX_UNITS} units and {MAX_MODELS} models"
+                raise InputError(f"{army} cannot reach {points:g} within {limits}; ask for fewer.", f"{name}.points")
+            if points < min(unit.points for unit in units if unit.carries == "none"):
+                raise InputError(f"{points:g} buys no unit of {army}; ask for more.", f"{name}.points")
+            self._skills(name)
+        return self
+
+    def _points(self, name: str) -> float:
+        side: Side = getattr(self, name)
+        usual = self.armies[side.army].points
+        return side.points or usual or sum(unit.points for unit in lists.army_list(self, side.army, 0))
+
+    def units(self, name: str) -> list[lists.Listed]:
+        """Those that a side's points choose from."""
+        return lists.army_list(self, getattr(self, name).army, self._points(name))
+
+    def _skills(self, name: str) -> list[int]:
+        units, key = self.units(name), f"{name}.veterans"
+        skills = dict.fromkeys((unit.name for unit in units), 0)
+        for line in getattr(self, name).veterans:
+            who, _, typed = line.rpartition(":")
+            skill = Skill.parse(known(typed.strip(), Skill.ids(), key))
+            able = [u.name for u in units if (u.kind >= Kind.WALKER) == (skill in _CREW_SKILLS)]
+            for unit in [known(who.strip(), skills, key)] if who else able:
+                skills[unit] |= 1 << skill
+        return list(skills.values())
+
+    def _army(self, name: str) -> tuple[Any, Any]:
+        from sim.core.records import pack
+        from sim.magamance.rosters import Company, Roster, buy
+
+        side = SIDES.index(name)
+        labels = {"first_unit_label": side * MAX_UNITS, "first_model_label": side * MAX_MODELS}
+        roster = pack(Roster, **lists.roster(self, self.units(name)), **labels)
+        company = pack(Company, skills=self._skills(name))
+        buy.function(roster, self._points(name), company)
+        return roster, company
+
+    def metrics(self) -> Sequence[Metric]:
+        return [
+            *(Metric(name, rate=True) for name in ("win.attacker", "win.defender", "draw")),
+            Metric("turns"),
+            *(Metric(f"{name}.{side}") for name in ("losses", "points_lost", "score") for side in SIDES),
+            *(Metric(name, rate=True) for name in ("opener_wins", "opener_loses", "annihilation", "seized")),
+        ]
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        fighters, units = list[str](), list[str]()
+        for number, side in enumerate(SIDES):
+            fighters += [""] * (number * MAX_MODELS - len(fighters))
+            units += [""] * (number * MAX_UNITS - len(units))
+            for place, unit in enumerate(self.units(side), 1):
+                tag = f"{side[0].upper()}{place}"
+                units.append(f"{unit.name} {tag}")
+                fighters += [f"{model} {tag}.{n}" for n, model in enumerate(unit.models, 1)]
+        return {
+            "fighter": fighters, "unit": units, "side": SIDES, "profile": list(self.profiles),
+            "weapon": list(self.weapons), "outcome": ["attacker wins", "defender wins", "a draw"],
+        }
+
+    def warnings(self) -> Sequence[str]:
+        mission, found, fielded = self.rules.missions[self.mission], [], []
+        for name in SIDES:
+            bought = self._army(name)[1].models
+            units = [unit for unit, models in zip(self.units(name), bought, strict=False) if models]
+            fielded += units
+            carried = {unit.carries for unit in units}
+            roles = {str(unit.role) for unit in units}
+            roles |= {"mounted_troops" for unit in units if unit.role == Role.TROOPS and unit.name in carried}
+            allowed = getattr(mission, name).deploys
+            if allowed and not roles & set(allowed):
+                found.append(f"The {name} has no unit that {self.mission} deploys ({', '.join(allowed)}): all start in reserve.")
+            dominating = mission.objective == Objective.DOMINATION
+            scorers = [
+                unit for unit in units
+                if (unit.kind <= Kind.JUMP_INFANTRY if dominating else unit.role == Role.TROOPS and unit.kind < Kind.WALKER
+                    and "swarm" not in (*unit.rules, *self.profiles[unit.models[-1]].rules))
+            ]
+            if mission.objective >= Objective.CAPTURE and not scorers:
+                found.append(f"The {name} has no {'infantry' if dominating else 'Troops on foot'}, so it cannot score in {self.mission}.")
+        return found + unplayed(self, [self.mission], fielded)
+
+    def unread(self) -> Sequence[str]:
+        sides = (self.attacker, self.defender)
+        profiles = {model for side in SIDES for unit in self.units(side) for model in unit.models}
+        used = {
+            "rules.missions": ({self.mission}, self.rules.missions),
+            "armies": ({side.army for side in sides}, self.armies),
+            "doctrines": ({side.doctrine for side in sides}, self.doctrines),
+            "profiles": (profiles, self.profiles),
+            "weapons": ({w for p in profiles for w, _ in lists.weapons_of(self, p).values()}, self.weapons),
+        }
+        return [f"{key}.{name}" for key, (read, known) in used.items() for name in known if name not in read]  # type: ignore[attr-defined]
+
+    def styles(self) -> Mapping[str, Mapping[str, Any]]:
+        active = [name for name, doctrine in self.doctrines.items() if not doctrine.idle]
+        return {name: {f"{side}.doctrine": name for side in SIDES} for name in active}
+
+    def engine(self) -> Engine:
+        from sim.core.records import pack
+        from sim.magamance.battle import engine
+
+        rosters, companies = zip(*map(self._army, SIDES), strict=True)
+        setup = pack(
+            engine.Setup, laws=packing.laws(self), terms=packing.terms(self, self.rules.missions[self.mission]),
+            doctrines=[self.doctrines[side.doctrine] for side in (self.attacker, self.defender)],
+            rosters=rosters, companies=companies, fate_columns=self.fate_columns,
+        )
+        return Engine(engine.play, setup, hooks=(engine.fight.dispatcher(),))

@@ -1,0 +1,284 @@
+"""Everything that a battle reads and writes."""
+
+from typing import Annotated
+
+from sim.core.dice import Dice
+from sim.core.names import Choice
+from sim.core.records import Index, Long, Record, Short, Slots
+from sim.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MARKERS, MAX_MODELS, MAX_UNITS
+from sim.magamance.keys.armies import Doctrine
+from sim.magamance.keys.missions import BaseRules, SharedRules
+from sim.tabletop.crowd import Crowd
+from sim.tabletop.paths import Search
+from sim.tabletop.rects import Rect, Zone
+from sim.tabletop.scatter import Layout
+from sim.tabletop.table import Table
+
+DRAW = 2  # as a winner
+ALL_MODELS = 4 * MAX_MODELS  # two against two
+ALL_UNITS = 4 * MAX_UNITS
+
+
+class Place(Choice):
+    RESERVE = 0
+    TABLE = 1
+    EMBARKED = 2
+    JOINED = 3  # a character, whose models are counted with the unit that it leads
+    WITHDRAWN = 4
+    DESTROYED = 5
+    FLED = 6
+
+
+class Arrival(Choice):
+    EDGE = 0
+    DEEP_STRIKE = 1
+    OUTFLANK = 2
+    WALK_ON = 3  # on turn 1, with no roll
+
+
+class Gun(Record):
+    range: float
+    type: int
+    strength: int
+    ap: int
+    shots: int
+    rules: int
+
+
+class Kit(Record):
+    """A profile."""
+
+    rules: Long
+    points: float
+    radius: float
+    kind: Short
+    ws: Short
+    bs: Short
+    s: Short
+    t: Short
+    w: Short
+    i: Short
+    a: Short  # with the bonus for two weapons
+    ld: Short
+    save: Short
+    invulnerable: Short
+    front: Short
+    side: Short
+    rear: Short
+    melee_strength: Short
+    melee_ap: Short
+    melee_rules: Short
+    gun_count: Short
+    guns: Annotated[list[Index], Slots(MAX_GUNS)]
+    # For the bots.
+    blows: float  # what a round of each is worth against a yardstick
+    fire: float
+    reach: float
+
+
+class Model(Record):
+    x: float
+    y: float
+    number: Index
+    label: Index
+    unit: Index  # its own, even when it has joined another
+    profile: Index
+    hull: Index
+    wounds: Short
+    lost_guns: Short  # bits
+    # Vehicles. The first two count the owner's turn-ends until they wear off.
+    shaken: Short
+    stunned: Short
+    immobilised: bool
+    explodes: bool
+    # In melee.
+    touching: bool
+    initiative: Short
+    kit: Kit
+
+
+class Hull(Record):
+    """A large model, which the grid of bases does not hold."""
+
+    x: float
+    y: float
+    radius: float
+    side: int
+
+
+class Battery(Record):
+    """Guns of one kind in a unit."""
+
+    gun: Index
+    count: Short
+
+
+class Unit(Record):
+    place: int
+    side: int
+    x: float
+    y: float
+    spread: float  # from there to the far edge of its farthest base
+    number: int
+    label: int
+    entry: int
+    role: int
+    kind: int
+    points: float
+    # Its own models run from `first` to `end`. Those of its `escort` come just before, from `lead`.
+    lead: Index
+    first: Index
+    end: Index
+    alive: int
+    escort: int
+    ride: int
+    cargo: int
+    arrival: int
+    due: int  # the first turn on which it may arrive
+    fate: int
+    # Of the living.
+    all_rules: Long
+    any_rules: Long
+    own_rules: Long  # of the rank and file
+    typical: Index  # the model whose profile most share
+    leadership: int
+    worth: float
+    # This turn.
+    moved: float
+    boosted: bool
+    surprised: bool
+    may_assault: bool
+    fired_at: int  # the only unit that it may then charge
+    charged: bool
+    countering: bool
+    fought: bool
+    slowed: bool  # it charged through terrain
+    pinned: int  # as `Model.shaken`
+    fleeing: bool
+    mustered: int  # alive as the phase began
+    facing_x: float
+    facing_y: float
+    combat: int  # units locked together share a number above 0
+    # Under one volley.
+    struck: bool
+    allotted: int
+    pinning: bool
+    # For the bots.
+    marker: int
+    hurried: bool
+    brawler: bool
+    planted: bool  # most of its fire needs it to stand still
+    reach: float
+    battery_count: int
+    batteries: Annotated[list[Battery], Slots(MAX_GUNS)]
+
+
+class Orders(Record):
+    zone: Zone
+    home: Zone
+    entry: Zone
+    exit: Zone
+    clearance: float
+    start: int
+    deploys: int  # bits of roles, as are the next two
+    must_deploy: int
+    early_reserves: int
+    infiltrates: bool
+    exit_turn: int
+    skills: Long
+    deployed_skills: Long
+
+
+class Marker(Record):
+    x: float
+    y: float
+    owner: int
+    claims: int  # by the bot whose turn it is
+
+
+class Terms(Record):
+    """A mission."""
+
+    objective: int
+    special: int
+    first: int
+    deploys_first: int
+    seize: int  # the roll that the second player needs; 0 where there is none
+    marker_count: int
+    markers: Annotated[list[Marker], Slots(MAX_MARKERS)]
+    orders: Annotated[list[Orders], Slots(2)]
+
+
+class Laws(Record):
+    """What is the same in every battle of an experiment."""
+
+    rules: SharedRules
+    base: BaseRules
+    layout: Layout
+    guns: Annotated[list[Gun], Slots(MAX_ENTRIES)]
+    kits: Annotated[list[Kit], Slots(MAX_ENTRIES)]
+
+
+class Side(Record):
+    dice: Dice
+    doctrine: Doctrine
+    first: int  # of its units
+    end: int
+    score: float
+    losses: int
+    points_lost: float
+    wounds_dealt: int  # in the combat being fought
+
+
+class Blow(Record):
+    """The hits being resolved."""
+
+    x: float  # where they come from
+    y: float
+    strength: int
+    ap: int
+    rules: int
+    cover: int
+    melee: bool
+    extra_die: bool  # against armour values
+    ordnance: bool
+    bonus: int
+
+
+class Berth(Record):
+    """Where a unit may be put down."""
+
+    zone: Zone
+    reach: float  # beyond the zone
+    clearance: float  # from the table's centre
+    pitch: float  # between bases
+
+
+class Battle(Record):
+    fate: Dice
+    scenery: Dice
+    sides: Annotated[list[Side], Slots(2)]
+    turn: int
+    active: int
+    opener: int
+    seized: bool
+    night: bool
+    perilous: bool  # some terrain is dangerous to all
+    winner: int
+    annihilation: bool
+    combats: int
+    blow: Blow
+    unit_count: int
+    model_count: int
+    hull_count: int
+    terms: Terms
+    berth: Berth
+    rect: Rect
+    units: Annotated[list[Unit], Slots(ALL_UNITS)]
+    models: Annotated[list[Model], Slots(ALL_MODELS)]
+    living: Annotated[list[Index], Slots(ALL_MODELS)]  # a unit's start at its `lead`
+    hulls: Annotated[list[Hull], Slots(ALL_MODELS)]
+    laws: Laws
+    table: Table
+    crowd: Crowd
+    search: Search

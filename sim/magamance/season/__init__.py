@@ -1,0 +1,1 @@
+"""A season of the league: territories, points and veterans."""
