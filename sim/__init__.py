@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sim.balance import price as price
     from sim.balance import sensitivity as sensitivity
     from sim.balance import tune as tune
+    from sim.magamance.battle.experiment import Mission as Mission
+    from sim.magamance.season.experiment import Magamance as Magamance
     from sim.ombre.campaign import Ombre as Ombre
     from sim.ombre.conquest import Conquest as Conquest
     from sim.ombre.rules import OmbreMove as OmbreMove
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from sim.reporting.tuning import Tuning as Tuning
     from sim.verbs import advise as advise
     from sim.verbs import exact as exact
+    from sim.verbs import fit as fit
     from sim.verbs import list as list
     from sim.verbs import rank as rank
     from sim.verbs import replay as replay
@@ -52,7 +55,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
-    **dict.fromkeys(("rank", "advise"), "sim.verbs"),
+    **dict.fromkeys(("rank", "advise", "fit"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),
     "procedure": "sim.procedures.declare",

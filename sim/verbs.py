@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.contest import offering
 from sim.analysis.entries import enter
-from sim.core import catalogue, keys
+from sim.core import catalogue, files, keys
 from sim.core.errors import InputError
 from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Subject, open_study
@@ -27,9 +27,12 @@ from sim.reporting.result import Result
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sim.magamance.season.fit import Fit
+
 Count = int | float | str
 
 _RANK_TRIALS = 100_000
+_FIT_TRIALS = 40
 
 
 def run(
@@ -105,6 +108,29 @@ def rank(
     search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
     with progress("Ranking") as watch:
         return Ranking(ranking.rank(entries, plan, search_trials, watch), plan)
+
+
+def fit(
+    experiment: Subject,
+    *,
+    trials: Count | None = None,
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Fit:
+    """Fit the odds of `battles=odds` to `trials` battles of each match-up, and give their error.
+
+    The file `out` can then be given as the key `odds`.
+    """
+    study = open_study(experiment)
+    if len(study.cells()) > 1 or not hasattr(study.base, "fit"):
+        raise InputError("fit takes magamance, with no sweep.")
+    plan = Options.read(trials, None, seed).plan(_FIT_TRIALS, Options())
+    if out is not None and not Path(out).parent.is_dir():
+        raise InputError(f"{out}: its folder does not exist; choose another --out.", "out")
+    fitted: Fit = study.base.fit(plan.trials, plan.seed)
+    if out is not None:
+        files.write_text(Path(out), fitted.text)
+    return fitted
 
 
 def advise(

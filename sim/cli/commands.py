@@ -125,6 +125,7 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "run": _of_a_study(verbs.run),
     "exact": _of_a_study(verbs.exact),
     "replay": _replay,
+    "fit": _of_a_study(verbs.fit),
     "compare": _compare,
     "tune": _of_a_study(_tool("tune")),
     "curve": _of_a_study(_tool("curve")),

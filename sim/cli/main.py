@@ -68,6 +68,7 @@ _VERBS = {
     "advise": _Verb(
         "Which action now gives the best chance of winning?", _STUDY, ("trials", "seed", "threads")
     ),
+    "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, ("trials", "seed", "out")),
     "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),

@@ -87,6 +87,10 @@ class Experiment(Settings):
         """Lists of names that this experiment's events refer to by position."""
         return {}
 
+    def warnings(self) -> Sequence[str]:
+        """What every result must say of these settings, such as a rule that is not played."""
+        return ()
+
     def unread(self) -> Sequence[str]:
         """Keys, or groups of keys, that cannot matter with these settings, even if they are packed.
 

@@ -59,6 +59,10 @@ class Measurement:
                     }
 
     def warnings(self) -> list[str]:
+        said = (text for cell in self.cells for text in cell.experiment.warnings())
+        return [*dict.fromkeys(said), *self._missed_precision()]
+
+    def _missed_precision(self) -> list[str]:
         if not self.plan or not self.plan.precision:
             return []
         margins = [

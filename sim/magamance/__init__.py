@@ -2,4 +2,5 @@
 
 EXPERIMENTS = {
     "mission": ("battle.experiment", "a whole Magamance battle"),
+    "magamance": ("season.experiment", "a whole season of the league"),
 }

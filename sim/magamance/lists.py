@@ -1,10 +1,21 @@
 """An army list with its names looked up, and repeated as far as its points ask."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.core.errors import InputError
-from sim.magamance.ids import MAX_GUNS, MAX_MODELS, MAX_UNITS, NOBODY, Fire, Kind, Quality, Role, Skill, played
+from sim.magamance.ids import (
+    MAX_GUNS,
+    MAX_MODELS,
+    MAX_UNITS,
+    NOBODY,
+    Fire,
+    Kind,
+    Quality,
+    Role,
+    Skill,
+    played,
+)
 from sim.magamance.keys.armies import Profile, Weapon, read_models
 from sim.magamance.keys.battle import BattleSettings, known
 
@@ -38,7 +49,10 @@ def _table(settings: BattleSettings, models: list[str]) -> int:
     """The skills that suit its weapons."""
     if settings.profiles[models[-1]].type >= Kind.WALKER:
         return CREW
-    mains = [weapons_of(settings, model).get(0, ("", Weapon(type=Fire.MELEE)))[1].type for model in models]
+    mains = [
+        weapons_of(settings, model).get(0, ("", Weapon(type=Fire.MELEE)))[1].type
+        for model in models
+    ]
     if mains[-1] in (Fire.PISTOL, Fire.MELEE):
         return MELEE
     return GUNNERY if Fire.HEAVY in mains else MANOEUVRE
@@ -50,14 +64,32 @@ def _read(settings: BattleSettings, army: str) -> list[Listed]:
         key, lines = f"armies.{army}.units.{name}", [read_models(line) for line in entry.models]
         if not 0 < sum(count for count, _ in lines) <= 60:
             raise InputError("a unit has 1 to 60 models.", f"{key}.models")
-        models = [m for count, typed in lines for m in [known(typed, settings.profiles, f"{key}.models")] * count]
+        models = [
+            m
+            for count, typed in lines
+            for m in [known(typed, settings.profiles, f"{key}.models")] * count
+        ]
         profiles = [settings.profiles[model] for model in models]
         if len({profile.type >= Kind.WALKER for profile in profiles}) > 1:
             raise InputError("give vehicles a unit of their own.", f"{key}.models")
         others = ["none", *(other for other in entries if other != name)]
-        joins, carries = (known(getattr(entry, link), others, f"{key}.{link}") for link in ("joins", "carries"))
+        joins, carries = (
+            known(getattr(entry, link), others, f"{key}.{link}") for link in ("joins", "carries")
+        )
         points, table = sum(profile.points for profile in profiles), _table(settings, models)
-        units.append(Listed(name, entry.role, profiles[-1].type, models, points, list(entry.rules), table, joins, carries))
+        units.append(
+            Listed(
+                name,
+                entry.role,
+                profiles[-1].type,
+                models,
+                points,
+                list(entry.rules),
+                table,
+                joins,
+                carries,
+            )
+        )
     _check_links(settings, army, {unit.name: unit for unit in units})
     return units
 
@@ -68,14 +100,26 @@ def _check_links(settings: BattleSettings, army: str, units: dict[str, Listed]) 
         if host := units.get(unit.joins):
             shared = sum(other.joins == host.name for other in units.values()) > 1
             if shared or host.joins != "none" or max(host.kind, unit.kind) >= Kind.WALKER:
-                raise InputError("a unit takes one character, and neither may be a vehicle.", f"{key}.joins")
+                raise InputError(
+                    "a unit takes one character, and neither may be a vehicle.", f"{key}.joins"
+                )
         if cargo := units.get(unit.carries):
             aboard = sum(len(u.models) for u in units.values() if cargo.name in (u.name, u.joins))
             shared = sum(other.carries == cargo.name for other in units.values()) > 1
-            if shared or cargo.joins != "none" or cargo.kind >= Kind.WALKER or unit.kind != Kind.VEHICLE or len(unit.models) > 1:
-                raise InputError("a transport is one vehicle, with a unit on foot of its own.", f"{key}.carries")
+            if (
+                shared
+                or cargo.joins != "none"
+                or cargo.kind >= Kind.WALKER
+                or unit.kind != Kind.VEHICLE
+                or len(unit.models) > 1
+            ):
+                raise InputError(
+                    "a transport is one vehicle, with a unit on foot of its own.", f"{key}.carries"
+                )
             if aboard > settings.profiles[unit.models[0]].capacity:
-                raise InputError(f"{aboard} models do not fit; raise its profile's capacity.", f"{key}.carries")
+                raise InputError(
+                    f"{aboard} models do not fit; raise its profile's capacity.", f"{key}.carries"
+                )
 
 
 def army_list(settings: BattleSettings, army: str, points: float) -> list[Listed]:
@@ -86,11 +130,15 @@ def army_list(settings: BattleSettings, army: str, points: float) -> list[Listed
     again = [unit for unit in units if unit.role != Role.HQ and unit.points]
     for lap in range(2, MAX_UNITS):
         for unit in again:
-            full = len(units) == MAX_UNITS or sum(len(u.models) for u in [*units, unit]) > MAX_MODELS
+            full = (
+                len(units) == MAX_UNITS or sum(len(u.models) for u in [*units, unit]) > MAX_MODELS
+            )
             if full or sum(u.points for u in units) >= points:
                 return units
-            links = {link: f"{getattr(unit, link)} ({lap})" for link in ("name", "joins", "carries")}
-            units.append(Listed(**(vars(unit) | links)))
+            links: dict[str, Any] = {
+                link: f"{getattr(unit, link)} ({lap})" for link in ("name", "joins", "carries")
+            }
+            units.append(replace(unit, **links))
     return units
 
 
@@ -102,16 +150,28 @@ def roster(settings: BattleSettings, units: list[Listed]) -> dict[str, Any]:
     for unit in units:
         entries.append(
             {
-                "rules": played(unit.rules, Skill), "role": unit.role, "kind": unit.kind, "first": len(models),
-                "size": len(unit.models), "points": unit.points, "table": unit.table,
+                "rules": played(unit.rules, Skill),
+                "role": unit.role,
+                "kind": unit.kind,
+                "first": len(models),
+                "models": len(unit.models),
+                "points": unit.points,
+                "table": unit.table,
                 "innate": played([*unit.rules, *settings.profiles[unit.models[-1]].rules], Skill),
-                "escort": escorts.get(unit.name, NOBODY), "host": numbers.get(unit.joins, NOBODY),
+                "escort": escorts.get(unit.name, NOBODY),
+                "host": numbers.get(unit.joins, NOBODY),
                 "cargo": numbers.get(unit.carries, NOBODY),
             }
         )
         models += unit.models
     costs = [settings.profiles[model].points for model in models]
-    return {"count": len(units), "entries": entries, "profiles": [profiles.index(m) for m in models], "costs": costs}
+    return {
+        "count": len(units),
+        "entries": entries,
+        "profiles": [profiles.index(m) for m in models],
+        "costs": costs,
+        "by_cost": sorted(range(len(units)), key=lambda n: -units[n].points),
+    }
 
 
 def unplayed(settings: BattleSettings, units: list[Listed]) -> list[str]:

@@ -19,7 +19,7 @@ class Entry(Record):
     role: int
     kind: int
     first: int
-    size: int
+    models: int
     points: float
     escort: int  # the character who joins it
     host: int  # the unit that it joins
@@ -32,6 +32,7 @@ class Roster(Record):
     first_model_label: int
     count: int
     entries: Annotated[list[Entry], Slots(MAX_UNITS)]
+    by_cost: Annotated[list[Short], Slots(MAX_UNITS)]  # the costliest unit first
     profiles: Annotated[list[Short], Slots(MAX_MODELS)]
     costs: Annotated[list[float], Slots(MAX_MODELS)]
 
@@ -50,11 +51,11 @@ def buy(roster: Roster, budget: float, company: Company) -> None:
     """Take units in the list's order, each whole or as far as the points go."""
     for number in range(roster.count):
         entry = roster.entries[number]
-        models, points = entry.size, entry.points
+        models, points = entry.models, entry.points
         while models and points > budget + 1e-6:
             models -= 1
             points -= roster.costs[entry.first + models]
-        too_few = models < entry.size and (models < _FEWEST_MODELS or points < _FEWEST_POINTS)
+        too_few = models < entry.models and (models < _FEWEST_MODELS or points < _FEWEST_POINTS)
         if too_few or (0 <= entry.cargo < number and not company.models[entry.cargo]):
             models, points = 0, 0.0
         company.models[number], company.points[number] = models, points

@@ -9,12 +9,22 @@ from sim.core.spans import span
 from sim.magamance.battle import moves, placing, reserves, sight, tactics
 from sim.magamance.battle.muster import among, form_up
 from sim.magamance.battle.state import Arrival, Battle, Place, Unit
-from sim.magamance.battle.units import FAR, armoured, army, everyone, has, nearest_enemy, on_table, roll_call, special
+from sim.magamance.battle.units import (
+    FAR,
+    armoured,
+    army,
+    everyone,
+    has,
+    nearest_enemy,
+    on_table,
+    roll_call,
+    special,
+)
 from sim.magamance.ids import NOBODY, Kind, Objective, Party, Skill, Special, Start
 from sim.tabletop.crowd import empty
 from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import COVER, GATE, OPAQUE, ROUGH, SOLID, Ground
-from sim.tabletop.rects import Zone, parts, random_part, random_point, set_rect
+from sim.tabletop.rects import Zone, random_part, random_point, set_rect
 from sim.tabletop.scatter import lay_out
 from sim.tabletop.table import add_piece, set_traits
 
@@ -25,9 +35,21 @@ class Thing(Choice):
 
 
 TABLE = event("table", "the table is {along_x} by {along_y}", along_x=tenths, along_y=tenths)
-ZONE = event("zone", "{side} deploys around ({x}, {y}), in {along_x} by {along_y}", side="side", x=tenths, y=tenths, along_x=tenths, along_y=tenths)
-TOKEN = event("token", "{thing} {token} lies at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths)
-SCORCHED = event("scorched", "piece {piece} is {burning:on fire|a smoking ruin}", piece=int, burning=bool)
+ZONE = event(
+    "zone",
+    "{side} deploys around ({x}, {y}), in {along_x} by {along_y}",
+    side="side",
+    x=tenths,
+    y=tenths,
+    along_x=tenths,
+    along_y=tenths,
+)
+TOKEN = event(
+    "token", "{thing} {token} lies at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths
+)
+SCORCHED = event(
+    "scorched", "piece {piece} is {burning:on fire|a smoking ruin}", piece=int, burning=bool
+)
 INFILTRATES = event("infiltrates", "{unit} infiltrates", unit="unit")
 SCOUTS = event("scouts", "{unit} scouts ahead", unit="unit")
 
@@ -87,7 +109,11 @@ def _place_markers(battle: Battle) -> None:
 @kernel
 def _keep_edge(battle: Battle, zone: Zone, edge: int) -> None:
     """South, east, north or west."""
-    width, depth, sign = battle.table.bounds.half_width, battle.table.bounds.half_depth, 1 - (edge & 2)
+    width, depth, sign = (
+        battle.table.bounds.half_width,
+        battle.table.bounds.half_depth,
+        1 - (edge & 2),
+    )
     zone.count = 1
     if edge & 1:
         set_rect(zone.rects[0], sign * (width - 0.5), 0.0, 0.5, depth)
@@ -119,7 +145,9 @@ def _merit(battle: Battle, unit: Unit, x: float, y: float) -> float:
     away = length(goal_x - x, goal_y - y)
     merit = -max(away - 0.8 * unit.reach * stands_off, 0.0)
     merit += 8 * (stands_off and sight.sees(battle.table, x, y, goal_x, goal_y))
-    merit -= 8 * moves.meets(battle.table, moves.DANGEROUS | ROUGH * moves.wheeled(unit), x, y, x, y, 1.0)
+    merit -= 8 * moves.meets(
+        battle.table, moves.DANGEROUS | ROUGH * moves.wheeled(unit), x, y, x, y, 1.0
+    )
     merit += 4 * (not armoured(unit) and moves.meets(battle.table, COVER, x, y, x, y, 0.0))
     for friend in army(battle, unit.side):
         if on_table(friend) and within(friend.x - x, friend.y - y, friend.spread + 3):
@@ -147,9 +175,11 @@ def _deploy_unit(battle: Battle, unit: Unit) -> None:
 def _unnoticed(battle: Battle, unit: Unit, x: float, y: float, radius: float) -> bool:
     for enemy in army(battle, 1 - unit.side):
         away = length(enemy.x - x, enemy.y - y) - enemy.spread - radius
-        if on_table(enemy) and away <= battle.laws.base.infiltration:
-            if away <= battle.laws.base.scouting or sight.sees(battle.table, x, y, enemy.x, enemy.y):
-                return False
+        near = on_table(enemy) and away <= battle.laws.base.infiltration
+        if near and (
+            away <= battle.laws.base.scouting or sight.sees(battle.table, x, y, enemy.x, enemy.y)
+        ):
+            return False
     return True
 
 
@@ -191,7 +221,11 @@ def _deploy(battle: Battle, side: int, infiltrators: bool) -> None:
     halves = orders.start == Start.HALF_WALK_ON and not infiltrators
     wave = roll(battle.fate, 2) if halves else 0
     for unit in army(battle, side):
-        sneaks = has(unit.all_rules, Skill.INFILTRATE) and orders.infiltrates and orders.start == Start.DEPLOY
+        sneaks = (
+            has(unit.all_rules, Skill.INFILTRATE)
+            and orders.infiltrates
+            and orders.start == Start.DEPLOY
+        )
         if unit.place != Place.RESERVE or sneaks != infiltrators:
             continue
         starts, wave = _choose_arrival(battle, unit), wave + halves
@@ -236,6 +270,8 @@ def set_up(battle: Battle, first: int) -> None:
     for wave in range(4):
         _deploy(battle, first ^ (wave & 1), wave >= 2)
     for unit in everyone(battle):
-        roams = battle.terms.orders[unit.side].infiltrates and not battle.sides[unit.side].doctrine.idle
+        roams = (
+            battle.terms.orders[unit.side].infiltrates and not battle.sides[unit.side].doctrine.idle
+        )
         if on_table(unit) and has(unit.all_rules, Skill.SCOUTS) and roams:
             _scout(battle, unit)

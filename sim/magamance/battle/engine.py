@@ -27,8 +27,21 @@ class Phase(Choice):
 
 
 TURN = event("turn", "turn {turn}", depth=0, turn=int)
-PHASE = event("activation", "{side}: {phase} phase{night: at night|}", depth=1, side="side", phase=Phase, night=bool)
-SEIZES = event("initiative", "{side} rolls {roll} and {seized:seizes|does not seize} the initiative", side="side", roll=int, seized=bool)
+PHASE = event(
+    "activation",
+    "{side}: {phase} phase{night: at night|}",
+    depth=1,
+    side="side",
+    phase=Phase,
+    night=bool,
+)
+SEIZES = event(
+    "initiative",
+    "{side} rolls {roll} and {seized:seizes|does not seize} the initiative",
+    side="side",
+    roll=int,
+    seized=bool,
+)
 ENDS = event("result", "result: {outcome}", depth=0, outcome="outcome")
 
 
@@ -113,7 +126,9 @@ def fight(battle: Battle) -> None:
     battle.annihilation, battle.night = False, special(battle, Special.RISING_SUN)
     for side in span(battle.sides, 0, 2):
         side.score, side.losses, side.points_lost = 0.0, 0, 0.0
-    deployment.set_up(battle, battle.opener if terms.deploys_first == First.ROLL_OFF else terms.deploys_first)
+    deployment.set_up(
+        battle, battle.opener if terms.deploys_first == First.ROLL_OFF else terms.deploys_first
+    )
     battle.seized = 0 < terms.seize <= seizing
     if terms.seize:
         note(battle.fate, SEIZES, 1 - battle.opener, seizing, battle.seized)
@@ -122,8 +137,14 @@ def fight(battle: Battle) -> None:
         battle.turn += 1
         note(battle.fate, TURN, battle.turn)
         if not special(battle, Special.RISING_SUN):
-            dark = battle.turn == 1 if sky == 1 else sky == 6 and battle.turn >= battle.laws.rules.turns
-            battle.night = special(battle, Special.NIGHT) or (dark and special(battle, Special.DUSK_DAWN))
+            dark = (
+                battle.turn == 1
+                if sky == 1
+                else sky == 6 and battle.turn >= battle.laws.rules.turns
+            )
+            battle.night = special(battle, Special.NIGHT) or (
+                dark and special(battle, Special.DUSK_DAWN)
+            )
         for second in range(2):
             if not battle.annihilation:
                 _player_turn(battle, battle.opener ^ second)
@@ -132,7 +153,9 @@ def fight(battle: Battle) -> None:
 
 
 @kernel
-def play(setup: Setup, battle: Battle, batch: Batch, rows: Rows, fight: Callable[[Battle], None]) -> None:
+def play(
+    setup: Setup, battle: Battle, batch: Batch, rows: Rows, fight: Callable[[Battle], None]
+) -> None:
     """`fight` comes in as a hook, so that it is compiled once for missions and seasons."""
     copy(battle.laws, setup.laws)
     for trial in range(len(rows)):
@@ -148,7 +171,10 @@ def play(setup: Setup, battle: Battle, batch: Batch, rows: Rows, fight: Callable
         row = rows[trial]  # in the order of `Mission.metrics`
         row[battle.winner], row[3] = 1, battle.turn
         for side in range(2):
-            row[4 + side], row[6 + side] = battle.sides[side].losses, round(battle.sides[side].points_lost)
+            row[4 + side], row[6 + side] = (
+                battle.sides[side].losses,
+                round(battle.sides[side].points_lost),
+            )
             row[8 + side] = round(battle.sides[side].score)
         if battle.winner != DRAW:
             row[10 + (battle.winner != battle.opener)] = 1

@@ -28,14 +28,20 @@ def check_stock(settings: BattleSettings) -> None:
         raise InputError(str(error), "terrain.pieces") from None
 
 
-def unplayed(settings: BattleSettings, missions: Sequence[str], units: list[lists.Listed]) -> list[str]:
+def unplayed(
+    settings: BattleSettings, missions: Sequence[str], units: list[lists.Listed]
+) -> list[str]:
     """A warning that lists the special rules that the engine does not play, if there are any."""
     rules = lists.unplayed(settings, units)
     for name in missions:
         mission = settings.rules.missions[name]
         rules += [f"{rule} ({name})" for rule in mission.special if rule not in Special.ids()]
         for orders in (mission.attacker, mission.defender):
-            rules += [f"{rule} ({name})" for rule in orders.skills + orders.deployed_skills if rule not in Skill.ids()]
+            rules += [
+                f"{rule} ({name})"
+                for rule in orders.skills + orders.deployed_skills
+                if rule not in Skill.ids()
+            ]
     return [f"These special rules are not played: {', '.join(rules)}."] if rules else []
 
 
@@ -66,16 +72,23 @@ class Mission(BattleSettings):
             units, points = self.units(name), self._points(name)
             if sum(unit.points for unit in units) < points:
                 limits = f"{MAX_UNITS} units and {MAX_MODELS} models"
-                raise InputError(f"{army} cannot reach {points:g} within {limits}; ask for fewer.", f"{name}.points")
+                raise InputError(
+                    f"{army} cannot reach {points:g} within {limits}; ask for fewer.",
+                    f"{name}.points",
+                )
             if points < min(unit.points for unit in units if unit.carries == "none"):
-                raise InputError(f"{points:g} buys no unit of {army}; ask for more.", f"{name}.points")
+                raise InputError(
+                    f"{points:g} buys no unit of {army}; ask for more.", f"{name}.points"
+                )
             self._skills(name)
         return self
 
     def _points(self, name: str) -> float:
         side: Side = getattr(self, name)
         usual = self.armies[side.army].points
-        return side.points or usual or sum(unit.points for unit in lists.army_list(self, side.army, 0))
+        return (
+            side.points or usual or sum(unit.points for unit in lists.army_list(self, side.army, 0))
+        )
 
     def units(self, name: str) -> list[lists.Listed]:
         """Those that a side's points choose from."""
@@ -103,12 +116,23 @@ class Mission(BattleSettings):
         buy.function(roster, self._points(name), company)
         return roster, company
 
+    def bought(self, name: str) -> list[int]:
+        """How many models of each of those units a side fields."""
+        return list(self._army(name)[1].models)
+
     def metrics(self) -> Sequence[Metric]:
         return [
             *(Metric(name, rate=True) for name in ("win.attacker", "win.defender", "draw")),
             Metric("turns"),
-            *(Metric(f"{name}.{side}") for name in ("losses", "points_lost", "score") for side in SIDES),
-            *(Metric(name, rate=True) for name in ("opener_wins", "opener_loses", "annihilation", "seized")),
+            *(
+                Metric(f"{name}.{side}")
+                for name in ("losses", "points_lost", "score")
+                for side in SIDES
+            ),
+            *(
+                Metric(name, rate=True)
+                for name in ("opener_wins", "opener_loses", "annihilation", "seized")
+            ),
         ]
 
     def labels(self) -> Mapping[str, Sequence[str]]:
@@ -121,43 +145,71 @@ class Mission(BattleSettings):
                 units.append(f"{unit.name} {tag}")
                 fighters += [f"{model} {tag}.{n}" for n, model in enumerate(unit.models, 1)]
         return {
-            "fighter": fighters, "unit": units, "side": SIDES, "profile": list(self.profiles),
-            "weapon": list(self.weapons), "outcome": ["attacker wins", "defender wins", "a draw"],
+            "fighter": fighters,
+            "unit": units,
+            "side": SIDES,
+            "profile": list(self.profiles),
+            "weapon": list(self.weapons),
+            "outcome": ["attacker wins", "defender wins", "a draw"],
         }
 
     def warnings(self) -> Sequence[str]:
         mission, found, fielded = self.rules.missions[self.mission], [], []
         for name in SIDES:
-            bought = self._army(name)[1].models
+            bought = self.bought(name)
             units = [unit for unit, models in zip(self.units(name), bought, strict=False) if models]
             fielded += units
             carried = {unit.carries for unit in units}
             roles = {str(unit.role) for unit in units}
-            roles |= {"mounted_troops" for unit in units if unit.role == Role.TROOPS and unit.name in carried}
+            roles |= {
+                "mounted_troops"
+                for unit in units
+                if unit.role == Role.TROOPS and unit.name in carried
+            }
             allowed = getattr(mission, name).deploys
             if allowed and not roles & set(allowed):
-                found.append(f"The {name} has no unit that {self.mission} deploys ({', '.join(allowed)}): all start in reserve.")
+                found.append(
+                    f"The {name} has no unit that {self.mission} deploys "
+                    f"({', '.join(allowed)}): all start in reserve."
+                )
             dominating = mission.objective == Objective.DOMINATION
             scorers = [
-                unit for unit in units
-                if (unit.kind <= Kind.JUMP_INFANTRY if dominating else unit.role == Role.TROOPS and unit.kind < Kind.WALKER
-                    and "swarm" not in (*unit.rules, *self.profiles[unit.models[-1]].rules))
+                unit
+                for unit in units
+                if (
+                    unit.kind <= Kind.JUMP_INFANTRY
+                    if dominating
+                    else unit.role == Role.TROOPS
+                    and unit.kind < Kind.WALKER
+                    and "swarm" not in (*unit.rules, *self.profiles[unit.models[-1]].rules)
+                )
             ]
             if mission.objective >= Objective.CAPTURE and not scorers:
-                found.append(f"The {name} has no {'infantry' if dominating else 'Troops on foot'}, so it cannot score in {self.mission}.")
+                found.append(
+                    f"The {name} has no {'infantry' if dominating else 'Troops on foot'}, "
+                    f"so it cannot score in {self.mission}."
+                )
         return found + unplayed(self, [self.mission], fielded)
 
     def unread(self) -> Sequence[str]:
         sides = (self.attacker, self.defender)
         profiles = {model for side in SIDES for unit in self.units(side) for model in unit.models}
-        used = {
+        used: dict[str, tuple[set[str], Mapping[str, Any]]] = {
             "rules.missions": ({self.mission}, self.rules.missions),
             "armies": ({side.army for side in sides}, self.armies),
             "doctrines": ({side.doctrine for side in sides}, self.doctrines),
             "profiles": (profiles, self.profiles),
-            "weapons": ({w for p in profiles for w, _ in lists.weapons_of(self, p).values()}, self.weapons),
+            "weapons": (
+                {w for p in profiles for w, _ in lists.weapons_of(self, p).values()},
+                self.weapons,
+            ),
         }
-        return [f"{key}.{name}" for key, (read, known) in used.items() for name in known if name not in read]  # type: ignore[attr-defined]
+        return [
+            f"{key}.{name}"
+            for key, (read, known) in used.items()
+            for name in known
+            if name not in read
+        ]
 
     def styles(self) -> Mapping[str, Mapping[str, Any]]:
         active = [name for name, doctrine in self.doctrines.items() if not doctrine.idle]
@@ -169,8 +221,12 @@ class Mission(BattleSettings):
 
         rosters, companies = zip(*map(self._army, SIDES), strict=True)
         setup = pack(
-            engine.Setup, laws=packing.laws(self), terms=packing.terms(self, self.rules.missions[self.mission]),
+            engine.Setup,
+            laws=packing.laws(self),
+            terms=packing.terms(self, self.rules.missions[self.mission]),
             doctrines=[self.doctrines[side.doctrine] for side in (self.attacker, self.defender)],
-            rosters=rosters, companies=companies, fate_columns=self.fate_columns,
+            rosters=rosters,
+            companies=companies,
+            fate_columns=self.fate_columns,
         )
         return Engine(engine.play, setup, hooks=(engine.fight.dispatcher(),))

@@ -27,7 +27,7 @@ def _chance(needed: int) -> float:
 
 @inline_kernel
 def shots(gun: Gun, inches: float, steady: bool) -> int:
-    """A rule, which the bots share: what a gun fires at this range, `steady` if it has not moved."""
+    """The rule for how many shots a gun has at this range; `steady` if it has not moved."""
     if inches > gun.range:
         return 0
     if gun.type == Fire.RAPID_FIRE:
@@ -62,7 +62,9 @@ def gun_worth(gun: Gun, victim: Model, crowd: int, armour: int, inches: float) -
 
 @inline_kernel
 def armour_seen(battle: Battle, target: Unit, x: float, y: float) -> int:
-    return harm.armour_facing(target, battle.models[target.typical], x, y) if armoured(target) else 0
+    return (
+        harm.armour_facing(target, battle.models[target.typical], x, y) if armoured(target) else 0
+    )
 
 
 @kernel
@@ -148,7 +150,9 @@ def prey(battle: Battle, unit: Unit) -> int:
                 worth = melee_worth(battle, unit, enemy, True)
             else:
                 worth = fire_worth(battle, unit, enemy, 1.0, False) * (0.3 if enemy.combat else 1.0)
-            worth = (worth * priority(battle, enemy) + 0.1) / (6 + max(rough_gap(unit, enemy), 0.0)) ** 2
+            worth = (worth * priority(battle, enemy) + 0.1) / (
+                6 + max(rough_gap(unit, enemy), 0.0)
+            ) ** 2
             if worth > most:
                 best, most = enemy.number, worth
     return best

@@ -42,7 +42,9 @@ ATTACKS = event(
 )
 BEATEN = event("combat_lost", "{unit} loses the combat by {margin}", unit="unit", margin=int)
 SWEPT = event("sweeping_advance", "{unit} is caught as it turns to run", unit="unit")
-STANDS = event("no_retreat", "{unit} cannot run, and takes {wounds} wounds", unit="unit", wounds=int)
+STANDS = event(
+    "no_retreat", "{unit} cannot run, and takes {wounds} wounds", unit="unit", wounds=int
+)
 BREAKS_OFF = event("hit_and_run", "{unit} breaks off", unit="unit")
 
 _CONTACT = 0.1
@@ -63,7 +65,9 @@ def _reach_contact(battle: Battle, unit: Unit, model: Model, foe: Model, inches:
         cosine, sine = bearing((turn + 1) // 2 * 60)
         sine *= 1 - 2 * (turn & 1)
         x, y = foe.x + (dx * cosine - dy * sine) * apart, foe.y + (dx * sine + dy * cosine) * apart
-        if within(x - model.x, y - model.y, inches) and placing.fits(battle, unit, model, x, y, 0.0):
+        if within(x - model.x, y - model.y, inches) and placing.fits(
+            battle, unit, model, x, y, 0.0
+        ):
             moves.step(battle, unit, model, x, y)
             return True
     return False
@@ -79,7 +83,9 @@ def _close_in(battle: Battle, unit: Unit, target: Unit, inches: float) -> None:
             if not _reach_contact(battle, unit, model, foe, inches):
                 dx, dy = heading(model.x - foe.x, model.y - foe.y)
                 apart = 3 * model.kit.radius + foe.kit.radius
-                moves.approach(battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches, 0.0)
+                moves.approach(
+                    battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches, 0.0
+                )
     moves.finish(battle, unit)
 
 
@@ -138,7 +144,16 @@ def _strike(battle: Battle, unit: Unit, model: Model, target: Unit) -> None:
     count = kit.a + (unit.charged or (unit.countering and has(kit.rules, Skill.COUNTER_ATTACK)))
     if dice.tracing:
         foe = nearest_model(battle, target, model.x, model.y)
-        note(dice, ATTACKS, model.label, foe.label, unit.charged, count, blow.strength, model.initiative)
+        note(
+            dice,
+            ATTACKS,
+            model.label,
+            foe.label,
+            unit.charged,
+            count,
+            blow.strength,
+            model.initiative,
+        )
     for _ in range(count):
         if d6(dice, model, Check.TO_STRIKE, needed) >= needed or (
             rerolls and d6(dice, model, Check.TO_STRIKE_AGAIN, needed) >= needed
@@ -239,9 +254,9 @@ def _caught(battle: Battle, unit: Unit) -> bool:
             return False
     flight = roll(dice_of(battle, unit), 6) + battle.models[unit.typical].kit.i
     for enemy in army(battle, 1 - unit.side):
-        if _in(enemy, unit.combat):
-            if roll(dice_of(battle, enemy), 6) + battle.models[enemy.typical].kit.i >= flight:
-                return True
+        speed = battle.models[enemy.typical].kit.i
+        if _in(enemy, unit.combat) and roll(dice_of(battle, enemy), 6) + speed >= flight:
+            return True
     return False
 
 
@@ -274,14 +289,14 @@ def _hit_and_run(battle: Battle, unit: Unit, foe: Unit) -> None:
         battle, foe, unit, False
     )
     wishes = (losing or unit.side != battle.active) and not battle.sides[unit.side].doctrine.idle
-    if wishes and moves.mobile(battle, unit):
-        if roll(dice, 6) <= min(battle.models[unit.typical].kit.i, 5):
-            note(dice, BREAKS_OFF, unit.label)
-            unit.combat = 0
-            inches = two_d6(dice) + roll(dice, 6)
-            dx, dy = heading(unit.x - foe.x, unit.y - foe.y)
-            far = inches if losing else min(inches, moves.WALK)
-            moves.shift(battle, unit, unit.x + dx * far, unit.y + dy * far, inches)
+    wishes = wishes and moves.mobile(battle, unit)
+    if wishes and roll(dice, 6) <= min(battle.models[unit.typical].kit.i, 5):
+        note(dice, BREAKS_OFF, unit.label)
+        unit.combat = 0
+        inches = two_d6(dice) + roll(dice, 6)
+        dx, dy = heading(unit.x - foe.x, unit.y - foe.y)
+        far = inches if losing else min(inches, moves.WALK)
+        moves.shift(battle, unit, unit.x + dx * far, unit.y + dy * far, inches)
 
 
 @kernel
@@ -290,7 +305,9 @@ def _consolidate(battle: Battle, unit: Unit) -> None:
     unit.combat = 0
     if battle.sides[unit.side].doctrine.idle or not moves.mobile(battle, unit):
         return
-    x, y = nearest_point(nearest_part(battle.terms.orders[unit.side].home, unit.x, unit.y), unit.x, unit.y)
+    x, y = nearest_point(
+        nearest_part(battle.terms.orders[unit.side].home, unit.x, unit.y), unit.x, unit.y
+    )
     prey = judgement.prey(battle, unit) if unit.brawler else NOBODY
     if unit.marker != NOBODY:
         x, y = battle.terms.markers[unit.marker].x, battle.terms.markers[unit.marker].y

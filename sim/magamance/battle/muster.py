@@ -4,7 +4,7 @@ from sim.core.intrinsics import clear, copy
 from sim.core.kernel import kernel
 from sim.core.spans import span
 from sim.magamance.battle.state import Battle, Kit, Place, Unit
-from sim.magamance.battle.units import army, has, is_hull, special, FAR
+from sim.magamance.battle.units import FAR, army, has, is_hull, special
 from sim.magamance.ids import NOBODY, Kind, Role, Skill, Special
 from sim.magamance.rosters import Company, Roster
 

@@ -5,7 +5,17 @@ from sim.core.events import event, tenths
 from sim.core.kernel import kernel
 from sim.core.spans import span
 from sim.magamance.battle.state import DRAW, Battle, Marker, Place, Unit
-from sim.magamance.battle.units import FAR, armoured, army, distance, everyone, kill_points, on_table, scoring, standing
+from sim.magamance.battle.units import (
+    FAR,
+    armoured,
+    army,
+    distance,
+    everyone,
+    kill_points,
+    on_table,
+    scoring,
+    standing,
+)
 from sim.magamance.ids import NOBODY, Fate, Kind, Objective
 
 SECURES = event("secured", "{side} secures objective {token}", side="side", token=int)
@@ -33,8 +43,9 @@ def holder(battle: Battle, marker: Marker) -> int:
         if objective == Objective.CONTROL:
             if own < nearest(battle, 1 - side, marker, True):
                 return side
-        elif marker.owner == side if objective == Objective.SECURE else own <= reach:
-            if nearest(battle, 1 - side, marker, False) > reach:
+        else:
+            claimed = marker.owner == side if objective == Objective.SECURE else own <= reach
+            if claimed and nearest(battle, 1 - side, marker, False) > reach:
                 return side
     return NOBODY
 
@@ -54,12 +65,19 @@ def end_player_turn(battle: Battle) -> None:
     side, terms = battle.active, battle.terms
     for number in range(terms.marker_count * (terms.objective == Objective.SECURE)):
         marker = terms.markers[number]
-        if marker.owner != side and nearest(battle, side, marker, True) <= battle.laws.rules.markers.reach:
+        if (
+            marker.owner != side
+            and nearest(battle, side, marker, True) <= battle.laws.rules.markers.reach
+        ):
             marker.owner = side
             note(battle.fate, SECURES, side, number + 1)
     if terms.objective == Objective.DOMINATION:
         for unit in army(battle, 1 - side):
-            if on_table(unit) and unit.kind <= Kind.JUMP_INFANTRY and not (unit.combat or unit.fleeing):
+            if (
+                on_table(unit)
+                and unit.kind <= Kind.JUMP_INFANTRY
+                and not (unit.combat or unit.fleeing)
+            ):
                 _dominate(battle, unit)
 
 

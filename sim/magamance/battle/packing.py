@@ -34,16 +34,40 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
     in_hand = len(blades) + any(weapon.type == Fire.PISTOL for _, weapon in guns)
     attacks = profile.a + (in_hand > 1 and not fist)
     fired = [weapon for _, weapon in guns[: None if profile.type >= Kind.MONSTER else 1]]
-    fires = [_punch(w.strength, w.ap) * max(w.shots, 2 * (w.type in (Fire.RAPID_FIRE, Fire.HEAVY, Fire.ORDNANCE))) for w in fired]
+    fires = [
+        _punch(w.strength, w.ap)
+        * max(w.shots, 2 * (w.type in (Fire.RAPID_FIRE, Fire.HEAVY, Fire.ORDNANCE)))
+        for w in fired
+    ]
     reach = _gun(fired[0])["range"] / (1 + (fired[0].type == Fire.RAPID_FIRE)) if fired else 0
-    stats = ("points", "ws", "bs", "s", "t", "w", "i", "ld", "save", "invulnerable", "front", "side", "rear")
+    stats = (
+        "points",
+        "ws",
+        "bs",
+        "s",
+        "t",
+        "w",
+        "i",
+        "ld",
+        "save",
+        "invulnerable",
+        "front",
+        "side",
+        "rear",
+    )
     return {stat: getattr(profile, stat) for stat in stats} | {
-        "kind": profile.type, "radius": _RADII.get(profile.type, 0.5), "rules": played(profile.rules, Skill),
-        "a": attacks, "melee_strength": strength, "melee_ap": 0 if cleaves else blade.ap,
-        "melee_rules": played(blade.rules, Quality), "gun_count": len(guns),
+        "kind": profile.type,
+        "radius": _RADII.get(profile.type, 0.5),
+        "rules": played(profile.rules, Skill),
+        "a": attacks,
+        "melee_strength": strength,
+        "melee_ap": 0 if cleaves else blade.ap,
+        "melee_rules": played(blade.rules, Quality),
+        "gun_count": len(guns),
         "guns": [list(settings.weapons).index(name) for name, _ in guns],
         "blows": 0.7 * attacks * profile.ws * _punch(strength, 0 if cleaves else NO_SAVE),
-        "fire": profile.bs * sum(fires), "reach": reach,
+        "fire": profile.bs * sum(fires),
+        "reach": reach,
     }
 
 
@@ -60,7 +84,9 @@ def layout(settings: BattleSettings) -> dict[str, Any]:
 
 def laws(settings: BattleSettings) -> dict[str, Any]:
     return {
-        "rules": settings.rules, "base": settings.base, "layout": layout(settings),
+        "rules": settings.rules,
+        "base": settings.base,
+        "layout": layout(settings),
         "guns": [_gun(weapon) for weapon in settings.weapons.values()],
         "kits": [_kit(settings, name) for name in settings.profiles],
     }
@@ -72,20 +98,30 @@ def _orders(orders: Orders) -> dict[str, Any]:
     return (
         vars(orders)
         | {name: areas.zone(boxes(area)) for name, area in zones.items()}
-        | {name: played(getattr(orders, name), Role) for name in ("deploys", "must_deploy", "early_reserves")}
+        | {
+            name: played(getattr(orders, name), Role)
+            for name in ("deploys", "must_deploy", "early_reserves")
+        }
         | {name: played(getattr(orders, name), Skill) for name in ("skills", "deployed_skills")}
     )
 
 
 def terms(settings: BattleSettings, mission: MissionRules) -> dict[str, Any]:
     objective, printed = mission.objective, mission.initiative
-    if objective == Objective.KILLS_SURVIVORS and settings.rulings.survivor_points == SurvivorPoints.KILLS_ONLY:
+    if (
+        objective == Objective.KILLS_SURVIVORS
+        and settings.rulings.survivor_points == SurvivorPoints.KILLS_ONLY
+    ):
         objective = Objective.KILLS
     seize = {Seize.KEEP_ROLL: 8 - printed, Seize.SIX_EVERYWHERE: 6, Seize.LITERAL: printed}
     markers = [dict(zip("xy", map(float, point.split()), strict=True)) for point in mission.markers]
     return {
-        "objective": objective, "special": played(mission.special, Special), "first": mission.first,
-        "deploys_first": mission.deploys_first, "seize": printed and seize[settings.rulings.seize_initiative],
-        "marker_count": len(markers), "markers": markers,
+        "objective": objective,
+        "special": played(mission.special, Special),
+        "first": mission.first,
+        "deploys_first": mission.deploys_first,
+        "seize": printed and seize[settings.rulings.seize_initiative],
+        "marker_count": len(markers),
+        "markers": markers,
         "orders": [_orders(mission.attacker), _orders(mission.defender)],
     }

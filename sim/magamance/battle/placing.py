@@ -42,7 +42,7 @@ SPIRAL_X, SPIRAL_Y = (np.array(axis) for axis in zip(*_honeycomb(20), strict=Tru
 
 @inline_kernel
 def barred(battle: Battle, unit: Unit) -> int:
-    """The terrain that it will not enter. Defenders keep clear of a teleporter, unless in flight."""
+    """The terrain that it will not enter. Defenders shun a teleporter, unless they flee."""
     wary = special(battle, Special.TELEPORTER) and unit.side == Party.DEFENDER and not unit.fleeing
     return SOLID | GATE * wary
 

@@ -3,9 +3,30 @@
 from sim.core.dice import roll
 from sim.core.kernel import kernel
 from sim.core.spans import span
-from sim.magamance.battle import aftermath, judgement, melee, moves, objectives, placing, shooting, sight
+from sim.magamance.battle import (
+    aftermath,
+    judgement,
+    melee,
+    moves,
+    objectives,
+    placing,
+    shooting,
+    sight,
+)
 from sim.magamance.battle.state import Battle, Place, Unit
-from sim.magamance.battle.units import FAR, armoured, army, dice_of, distance, has, nearest_enemy, on_table, rough_gap, scoring, take_off
+from sim.magamance.battle.units import (
+    FAR,
+    armoured,
+    army,
+    dice_of,
+    distance,
+    has,
+    nearest_enemy,
+    on_table,
+    rough_gap,
+    scoring,
+    take_off,
+)
 from sim.magamance.ids import NOBODY, Kind, Objective, Role, Skill
 from sim.tabletop.geometry import heading, length
 from sim.tabletop.ground import COVER, SOLID
@@ -26,7 +47,10 @@ def _pick_marker(battle: Battle, unit: Unit, scores: bool) -> int:
     """Scorers spread over the markers that they can reach. Others go to contest the enemy's."""
     x, y = _position(battle, unit)
     body = battle.units[unit.ride] if unit.place == Place.EMBARKED else unit
-    speed, left = moves.pace(body) + 2 * (not moves.wheeled(body)), battle.laws.rules.turns + 1 - battle.turn
+    speed, left = (
+        moves.pace(body) + 2 * (not moves.wheeled(body)),
+        battle.laws.rules.turns + 1 - battle.turn,
+    )
     best, least = NOBODY, FAR
     for number in range(battle.terms.marker_count):
         marker = battle.terms.markers[number]
@@ -49,7 +73,12 @@ def share_markers(battle: Battle, side: int) -> None:
     for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
         marker.claims = 0
     for unit in army(battle, side):
-        if unit.alive and unit.place <= Place.EMBARKED and not unit.fleeing and unit.cargo == NOBODY:
+        if (
+            unit.alive
+            and unit.place <= Place.EMBARKED
+            and not unit.fleeing
+            and unit.cargo == NOBODY
+        ):
             scores = unit.role == Role.TROOPS and not armoured(unit)
             if battle.terms.objective == Objective.DOMINATION:
                 scores = unit.kind <= Kind.JUMP_INFANTRY and not (unit.planted and not scores)
@@ -78,7 +107,9 @@ def _withdraws(battle: Battle, unit: Unit) -> bool:
         return False
     lead = side.score - battle.sides[1 - unit.side].score
     if battle.terms.objective == Objective.KILLS_SURVIVORS:
-        lead += objectives.survivors(battle, unit.side) - objectives.survivors(battle, 1 - unit.side)
+        lead += objectives.survivors(battle, unit.side) - objectives.survivors(
+            battle, 1 - unit.side
+        )
     if lead < 2 and 2 * unit.worth > unit.points:
         return False
     edge = nearest_part(orders.exit, unit.x, unit.y)
@@ -142,7 +173,11 @@ def _hunt(battle: Battle, unit: Unit) -> None:
         if battle.night:
             wanted = min(wanted, 6 * battle.laws.base.night_sight)
         anchored = unit.planted or (unit.kind == Kind.VEHICLE and unit.battery_count > 1)
-        if anchored and not battle.night and judgement.best_target(battle, unit, False)[1] > 0.03 * unit.worth:
+        if (
+            anchored
+            and not battle.night
+            and judgement.best_target(battle, unit, False)[1] > 0.03 * unit.worth
+        ):
             return
         if sight.in_view(battle, unit, prey):
             inches = min(inches, away - wanted + 1)
@@ -150,7 +185,9 @@ def _hunt(battle: Battle, unit: Unit) -> None:
             inches = min(inches, moves.WALK)
         if inches < moves.WALK and not (moves.wheeled(unit) or armoured(unit)):
             dx, dy = heading(prey.x - unit.x, prey.y - unit.y)
-            x, y = _into_cover(battle, unit, unit.x + dx * max(inches, 0), unit.y + dy * max(inches, 0))
+            x, y = _into_cover(
+                battle, unit, unit.x + dx * max(inches, 0), unit.y + dy * max(inches, 0)
+            )
             if length(x - unit.x, y - unit.y) > 1.5:
                 moves.advance(battle, unit, x, y, moves.WALK, True)
             return
@@ -171,13 +208,17 @@ def _manoeuvre(battle: Battle, unit: Unit) -> None:
         _hunt(battle, unit)
     elif not _arrived(battle, unit):
         x, y = goal(battle, unit)
-        if unit.planted and not unit.hurried and judgement.best_target(battle, unit, False)[0] != NOBODY:
+        if (
+            unit.planted
+            and not unit.hurried
+            and judgement.best_target(battle, unit, False)[0] != NOBODY
+        ):
             return
         inches = moves.top_speed(unit) if unit.hurried else moves.pace(unit)
         moves.advance(battle, unit, x, y, inches, True)
-        unit.boosted = unit.moved > (3 * moves.WALK if unit.kind == Kind.BIKE else 2 * moves.WALK) and (
-            unit.kind == Kind.BIKE or moves.flies(unit)
-        )
+        unit.boosted = unit.moved > (
+            3 * moves.WALK if unit.kind == Kind.BIKE else 2 * moves.WALK
+        ) and (unit.kind == Kind.BIKE or moves.flies(unit))
 
 
 @kernel
@@ -214,7 +255,11 @@ def shoot(battle: Battle, unit: Unit) -> None:
     x, y = goal(battle, unit)
     if quarry != NOBODY and (unit.brawler or unit.marker != NOBODY or worth < 0.05 * unit.worth):
         enemy = battle.units[quarry]
-        if not fleet or rough_gap(unit, enemy) < melee.charge_range(unit) - 2 or moves.wheeled(unit):
+        if (
+            not fleet
+            or rough_gap(unit, enemy) < melee.charge_range(unit) - 2
+            or moves.wheeled(unit)
+        ):
             if not enemy.combat:
                 shooting.volley(battle, unit, enemy, True)
             return

@@ -18,7 +18,7 @@ _MODELS = re.compile(r"(?:(\d{1,3}) ?x? +)?(\S.*)")
 def read_models(text: str) -> tuple[int, str]:
     """How many, and of which profile: "9 marine"."""
     match = _MODELS.fullmatch(text)
-    if not match or match[1] and not int(match[1]):
+    if not match or (match[1] and not int(match[1])):
         raise ValueError(f'{shown(text)} must give a number above 0, then a profile: "9 marine".')
     return int(match[1] or 1), match[2]
 

@@ -1,0 +1,187 @@
+"""The `magamance` experiment."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+
+from pydantic import create_model, model_validator
+
+from sim.core import faces
+from sim.core.experiment import Engine, Metric
+from sim.core.settings import FileName, Legal, group, stand_in
+from sim.magamance import lists
+from sim.magamance.battle.experiment import SIDES, check_stock, unplayed
+from sim.magamance.ids import MAX_POINTS, MAX_UNITS
+from sim.magamance.keys.battle import BattleSettings, known
+from sim.magamance.keys.league import (
+    MAX_EVENINGS,
+    MAX_HQ_ADVANTAGES,
+    MAX_PLAYERS,
+    Battles,
+    LeagueRules,
+    LeagueRulings,
+    Player,
+    Tier,
+)
+from sim.magamance.keys.missions import BattleRulings, SharedRules
+from sim.magamance.season import odds, sectors
+
+if TYPE_CHECKING:
+    from sim.magamance.season.fit import Fit
+
+PLAYERS = [f"player{number}" for number in range(1, MAX_PLAYERS + 1)]
+
+# Keys that bear on a season only through its battles.
+_OF_BATTLES = (
+    "base",
+    "terrain",
+    "doctrine",
+    "doctrines",
+    "profiles",
+    "weapons",
+    "rules.missions",
+    *(f"rules.{key}" for key in SharedRules.model_fields),
+    *(f"rulings.{key}" for key in BattleRulings.model_fields),
+)
+
+if TYPE_CHECKING:
+    _Entrants = BattleSettings
+else:
+    _Entrants = create_model(
+        "Entrants", __base__=BattleSettings, **{name: (Player, group(Player)) for name in PLAYERS}
+    )
+
+
+class Magamance(_Entrants):
+    """A whole season. `win.playerN` is for victory points; `top_*` are the other three rankings.
+
+    Attendance, armies, the map and the players' choices are stand-ins.
+    """
+
+    name: ClassVar[str] = "magamance"
+    default_trials: ClassVar[int] = 20_000
+
+    players: int = stand_in("How many players", 8, ge=2, le=MAX_PLAYERS)
+    evenings: int = stand_in("Club evenings in the season", 20, ge=1, le=MAX_EVENINGS)
+    attendance: float | None = stand_in(
+        "Chance that a player comes; by default drawn for each", None, ge=0, le=1
+    )
+    least_attendance: float = stand_in(
+        "The lowest that is drawn; the highest is 1", 0.5, ge=0, le=1
+    )
+    points: int = stand_in("Army points of each player", 1500, ge=250, le=2500)
+    battles: Battles = stand_in("Drawn from fitted odds, or played in full", Battles.ODDS)
+    draws: float | None = stand_in(
+        "Chance of a draw with battles=odds; by default as fitted", None, ge=0, le=1
+    )
+    odds: Annotated[str, FileName, Legal("shipped, or a file from sim fit")] = stand_in(
+        "The fitted odds", odds.SHIPPED
+    )
+    doctrine: Annotated[str, Legal("one of doctrines")] = stand_in(
+        "How the bots play, with battles=played", "objective"
+    )
+    rules: LeagueRules = group(LeagueRules)
+    rulings: LeagueRulings = group(LeagueRulings)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        vars(self)["doctrine"] = known(self.doctrine, self.doctrines, "doctrine")
+        check_stock(self)
+        for tier in Tier.ids():
+            self.missions_of(tier)
+        for army in self.armies:
+            lists.army_list(self, army, 0)
+        for name, player in zip(PLAYERS, self.entrants(), strict=False):
+            army = known(player.army, ["random", *self.armies], f"{name}.army")
+            vars(self)[name] = player.model_copy(update={"army": army})
+        if self.odds != odds.SHIPPED:
+            odds.load(self.odds)
+        return self
+
+    def entrants(self) -> list[Player]:
+        return [getattr(self, name) for name in PLAYERS[: self.players]]
+
+    def missions_of(self, tier: str) -> list[str]:
+        """By face of the die."""
+        key, table = f"rules.tiers.{tier}.missions", getattr(self.rules.tiers, tier).missions
+        return faces.by_face(table, lambda name: known(name, self.rules.missions, key))
+
+    def units(self, army: str) -> list[lists.Listed]:
+        """Enough for the largest list of the season. Drawn battles need only the named units."""
+        most = max(self.points, self.rules.alone, self.rules.allied)
+        if self.battles == Battles.PLAYED:
+            most = min(
+                round(1.6 * most * (1 + MAX_HQ_ADVANTAGES * self.rulings.hq_advantage)),
+                2 * MAX_POINTS,
+            )
+        return lists.army_list(self, army, 0.98 * most)
+
+    def metrics(self) -> Sequence[Metric]:
+        players = PLAYERS[: self.players]
+        found = [Metric(name, rate=True) for name in (*(f"win.{p}" for p in players), "tie")]
+        for ranking in ("top_attendance", "top_player", "top_progress"):
+            found += [
+                Metric(f"{ranking}.{who}", rate=True, detail=True) for who in (*players, "tie")
+            ]
+        for name in ("points", "games", "territories"):
+            found += [Metric(f"{name}.{player}", signed=name == "points") for player in players]
+        found += [Metric(f"played.{tier}") for tier in Tier]
+        found += [Metric(name, rate=True) for name in ("any_hq", "any_resistance", "leader_holds")]
+        return [*found, Metric("skills", scale=self.players)]
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        units = list[str]()
+        for army in self.armies:
+            names = [unit.name for unit in self.units(army)]
+            units += names + [""] * (MAX_UNITS - len(names))
+        return {
+            "player": PLAYERS,
+            "territory": sectors.NAMES,
+            "mission": list(self.rules.missions),
+            "side": SIDES,
+            "army": list(self.armies),
+            "unit": units,
+        }
+
+    def warnings(self) -> Sequence[str]:
+        changed = self.departures()
+        found = unplayed(
+            self,
+            list(self.rules.missions),
+            [unit for army in self.armies for unit in self.units(army)],
+        )
+        if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
+            found.append(f"{absent[0]} is not used: there are only {self.players} players.")
+        if self.battles == Battles.PLAYED:
+            return found + ["draws is not used with battles=played."] * (self.draws is not None)
+        groups = tuple(f"{group}." for group in (*_OF_BATTLES, "armies"))
+        stale = [
+            key for key in changed if f"{key}.".startswith(groups) and self.odds == odds.SHIPPED
+        ]
+        fitted = odds.load(self.odds)
+        stale += [name for name in self.armies if name not in fitted.losses]
+        stale += [name for name in self.rules.missions if name not in fitted.missions]
+        if stale:
+            found.append(
+                f"The odds were not fitted with {', '.join(stale[:3])}. "
+                "Use battles=played, or `sim fit` and odds=FILE."
+            )
+        return found
+
+    def unread(self) -> Sequence[str]:
+        by_mode = (
+            ("draws", "rulings.veteran_effect")
+            if self.battles == Battles.PLAYED
+            else (*_OF_BATTLES, "armies")
+        )
+        return [*PLAYERS[self.players :], *by_mode]
+
+    def engine(self) -> Engine:
+        from sim.magamance.season import packing
+
+        return packing.engine(self)
+
+    def fit(self, trials: int, seed: int) -> "Fit":
+        """What the verb `fit` does."""
+        from sim.magamance.season.fit import fit
+
+        return fit(self, trials, seed)

@@ -1,0 +1,194 @@
+"""A season from its first evening to its rankings, whatever decides the battles."""
+
+from sim.core.batch import Batch
+from sim.core.dice import deal, note, roll, uniform
+from sim.core.events import event
+from sim.core.kernel import Row, kernel
+from sim.core.names import Choice
+from sim.core.spans import span
+from sim.magamance.ids import NOBODY, Outcome
+from sim.magamance.keys.league import MAX_HQ_ADVANTAGES, ScoringTier, TerritoryPoints, Tier
+from sim.magamance.rosters import buy
+from sim.magamance.season import attacks, pairing, sectors, veterans
+from sim.magamance.season.state import League, Player, Season, Seat
+
+
+class Ranking(Choice):
+    POINTS = 0
+    ATTENDANCE = 1
+    BEST_PLAYER = 2
+    PROGRESS = 3
+
+
+EVENING = event(
+    "evening", "evening {evening}: {present} players", depth=0, evening=int, present=int
+)
+GAME = event("game", "a game of {players} players", depth=1, players=int)
+MISSION = event("mission", "they play {mission} ({tier})", mission="mission", tier=Tier)
+SCORES = event(
+    "outcome",
+    "{who}, {side} with {army}: a {outcome}, for {points} points",
+    who="player",
+    side="side",
+    army="army",
+    outcome=Outcome,
+    points=int,
+)
+TAKES = event(
+    "conquest",
+    "{who} takes {territory} in the sector of {sector}",
+    who="player",
+    territory="territory",
+    sector="player",
+)
+
+DRAWN = 2
+
+
+@kernel
+def begin(league: League, season: Season, batch: Batch, trial: int) -> None:
+    deal(season.turnout, batch, trial, 0)
+    deal(season.lots, batch, trial, 1)
+    deal(season.battles, batch, trial, 2)
+    deal(season.medals, batch, trial, 3)
+    season.evening = season.present = season.seated = 0
+    season.halfway_leader = NOBODY
+    for tier in range(4):
+        season.games[tier] = 0
+    for number in range(league.players):
+        player, entrant = season.players[number], league.entrants[number]
+        drawn = league.least_attendance + (1 - league.least_attendance) * uniform(season.turnout)
+        army = roll(season.turnout, league.army_count) - 1
+        player.attendance = drawn if entrant.attendance < 0 else entrant.attendance
+        player.number, player.army = number, army if entrant.army == NOBODY else entrant.army
+        player.last_opponents = player.points = player.games = player.half_wins = 0
+        player.territories, player.hqs, player.sectors, player.budget = (
+            sectors.TERRITORIES,
+            1,
+            1 << number,
+            0.0,
+        )
+        for sector in range(league.players):
+            player.held[sector] = sectors.WHOLE * (sector == number)
+        for unit in range(league.rosters[player.army].count):
+            player.learnt[unit], player.company.skills[unit], player.tables[unit] = 0, 0, NOBODY
+
+
+@kernel
+def _leader(league: League, season: Season, ranking: int) -> int:
+    """NOBODY on a tie."""
+    leader, most = NOBODY, -1e9
+    for player in span(season.players, 0, league.players):
+        merit = float((player.points, player.games, player.half_wins, player.territories)[ranking])
+        if ranking == Ranking.BEST_PLAYER:
+            merit = (
+                merit / player.games if player.games >= league.rulings.best_player_games else -1e9
+            )
+        if merit >= most:
+            leader, most = player.number if merit > most else NOBODY, merit
+    return leader
+
+
+@kernel
+def next_game(league: League, season: Season) -> bool:
+    """Set up `season.game`, unless the season is over."""
+    while not pairing.next_game(league, season):
+        if season.evening == league.evenings // 2:
+            season.halfway_leader = _leader(league, season, Ranking.POINTS)
+        if season.evening == league.evenings:
+            return False
+        season.evening += 1
+        pairing.open_evening(league, season)
+        note(season.lots, EVENING, season.evening, season.present)
+    note(season.lots, GAME, season.game.seat_count)
+    attacks.declare(league, season)
+    note(season.lots, MISSION, season.game.mission, season.game.tier)
+    return True
+
+
+@kernel
+def equip(league: League, season: Season, seat: Seat, handicap: float) -> Player:
+    """Buy the player's list for this game, with the advantage of the HQs held."""
+    game, player = season.game, season.players[seat.player]
+    points = league.points if game.seat_count == 2 else league.allied
+    if game.seat_count == 3 and seat.player == game.seats[0].player:
+        points = league.alone
+    budget = (
+        points * handicap * (1 + league.rulings.hq_advantage * min(player.hqs, MAX_HQ_ADVANTAGES))
+    )
+    if budget != player.budget:
+        player.budget, player.veteran_points = budget, 0.0
+        buy(league.rosters[player.army], budget, player.company)
+        for unit in range(league.rosters[player.army].count):
+            player.veteran_points += (
+                veterans.skill_count(player, unit) * player.company.points[unit]
+            )
+    return player
+
+
+@kernel
+def outcome_for(season: Season, seat: Seat) -> int:
+    winner = season.game.winner
+    return Outcome.DRAW if winner == DRAWN else Outcome.WIN if winner == seat.side else Outcome.LOSS
+
+
+@kernel
+def _conquer(league: League, season: Season, player: Player) -> None:
+    for claim in span(season.game.claims, 0, season.game.claim_count):
+        if claim.by == player.number and claim.tier != NOBODY:
+            loser, net = (
+                season.players[claim.against],
+                league.rulings.territory_points == TerritoryPoints.NET,
+            )
+            player.held[claim.sector] |= 1 << claim.territory
+            loser.held[claim.sector] ^= 1 << claim.territory
+            player.sectors |= 1 << claim.sector
+            player.territories, loser.territories = player.territories + 1, loser.territories - 1
+            player.points, loser.points = player.points + net, loser.points - net
+            if claim.tier >= Tier.HQ:
+                player.hqs, loser.hqs = player.hqs + 1, loser.hqs - 1
+            note(season.lots, TAKES, player.number, claim.territory, claim.sector)
+
+
+@kernel
+def settle(league: League, season: Season) -> None:
+    """Once the game has its winner, and each company its fates."""
+    game = season.game
+    season.games[game.tier] += 1
+    for seat in span(game.seats, 0, game.seat_count):
+        player, outcome, tier = season.players[seat.player], outcome_for(season, seat), game.tier
+        if league.rulings.scoring_tier == ScoringTier.OWN_TARGET and game.seat_count == 2:
+            tier = max(game.claims[int(game.claims[1].by == player.number)].tier, Tier.TERTIARY)
+        points = league.tiers[tier].points[outcome]
+        note(season.lots, SCORES, player.number, seat.side, player.army, outcome, points)
+        player.points += points
+        player.games += 1
+        player.half_wins += Outcome.LOSS - outcome
+        player.last_opponents = 0
+        for other in span(game.seats, 0, game.seat_count):
+            player.last_opponents |= int(other.side != seat.side) << other.player
+        if outcome == Outcome.WIN:
+            _conquer(league, season, player)
+        veterans.review(league, season, player, league.tiers[game.tier].veterans[outcome])
+
+
+@kernel
+def write(league: League, season: Season, row: Row) -> None:
+    """In the order of `Magamance.metrics`."""
+    players = league.players
+    for ranking in range(4):
+        leader = _leader(league, season, ranking)
+        row[ranking * (players + 1) + (players if leader == NOBODY else leader)] = 1
+    column, skills = 4 * (players + 1), 0
+    for player in span(season.players, 0, players):
+        row[column + player.number] = player.points
+        row[column + players + player.number] = player.games
+        row[column + 2 * players + player.number] = player.territories
+        for unit in range(league.rosters[player.army].count):
+            skills += veterans.skill_count(player, unit)
+    column += 3 * players
+    for tier in range(4):
+        row[column + tier] = season.games[tier]
+    row[column + 4], row[column + 5] = season.games[Tier.HQ] > 0, season.games[Tier.RESISTANCE] > 0
+    row[column + 6] = season.halfway_leader != NOBODY and row[season.halfway_leader] == 1
+    row[column + 7] = skills

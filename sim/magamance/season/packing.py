@@ -1,0 +1,115 @@
+"""From keys to the records that a season reads."""
+
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from sim.core import faces
+from sim.core.experiment import Engine
+from sim.core.records import pack
+from sim.magamance import lists
+from sim.magamance.battle import packing as battles
+from sim.magamance.ids import NOBODY, Outcome, Skill
+from sim.magamance.keys.league import Battles, Tier
+from sim.magamance.season import odds
+from sim.magamance.season.state import MAX_FIELDED
+
+if TYPE_CHECKING:
+    from sim.magamance.season.experiment import Magamance
+
+
+def _league(season: "Magamance") -> dict[str, Any]:
+    rules, armies, missions = season.rules, list(season.armies), list(season.rules.missions)
+    tiers = [
+        {
+            "points": list(vars(getattr(rules.tiers, tier).points).values()),
+            "veterans": list(vars(getattr(rules.tiers, tier).veterans).values()),
+            "missions": [missions.index(name) for name in season.missions_of(tier)],
+        }
+        for tier in Tier.ids()
+    ]
+    entrants = [
+        {
+            "skill": player.skill,
+            "attendance": next(
+                rate for rate in (player.attendance, season.attendance, -1) if rate is not None
+            ),
+            "army": armies.index(player.army) if player.army in armies else NOBODY,
+        }
+        for player in season.entrants()
+    ]
+    veterans = rules.veterans
+    tables = (veterans.manoeuvre, veterans.melee, veterans.gunnery, veterans.crew)
+    liked = veterans.preference[::-1]
+    return {
+        "players": season.players,
+        "evenings": season.evenings,
+        "points": season.points,
+        "alone": rules.alone,
+        "allied": rules.allied,
+        "least_attendance": season.least_attendance,
+        "army_count": len(armies),
+        "rulings": season.rulings,
+        "skills_lost": [0, veterans.mauled, veterans.wiped_out],
+        "skills": [skill for table in tables for skill in faces.by_face(table, Skill.parse)],
+        "skill_worth": [liked.index(skill) + 1 if skill in liked else 0 for skill in Skill.ids()],
+        "tiers": tiers,
+        "entrants": entrants,
+        "rosters": [lists.roster(season, season.units(army)) for army in armies],
+    }
+
+
+def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str, Any]:
+    """What was not fitted is taken as even, and of average slope."""
+    known = fitted.missions.values()
+    average = odds.MissionOdds(
+        draw=fmean(m.draw for m in known), slope=fmean(m.slope for m in known), edges={}
+    )
+    mission, edges = fitted.missions.get(name, average), list[float]()
+    for army in season.armies:
+        row = [mission.edges.get(army, {}).get(other, 0.0) for other in season.armies]
+        edges += row + [0.0] * (MAX_FIELDED - len(row))
+    return {"draw": mission.draw, "slope": mission.slope, "edges": edges}
+
+
+def _losses(season: "Magamance", fitted: odds.Odds, army: str) -> list[dict[str, Any]]:
+    """A unit that was not fitted suffers as the average one does."""
+    known, units = fitted.losses.get(army, {}), season.units(army)
+    every = [unit for others in fitted.losses.values() for unit in others.values()]
+
+    def chances(fate: str, outcome: int) -> list[int]:
+        average = fmean(getattr(unit, fate)[outcome] for unit in every)
+        return [
+            round(65535 * (getattr(known[u.name], fate)[outcome] if u.name in known else average))
+            for u in units
+        ]
+
+    return [{fate: chances(fate, outcome) for fate in ("wiped_out", "hurt")} for outcome in Outcome]
+
+
+def engine(season: "Magamance") -> Engine:
+    fitted = odds.load(season.odds)
+    if season.battles == Battles.ODDS:
+        from sim.magamance.season import drawn
+
+        return Engine(
+            drawn.play,
+            pack(
+                drawn.Setup,
+                league=_league(season),
+                draws=-1 if season.draws is None else season.draws,
+                missions=[_mission_odds(season, fitted, name) for name in season.rules.missions],
+                losses=[table for army in season.armies for table in _losses(season, fitted, army)],
+            ),
+        )
+    from sim.magamance.battle.engine import fight
+    from sim.magamance.season import played
+
+    setup = pack(
+        played.Setup,
+        league=_league(season),
+        laws=battles.laws(season),
+        doctrine=season.doctrines[season.doctrine],
+        points_per_skill=1 / max(fmean(mission.slope for mission in fitted.missions.values()), 1),
+        missions=[battles.terms(season, mission) for mission in season.rules.missions.values()],
+    )
+    return Engine(played.play, setup, hooks=(fight.dispatcher(),))
