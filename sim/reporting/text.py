@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
@@ -69,7 +70,7 @@ def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
 
 def assumptions(head: Row) -> str:
     """The stand-ins and rulings under a result, in a sentence."""
-    paths = (key.split(".") for key in head["stand_ins"])
+    paths = (re.sub(r"^player\d+", "playerN", key).split(".") for key in head["stand_ins"])
     groups = dict.fromkeys(
         ".".join([*path[: 1 + (path[0] == "rules")], "*"]) if path[1:] else path[0]
         for path in paths

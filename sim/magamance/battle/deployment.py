@@ -90,15 +90,15 @@ def _place_markers(battle: Battle) -> None:
         wanted = roll(battle.scenery, rules.die) + rules.extra
         for attempt in range(2000):
             x, y = random_point(battle.scenery, battle.table.bounds, rules.spacing, rules.spacing)
-            legal = placing.is_open(battle, SOLID, x, y)
+            legal = True
             for marker in span(terms.markers, 0, terms.marker_count):
                 legal &= not within(marker.x - x, marker.y - y, rules.spacing)
-            if legal:
+            if legal and placing.is_open(battle, SOLID, x, y):
                 terms.markers[terms.marker_count].x, terms.markers[terms.marker_count].y = x, y
                 terms.marker_count += 1
             if terms.marker_count == wanted:
                 break
-            if attempt % 200 == 199 and attempt < 1800:  # the first ones left no room
+            if attempt % 50 == 49 and attempt < 1800:  # the first ones left no room
                 terms.marker_count = 0
     for number in range(terms.marker_count):
         marker = terms.markers[number]

@@ -15,6 +15,7 @@ from sim.magamance.battle.units import (
     dice_of,
     has,
     locate,
+    nearest_enemy,
     nth,
     on_table,
     pick_up,
@@ -41,7 +42,7 @@ DANGEROUS = SHUNNED  # the trait of a piece
 WALK = 6.0
 
 _LEGS = 4
-_NUDGES = 37  # three rings of the spiral
+_NUDGES = 19  # two rings of the spiral
 
 
 @inline_kernel
@@ -143,11 +144,11 @@ def step(battle: Battle, unit: Unit, model: Model, x: float, y: float) -> None:
     """Stand a lifted model at the end of its move."""
     from_x, from_y = model.x, model.y
     placing.stand(battle, unit, model, x, y)
-    if x == from_x and y == from_y:
+    if (x == from_x and y == from_y) or model.wounds <= 0:  # lost in a squadmate's stead
         return
     note(battle.fate, MOVES, model.label, x, y)
     warded = special(battle, Special.TELEPORTER) and unit.side == Party.DEFENDER
-    if warded and unit.fleeing and model.wounds > 0:
+    if warded and unit.fleeing:
         reach = battle.laws.rules.teleporter + model.kit.radius
         if crosses_circle(x - from_x, y - from_y, -from_x, -from_y, reach):
             note(battle.fate, WARPED, model.label)
@@ -164,7 +165,7 @@ def approach(
     x, y = nearest_point(battle.table.bounds, x, y, -0.5)
     traits = placing.barred(battle, unit) * (not flies(unit))
     x, y, _ = follow(battle, traits, model.x, model.y, x, y, inches)
-    nudge = 1.4 * model.kit.radius * (1 - 2 * unit.side)
+    nudge = 1.8 * model.kit.radius * (1 - 2 * unit.side)
     for _ in range(3):  # then again, nearer to where it stands
         for point in range(_NUDGES):
             px, py = x + SPIRAL_X[point] * nudge, y + SPIRAL_Y[point] * nudge
@@ -189,13 +190,16 @@ def shift(battle: Battle, unit: Unit, x: float, y: float, inches: float) -> None
     """Bring the unit's centre to (x, y). Models keep their order, and stragglers close up."""
     pitch = battle.sides[unit.side].doctrine.spacing + 2 * battle.models[unit.typical].kit.radius
     radius = 0.55 * pitch * math.sqrt(unit.alive)
+    # With no enemy in reach, the search for room can be narrower.
+    _, enemy = nearest_enemy(battle, unit.side, unit.x, unit.y)
+    away = KEEP_AWAY * (enemy < unit.spread + inches + 2 * KEEP_AWAY)
     for rank in range(unit.alive):
         pick_up(battle, nth(battle, unit, rank))
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         dx, dy = model.x - unit.x, model.y - unit.y
         closer = 1.0 if within(dx, dy, radius) else radius / length(dx, dy)
-        approach(battle, unit, model, x + dx * closer, y + dy * closer, inches, KEEP_AWAY)
+        approach(battle, unit, model, x + dx * closer, y + dy * closer, inches, away)
     finish(battle, unit)
 
 

@@ -1,0 +1,290 @@
+"""Each mission against its page of the rulebook, read from the events of played games."""
+
+import math
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from tests.magamance.games import battle, games, seen, side_of, timeline
+from tests.support import assert_means
+
+# Objective, markers, and the chance that the initiative is seized.
+D3 = {3, 4, 5}
+PRINTED = {
+    "night_fight": ("kills", {0}, 1 / 6), "recovery": ("capture", D3, 1 / 6),
+    "search_and_destroy": ("survivors", {0}, 1 / 6), "pitched_battle": ("capture", D3, 1 / 6),
+    "take_and_hold": ("control", {1}, 1 / 6), "domination": ("domination", D3, 1 / 6),
+    "dawn_assault": ("capture", {4}, 1 / 6), "bridgehead": ("control", {1}, 0),
+    "recon_in_force": ("capture", D3, 0), "relentless_advance": ("secure", {3}, 1 / 6),
+    "blitzkrieg": ("capture", {3}, 1 / 6), "breakthrough": ("capture", {3}, 0),
+    "war_of_attrition": ("destruction", {0}, 1 / 6), "crusade": ("kills", {0}, 1 / 6),
+    "scorched_earth": ("capture", D3, 1 / 6), "invasion": ("capture", {4}, 0),
+    "ambush": ("survivors", {0}, 1 / 2), "rearguard": ("weighted", {0}, 1 / 2),
+    "counter_attack": ("survivors", {0}, 1 / 6), "infestation": ("survivors", {0}, 1 / 6),
+}  # fmt: skip
+SIDES = ("attacker", "defender")
+
+# An army that never falls back and has no passengers, so that its score can be read off the log.
+UNITS = {
+    "chief": ("hq", 1, "captain", 100), "troops": ("troops", 8, "marine", 128),
+    "others": ("troops", 8, "marine", 128), "guns": ("heavy_support", 3, "lascannon_marine", 123),
+    "bikes": ("fast_attack", 3, "biker", 75),
+}  # fmt: skip
+PLAIN = {
+    f"armies.plain.units.{name}": {"role": role, "models": [f"{n} {model}"], "rules": ["fearless"]}
+    for name, (role, n, model, _) in UNITS.items()
+}
+
+
+def _expected_scores(kind, events):
+    markers = [
+        (e["x"], e["y"]) for e in events if e["event"] == "token" and e["thing"] == "objective"
+    ]
+    places, scores, owners = {}, Counter(), {}
+    for event in events:
+        if event["event"] in ("deploys", "move"):
+            places[event["who"]] = event["x"], event["y"]
+        elif event["event"] in ("killed", "leaves"):
+            places.pop(event["who"], None)
+        elif event["event"] == "secured":
+            owners[markers[event["token"] - 1]] = event["side"]
+        elif event["event"] == "dominates":
+            assert event["active"] != side_of(event)
+            scores[side_of(event)] += 1
+        elif event["event"] == "unit_lost":
+            role, _, _, points = UNITS[event["unit"].split()[0]]
+            worth = {
+                "destruction": points,
+                "weighted": {"hq": 3, "troops": 1}.get(role, 2),
+                "kills": 1,
+                "survivors": 1,
+            }
+            scores[SIDES[side_of(event) == "attacker"]] += worth.get(kind, 0)
+            scores[side_of(event)] -= kind == "survivors"
+
+    def nearest(side, marker, profile=""):
+        own = (
+            at
+            for who, at in places.items()
+            if side_of({"who": who}) == side and who.startswith(profile)
+        )
+        return min((math.dist(at, marker) - 0.5 for at in own), default=math.inf)
+
+    for side, enemy in (SIDES, SIDES[::-1]):
+        scores[side] += len(UNITS) * (kind == "survivors")
+        for marker in markers:
+            own, rival, foe = (
+                nearest(side, marker, "marine"),
+                nearest(enemy, marker, "marine"),
+                nearest(enemy, marker),
+            )
+            if any(abs(a - b) < 0.1 for a, b in ((own, 3), (foe, 3), (own, rival))):
+                return None  # the log rounds positions to a tenth
+            held = {
+                "capture": own <= 3 < foe,
+                "control": own < rival,
+                "secure": owners.get(marker) == side and foe > 3,
+            }
+            scores[side] += held.get(kind, 0)
+    return [scores[side] for side in SIDES]
+
+
+@pytest.mark.parametrize("mission", PRINTED)
+def test_objective_and_initiative(mission):
+    kind, counts, seize = PRINTED[mission]
+    plain, scored = battle(mission, "plain", "plain", None, **PLAIN), 0
+    for game in games(plain, 6):
+        events = list(timeline(game))
+        assert sum(e["event"] == "token" and e["thing"] == "objective" for e in events) in counts
+        if expected := _expected_scores(kind, events):
+            assert [game.metrics[f"score.{side}"] for side in SIDES] == expected
+            scored += sum(expected)
+            if not game.metrics["annihilation"]:
+                assert game.metrics["win.attacker"] == (expected[0] > expected[1])
+    assert scored
+    assert_means(plain, trials=300, seized=seize)
+
+
+@cache
+def log(mission, army="elite", points=1000):
+    return [list(timeline(game)) for game in games(battle(mission, army, army, points), 6)]
+
+
+def some(mission, name, where=lambda e: True, **army):
+    return any(e["event"] == name and where(e) for game in log(mission, **army) for e in game)
+
+
+def deployed(mission, side, **army):
+    return [
+        e
+        for game in log(mission, **army)
+        for e in game
+        if e["event"] == "deploys" and not e["on_turn"] and e["side"] == side
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mission", "side", "legal"),
+    [
+        ("recovery", "attacker", lambda x, y: x < 0 > y and math.hypot(x, y) > 12),
+        ("pitched_battle", "defender", lambda x, y: y > 12),
+        ("recon_in_force", "defender", lambda x, y: abs(x) < 24 and abs(y) < 12),
+        ("relentless_advance", "attacker", lambda x, y: x < -12),
+        ("breakthrough", "defender", lambda x, y: x / 36 + y / 24 > 0),
+        ("crusade", "attacker", lambda x, y: y < -9),
+        ("invasion", "defender", lambda x, y: math.hypot(x, y) > 12),
+        ("ambush", "defender", lambda x, y: abs(y) < 6 and abs(x) < 24),
+        ("rearguard", "attacker", lambda x, y: -12 < y < 0),
+        ("infestation", "attacker", lambda x, y: x < -12 or y < -12),
+    ],
+)
+def test_zones(mission, side, legal):
+    assert {legal(e["x"], e["y"]) for e in deployed(mission, side)} == {True}
+
+
+def test_who_deploys():
+    def profiles(mission, side):
+        return {e["profile"] for e in deployed(mission, side)}
+
+    assert profiles("blitzkrieg", "defender") == {"sergeant", "jump_marine"}
+    assert profiles("dawn_assault", "attacker") == {"sergeant", "jump_marine"}
+    assert not profiles("dawn_assault", "defender") & {"captain", "jump_marine"}
+    assert not profiles("counter_attack", "attacker") & {"captain", "jump_marine"}
+    assert "terminator" in profiles("counter_attack", "defender") - profiles("recovery", "defender")
+    assert "rhino" in {
+        e["profile"] for e in deployed("dawn_assault", "attacker", army="mechanised")
+    }
+    assert not profiles("bridgehead", "defender") | profiles("breakthrough", "attacker")
+    assert not profiles("recon_in_force", "attacker") | profiles("invasion", "attacker")
+
+
+def _lost_combat_unmodified(mission, side):
+    """Boys have Leadership 7, and 9 with a nob."""
+    rules = {f"armies.horde.units.{name}.rules": [] for name in ("boyz_1", "boyz_2", "shootas_1")}
+    tests = [
+        after["needed"]
+        for game in games(battle(mission, "horde", "horde", **rules), 8)
+        for event, after in zip(game.events, game.events[1:], strict=False)
+        if event["event"] == "combat_lost"
+        and after["event"] == "leadership"
+        and side_of(after) == side
+    ]
+    assert tests
+    return set(tests) <= {7, 9}
+
+
+def test_stubborn():
+    assert not _lost_combat_unmodified("take_and_hold", "defender")
+    for mission in ("relentless_advance", "crusade", "rearguard"):
+        assert _lost_combat_unmodified(mission, "defender")
+
+
+def _of(side):
+    return lambda e: side_of(e) == side
+
+
+def _rolls(check):
+    return lambda e: e["check"] == check
+
+
+@pytest.mark.parametrize(
+    ("mission", "name", "where"),
+    [
+        ("night_fight", "night_sight", lambda e: e["on_turn"] == 3),
+        ("dawn_assault", "night_sight", lambda e: e["on_turn"] == 2),
+        ("bridgehead", "mishap", lambda e: not e["on_turn"]),
+        ("bridgehead", "roll", lambda e: e["check"] == "for_reserves" and e["on_turn"] == 1),
+        ("recon_in_force", "leadership", lambda e: e["test"] == "surprise"),
+        ("breakthrough", "hit_and_run", _of("defender")),
+        ("rearguard", "hit_and_run", _of("attacker")),
+        ("rearguard", "leaves", lambda e: e["state"] == "withdrawn"),
+        ("ambush", "leaves", lambda e: e["state"] == "withdrawn"),
+        ("war_of_attrition", "recycled", lambda e: e["unit"].startswith("tactical")),
+        ("crusade", "recycled", lambda e: not e["unit"].startswith("tactical")),
+        ("crusade", "roll", _rolls("to_strike_again")),
+        ("infestation", "roll", _rolls("to_strike_again")),
+        (
+            "infestation",
+            "roll",
+            lambda e: "dangerous" in e["check"] and e["who"].startswith("marine"),
+        ),
+        (
+            "scorched_earth",
+            "roll",
+            lambda e: "dangerous" in e["check"] and e["who"].startswith("marine"),
+        ),
+        ("invasion", "deploys", lambda e: e["on_turn"] == 1 and math.hypot(e["x"], e["y"]) < 6),
+    ],
+)
+def test_a_special_rule_shows_only_in_its_mission(mission, name, where):
+    assert seen(battle(mission), name, where, 40)
+    assert not some("domination", name, where)
+
+
+@pytest.mark.parametrize("mission", ["counter_attack", "infestation", "scorched_earth"])
+def test_stealth_and_smoke_give_a_cover_save_of_3(mission):
+    def saves(e):
+        return e["check"] == "to_save" and e["needed"] == 3 and e["who"].startswith("boy A")
+
+    assert seen(battle(mission, "horde"), "roll", saves, 20)
+    assert not seen(battle("domination", "horde"), "roll", saves, 4)
+
+
+@pytest.mark.parametrize(
+    "mission", ["recovery", "search_and_destroy", "pitched_battle", "take_and_hold", "bridgehead"]
+)
+def test_dusk_and_dawn(mission):
+    nights = [
+        {e["on_turn"] for e in timeline(game) if e["event"] == "activation" and e["dark"]}
+        for game in games(battle(mission, points=150), 30)
+    ]
+    assert {min(night, default=None) for night in nights} == {None, 1, 5}
+
+
+def test_the_sun_rises_for_good():
+    skies = [
+        [e["dark"] for e in game if e["event"] == "activation"] for game in log("dawn_assault")
+    ]
+    assert all(sky[0] and sky == sorted(sky, reverse=True) for sky in skies)
+    assert not all(sky[-1] for sky in skies)
+
+
+def test_outflanking():
+    def flanks(mission):
+        return some(mission, "arrives", lambda e: e["by"] == "outflank", army="gunline")
+
+    assert flanks("domination")
+    assert not flanks("relentless_advance")
+    assert not flanks("breakthrough")
+    assert some("blitzkrieg", "arrives", lambda e: e["on_turn"] == 1, army="gunline")
+
+
+def test_only_troops_recycle_in_a_war_of_attrition():
+    assert not some("war_of_attrition", "recycled", lambda e: not e["unit"].startswith("tactical"))
+
+
+def test_defenders_keep_clear_of_the_teleporter():
+    assert not some(
+        "invasion",
+        "move",
+        lambda e: (
+            side_of(e) == "defender"
+            and math.hypot(e["x"], e["y"]) < 6
+            and e["who"].startswith("terminator")
+        ),
+    )
+    lured = battle(
+        "invasion", "horde", "gunline", **{"rules.missions.invasion.defender.home": "centre 1"}
+    )
+    assert seen(lured, "teleporter", count=40)
+
+
+@pytest.mark.parametrize(("ruling", "chance"), [("six_everywhere", 1 / 6), ("literal", 5 / 6)])
+def test_readings_of_the_initiative(ruling, chance):
+    mission = "ambush" if ruling == "six_everywhere" else "crusade"
+    assert_means(
+        battle(mission, points=150, **{"rulings.seize_initiative": ruling}),
+        trials=500,
+        seized=chance,
+    )
