@@ -50,10 +50,10 @@ class Box(NamedTuple):
         high = min(self.y + self.half_depth, half_depth)
         return Box((left + right) / 2, (low + high) / 2, (right - left) / 2, (high - low) / 2)
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: "Box", gap: float = 0) -> bool:
         return (
-            abs(self.x - other.x) < self.half_width + other.half_width
-            and abs(self.y - other.y) < self.half_depth + other.half_depth
+            abs(self.x - other.x) < self.half_width + other.half_width + gap
+            and abs(self.y - other.y) < self.half_depth + other.half_depth + gap
         )
 
     @property

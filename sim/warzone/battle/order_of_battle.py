@@ -1,5 +1,6 @@
 """A battle's keys worked out: its sides, their forces and zones, the table and the deadline."""
 
+import itertools
 import math
 from typing import Any
 
@@ -50,6 +51,9 @@ class OrderOfBattle:
         self.materials = [*settings.rules.materials(), "barrel"]
         self.terrain = self._terrain()
         self._check_room()
+        self._check_zones_apart()
+        if self.victory == Victory.LOOT and self.object_count:
+            self._check_loot()
 
     def _players(self) -> int:
         allowed, players = self.scenario.players, self.settings.players or self.scenario.players[0]
@@ -196,27 +200,20 @@ class OrderOfBattle:
                     "points, or a larger zone or table.",
                     f"{force.name}.points",
                 )
-        for number, zone in enumerate(self.zones):
-            for other in self.zones[:number]:
-                if any(
-                    a._replace(
-                        half_width=a.half_width + 0.25, half_depth=a.half_depth + 0.25
-                    ).overlaps(b)
-                    for a in zone
-                    for b in other
-                ):
-                    raise InputError(
-                        "the sides' zones would touch; give fewer points or a larger table.",
-                        "rulings.table_size",
-                    )
+
+    def _check_zones_apart(self) -> None:
+        for zone, other in itertools.combinations(self.zones, 2):
+            if any(a.overlaps(b, gap=0.25) for a, b in itertools.product(zone, other)):
+                raise InputError(
+                    "the sides' zones would touch; give fewer points or a larger table.",
+                    "rulings.table_size",
+                )
+
+    def _check_loot(self) -> None:
         objects = self.settings.rules.objects
         span = self.table - 2 * objects.edge_distance + objects.spacing
         crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * span**2
-        if (
-            self.victory == Victory.LOOT
-            and self.object_count
-            and (crowded or span <= objects.spacing)
-        ):
+        if crowded or span <= objects.spacing:
             raise InputError(
                 f"{self.object_count} objects cannot lie {objects.spacing:g} apart and "
                 f"{objects.edge_distance:g} from the edges; take fewer, or a larger table.",

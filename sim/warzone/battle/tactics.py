@@ -136,9 +136,8 @@ def _take_cover(battle: Battle, figure: Figure, threat: Figure) -> bool:
 def _gains_by_closing(battle: Battle, figure: Figure) -> bool:
     """Whether its doctrine wants it nearer, and nearer would be better."""
     field, aim, doctrine = battle.field, battle.aim, battle.sides[figure.side].doctrine
-    if aim.distance <= doctrine.range and aim.score >= max(
-        doctrine.least_score, _DECISIVE * _dragging(battle)
-    ):
+    least = max(doctrine.least_score, _DECISIVE * _dragging(battle))
+    if aim.distance <= doctrine.range and aim.score >= least:
         return False
     weapon, target = field.laws.weapons[aim.weapon], field.figures[aim.target]
     now = attacks.score_to_hit(field, figure, weapon, aim.distance)
@@ -205,9 +204,8 @@ def _press_on(battle: Battle, figure: Figure, enemy: Figure) -> bool:
 
 @inline_kernel
 def _arrived(battle: Battle, figure: Figure) -> bool:
-    return battle.errand.task == Task.HUNT or not distance_to(
-        battle.errand.area, figure.x, figure.y
-    )
+    errand = battle.errand
+    return errand.task == Task.HUNT or not distance_to(errand.area, figure.x, figure.y)
 
 
 @kernel
