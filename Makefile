@@ -12,7 +12,7 @@ results: $(READY)
 	$(BIN)/python results/remake.py
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 # Set before any kernel loads. Bounds-checked kernels have a cache of their own.
@@ -7,3 +8,18 @@ os.environ.setdefault("SIM_BOUNDS_CHECK", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Tests that need the same large engine go to the same worker, so that it is compiled only once.
+_ENGINES = {
+    "battle": ("warzone/battle/", "warzone/test_balance", "reporting/test_battle"),
+    "mission": ("magamance/",),
+    "squad": ("warzone/", "cli/", "core/"),
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        file = item.nodeid.removeprefix("tests/").partition("::")[0]
+        group = next((name for name, starts in _ENGINES.items() if file.startswith(starts)), file)
+        item.add_marker(pytest.mark.xdist_group(group))
