@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.kernel import kernel
-from sim.core.records import Long, Record, Short, Slots
+from sim.core.records import Index, Long, Record, Short, Slots
 from sim.magamance.ids import MAX_MODELS, MAX_UNITS
 
 # Points left over buy part of a unit, but no token force.
@@ -32,7 +32,7 @@ class Roster(Record):
     first_model_label: int
     count: int
     entries: Annotated[list[Entry], Slots(MAX_UNITS)]
-    by_cost: Annotated[list[Short], Slots(MAX_UNITS)]  # the costliest unit first
+    by_cost: Annotated[list[Index], Slots(MAX_UNITS)]  # the costliest unit first
     profiles: Annotated[list[Short], Slots(MAX_MODELS)]
     costs: Annotated[list[float], Slots(MAX_MODELS)]
 

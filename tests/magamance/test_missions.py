@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from tests.magamance.games import battle, games, seen, side_of, timeline
-from tests.support import assert_means
+from tests.support import assert_means, means
 
 # Objective, markers, and the chance that the initiative is seized.
 D3 = {3, 4, 5}
@@ -288,3 +288,11 @@ def test_readings_of_the_initiative(ruling, chance):
         trials=500,
         seized=chance,
     )
+
+
+@pytest.mark.parametrize(
+    ("ruling", "result"), [("literal", "win.attacker"), ("kills_only", "draw")]
+)
+def test_the_army_with_more_units_starts_ahead(ruling, result):
+    keys = {f"{side}.doctrine": "idle" for side in SIDES} | {"rulings.survivor_points": ruling}
+    assert means(battle("search_and_destroy", "gunline", "elite", **keys), trials=20)[result] == 1

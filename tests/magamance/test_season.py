@@ -1,11 +1,13 @@
 """A season's log, audited against the rulebook."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 
+import numpy as np
 import pytest
 
 import sim
+from sim.magamance.season.fit import _fit_mission
 from tests.magamance.games import games
 from tests.support import assert_means, means
 
@@ -166,3 +168,44 @@ def test_odds_say_when_they_are_stale():
 def test_bad_input(keys):
     with pytest.raises(sim.InputError, match=next(iter(keys))):
         sim.Magamance(**keys)
+
+
+def test_land_can_score():
+    """One tertiary game: 3 points and 1, then one more and one less for the territory."""
+    game = sim.Magamance(players=2, evenings=1, attendance=1, draws=0, player1={"skill": 40})
+    found = means(game.changed({"rulings.territory_points": "net"}), trials=20)
+    assert (found["points.player1"], found["points.player2"]) == (4, 0)
+
+
+def test_targets_are_drawn_evenly():
+    first = sim.Magamance(players=2, evenings=1, attendance=1)
+    targets = Counter(
+        e["territory"]
+        for season in games(first, 200)
+        for e in season.events
+        if e["event"] == "target"
+    )
+    assert sorted(targets) == [f"T{n}" for n in range(8)]
+    assert max(targets.values()) < 2 * min(targets.values())
+
+
+@pytest.mark.parametrize("ruling", ["hq_advantage", "veteran_effect"])
+def test_large_advantages_snowball(ruling):
+    armies = {f"player{n}.army": "elite" for n in (1, 2)}
+    none = sim.Magamance(
+        players=2,
+        evenings=40,
+        attendance=1,
+        rulings={"hq_advantage": 0, "veteran_effect": 0},
+        **armies,
+    )
+    large = none.changed({f"rulings.{ruling}": 0.5})
+    assert means(large, 4000)["leader_holds"] > means(none, 4000)["leader_holds"] + 0.03
+
+
+def test_the_fit_finds_known_odds():
+    edges, slope, draw, leads = np.array([-1.0, 0.5]), 4, 0.6, np.array([0.15, -0.15])
+    half = np.exp((edges[:, None] + slope * leads) / 2)
+    weights = np.stack([half, 1 / half, np.full_like(half, draw)], -1)
+    found = _fit_mission(5000 * weights / weights.sum(-1, keepdims=True), leads)
+    assert found == pytest.approx([*edges, slope, math.log(draw)], abs=0.02)

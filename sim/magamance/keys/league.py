@@ -67,7 +67,15 @@ class VeteranChoices(Choice):
     RANDOM = 1
 
 
-class ByResult(Settings):
+class VictoryPoints(Settings):
+    win: int = printed("For a win", ge=-100, le=100)
+    draw: int = printed("For a draw", ge=-100, le=100)
+    loss: int = printed("For a defeat", ge=-100, le=100)
+
+
+class Nominations(Settings):
+    """Units that may gain a skill."""
+
     win: int = printed("For a win", ge=0, le=100)
     draw: int = printed("For a draw", ge=0, le=100)
     loss: int = printed("For a defeat", ge=0, le=100)
@@ -80,8 +88,8 @@ SkillTable = Annotated[
 
 
 class TierRules(Settings):
-    points: ByResult
-    veterans: ByResult
+    points: VictoryPoints
+    veterans: Nominations
     missions: Annotated[
         tuple[str, ...], PlainValidator(lambda rows: faces.read_table(rows, str, 6)), _D6
     ] = printed("Its missions")

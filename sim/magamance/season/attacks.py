@@ -23,6 +23,7 @@ TARGETS = event(
     tier=Tier,
 )
 
+_MOST_PASSED = sectors.TERRITORIES - 1
 _NEIGHBOURS = np.array(sectors.neighbours(), np.uint16)
 _COUNTS = np.array([land.bit_count() for land in range(sectors.WHOLE + 1)], np.uint8)
 
@@ -78,27 +79,29 @@ def best_tier(league: League, season: Season, by: int, against: int) -> int:
 @kernel
 def _draw_target(league: League, season: Season, claim: Claim, tiers: int, resists: bool) -> None:
     """By lot. A player who `resists` has its own lost HQ among the targets."""
-    seen, claim.tier = 0, NOBODY
-    scope = _scope(league, season, claim.by, claim.against)
+    game, choices, count, total = season.game, season.choices, 0, 0
+    scope, claim.tier = _scope(league, season, claim.by, claim.against), NOBODY
     while scope:
         sector = trailing_zeros(scope)
         scope &= scope - 1
-        land = _targets(season, claim.by, claim.against, sector, tiers) | HQ * (
-            resists and sector == claim.by
-        )
-        for ally in span(season.game.claims, 0, season.game.claim_count):
+        land = _targets(season, claim.by, claim.against, sector, tiers)
+        land |= HQ * (resists & (sector == claim.by))
+        for ally in span(game.claims, 0, game.claim_count * (game.seat_count > 2)):
             if ally.by != claim.by and ally.tier != NOBODY and ally.sector == sector:
                 land &= ~(1 << ally.territory)
-        if land:
-            seen += int(_COUNTS[land])
-            lot = roll(season.lots, seen)
-            if lot <= _COUNTS[land]:
-                for _ in range(lot - 1):
-                    land &= land - 1
-                claim.sector, claim.territory = sector, trailing_zeros(land)
-                claim.tier = _tier_of(1 << claim.territory)
-                if resists and sector == claim.by and claim.territory == 0:
-                    claim.tier = Tier.RESISTANCE
+        choices[count].sector, choices[count].land, choices[count].before = sector, land, total
+        count, total = count + (land != 0), total + int(_COUNTS[land])
+    if not total:
+        return
+    lot = roll(season.lots, total) - 1
+    while choices[count - 1].before > lot:
+        count -= 1
+    land, claim.sector = int(choices[count - 1].land), choices[count - 1].sector
+    for rank in range(_MOST_PASSED):  # a fixed count, which the processor never guesses wrong
+        land &= land - (rank < lot - choices[count - 1].before)
+    claim.territory = trailing_zeros(land)
+    own_hq = resists and claim.sector == claim.by and claim.territory == 0
+    claim.tier = Tier.RESISTANCE if own_hq else _tier_of(1 << claim.territory)
 
 
 @kernel
@@ -134,7 +137,6 @@ def declare(league: League, season: Season) -> None:
     """Set the targets and the mission. Side 0 becomes the one that attacks the higher tier."""
     game = season.game
     if game.seat_count == 2:
-        game.claims[1].tier = NOBODY
         for claim in span(game.claims, 0, 2):
             _declare_alone(league, season, claim)
     else:

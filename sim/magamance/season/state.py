@@ -69,6 +69,14 @@ class Claim(Record):
     territory: int
 
 
+class Choices(Record):
+    """The territories of one sector that a player could attack."""
+
+    sector: int
+    land: int
+    before: int  # how many the earlier sectors offer
+
+
 class Seat(Record):
     player: Index
     side: int
@@ -95,6 +103,7 @@ class Season(Record):
     games: Annotated[list[int], Slots(4)]  # by tier
     halfway_leader: int
     game: Game
+    choices: Annotated[list[Choices], Slots(MAX_PLAYERS + 1)]
     nominees: Annotated[list[Index], Slots(MAX_UNITS)]
     order: Annotated[list[Index], Slots(MAX_PLAYERS)]  # those present, opponents side by side
     trial_order: Annotated[list[Index], Slots(MAX_PLAYERS)]

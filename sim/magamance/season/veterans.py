@@ -1,5 +1,7 @@
 """Skills lost and gained after a battle."""
 
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from sim.core.dice import note, roll
 from sim.core.events import event
 from sim.core.kernel import kernel
@@ -82,15 +84,19 @@ def _learn(league: League, season: Season, player: Player, unit: int) -> bool:
 @kernel
 def review(league: League, season: Season, player: Player, nominations: int) -> None:
     """Losses come before gains. Each unit is named once, and none that was wiped out."""
-    company, count, eligible = player.company, league.rosters[player.army].count, 0
-    for rank in range(count):
-        unit = league.rosters[player.army].by_cost[rank]
-        if company.models[unit]:
-            for _ in range(league.skills_lost[company.fates[unit]] * (player.learnt[unit] != 0)):
-                if player.learnt[unit]:
-                    _forget(season, player, unit)
-            season.nominees[eligible] = unit
-            eligible += company.fates[unit] != Fate.WIPED_OUT
+    company, roster, eligible, hurt = player.company, league.rosters[player.army], 0, 0
+    for rank in range(roster.count):  # with no branch, since dice decide each fate
+        unit = roster.by_cost[rank]
+        fought, fate = company.models[unit] > 0, company.fates[unit]
+        hurt |= int(fought & (fate != Fate.FIT) & (player.learnt[unit] != 0)) << unit
+        season.nominees[eligible] = unit
+        eligible += fought & (fate != Fate.WIPED_OUT)
+    while hurt:
+        veteran = trailing_zeros(hurt)
+        hurt &= hurt - 1
+        for _ in range(league.skills_lost[company.fates[veteran]]):
+            if player.learnt[veteran]:
+                _forget(season, player, veteran)
     for rank in range(eligible):
         if not nominations:
             break
