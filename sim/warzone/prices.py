@@ -90,10 +90,9 @@ def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Ro
     odds, prices = _LogOdds(sample), []
     for gift, term in zip(gifts, given, strict=True):
         gain = {term: 1 / gift.copies, usual: -1 / gift.copies}
-        # As everywhere, what was never seen is not called impossible: 3 / trials, in log-odds.
-        least = (3 / sample.trials / odds.spread(usual) / gift.copies / Z) ** 2
-        variances = max(odds.covariance(gain, gain), least), slope_variance
-        prices.append(
-            (gift, ratio(odds.mean(gain), slope, variances, odds.covariance(gain, a_point)))
-        )
+        variances = odds.covariance(gain, gain), slope_variance
+        mean, low, high = ratio(odds.mean(gain), slope, variances, odds.covariance(gain, a_point))
+        # As everywhere, what was never seen is not called impossible: 3 / trials, in points.
+        least = 3 / sample.trials / odds.spread(usual) / gift.copies / slope
+        prices.append((gift, Estimate(mean, min(low, mean - least), max(high, mean + least))))
     return Priced(market, wins, budgets, prices, sample.trials, roller.rolled, warnings)
