@@ -117,13 +117,20 @@ def carry_fainted(battle: Battle, bearer: Figure) -> bool:
 
 
 @kernel
+def _under_fire(battle: Battle, figure: Figure) -> bool:
+    for slot in range(battle.listed):
+        enemy = battle.field.figures[battle.shortlist[slot]]
+        danger = max(_SAFE_TO_MINE, targets.reach(battle.field, enemy) + enemy.move)
+        if present(enemy) and apart(figure, enemy) <= danger:
+            return True
+    return False
+
+
+@kernel
 def lay_mine(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     """While out of range, step toward the enemy until no friend is in danger, and lay it."""
     field, kit = battle.field, battle.kits[figure.number]
-    if (
-        apart(figure, enemy) <= max(_SAFE_TO_MINE, targets.reach(field, enemy))
-        or field.mine_count == MAX_MINES
-    ):
+    if field.mine_count == MAX_MINES or _under_fire(battle, figure):
         return False
     dx, dy = heading(enemy.x - figure.x, enemy.y - figure.y)
     x, y = figure.x + dx * CONTACT, figure.y + dy * CONTACT
