@@ -72,11 +72,12 @@ def _decide(setup: Setup, season: Season) -> None:
     for seat in span(game.seats, 0, game.seat_count):
         player = season.players[seat.player]
         losses = setup.losses[3 * player.army + rules.outcome_for(season, seat)]
+        bits = word(0)
         for unit in range(setup.league.rosters[player.army].count):
-            luck = draw(season.battles) >> word(48)
-            player.company.fates[unit] = (luck < losses.hurt[unit]) + (
-                luck < losses.wiped_out[unit]
-            )
+            bits = bits >> word(16) if unit % 4 else draw(season.battles)  # one draw serves four
+            luck = bits & word(0xFFFF)
+            hurt, wiped_out = luck < losses.hurt[unit], luck < losses.wiped_out[unit]
+            player.company.fates[unit] = hurt + wiped_out
 
 
 @kernel
