@@ -110,7 +110,8 @@ def _fitting(work: Work, seconds: float) -> int:
     """About how many trials take this long."""
     work(1)  # compiles or loads the kernels
     trials = 1
-    while (took := timed(work, trials)) < seconds / 4:
+    # The better of two, so that one stall cannot leave it timing a handful of trials.
+    while (took := min(timed(work, trials) for _ in range(2))) < seconds / 4:
         trials *= 4
     return max(1, round(trials * seconds / took))
 
