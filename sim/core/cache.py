@@ -1,13 +1,14 @@
 """Where compiled kernels are kept, and when they are stale.
 
 numba's own cache watches only the kernel's file, so it keeps old code when a helper in another file
-changes. Here the folder's name is a hash of all the source that a game's kernels can reach.
+changes. Here the folder's name is a hash of the kernel's module and of all that it imports.
 """
 
 import contextlib
 import hashlib
 import os
 import pickle
+import re
 import shutil
 import time
 import zlib
@@ -23,7 +24,8 @@ from numba.core import caching
 BOUNDS_CHECKED = os.environ.get("SIM_BOUNDS_CHECK") == "1"
 
 _PACKAGE = Path(__file__).parents[1]
-_SHARED = ("core", "tabletop")
+# Kernels see only what their module imports at its top level.
+_IMPORT = re.compile(rb"^from (sim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _KEEP_SECONDS = 14 * 24 * 3600
 
 
@@ -31,42 +33,66 @@ def _root() -> Path:
     return Path(os.environ.get("SIM_CACHE_DIR") or platformdirs.user_cache_dir("sim")) / "kernels"
 
 
-def _hash_sources(game: str) -> str:
+def _source(module: str) -> bytes:
+    try:
+        return _PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py").read_bytes()
+    except OSError:  # a package, or a name inside one
+        return b""
+
+
+def _imports(source: bytes) -> list[str]:
+    found = []
+    for home, listed in _IMPORT.findall(source):
+        names = [b""] if _source_at_import(home.decode()) else re.findall(rb"\w+", listed)
+        found += [(home + b"." + name).decode().rstrip(".") for name in names]
+    return found
+
+
+def _hash_sources(module: str, read: Callable[[str], bytes]) -> str:
+    sources: dict[str, bytes] = {}
+    waiting = [module]
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            sources[name] = read(name)
+            waiting += _imports_of(sources[name])
     digest = hashlib.sha256()
-    for folder in sorted({"core"} if game == "core" else {game, *_SHARED}):
-        for source in sorted((_PACKAGE / folder).rglob("*.py")):
-            digest.update(source.relative_to(_PACKAGE).as_posix().encode() + source.read_bytes())
+    for name, source in sorted(sources.items()):
+        digest.update(name.encode() + source)
     return digest.hexdigest()[:20]
 
 
-_hash_at_import = cache(_hash_sources)
+_source_at_import = cache(_source)
+_imports_of = cache(_imports)
 
 
-def watch(function: Callable[..., Any]) -> str | None:
-    """Note the state of a kernel's sources as it is imported, and name its game if it has one."""
-    package, _, rest = function.__module__.partition(".")
-    if package != "sim":
-        return None
-    game = rest.partition(".")[0]
-    _hash_at_import(game)
-    return game
+@cache
+def _hash_at_import(module: str) -> str:
+    return _hash_sources(module, _source_at_import)
+
+
+def watch(function: Callable[..., Any]) -> bool:
+    """Note the state of a kernel's sources as it is imported. Only the package's own are cached."""
+    own = function.__module__.startswith("sim.")
+    if own:
+        _hash_at_import(function.__module__)
+    return own
 
 
 class _Locator(caching._CacheLocator):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._py_file = function.__code__.co_filename
-        self._module = function.__module__
-        self.game = self._module.split(".")[1]
+        self.module = function.__module__
+        self.folder = self.module.removeprefix("sim.")
 
     def get_cache_path(self) -> str:
         checked = "-checked" * BOUNDS_CHECKED
-        return str(_root() / f"{self.game}-{_hash_at_import(self.game)}{checked}")
+        return str(_root() / f"{self.folder}-{_hash_at_import(self.module)}{checked}")
 
     def get_source_stamp(self) -> str:
-        return _hash_at_import(self.game)
+        return _hash_at_import(self.module)
 
     def get_disambiguator(self) -> str:
-        return self._module
+        return self.module
 
 
 class _Storage(caching.CompileResultCacheImpl):
@@ -119,14 +145,14 @@ class KernelCache(caching.FunctionCache):
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        game = self._impl.locator.game
+        locator = self._impl.locator
         # After an edit made while this process runs, its code may be a mix of old and new.
         with contextlib.suppress(OSError):
-            if _hash_sources(game) == _hash_at_import(game):
+            if _hash_sources(locator.module, _source) == _hash_at_import(locator.module):
                 super().save_overload(signature, compiled)
-                self._sweep(game)
+                self._sweep(locator.folder)
 
-    def _sweep(self, game: str) -> None:
-        for folder in _root().glob(f"{game}-*"):
+    def _sweep(self, name: str) -> None:
+        for folder in _root().glob(f"{name}-*"):
             if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)

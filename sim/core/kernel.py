@@ -121,7 +121,7 @@ class Kernel(Generic[P, R]):
         functools.update_wrapper(self, function)
         self.function = function
         self._attributes = attributes  # for LLVM
-        self._cached = cache.watch(function) is not None
+        self._cached = cache.watch(function)
         self._dispatcher: Any = None
 
     def __call__(self, *arguments: P.args, **named: P.kwargs) -> R:

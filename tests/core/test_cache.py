@@ -52,6 +52,15 @@ def test_editing_a_table_compiles_nothing(copy):
     assert stamps(copy) == before
 
 
+def test_editing_code_that_no_kernel_reaches_compiles_nothing(copy):
+    before = stamps(copy)
+    for file in ("sim/core/runner.py", "sim/warzone/battle/engine.py"):
+        with (copy / file).open("a") as source:
+            source.write("# edited\n")
+    rows(copy)
+    assert stamps(copy) == before
+
+
 def test_editing_another_file_of_the_game_leaves_no_stale_code(copy):
     # The kernel of `survival` compiles this constant in. Low morale now counts as a pass.
     edit(copy / "sim/warzone/ids.py", "PASSED = PENALTIES + 2", "PASSED = 0")
@@ -66,7 +75,9 @@ def test_editing_a_shared_helper_leaves_no_stale_code(copy):
 
 
 def test_a_damaged_cache_is_rebuilt(compiled, copy):
-    indexes, codes = (sorted(copy.glob(f"cache/kernels/core-*/*.{end}")) for end in ("nbi", "nbc"))
+    indexes, codes = (
+        sorted(copy.glob(f"cache/kernels/core.fold-*/*.{end}")) for end in ("nbi", "nbc")
+    )
     for path, at in ((indexes[0], 0.5), (codes[1], 0.1)):
         data = bytearray(path.read_bytes())
         start = int(len(data) * at)
