@@ -1,6 +1,6 @@
 """The designer's tools, as Python functions: the verbs that go from a figure to a cure.
 
-`experiment` is as for the other verbs, and so are `trials`, `precision`, `seed` and `threads`.
+`experiment`, `trials`, `precision`, `seed`, `threads` and `lang` are as for the other verbs.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from sim.reporting.curve import Curve
 from sim.reporting.prices import Prices
 from sim.reporting.progress import progress
 from sim.reporting.sensitivity import Sensitivity
+from sim.reporting.spoken import takes_lang
 from sim.reporting.tuning import Tuning
 from sim.verbs import Count, only_cell
 
@@ -52,6 +53,7 @@ def _rolling(plan: Plan, doing: str) -> Iterator[Roller]:
         yield Roller(plan, watch)
 
 
+@takes_lang
 def compare(
     experiment: Subject,
     *others: Subject,
@@ -60,6 +62,7 @@ def compare(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Comparison:
     """What does this change do? Each later variant less the first, on the same dice.
 
@@ -75,6 +78,7 @@ def compare(
         return Comparison(comparing.compare(cells, roller), plan.seed)
 
 
+@takes_lang
 def tune(
     experiment: Subject,
     *,
@@ -86,6 +90,7 @@ def tune(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Tuning:
     """Which values of the keys in `vary` bring the metrics closest to their `target`?
 
@@ -108,6 +113,7 @@ def tune(
     return found
 
 
+@takes_lang
 def curve(
     experiment: Subject,
     *,
@@ -121,6 +127,7 @@ def curve(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Curve:
     """Which edits to an environment's tables take a `metric` evenly `from_` level 19 `to` 11?
 
@@ -154,6 +161,7 @@ def curve(
     return found
 
 
+@takes_lang
 def sensitivity(
     experiment: Subject,
     *,
@@ -164,6 +172,7 @@ def sensitivity(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Sensitivity:
     """Which rules, rulings and stand-ins move a `metric` (by default the first) most?
 
@@ -183,6 +192,7 @@ def sensitivity(
         return Sensitivity(sensing.sensitivity(cells, chosen, tried, unread, roller), plan.seed)
 
 
+@takes_lang
 def price(
     experiment: Subject,
     *,
@@ -191,6 +201,7 @@ def price(
     trials: Count | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Prices:
     """What is each of the `items` worth to one `side` (by default the first), in army points?
 
@@ -210,6 +221,7 @@ def price(
         return Prices(prices.price(market, gifts, refusals, roller), plan.seed)
 
 
+@takes_lang
 def check(
     experiment: Subject,
     file: File,
@@ -218,6 +230,7 @@ def check(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Agreement:
     """Do the games recorded in a CSV `file` agree with the model?
 

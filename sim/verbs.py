@@ -1,6 +1,7 @@
 """The verbs, as Python functions. The command line is a thin layer over them.
 
 `experiment` is an experiment such as `sim.Survival(level=13)`, its name, or a study file's path.
+`lang` is "en" or "fr": the language in which the result prints, plots and saves itself.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.contest import offering
 from sim.analysis.entries import enter
-from sim.core import catalogue, files, keys
+from sim.core import catalogue, files, keys, language
 from sim.core.errors import InputError
 from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Subject, open_study
@@ -23,6 +24,7 @@ from sim.reporting.progress import progress
 from sim.reporting.ranking import Ranking
 from sim.reporting.replay import Replay
 from sim.reporting.result import Result
+from sim.reporting.spoken import takes_lang
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +37,7 @@ _RANK_TRIALS = 100_000
 _FIT_TRIALS = 40
 
 
+@takes_lang
 def run(
     experiment: Subject,
     *,
@@ -43,6 +46,7 @@ def run(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Result:
     """How often, and how much? Rolls `trials` trials of each cell of the sweep.
 
@@ -58,7 +62,10 @@ def run(
         return Result(measurement.sample(cells, plan, watch))
 
 
-def exact(experiment: Subject, *, sweep: Mapping[str, Any] | None = None) -> Result:
+@takes_lang
+def exact(
+    experiment: Subject, *, sweep: Mapping[str, Any] | None = None, lang: str | None = None
+) -> Result:
     """The rows of `run` with no sampling error, where every combination of dice can be played."""
     cells = open_study(experiment).override({}, sweep).cells()
     from sim.core import measurement
@@ -67,7 +74,10 @@ def exact(experiment: Subject, *, sweep: Mapping[str, Any] | None = None) -> Res
         return Result(measurement.enumerate_exactly(cells, watch))
 
 
-def replay(experiment: Subject, *, seed: int | None = None, trial: Count = 0) -> Replay:
+@takes_lang
+def replay(
+    experiment: Subject, *, seed: int | None = None, trial: Count = 0, lang: str | None = None
+) -> Replay:
     """What happened in one trial (counted from 0) of a run with this seed, roll by roll?"""
     number = whole_number("trial", trial, 0, MAX_TRIALS - 1)
     study = open_study(experiment)
@@ -81,6 +91,7 @@ def replay(experiment: Subject, *, seed: int | None = None, trial: Count = 0) ->
     return Replay(cell.experiment, chosen, number, trace)
 
 
+@takes_lang
 def rank(
     experiment: Subject,
     *,
@@ -91,6 +102,7 @@ def rank(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Ranking:
     """Which strategy is best, and can it be exploited?
 
@@ -110,12 +122,14 @@ def rank(
         return Ranking(ranking.rank(entries, plan, search_trials, watch), plan)
 
 
+@takes_lang
 def fit(
     experiment: Subject,
     *,
     trials: Count | None = None,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
+    lang: str | None = None,
 ) -> Fit:
     """Fit the odds of `battles=odds` to `trials` battles of each match-up, and give their error.
 
@@ -133,12 +147,14 @@ def fit(
     return fitted
 
 
+@takes_lang
 def advise(
     experiment: Subject,
     *,
     trials: Count | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    lang: str | None = None,
 ) -> Advice:
     """Which action now gives the best chance of winning? Plays `trials` games after each one."""
     options = Options.read(trials, None, seed, threads)
@@ -169,15 +185,17 @@ def list() -> pd.DataFrame:
     return pd.DataFrame(catalogue.rows())
 
 
-def rules(experiment: Subject) -> pd.DataFrame:
+@takes_lang
+def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
     """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
     import pandas as pd
 
     return pd.DataFrame(keys.rows(open_study(experiment).cells()[0].experiment))
 
 
-def report(*names: str, out: str | os.PathLike[str] = "reports") -> Path:
+def report(*names: str, out: str | os.PathLike[str] = "reports", lang: str | None = None) -> Path:
     """Run the notebooks (all by default) into `out`, as HTML, and give the index's path."""
     from sim.reporting.report import write_reports
 
-    return write_reports(names, Path(out))
+    with language.speaking(lang):
+        return write_reports(names, Path(out))

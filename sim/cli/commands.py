@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import sim
 from sim import verbs
-from sim.core import catalogue, keys
+from sim.core import catalogue, keys, language
 from sim.core.errors import InputError, shown
 from sim.core.study import Study, open_study
 from sim.core.sweep import is_sweep
@@ -27,6 +27,7 @@ def _study(arguments: Namespace) -> Study:
     ):
         raise InputError(f"name an experiment ({', '.join(catalogue.entries())}) or a study file.")
     study = open_study(arguments.words[0])
+    language.prefer(study.options.lang)
     values: dict[str, str] = {}
     sweep: dict[str, str] = {}
     for word in arguments.words[1:]:

@@ -144,8 +144,9 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
         value, meaning = _OPTIONS[option]
         action: Any = "append" if option in _REPEATED else _Once
         parser.add_argument(f"--{option}", metavar=value, help=meaning, action=action)
+    parser.add_argument("--lang", metavar="en|fr", help="English or French", action=_Once)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
-    flags = [f"--{option}" for option in (*verb.options, "json", "help")]
+    flags = [f"--{option}" for option in (*verb.options, "lang", "json", "help")]
     for word in words:
         flag = word.partition("=")[0]
         if re.match(r"--\w", flag) and flag not in flags:
@@ -155,6 +156,8 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
             )
         if "=" in word and flag in verb.options:
             raise InputError(f"{flag} is an option; write --{flag} {_OPTIONS[flag][0]}.")
+        if "=" in word and flag == "lang":
+            raise InputError("lang is an option; write --lang fr.")
     return parser.parse_intermixed_args(words)
 
 
@@ -172,8 +175,10 @@ def answer(words: Sequence[str]) -> str:
         raise InputError(f"unknown verb {shown(name)}; did you mean {_guess(name, list(_VERBS))}?")
     arguments = _parse(name, words[1:])
     from sim.cli import commands
+    from sim.core import language
 
-    return commands.COMMANDS[name](arguments)
+    with language.speaking(vars(arguments).pop("lang")):
+        return commands.COMMANDS[name](arguments)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any, Self
 
+from sim.core import language
 from sim.core.errors import InputError, shown
 
 MAX_TRIALS = 10**12
@@ -55,16 +56,23 @@ class Options:
     precision: float | None = None
     seed: int | None = None
     threads: int | None = None
+    lang: str | None = None
 
     @classmethod
     def read(
-        cls, trials: Any = None, precision: Any = None, seed: Any = None, threads: Any = None
+        cls,
+        trials: Any = None,
+        precision: Any = None,
+        seed: Any = None,
+        threads: Any = None,
+        lang: Any = None,
     ) -> Self:
         return cls(
             None if trials is None else whole_number("trials", trials, 1, MAX_TRIALS),
             None if precision is None else _precision(precision),
             None if seed is None else whole_number("seed", seed, 0, MAX_SEED),
             None if threads is None else whole_number("threads", threads, 1, MAX_THREADS),
+            None if lang is None else language.read(lang),
         )
 
     def plan(self, default_trials: int, study: "Options | None" = None) -> "Plan":

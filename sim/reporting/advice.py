@@ -10,6 +10,7 @@ from sim.core.options import Plan
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
 from sim.reporting import figures, text
+from sim.reporting.spoken import Spoken
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _SHOWN = 12
 
 
-class Advice:
+class Advice(Spoken):
     """Every legal action with its chance of winning. Printing it gives the command line's table.
 
     `best` was chosen on other dice than those of the figures, so luck does not flatter it.

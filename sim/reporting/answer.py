@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core.experiment import Metric
 from sim.core.intervals import Estimate
 from sim.reporting import figures, text
+from sim.reporting.spoken import Spoken
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 
-class Answer(ABC):
+class Answer(Spoken, ABC):
     """Printing one gives the command line's text. A notebook shows that text, then the plot."""
 
     @property

@@ -2,6 +2,8 @@
 
 import math
 
+from sim.core.language import digits, number, say
+
 
 def decimals(margin: float) -> int:
     """Decimal places that show a margin's first digit, or its first two if it starts with a 1."""
@@ -16,15 +18,16 @@ def _places(mean: float, low: float, high: float, percent: bool) -> tuple[int, f
 def value(mean: float, low: float, high: float, percent: bool = False) -> str:
     """As in "25.00%". An exact figure gets four significant digits."""
     if low == high:
-        return f"{mean * 100:.4g}%" if percent else f"{mean:.4g}"
+        return digits(f"{mean * 100:.4g}%" if percent else f"{mean:.4g}")
     places, factor, unit = _places(mean, low, high, percent)
-    return f"{mean * factor:z,.{places}f}{unit}"
+    return digits(f"{mean * factor:z,.{places}f}{unit}")
 
 
 def interval(mean: float, low: float, high: float, percent: bool = False) -> str:
     """As in "24.97 to 25.03"."""
     places, factor, _ = _places(mean, low, high, percent)
-    return f"{low * factor:z,.{places}f} to {high * factor:z,.{places}f}"
+    first, last = (number(end * factor, f"z,.{places}f") for end in (low, high))
+    return say("{low} to {high}", low=first, high=last)
 
 
 def with_margin(mean: float, low: float, high: float, percent: bool = False) -> str:
@@ -33,4 +36,4 @@ def with_margin(mean: float, low: float, high: float, percent: bool = False) -> 
         return value(mean, low, high, percent)
     places, factor, _ = _places(mean, low, high, percent)
     margin = max(high - mean, mean - low) * factor
-    return f"{value(mean, low, high, percent)} ±{margin:,.{places}f}"
+    return f"{value(mean, low, high, percent)} ±{number(margin, f',.{places}f')}"

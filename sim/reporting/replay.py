@@ -10,12 +10,13 @@ from sim.core.experiment import Experiment
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
 from sim.reporting import text
+from sim.reporting.spoken import Spoken
 
 if TYPE_CHECKING:
     from sim.core.player import Trace
 
 
-class Replay:
+class Replay(Spoken):
     """One trial, roll by roll. Printing it gives the command line's log.
 
     Each of `events` has an `event` id, a `text`, a `depth` (0 and 1 are headings) and values of

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core import names
 from sim.core.errors import InputError
 from sim.reporting import text
+from sim.reporting.spoken import Spoken
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from sim.core.measurement import Measurement
 
 
-class Result:
+class Result(Spoken):
     """The figures of every cell of a run. Printing it gives the command line's table."""
 
     def __init__(self, measurement: Measurement) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Experiment
+from sim.core.grammar import FIXED, THIN
 from sim.reporting import figures
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def spelled(value: Any) -> str:
     if isinstance(value, str):
         if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
             value = value[2:].partition("\n")[0]
-        return "".join(letter if letter.isprintable() else " " for letter in value)
+        return "".join(c if c.isprintable() or c in (THIN, FIXED) else " " for c in value)
     return f"{value:.10g}" if isinstance(value, float) else json.dumps(value)
 
 
