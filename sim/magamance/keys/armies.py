@@ -1,12 +1,13 @@
 """Weapons, profiles, army lists and the bots that command them. All are stand-ins."""
 
+import os
 import re
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
 from sim.core.errors import shown
-from sim.core.settings import Legal, Settings, read_data, stand_in
+from sim.core.settings import FileName, Legal, Settings, read_data, stand_in
 from sim.magamance.ids import MAX_POINTS, MAX_UNITS, NO_SAVE, Fire, Kind, Quality, Role, Skill
 from sim.magamance.keys.lists import listed, special_rules
 
@@ -21,6 +22,16 @@ def read_models(text: str) -> tuple[int, str]:
     if not match or (match[1] and not int(match[1])):
         raise ValueError(f'{shown(text)} must give a number above 0, then a profile: "9 marine".')
     return int(match[1] or 1), match[2]
+
+
+def _name_or_file(value: object) -> str:
+    """Text is kept as it is, since a file's name comes back with the army that was read from it."""
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f"expected the name of an army or of a file, not {shown(value)}.")
+    return str(os.fspath(value)) if isinstance(value, os.PathLike) else value
+
+
+ArmyName = Annotated[str, PlainValidator(_name_or_file), FileName]
 
 
 class Weapon(Settings):
@@ -95,7 +106,9 @@ class Doctrine(Settings):
 
 
 class Side(Settings):
-    army: Annotated[str, Legal(", ".join(STOCK["armies"]))] = stand_in("Its list", "elite")
+    army: Annotated[ArmyName, Legal(", ".join([*STOCK["armies"], "or a file"]))] = stand_in(
+        "Its list", "elite"
+    )
     points: int | None = stand_in(
         "Its size; by default the army's usual one", None, ge=1, le=MAX_POINTS
     )

@@ -8,6 +8,7 @@ from sim.core import faces
 from sim.core.names import Choice
 from sim.core.settings import Legal, Settings, group, printed, read_data, ruling, stand_in
 from sim.magamance.ids import Skill
+from sim.magamance.keys.armies import ArmyName
 from sim.magamance.keys.battle import BattleRules
 from sim.magamance.keys.lists import ids_of
 from sim.magamance.keys.missions import BattleRulings
@@ -148,6 +149,6 @@ class Player(Settings):
     attendance: float | None = stand_in(
         "Chance of coming; by default the league's", None, ge=0, le=1
     )
-    army: Annotated[str, Legal("one of armies, or random")] = stand_in(
+    army: Annotated[ArmyName, Legal("one of armies, a file, or random")] = stand_in(
         "The army of the whole season", "random"
     )
