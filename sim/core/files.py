@@ -1,24 +1,42 @@
-"""Reading text files as people really save them, and writing them whole."""
+"""Reading files as people really save them, and writing them whole."""
 
 import codecs
 import tempfile
+import time
+from collections.abc import Callable
+from functools import lru_cache, wraps
 from pathlib import Path
+from typing import TypeVar
 
 from sim.core.errors import InputError
 
-MAX_TEXT_BYTES = 1_000_000
+MAX_BYTES = 20_000_000
+MAX_TEXT_BYTES = 1_000_000  # a study or a map
+_CLOCK_TICK = 2  # seconds, on the coarsest file systems
+
+T = TypeVar("T")
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 file, with plain line ends."""
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_TEXT_BYTES + 1)
+            raw = file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "bad name"
         raise InputError(f"{path}: cannot be read ({cause}); check the path.") from None
-    if len(raw) > MAX_TEXT_BYTES:
-        raise InputError(f"{path}: larger than the limit of 1 MB; is it the right file?")
+    if len(raw) > limit:
+        raise InputError(
+            f"{path}: larger than the limit of {limit // 10**6} MB; is it the right file?"
+        )
+    return raw
+
+
+def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path, MAX_TEXT_BYTES))
+
+
+def decode(path: Path, raw: bytes) -> str:
+    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 file, with plain line ends."""
     try:
         text = raw.decode(_encoding(raw))
     except UnicodeError:
@@ -42,17 +60,42 @@ def _encoding(raw: bytes) -> str:
     return "utf-8-sig"
 
 
+def until_edited(read: Callable[[Path], T]) -> Callable[[Path], T]:
+    """Decorates a reader, so that each cell of a sweep does not parse the same file again."""
+
+    @lru_cache(maxsize=64)
+    def remembered(path: Path, stamp: object) -> T:
+        return read(path)
+
+    @wraps(read)
+    def reader(path: Path) -> T:
+        try:
+            seen = path.stat()
+        except (OSError, ValueError):
+            return read(path)
+        # Two edits within one tick of the clock have the same date.
+        fresh = abs(time.time() - seen.st_mtime) < _CLOCK_TICK and hash(read_bytes(path))
+        stamp = seen.st_ino, seen.st_size, seen.st_mtime_ns, seen.st_ctime_ns, fresh
+        return remembered(path, stamp)
+
+    return reader
+
+
 def unwritable(path: Path, error: Exception) -> InputError:
     cause = getattr(error, "strerror", None) or "bad name"
     return InputError(f"{path}: cannot be written ({cause}); choose another --out.", "out")
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     try:
         # Moved into place whole, so that a full disk never leaves half a file.
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(content)
             draft.replace(path)
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None

@@ -130,7 +130,7 @@ def test_nothing_is_left_out_without_a_word(tmp_path):
     games, warnings = read(tmp_path, "who,levle,night,killed\nAl,12,,1\nBo,13,1,\nTotal,,,1\n")
     assert games == [({"night": False}, [{"killed": 1}])]
     said = " ".join(warnings)
-    for part in ("'who' is no key", "Did you mean level?", "'night' is empty", "'killed' is empty"):
+    for part in ("'who' is unknown", "Did you mean level?", "'night' is empty", "'killed' is empty"):
         assert part in said
     assert "Line 4 is a total" in said
 
@@ -153,8 +153,9 @@ def test_nothing_is_left_out_without_a_word(tmp_path):
         ("level,firepower\n12,0,45\n", "line 2: 3 cells under 2 titles"),
         ('level,killed\n12,1\n"13,1\n14,1\n', "line 3: a quote"),
         ("killed,Killed\n1,1\n", "twice"),
-        (b"PK\x03\x04\x00\x00", "not a text file"),
-        pytest.param("killed\n" + "1\n" * 500_000, "limit of 1 MB", id="large"),
+        (b"PK\x03\x04\x00\x00", "damaged"),
+        (b"\x89PNG\x00\x00", "not a text file"),
+        pytest.param("killed\n" + "1\n" * 500_000, "limit of 100,000 rows", id="large"),
     ],
 )
 def test_refusals_name_the_place(tmp_path, content, said):

@@ -1,0 +1,168 @@
+"""Writing tables as CSV, XLSX or ODS. Text stays text: no cell ever becomes a formula."""
+
+import csv
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.files import write_bytes
+from sim.core.sheets.cells import clean
+
+ENDINGS = (".csv", ".xlsx", ".ods")
+
+Value = str | int | float | bool | None
+Rows = list[list[Value]]
+Sheets = Mapping[str, Iterable[Sequence[object]]]
+
+_MOST_ROWS = 2**20  # of a sheet in Excel and LibreOffice
+_OPEN = "urn:oasis:names:tc:opendocument:xmlns"
+_ODS = "application/vnd.oasis.opendocument.spreadsheet"
+
+
+def write_book(path: Path, sheets: Sheets, french: bool = False) -> None:
+    """Replaces `path`, in the format that its ending names. Each sheet starts with its header.
+
+    A CSV file holds the sheets one under the other. In `french`, it has semicolons and decimal
+    commas, as a French spreadsheet expects.
+    """
+    write_bytes(path, book_bytes(path, sheets, french))
+
+
+def book_bytes(path: Path, sheets: Sheets, french: bool = False) -> bytes:
+    """What `write_book` would write."""
+    ending = path.suffix.lower()
+    if ending not in ENDINGS:
+        raise InputError(f"{path}: end the name with {', '.join(ENDINGS)}.", "out")
+    plain = {
+        re.sub(r"[][*?:/\\']", " ", clean(name))[:31]: [list(map(_value, row)) for row in rows]
+        for name, rows in sheets.items()
+    }
+    if ending == ".csv":
+        return _csv(plain, french)
+    if any(len(rows) > _MOST_ROWS for rows in plain.values()):
+        raise InputError(f"{path}: a sheet holds {_MOST_ROWS:,} rows at most; use .csv.", "out")
+    return _xlsx(plain) if ending == ".xlsx" else _ods(plain)
+
+
+def _value(value: object) -> Value:
+    if type(value).__module__ == "numpy":
+        value = value.item()  # type: ignore[attr-defined]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or type(value) in (int, bool):
+        return value  # type: ignore[return-value]
+    return clean(str(value))
+
+
+def _widths(rows: Rows) -> list[int]:
+    """In characters. A row of one cell is a note, which runs over its neighbours."""
+    widths = [4] * max(map(len, rows), default=0)
+    for row in rows[:200]:
+        for column, value in enumerate(row if len(row) > 1 else ()):
+            size = min(len(str(value or "")), 50 if isinstance(value, str) else 10)
+            widths[column] = max(widths[column], size)
+    return [width + 3 for width in widths]
+
+
+def _csv(sheets: dict[str, Rows], french: bool) -> bytes:
+    def text(value: Value) -> Value:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, str):
+            return f"'{value}" if re.match(r"[-=+@].", value) else value
+        return repr(value).replace(".", ",") if french and value is not None else value
+
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=";" if french else ",")
+    for number, rows in enumerate(sheets.values()):
+        writer.writerows([[]] * bool(number) + [[text(value) for value in row] for row in rows])
+    # Excel needs the mark to read accents, and other programs are better off without it.
+    return out.getvalue().encode("utf-8" if out.getvalue().isascii() else "utf-8-sig")
+
+
+def _xlsx(sheets: dict[str, Rows]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book, bold = Workbook(write_only=True), Font(name="Calibri", size=11, bold=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "A2"
+        for column, width in enumerate(_widths(rows), start=1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
+        for number, row in enumerate(rows):
+            cells = [WriteOnlyCell(sheet, value) for value in row]
+            for cell, value in zip(cells, row, strict=True):
+                if isinstance(value, str):  # and 1-6 typed over it makes no date
+                    cell.data_type, cell.number_format = "s", "@"
+                if not number:
+                    cell.font = bold
+            sheet.append(cells)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _ods(sheets: dict[str, Rows]) -> bytes:
+    widths = {name: _widths(rows) for name, rows in sheets.items()}
+    styles = "".join(
+        f'<style:style style:name="w{width}" style:family="table-column">'
+        f'<style:table-column-properties style:column-width="{2 * width}mm"/></style:style>'
+        for width in sorted({width for own in widths.values() for width in own})
+    )
+    tables = "".join(
+        f'<table:table table:name="{escape(name)}">'
+        + "".join(f'<table:table-column table:style-name="w{width}"/>' for width in widths[name])
+        + "".join(_ods_row(row, header=not number) for number, row in enumerate(rows))
+        + "</table:table>"
+        for name, rows in sheets.items()
+    )
+    spaces = " ".join(f'xmlns:{n}="{_OPEN}:{n}:1.0"' for n in ("office", "style", "table", "text"))
+    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
+    content = (
+        f'{declaration}<office:document-content {spaces} xmlns:fo="{_OPEN}:xsl-fo-compatible:1.0" '
+        f'office:version="1.2"><office:automatic-styles>{styles}'
+        '<style:style style:name="title" style:family="table-cell">'
+        '<style:text-properties fo:font-weight="bold"/></style:style></office:automatic-styles>'
+        f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+        "</office:document-content>"
+    )
+    manifest = (
+        f'{declaration}<manifest:manifest xmlns:manifest="{_OPEN}:manifest:1.0" '
+        'manifest:version="1.2">'
+        f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{_ODS}"/>'
+        '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>'
+        "</manifest:manifest>"
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", _ODS, zipfile.ZIP_STORED)
+        archive.writestr("content.xml", content)
+        archive.writestr("META-INF/manifest.xml", manifest)
+    return out.getvalue()
+
+
+def _ods_row(row: list[Value], header: bool) -> str:
+    cells = []
+    for value in row or [None]:
+        if value is None:
+            cells.append("<table:table-cell/>")
+            continue
+        text, kind = escape(str(value)), '"string"'
+        if isinstance(value, bool):
+            kind = f'"boolean" office:boolean-value="{text.lower()}"'
+        elif not isinstance(value, str):
+            kind = f'"float" office:value="{text}"'
+        style = ' table:style-name="title"' * header
+        cells.append(
+            f"<table:table-cell{style} office:value-type={kind}><text:p>{text}</text:p>"
+            "</table:table-cell>"
+        )
+    return f"<table:table-row>{''.join(cells)}</table:table-row>"
