@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from functools import cache
 from numbers import Real
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, SupportsFloat
 
 from sim.core import grammar
 from sim.core.errors import InputError, shown
@@ -189,6 +189,6 @@ class _Filler(string.Formatter):
 
 def _takes_first(value: Any) -> bool:
     """True, or a count that takes the singular: in French, anything under two."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, SupportsFloat):
         return bool(value)
     return abs(float(value)) < 2 if french() else abs(float(value)) == 1

@@ -7,6 +7,8 @@ import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from sim.core import language
+from sim.core.language import number, say
 from sim.reporting import figures
 
 _DIGITS = 3  # a reader takes in no more, however many the interval supports
@@ -95,13 +97,17 @@ class Amount:
         places = max(0, digits - 1 - math.floor(math.log10(abs(mean) or 1)))
         if not margin:
             figure = f"{mean:z,.{places}f}"
-            return (figure.rstrip("0").rstrip(".") if places else figure) + unit
+            return language.digits((figure.rstrip("0").rstrip(".") if places else figure) + unit)
         if self.mean == self.low == 0:
-            return "none seen"
+            return say("none seen")
         places = min(places, figures.decimals(margin)) if mean else figures.decimals(margin)
         if mean % 1 == margin % 1 == 0:  # a count, such as the toll of the worst 1%
             places = 0
-        return f"{mean:z,.{places}f}{unit} ±{_up(margin, places):,.{places}f}"
+        return language.digits(f"{mean:z,.{places}f}{unit} ±{_up(margin, places):,.{places}f}")
+
+    def __float__(self) -> float:
+        """So that a noun in a message can agree with it."""
+        return float(self.mean)
 
     def __str__(self) -> str:
         return self.written()
@@ -111,7 +117,8 @@ class Amount:
         if self.mean == self.low == 0 < self.high:  # "none seen" does not fit in a sentence
             bound = self.high * (100 if self.percent else 1)
             places = figures.decimals(bound)
-            return f"under {_up(bound, places):.{places}f}{'%' * self.percent}"
+            said = language.digits(f"{_up(bound, places):.{places}f}{'%' * self.percent}")
+            return say("under {bound}", bound=said)
         said = self.written(int(spec.lstrip("+") or _DIGITS)).replace(" ±", "\u00a0±")
         return "+" * (spec.startswith("+") and self.mean > 0) + said
 
@@ -127,9 +134,21 @@ def basis(amounts: Iterable[Amount]) -> str:
     counts = sorted({amount.trials for amount in amounts if amount.trials})
     seeds = sorted({amount.seed for amount in amounts if amount.seed is not None})
     if counts:
-        span = " to ".join(f"{count:,}" for count in sorted({counts[0], counts[-1]}))
-        said = f"95% intervals; {span} trial{'s' * (counts[-1] > 1)} a figure, "
-        said += f"seed {', '.join(map(str, seeds))}."
+        least, most = number(counts[0], ","), number(counts[-1], ",")
+        said = say(
+            "95% intervals; {span} {n:trial|trials} a figure, {seeds}.",
+            span=say("{low} to {high}", low=least, high=most) if counts[1:] else most,
+            n=counts[-1],
+            seeds=seeded(seeds),
+        )
     else:
-        said = "Exact: every combination of dice was played, so there is no interval."
-    return said + " Rests on stand-ins." * any(amount.stand_in for amount in amounts)
+        said = say("Exact: every combination of dice was played, so there is no interval.")
+    return said + f" {say('Rests on stand-ins.')}" * any(amount.stand_in for amount in amounts)
+
+
+def seeded(seeds: Iterable[int]) -> str:
+    """As in "seed 7", "seeds 1 and 101" or "seeds 1 to 9"."""
+    said = [str(seed) for seed in sorted(set(seeds))]
+    unbroken = len(said) > 2 and int(said[-1]) - int(said[0]) == len(said) - 1
+    span = say("{low} to {high}", low=said[0], high=said[-1]) if unbroken else said
+    return say("{n:seed|seeds} {seeds}", n=len(said), seeds=span)

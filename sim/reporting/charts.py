@@ -15,6 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from sim.core.language import digits, say
 from sim.reporting import style, text
 from sim.reporting.amount import Amount, basis
 from sim.reporting.style import Sheet
@@ -34,9 +35,10 @@ def lines(
     unit: str = "",
     xlabel: str | None = None,
     reverse: bool = False,
+    xformat: str = "",
     same_scale: bool = True,
 ) -> Sheet:
-    """Amounts along a numeric key. `reverse` runs it from high to low."""
+    """Amounts along a numeric key. `reverse` runs it from high to low; `xformat` may be ".0%"."""
     series, count = _values(rows, by), len(_values(rows, panels))
     across = min(count, 2)
     height = 3.2 if count == 1 else 2.3 * -(-count // across) + 0.2
@@ -53,10 +55,11 @@ def lines(
                 axes.plot(line[x], mean, **look, markevery=0.1)
         places = sorted(set(panel[x]))
         if len(places) <= 18 // across and np.ptp(places) <= 20 * min(np.diff(places), default=0):
-            axes.set_xticks(places, [text.spelled(place) for place in places])
+            axes.set_xticks(places)
         else:
             whole = all(place == int(place) for place in places)
             axes.xaxis.set_major_locator(MaxNLocator(10 // across, integer=whole))
+        axes.xaxis.set_major_formatter(_formatter(xformat))
         axes.xaxis.set_inverted(reverse)
         _name_x(axes, x if xlabel is None else xlabel, count)
         _value_axis(axes.yaxis, panel, unit if _starts_a_row(axes) else "")
@@ -74,8 +77,13 @@ def bars(
     panels: str | None = None,
     unit: str = "",
     same_scale: bool = True,
+    even: float | None = None,
 ) -> Sheet:
-    """Amounts by name: bars with their figures written beside them, or with `by`, marks."""
+    """Amounts by name: bars with their figures written beside them, or with `by`, marks.
+
+    Bars start from zero, or from `even`, such as the 0.5 of a fair game.
+    """
+    start = even or 0
     series = _values(rows, by)
     names = [_values(_where(rows, panels, panel), y) for panel in _values(rows, panels)]
     alike = all(listed == names[0] for listed in names)
@@ -96,21 +104,21 @@ def bars(
                 look = style.series(number, joined=False)
                 axes.errorbar(mean, places, xerr=whiskers, elinewidth=1.2, **look)
             else:
-                axes.barh(places, mean, 0.68, color=style.BAR)
+                axes.barh(places, mean - start, 0.68, start, color=style.BAR)
                 _whiskers(axes, mean, places, marks, xerr=whiskers)
                 for place, amount in zip(places, marks["amount"], strict=True):
-                    _write(axes, str(amount), (max(amount.high, 0), place))
+                    _write(axes, str(amount), (max(amount.high, start), place))
         if by:
             for place in range(0, len(listed), 2):
                 axes.axhspan(place - 0.5, place + 0.5, color="#f3f5f7", zorder=0, linewidth=0)
         else:  # room for the figures
-            left, right = min(0, *_ends(panel)[1]), max(0, *_ends(panel)[2])
+            left, right = min(start, *_ends(panel)[1]), max(start, *_ends(panel)[2])
             axes.update_datalim([(right + (right - left) * 0.22 * across**1.7, 0)])
         axes.set_yticks(range(len(listed)), map(_short, listed))
         axes.set_ylim(len(listed) - 0.5, -0.5)
         axes.tick_params("y", length=0, labelleft=_starts_a_row(axes))
         axes.spines["left"].set_visible(False)
-        axes.axvline(0, color=style.MUTED, linewidth=0.8)
+        axes.axvline(start, color=style.MUTED, linewidth=0.8)
         _value_axis(axes.xaxis, panel, unit, ticks=7 // across)
     return figure
 
@@ -133,9 +141,10 @@ def columns(
         _whiskers(axes, panel[x], mean, panel, yerr=(mean - low, high - mean))
         whole = bool((places % 1 == 0).all())
         axes.xaxis.set_major_locator(MaxNLocator(16 // across, integer=whole, min_n_ticks=1))
+        axes.xaxis.set_major_formatter(_formatter())
         axes.tick_params(labelbottom=True)
         _name_x(axes, x if xlabel is None else xlabel, count)
-        _value_axis(axes.yaxis, panel, "share of trials" if _starts_a_row(axes) else "")
+        _value_axis(axes.yaxis, panel, say("share of trials") if _starts_a_row(axes) else "")
     return figure
 
 
@@ -169,13 +178,15 @@ def grid(
         else:
             widest: Amount = max(panel["amount"], key=lambda amount: amount.margin)
             bound = widest.margin * (100 if widest.percent else 1)
-            said = f"widest interval: ±{bound:.2g}" if bound else ""
+            said = say("widest interval: ±{bound:.2g}", bound=bound) if bound else ""
             _value_axis(figure.colorbar(image, ax=axes).ax.yaxis, panel, said)
         for axis, names, most in ((axes.xaxis, across, 12), (axes.yaxis, down, _MOST_LABELS)):
             step = -(-len(names) // most)
             axis.set_ticks(range(0, len(names), step), map(_short, names[::step]))
-        if max(len(_short(name)) for name in across) * min(len(across), 12) > 60:
-            axes.tick_params("x", labelrotation=90)
+        room = 66 - max(len(_short(name)) for name in down)
+        if max(len(_short(name)) for name in across) * min(len(across), 12) > room:
+            for label in axes.get_xticklabels():
+                label.set(rotation=30, ha="right", rotation_mode="anchor")
         axes.set_xlabel(x if xlabel is None else xlabel)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
@@ -197,8 +208,13 @@ def _ends(rows: pd.DataFrame) -> Any:
 
 
 def _short(name: Any, most: int = 40) -> str:
-    said = text.spelled(name)
+    said = digits(text.spelled(name)) if isinstance(name, float) else text.spelled(name)
     return said if len(said) <= most else f"{said[: most // 2 - 1]}…{said[-most // 2 :]}"
+
+
+def _formatter(spec: str = "") -> FuncFormatter:
+    """For the values of a key."""
+    return FuncFormatter(lambda value, _: digits(format(value, spec or "z.10g")))
 
 
 def _note(rows: pd.DataFrame) -> str:
@@ -246,7 +262,7 @@ def _value_axis(axis: Axis, rows: pd.DataFrame, unit: str, ticks: int = 6) -> No
     def written(value: float, _: int) -> str:
         # The room left for labels may pass 100%, which no rate does.
         beyond = percent and value > 1.001 and _ends(rows)[2].max() <= 1.001
-        return "" if beyond else f"{value * factor:z,.6g}{sign}"
+        return "" if beyond else digits(f"{value * factor:z,.6g}{sign}")
 
     axis.set_major_formatter(FuncFormatter(written))
     axis.set_label_text(unit)

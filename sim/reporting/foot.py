@@ -5,24 +5,36 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sim.core import catalogue, keys
+from sim.core import catalogue, keys, language
+from sim.core.language import say, translated
 from sim.core.version import __version__
 from sim.reporting import text
+from sim.reporting.amount import seeded
 from sim.reporting.found import Found
 
 
 def facts(name: str, seed: int, runs: Sequence[tuple[str, Found]]) -> dict[str, Any]:
     total = sum(found.trials for _, found in runs)
     heads = [found.head for _, found in runs]
+    seeds = seeded({seed, *(head["seed"] for head in heads if head["seed"] is not None)})
     return {
-        "basis": f"{total:,} trials rolled, seed {seed}, sim {__version__}.",
-        "command": f"sim report {name}",
+        "basis": say(
+            "{total:,} {total:trial|trials} rolled, {seeds}, sim {version}.",
+            total=total,
+            seeds=seeds,
+            version=__version__,
+        ),
+        "command": in_language(f"sim report {name}"),
         "runs": [(_with_trials(verb, found), found.trials) for verb, found in runs],
         "stand_ins": _grouped(_keys(heads, "stand_ins")),
         "experiments": list(dict.fromkeys(head["experiment"] for head in heads)),
         "rulings": _keys(heads, "rulings"),
-        "warnings": [warning for head in heads for warning in head["warnings"]],
+        "warnings": list({translated(said): None for head in heads for said in head["warnings"]}),
     }
+
+
+def in_language(command: str) -> str:
+    return command + " --lang fr" * language.french()
 
 
 def command(verb: str, head: Mapping[str, Any]) -> str:
@@ -64,9 +76,11 @@ def _keys(heads: Sequence[Mapping[str, Any]], origin: str) -> list[tuple[str, st
         for key in head[origin]:
             taken = head["sweep"].get(key) or [head["settings"][key]]
             values.setdefault(key, {}).update(
-                dict.fromkeys("unset" if v is None else text.spelled(v) for v in taken)
+                dict.fromkeys("–" if v is None else text.spelled(v) for v in taken)
             )
-    return [(key, ", ".join(taken), meanings.get(key, "")) for key, taken in values.items()]
+    return [
+        (key, ", ".join(taken), translated(meanings.get(key, ""))) for key, taken in values.items()
+    ]
 
 
 def _grouped(listed: Sequence[tuple[str, str, str]]) -> dict[str, list[str]]:

@@ -6,6 +6,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from sim.core import language
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sim.reporting"),
     autoescape=True,
@@ -13,6 +15,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals.update(say=language.say, lang=language.current)
 
 
 def document(template: str, **values: Any) -> str:

@@ -1,6 +1,7 @@
 """Finding the notebooks, and running them in kernels of this very interpreter."""
 
 import asyncio
+import contextvars
 import os
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
+from sim.core import language
 from sim.core.errors import InputError
 from sim.reporting.progress import progress
 
@@ -36,11 +38,20 @@ def discover() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("[!._]*.ipynb"))}
 
 
+def read(path: Path) -> NotebookNode:
+    """A notebook with its Markdown in the current language, a paragraph at a time."""
+    notebook: NotebookNode = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = "\n\n".join(map(language.translated, cell.source.split("\n\n")))
+    return notebook
+
+
 def title(notebook: NotebookNode) -> tuple[str, str]:
     """The heading that a notebook opens with, and the paragraph under it."""
     first = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
     heading, _, rest = first.strip().partition("\n")
-    return heading.lstrip("# "), " ".join(rest.strip().partition("\n\n")[0].split())
+    return heading.lstrip("# "), rest.strip().partition("\n\n")[0].replace("\n", " ")
 
 
 def data(notebook: NotebookNode) -> list[dict[str, Any]]:
@@ -54,11 +65,11 @@ def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]
 
     One that fails does not stop the others: its error is raised at the end.
     """
-    run = _Run({name: nbformat.read(path, as_version=4) for name, path in paths.items()}, done)
+    run = _Run({name: read(path) for name, path in paths.items()}, done)
     # On a thread of its own, as the caller may be a notebook, whose event loop is running.
     with ThreadPoolExecutor(1) as thread, progress("Writing (slower the first time)") as watch:
         try:
-            future = thread.submit(run.play)
+            future = thread.submit(contextvars.copy_context().run, run.play)  # keeps the language
             while wait([future], _TICK_SECONDS).not_done:
                 if watch:
                     from sim.core.runner import Status  # loads numba, which only a terminal needs
@@ -158,6 +169,7 @@ def _environment(folder: Path) -> dict[str, str]:
     cache = os.environ.get("SIM_CACHE_DIR")
     return {
         **os.environ,
+        **language.environment(),
         **dict.fromkeys(homes, str(folder)),
         **({"SIM_CACHE_DIR": str(Path(cache).resolve())} if cache else {}),
         "PYTHONPATH": os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path),

@@ -7,6 +7,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from sim.core.language import capital
 from sim.reporting import foot, markup, style, tables, text
 from sim.reporting.found import Answer, Found
 from sim.reporting.notebooks import DATA
@@ -33,22 +34,30 @@ class Page:
         self._runs.append((verb or ("exact" if found.head["seed"] is None else "run"), found))
         return found
 
-    def finding(self, headline: str, detail: str, *, stand_in: bool = False) -> None:
-        """State a finding here and at the top of the page. The index shows the first three."""
+    def finding(
+        self, headline: str, detail: str, *, stand_in: bool = False, main: bool = False
+    ) -> None:
+        """State a finding here and at the top of the page.
+
+        The top of the page and the index spell out those that are `main`, or else the first three.
+        """
         found = {
-            "headline": headline[0].upper() + headline[1:],
-            "detail": detail[0].upper() + detail[1:],
+            "headline": capital(headline),
+            "detail": capital(detail),
             "stand_in": stand_in,
+            "main": main,
         }
         self._findings.append(found)
         self._show(markup.part("finding", finding=found, number=len(self._findings)))
         if self._opening:
             self._opening.update(self._summary(), raw=True)
 
-    def plot(self, figure: Figure, caption: str = "", *, keep: str = "") -> None:
-        """Show a figure. With `keep`, `make results` also saves it under that name."""
+    def plot(self, figure: Figure, caption: str = "", *, keep: str = "", command: str = "") -> None:
+        """Show a figure, and a `command` after its caption. `make results` saves it as `keep`."""
         image, title = markup.encoded(style.png(figure)), str(figure.get_label())
-        html = markup.part("plot", image=image, title=title or caption, caption=caption)
+        html = markup.part(
+            "plot", image=image, title=title or caption, caption=caption, command=command
+        )
         self._show(html, keep and {"file": f"{keep}.png", "title": title, "content": image})
 
     def table(
@@ -64,7 +73,7 @@ class Page:
         head = replay.to_dict()
         top = min((event["depth"] for event in replay.events), default=0)
         log = [(event["depth"] - top, text.spelled(event["text"])) for event in replay.events]
-        command = f"{foot.command('replay', head)} --trial {replay.trial}"
+        command = foot.in_language(f"{foot.command('replay', head)} --trial {replay.trial}")
         stand_in = bool(head["stand_ins"])
         self._show(
             markup.part("replay", caption=caption, log=log, command=command, stand_in=stand_in)

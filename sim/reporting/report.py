@@ -13,9 +13,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from sim.core import language
 from sim.core import names as ids
 from sim.core.errors import InputError
 from sim.core.files import unwritable, write_text
+from sim.core.language import say
 from sim.reporting import markup, notebooks
 
 _INDEX = "index.html"
@@ -24,6 +26,12 @@ _INDEX = "index.html"
 _SIGNATURE = re.compile(r'<meta name="sim-report" content="([^"]*)">')
 _HEAD_BYTES = 100_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+# The index's order. Any other page, such as that of a study, comes before these.
+_RULEBOOKS = {
+    "Warzone, Options de la guerre": ("environments", "hazards", "scenarios", "tuning"),
+    "Le Pillage d’Ombre": ("ombre", "conquest"),
+    "Les Sentiers de Magamance": ("missions", "magamance"),
+}
 
 
 def write_reports(names: Sequence[str], out: Path) -> Path:
@@ -82,6 +90,7 @@ def summary(notebook: NotebookNode) -> dict[str, Any]:
     """What the index and results/ say of an executed notebook."""
     title, lead = notebooks.title(notebook)
     found = {"title": title, "lead": lead, "findings": [], "basis": "", "assumptions": []}
+    found["lang"] = language.current()
     for entry in notebooks.data(notebook):
         if "file" not in entry:
             found |= entry
@@ -91,7 +100,14 @@ def summary(notebook: NotebookNode) -> dict[str, Any]:
 def _index(out: Path) -> str:
     signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
     reports = {name: found for name, found in signed.items() if found and "findings" in found}
-    return markup.document("index", title="Reports", signature="{}", reports=reports, prose=_prose)
+    shelves = {
+        rulebook: {file: reports.pop(file) for name in names if (file := f"{name}.html") in reports}
+        for rulebook, names in _RULEBOOKS.items()
+    }
+    shelves = {say("Your own questions"): reports} | shelves
+    return markup.document(
+        "index", title=say("Reports"), signature="{}", shelves=shelves, prose=_prose
+    )
 
 
 def _prose(markdown: str) -> Markup:
@@ -114,7 +130,7 @@ def _blocks(notebook: NotebookNode) -> Iterator[Markup]:
             if "text/html" in shown:
                 yield Markup(shown["text/html"])
             elif "image/png" in shown:
-                yield markup.part("plot", image=shown["image/png"], title="Plot", caption="")
+                yield markup.part("plot", image=shown["image/png"], title=say("Plot"), caption="")
             elif "text/markdown" in shown:
                 yield Markup(_MARKDOWN.render(shown["text/markdown"]))
             elif "text/plain" in shown:

@@ -13,6 +13,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from sim.core import language
+
 INK, MUTED, FAINT = "#1c2630", "#56616c", "#e1e5e9"
 # Okabe and Ito's palette. A series also has its own marker and dashes, which survive grey print.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#3b3b3b", "#cc79a7", "#e69f00", "#56b4e9", "#999999")
@@ -70,14 +72,18 @@ def series(number: int, joined: bool = True) -> dict[str, Any]:
 
 
 class Sheet(Figure):
-    """A figure that keeps its style. pyplot does not know it, so a notebook shows it only once."""
+    """A figure that keeps its style and language. Unknown to pyplot, it shows only once."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._lang = language.current()
 
     def draw(self, renderer: RendererBase) -> None:
-        with applied():  # tick labels are only made now
+        with applied(), language.speaking(self._lang):  # tick labels are only made now
             super().draw(renderer)
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        with applied():
+        with applied(), language.speaking(self._lang):
             super().savefig(fname, **options)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:

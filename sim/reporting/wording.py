@@ -3,27 +3,51 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from sim.core import language
+from sim.core.language import Name, capital, later, name, say, translated
 from sim.reporting.amount import Amount
 
 K = TypeVar("K")
 
-NO_DIFFERENCE = "no detectable difference"
+NO_DIFFERENCE = later("no detectable difference")
 
 
 def label(id_: object) -> str:
     """An id as a sentence holds it: "polar_worm" gives "polar worm"."""
-    return str(id_).replace("_", " ")
+    return name(id_)
 
 
-def listed(items: Iterable[object], none: str = "none") -> str:
+def names(ids: Iterable[object]) -> list[Name]:
+    """For a placeholder that lists them, in French each with its own article."""
+    return [name(id_) for id_ in ids]
+
+
+def title(id_: object) -> str:
+    """An id as a proper name, or the label of a row: "last_stand" gives "Last stand"."""
+    return capital(name(id_))
+
+
+def titles(ids: Iterable[object]) -> list[str]:
+    return [title(id_) for id_ in ids]
+
+
+def quoted(words: str) -> str:
+    return say("“{words}”", words=words)
+
+
+def sentences(*said: object) -> str:
+    """A paragraph. One written `condition and say(...)` is left out if the condition fails."""
+    return " ".join(sentence for sentence in said if sentence and isinstance(sentence, str))
+
+
+def listed(items: Iterable[object], none: str | None = None) -> str:
     """As in "jungle, desert and arctic"."""
-    *others, last = [label(item) for item in items] or [none]
-    return f"{', '.join(others)} and {last}" if others else last
+    return language.listed(names(items)) or (name("none") if none is None else none)
 
 
 def verdict(change: Amount, up: str, down: str, same: str = NO_DIFFERENCE) -> str:
     """`up` or `down` if the interval tells the change from zero, otherwise `same`."""
-    return (same, up, down)[change.sign]
+    return (translated(same), up, down)[change.sign]
 
 
 def ranked(amounts: Mapping[K, Amount]) -> list[K]:

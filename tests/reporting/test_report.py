@@ -107,7 +107,7 @@ def test_a_report_is_self_contained_and_opens_with_its_findings(written):
 
 def test_the_index_keeps_earlier_reports_and_shows_findings_as_text(written):
     index = read(written / "index.html")
-    assert re.findall(r'<h2><a href="(.*?)"', index) == ["conquest.html", "small.html"]
+    assert re.findall(r'<h3><a href="(.*?)"', index) == ["small.html", "conquest.html"]
     assert "97.2%" in index
     assert "&lt;b&gt;x&lt;/b&gt; wins." in index
     assert "<b>" not in index + read(written / "small.html")
