@@ -21,7 +21,7 @@ from sim.analysis.variants import variants
 from sim.core.errors import InputError, shown
 from sim.core.options import Options, Plan
 from sim.core.study import Study, Subject, open_study
-from sim.reporting import study_file
+from sim.reporting import saving
 from sim.reporting.agreement import Agreement
 from sim.reporting.comparison import Comparison
 from sim.reporting.curve import Curve
@@ -103,7 +103,7 @@ def tune(
     axes = read_axes(study.base, vary)
     goals = read_goals(first_allowed(study, axes), target, within)
     plan = options.plan(max(study.base.default_trials, _TUNING_TRIALS), study.options)
-    path = None if out is None else study_file.writable(out)
+    path = None if out is None else saving.destination(out, saving.WITH_STUDY)
     from sim.analysis import tune as tuning
 
     with _rolling(plan, "Tuning") as roller:
@@ -148,7 +148,7 @@ def curve(
         raise InputError("give --wanted, or --from and --to, but not both.", "wanted")
     targets = None if wanted is None else slope.listed(chosen, wanted, LEVELS)
     plan = options.plan(_one_of_many(study), study.options)
-    path = None if out is None else study_file.writable(out)
+    path = None if out is None else saving.destination(out, saving.WITH_STUDY)
     from sim.warzone import curve as curving
 
     with _rolling(plan, "Editing") as roller:

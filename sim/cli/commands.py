@@ -14,7 +14,7 @@ from sim.core.errors import InputError, shown
 from sim.core.study import Study, open_study
 from sim.core.sweep import is_sweep
 from sim.core.version import __version__
-from sim.reporting import text
+from sim.reporting import saving, text
 
 
 class _Answer(Protocol):
@@ -44,7 +44,7 @@ def _study(arguments: Namespace) -> Study:
 def _options(arguments: Namespace) -> dict[str, Any]:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     given = {name + "_" * iskeyword(name): value for name, value in given.items()}
-    return {name: value for name, value in given.items() if name not in ("words", "json")}
+    return {name: value for name, value in given.items() if name not in ("words", "json", "export")}
 
 
 def _of_a_study(verb: Callable[..., _Answer]) -> Callable[[Namespace], str]:
@@ -65,11 +65,21 @@ def _files_and_keys(arguments: Namespace) -> tuple[list[str], list[str]]:
     return files, [word for word in arguments.words[1:] if word not in files]
 
 
+def divert_export(arguments: Namespace, only: bool) -> None:
+    """Check an --out that names a spreadsheet or a picture. Any other is left for the verb."""
+    if arguments.out is not None and (only or saving.ending(arguments.out) in saving.EXPORTS):
+        saving.destination(arguments.out)
+        arguments.export, arguments.out = arguments.out, None
+
+
 def _printed(answer: _Answer, arguments: Namespace) -> str:
+    out = getattr(arguments, "export", None) or getattr(arguments, "out", None)
+    if "export" in arguments and isinstance(answer, saving.Saved):
+        answer.save(arguments.export)
     if arguments.json:
         return json.dumps(answer.to_dict())
-    out = getattr(arguments, "out", None)
-    return str(answer) + (f"\nSaved as {text.spelled(out)}." if out else "")
+    saved = [language.say("Saved as {file}.", file=text.spelled(out))] if out else []
+    return "\n".join([str(answer), *saved])
 
 
 def _compare(arguments: Namespace) -> str:

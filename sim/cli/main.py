@@ -94,6 +94,14 @@ _OPTIONS = {
     "keys": ("A,B,...", "only these keys or groups, such as rulings (default: every rule)"),
     "out": ("PATH", "where to write"),
 }
+_EXPORT = "NAME.csv, .xlsx or .ods for the rows; NAME.png or .svg for the plot"
+# The verbs that give rows, and what else their --out takes.
+_EXPORTING = {
+    **dict.fromkeys(("exact", "compare", "sensitivity", "price", "check", "rank", "advise"), ""),
+    **dict.fromkeys(("tune", "curve"), "; NAME.toml for the answer, as a study"),
+    "run": "; a folder to store the result, and resume it",
+    "show": "",
+}
 _REPEATED = ("vary", "target")
 
 _HELP = """\
@@ -140,13 +148,16 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
     usage = f"sim {name} {verb.words} [options]"
     parser = _Parser(f"sim {name}", usage, verb.answers, allow_abbrev=False)
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    for option in verb.options:
+    options = [*dict.fromkeys([*verb.options, *["out"] * (name in _EXPORTING)])]
+    for option in options:
         value, meaning = _OPTIONS[option]
+        if option == "out" and name in _EXPORTING:
+            meaning = _EXPORT + _EXPORTING[name]
         action: Any = "append" if option in _REPEATED else _Once
         parser.add_argument(f"--{option}", metavar=value, help=meaning, action=action)
     parser.add_argument("--lang", metavar="en|fr", help="English or French", action=_Once)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
-    flags = [f"--{option}" for option in (*verb.options, "lang", "json", "help")]
+    flags = [f"--{option}" for option in (*options, "lang", "json", "help")]
     for word in words:
         flag = word.partition("=")[0]
         if re.match(r"--\w", flag) and flag not in flags:
@@ -154,7 +165,7 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
             raise InputError(
                 f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}.{keyed}"
             )
-        if "=" in word and flag in verb.options:
+        if "=" in word and flag in options:
             raise InputError(f"{flag} is an option; write --{flag} {_OPTIONS[flag][0]}.")
         if "=" in word and flag == "lang":
             raise InputError("lang is an option; write --lang fr.")
@@ -177,6 +188,8 @@ def answer(words: Sequence[str]) -> str:
     from sim.cli import commands
     from sim.core import language
 
+    if name in _EXPORTING:
+        commands.divert_export(arguments, only=not _EXPORTING[name])
     with language.speaking(vars(arguments).pop("lang")):
         return commands.COMMANDS[name](arguments)
 

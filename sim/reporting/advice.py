@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Experiment
+from sim.core.language import say
 from sim.core.options import Plan
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
 from sim.reporting import figures, text
-from sim.reporting.spoken import Spoken
+from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
     from sim.analysis.advice import Prospect
 
 _SHOWN = 12
 
 
-class Advice(Spoken):
+class Advice(Saved):
     """Every legal action with its chance of winning. Printing it gives the command line's table.
 
     `best` was chosen on other dice than those of the figures, so luck does not flatter it.
@@ -41,6 +43,14 @@ class Advice(Spoken):
         import pandas as pd
 
         return pd.DataFrame(self.to_dict()["rows"])
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of the chance of winning after each of the best actions."""
+        from sim.reporting import charts
+        from sim.reporting.found import Found
+
+        rows = Found(self).of(self._metric)[:_SHOWN]
+        return charts.bars(rows, "action", title=say("Chance of winning after each action"))
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import html
-from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Metric
 from sim.core.intervals import Estimate
 from sim.reporting import figures, text
-from sim.reporting.spoken import Spoken
+from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 Row = dict[str, Any]
 
 
-class Answer(Spoken, ABC):
+class Answer(Saved):
     """Printing one gives the command line's text. A notebook shows that text, then the plot."""
 
     @property
@@ -37,14 +35,6 @@ class Answer(Spoken, ABC):
         import pandas as pd
 
         return pd.DataFrame(self.to_dict()["rows"])
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """The document that `--json` prints."""
-
-    @abstractmethod
-    def plot(self) -> Figure:
-        """A matplotlib figure. A script saves it with `.savefig("plot.png")`."""
 
     def _repr_html_(self) -> str:
         from sim.reporting import markup, style

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core.experiment import Experiment
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import study_file, text
+from sim.reporting import saving, study_file, text
 from sim.reporting.answer import Answer, laid_out, paragraph, plain, row, span, written
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ class Curve(Answer):
     """An environment's tables, edited. A row has its `level`'s new figure, on fresh dice, the one
     `wanted`, the one `before` the edits, and whether it is `reached`.
     """
+
+    _endings = saving.WITH_STUDY
 
     def __init__(self, curved: Curved, seed: int) -> None:
         self._curved = curved
@@ -52,7 +54,9 @@ class Curve(Answer):
         )
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the new tables as a study file that sweeps the levels."""
+        """Write the new tables as a study that sweeps the levels (.toml), or the rows or plot."""
+        if saving.ending(path) != saving.STUDY:
+            return super().save(path)
         answer = {"environment": self._curved.ladder.environment, **self._edits}
         sweep = {"level": [rung.level for rung in self._curved.rungs]}
         note = f"{self._verdict()} {self._basis()}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.core.options import Plan
 from sim.core.provenance import provenance
-from sim.reporting.spoken import Spoken
+from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +20,7 @@ Row = dict[str, Any]
 _FEW_TO_JUDGE_ON = 200
 
 
-class Ranking(Spoken):
+class Ranking(Saved):
     """Strategies set against each other, in every cell of a sweep.
 
     Printing it gives the command line's tables. Each table starts with the swept keys and ends

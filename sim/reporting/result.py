@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core import names
 from sim.core.errors import InputError
 from sim.reporting import text
-from sim.reporting.spoken import Spoken
+from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sim.core.measurement import Measurement
 
 
-class Result(Spoken):
+class Result(Saved):
     """The figures of every cell of a run. Printing it gives the command line's table."""
 
     def __init__(self, measurement: Measurement) -> None:
@@ -55,7 +55,7 @@ class Result(Spoken):
     def plot(self, metric: str | None = None) -> Figure:
         """A matplotlib figure of every metric with its interval, or of one `metric` in detail.
 
-        A notebook shows it; a script saves it, as in `result.plot().savefig("odds.png")`.
+        A notebook shows it; a script saves it, as in `result.save("odds.png")`.
         """
         from sim.reporting import plots
 

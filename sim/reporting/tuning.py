@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.figures import WIN, sign
 from sim.core.intervals import Estimate
-from sim.reporting import study_file, text
+from sim.reporting import saving, study_file, text
 from sim.reporting.answer import (
     Answer,
     Row,
@@ -37,6 +37,8 @@ _HOLDS, _UNSURE = "holds", "unsure"
 class Tuning(Answer):
     """The values that come closest to the targets. Its rows were measured there, on fresh dice."""
 
+    _endings = saving.WITH_STUDY
+
     def __init__(self, tuned: Tuned) -> None:
         self._tuned = tuned
 
@@ -56,7 +58,9 @@ class Tuning(Answer):
         return self._tuned.measurement.cells[0].experiment
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the experiment at the best values as a study file."""
+        """Write the experiment at the best values as a study file (.toml), or the rows or plot."""
+        if saving.ending(path) != saving.STUDY:
+            return super().save(path)
         note = f"{self._verdict()} {self._basis()}"
         return study_file.save(path, self.experiment, self.best, note)
 

@@ -130,7 +130,12 @@ def test_nothing_is_left_out_without_a_word(tmp_path):
     games, warnings = read(tmp_path, "who,levle,night,killed\nAl,12,,1\nBo,13,1,\nTotal,,,1\n")
     assert games == [({"night": False}, [{"killed": 1}])]
     said = " ".join(warnings)
-    for part in ("'who' is unknown", "Did you mean level?", "'night' is empty", "'killed' is empty"):
+    for part in (
+        "'who' is unknown",
+        "Did you mean level?",
+        "'night' is empty",
+        "'killed' is empty",
+    ):
         assert part in said
     assert "Line 4 is a total" in said
 
