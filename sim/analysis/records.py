@@ -10,6 +10,7 @@ from sim.core import keys, names
 from sim.core.errors import InputError, shown
 from sim.core.experiment import Experiment, Metric
 from sim.core.keys import Key
+from sim.core.language import later
 from sim.core.sheets import Row, Table, is_a_total, read_book, read_number, read_switch
 from sim.core.study import Study
 from sim.core.sweep import Cell
@@ -69,7 +70,9 @@ class _Reader:
         named = {self.name(title) or title: at for at, title in enumerate(table.header.cells)}
         for row in table.rows:
             if is_a_total(row.cells):
-                self.warnings.append(f"Line {row.line} is a total, not a game, so it is left out.")
+                self.warnings.append(
+                    later("Line {line} is a total, not a game, so it is left out.", line=row.line)
+                )
                 continue
             cell, metrics = self.setting(row)
             game: dict[str, float] = {}
@@ -88,12 +91,22 @@ class _Reader:
             if game:
                 self.groups.setdefault(repr(cell.swept), Group(cell, [])).games.append(game)
         if not used - set(self.settings) and table.rows:
-            self.warnings.append(f"{table.place()}: no column is an outcome, so it is left out.")
-        for name, lines in blanks.items():
-            fate = "take its usual value" if name in self.settings else "lack it"
             self.warnings.append(
-                f"Column {table.title(named[name])} is empty in {len(lines)} of the rows (first "
-                f"at line {lines[0]}): those games {fate}."
+                later(
+                    "The table at row {row} has no outcome, so it is left out.",
+                    row=table.header.number,
+                )
+            )
+        for name, lines in blanks.items():
+            self.warnings.append(
+                later(
+                    "Column {title} is empty in {n:,} of the rows (first at line {line}): those "
+                    "games {usual:take its usual value|lack it}.",
+                    title=table.title(named[name]),
+                    n=len(lines),
+                    line=lines[0],
+                    usual=name in self.settings,
+                )
             )
         table.columns = {name: named[name] for name in used}
         self.warnings += table.unread(self.titles.values())

@@ -56,8 +56,9 @@ class Agreement(Answer):
             for own in findings
             for part in own.parts
         ]
-        return provenance([group.cell for group in records.groups], self._seed) | {
-            "warnings": self._checked.warnings,
+        return provenance(
+            [group.cell for group in records.groups], self._seed, self._checked.warnings
+        ) | {
             "agrees": self.agrees,
             "games": sum(len(group.games) for group in records.groups),
             "by_setting": by_setting,

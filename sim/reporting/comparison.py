@@ -52,7 +52,7 @@ class Comparison(Answer):
             for found in differences
         ]
         cells = self._compared.cells
-        head = provenance(cells, self._seed) | {"warnings": self._compared.warnings}
+        head = provenance(cells, self._seed, self._compared.warnings)
         return head | {"first": cells[0].swept, "rows": rows}
 
     def plot(self) -> Figure:

@@ -94,8 +94,7 @@ class Curve(Answer):
             for rung in curved.rungs
         ]
         cells = [Cell({"level": rung.level}, curved.ladder.experiment) for rung in curved.rungs]
-        return provenance(cells, self._seed) | {
-            "warnings": curved.warnings,
+        return provenance(cells, self._seed, curved.warnings) | {
             "reached": self.reached,
             "tolerance": curved.rungs[0].goal.tolerance,
             "edits": self._edits,

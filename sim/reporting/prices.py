@@ -55,8 +55,7 @@ class Prices(Answer):
             {"points": points} | row(f"win.{priced.market.side}", wins, priced.trials)
             for points, wins in zip(priced.budgets, priced.wins, strict=True)
         ]
-        return provenance([Cell({}, priced.market.battle)], self._seed) | {
-            "warnings": priced.warnings,
+        return provenance([Cell({}, priced.market.battle)], self._seed, priced.warnings) | {
             "side": priced.market.side,
             "scale": scale,
             "rolled": priced.rolled,

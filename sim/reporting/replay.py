@@ -34,8 +34,9 @@ class Replay(Spoken):
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
         cut = f"The log is too long: its last {self._left_out:,} events are left out."
-        return provenance([Cell({}, self._experiment)], self.seed) | {
-            "warnings": [cut] if self._left_out else [],
+        return provenance(
+            [Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []
+        ) | {
             "trial": self.trial,
             "events": self.events,
             "metrics": self.metrics,

@@ -64,8 +64,7 @@ class Sensitivity(Answer):
             | {"against": [*map(_named, own.against)], "unsure": [*map(_named, own.unsure)]}
             for own in found.conclusions
         ]
-        return provenance(found.cells, self._seed) | {
-            "warnings": found.warnings,
+        return provenance(found.cells, self._seed, found.warnings) | {
             "usual": row(metric, found.usual, found.usual_trials),
             "unread": found.unread,
             "conclusions": conclusions,

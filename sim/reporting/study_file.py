@@ -1,5 +1,7 @@
 """Saving an answer as a study file, without ever losing a designer's own."""
 
+import os
+import re
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,6 +27,8 @@ def save(
             continue
         if hasattr(keys.value_of(experiment, name), "function"):
             raise InputError(f"{name} is a Python function, which a study file cannot hold.", "out")
+        if keys.find_key(experiment, name).names_a_file:
+            value = _seen_from(path.parent, value)
         *groups, last = name.split(".")
         table = content
         for group in groups:
@@ -34,3 +38,14 @@ def save(
     body = tomli_w.dumps(content | ({"sweep": sweep} if sweep else {}), multiline_strings=True)
     write_text(path, saving.sealed_study(f"{comments}\n{body}"))
     return path
+
+
+def _seen_from(folder: Path, value: str) -> str:
+    """A study looks for its files in its own folder, so it still works when they move together."""
+    if not re.search(r"[./\\]", value) or not os.path.isfile(value):  # noqa: PTH113 (never raises)
+        return value
+    try:
+        there = Path(os.path.relpath(value, folder)).as_posix()
+    except ValueError:  # on another drive
+        return value
+    return there if "." in there else f"./{there}"

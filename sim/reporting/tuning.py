@@ -85,8 +85,9 @@ class Tuning(Answer):
                 tuned.goals, reading.figures, self._figures(reading), strict=True
             )
         ]
-        return tuned.measurement.head() | {
-            "warnings": tuned.warnings,
+        head = tuned.measurement.head()
+        return head | {
+            "warnings": list(dict.fromkeys([*head["warnings"], *tuned.warnings])),
             "best": self.best,
             "reached": self.reached,
             "tolerance": max(goal.tolerance for goal in tuned.goals),

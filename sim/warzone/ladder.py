@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from sim.core import faces
 from sim.core.errors import InputError
 from sim.core.experiment import Experiment
+from sim.core.loaded import Loaded
 from sim.warzone.ids import HAZARD, NO_EFFECT, Penalty
 from sim.warzone.keys.environments import (
     HIGHEST_LEVEL,
@@ -21,6 +22,7 @@ from sim.warzone.keys.environments import (
     band_at,
     read_entry,
 )
+from sim.warzone.keys.places import as_keys
 
 LEVELS = range(HIGHEST_LEVEL, LOWEST_LEVEL - 1, -1)  # the mildest first, as printed
 
@@ -113,6 +115,8 @@ class Ladder:
     """An experiment's environment, level by level."""
 
     def __init__(self, experiment: Experiment) -> None:
+        if isinstance(file := getattr(experiment, "environment", None), Loaded):
+            experiment = experiment.changed(as_keys(file, vars(experiment)["rules"]))
         rules: Any = getattr(experiment, "rules", None)
         if not isinstance(rules, EnvironmentRules):
             raise InputError(

@@ -8,7 +8,8 @@ from pydantic import model_validator
 from sim.core.experiment import Engine, Metric
 from sim.core.records import pack
 from sim.core.settings import Legal, group, printed, stand_in
-from sim.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL, climate, environment_id
+from sim.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
+from sim.warzone.keys.places import Place, climate_in, place_id, place_warnings
 from sim.warzone.keys.rules import Rules
 from sim.warzone.keys.rulings import Rulings
 from sim.warzone.squad import LOSSES, SquadExperiment
@@ -24,9 +25,9 @@ class March(SquadExperiment):
     name: ClassVar[str] = "march"
     default_trials: ClassVar[int] = 200_000
 
-    environment: Annotated[str, Legal("jungle, desert, arctic, underground, none")] = printed(
-        "Where the game is played", "jungle"
-    )
+    environment: Annotated[
+        Place, Legal("jungle, desert, arctic, underground, none, or a spreadsheet")
+    ] = printed("Where the game is played", "jungle")
     level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
     night: bool = printed("The game is played at night", False)
     turns: int = stand_in("Length of the game; most scenarios last 8 turns", 8, ge=1, le=1000)
@@ -36,9 +37,11 @@ class March(SquadExperiment):
 
     @model_validator(mode="after")
     def _known_environment(self) -> Self:
-        known = self.rules.environments
-        vars(self)["environment"] = environment_id(self.environment, known, "none")
+        vars(self)["environment"] = place_id(self.rules, self.environment, self.level, "none")
         return self
+
+    def warnings(self) -> Sequence[str]:
+        return place_warnings(self.environment)
 
     def metrics(self) -> Sequence[Metric]:
         squad = self.squad
@@ -69,7 +72,7 @@ class March(SquadExperiment):
         from sim.warzone import drill
 
         values = self.drill(
-            climate=climate(self.rules, self.environment, self.level),
+            climate=climate_in(self.rules, self.environment, self.level),
             dark=self.night,
             hazards=self.rules.hazards,
             penalties=self.rules.penalties,

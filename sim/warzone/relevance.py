@@ -6,7 +6,7 @@ from sim.core import faces, names
 from sim.tabletop.ground import Ground
 from sim.warzone.battle.order_of_battle import OrderOfBattle
 from sim.warzone.ids import Peril
-from sim.warzone.keys.environments import band_at
+from sim.warzone.keys.places import band_in
 from sim.warzone.keys.rulings import Rulings
 from sim.warzone.keys.scenarios import Difficulty, Victory
 
@@ -28,7 +28,9 @@ def _of_the_forces(order: OrderOfBattle) -> Iterator[str]:
     profiles = {name for force in order.forces for unit in force.units for name in unit}
     for force in order.forces:  # a figure that was too dear may be bought at another cost
         profiles |= {name for unit in force.listed for name in unit}
-    carried = [settings.profiles[name] for name in profiles]
+    carried = [order.barracks.profiles[name] for name in profiles]
+    if len(order.barracks.lists) == len(order.sides):
+        yield "armies"
     yield from _others("profiles", settings.profiles, profiles)
     yield from _others(
         "weapons", settings.weapons, [w for own in carried for w in (own.weapon, own.second_weapon)]
@@ -75,7 +77,7 @@ def _of_the_weather(order: OrderOfBattle) -> Iterator[str]:
         yield from _others("rulings", Rulings.model_fields, _AGAINST_GAS * mined)
         yield from _others("rules.penalties", vars(settings.rules.penalties), ["jam_modifier"])
     else:
-        band = band_at(settings.rules, settings.environment, settings.level)
+        band = band_in(settings.rules, settings.environment, settings.level)
         hazards = [str(hazard) for hazard in faces.by_face(band.hazards, Peril.parse)]
     yield from _others("rules.hazards", Peril.ids(), hazards)
     if not settings.night:

@@ -13,9 +13,8 @@ from sim.warzone.keys.environments import (
     HIGHEST_LEVEL,
     LOWEST_LEVEL,
     EnvironmentRules,
-    climate,
-    environment_id,
 )
+from sim.warzone.keys.places import Place, climate_in, place_id, place_warnings
 from sim.warzone.keys.rulings import SurvivalRulings
 
 _METRICS = tuple(
@@ -39,9 +38,9 @@ class Survival(Experiment):
     name: ClassVar[str] = "survival"
     default_trials: ClassVar[int] = 10_000_000
 
-    environment: Annotated[str, Legal("jungle, desert, arctic, underground")] = printed(
-        "Where the game is played", "jungle"
-    )
+    environment: Annotated[
+        Place, Legal("jungle, desert, arctic, underground, or a spreadsheet")
+    ] = printed("Where the game is played", "jungle")
     level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
     bonus: int = printed("The unit's survival bonuses, added up", 0, ge=-10, le=20)
     rules: EnvironmentRules = group(EnvironmentRules)
@@ -49,8 +48,11 @@ class Survival(Experiment):
 
     @model_validator(mode="after")
     def _known_environment(self) -> Self:
-        vars(self)["environment"] = environment_id(self.environment, self.rules.environments)
+        vars(self)["environment"] = place_id(self.rules, self.environment, self.level)
         return self
+
+    def warnings(self) -> Sequence[str]:
+        return place_warnings(self.environment)
 
     def metrics(self) -> Sequence[Metric]:
         return _METRICS
@@ -60,7 +62,7 @@ class Survival(Experiment):
 
         setup = pack(
             survival_test.Setup,
-            climate=climate(self.rules, self.environment, self.level),
+            climate=climate_in(self.rules, self.environment, self.level),
             bonus=self.bonus,
             natural_20=self.rulings.survival_natural_20,
         )

@@ -1,6 +1,6 @@
 """What `price` can put a price on, each as a battle in which one side gets it for free."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, groupby
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from sim.core.experiment import Experiment
 from sim.warzone.battle.experiment import Warzone
 from sim.warzone.battle.forces import PERSONALITY, Force
 from sim.warzone.keys import armies
+from sim.warzone.keys.sides import HANDS
 
 _STAKE = 0.15  # of a side's points: about what each gift is worth
 _PIECES = 12  # fortifications or mines in a gift, if there is room
@@ -50,6 +51,7 @@ class Market:
         except ValueError as error:
             raise InputError(f"side {error}", "side") from None
         self._force = self._force_in(battle)
+        self._barracks = battle.order().barracks
         self._units = [[own for own in unit if own != PERSONALITY] for unit in self._force.units]
         self.points = self.spent(battle)
         self._stake = round(_STAKE * self.points)
@@ -61,8 +63,9 @@ class Market:
         """The points that the side really spends, which its list may keep under its budget."""
         force, rules = self._force_in(battle), battle.rules
         figures = [own for unit in force.units for own in unit if own != PERSONALITY]
+        profiles = battle.order().barracks.profiles
         return (
-            sum(battle.profiles[own].cost for own in figures)
+            sum(profiles[own].cost for own in figures)
             + sum(rules.mines[own].cost for own in force.mines)
             + sum(int(getattr(rules.fortifications, own).cost) for own in force.fortifications)
         )
@@ -74,7 +77,7 @@ class Market:
     def kinds(self) -> dict[str, list[str]]:
         battle = self.battle
         return {
-            "figures": [name for name in battle.profiles if name != PERSONALITY],
+            "figures": [name for name in self._barracks.profiles if name != PERSONALITY],
             "fortifications": list(vars(battle.rules.fortifications)),
             "mines": list(battle.rules.mines),
             "characteristics": list(_CHARACTERISTICS),
@@ -116,7 +119,7 @@ class Market:
             return self._improved(item)
         if kind in ("fortifications", "mines"):
             return self._works(kind, item)
-        profiles = self.battle.profiles
+        profiles = self._barracks.profiles
         unit = [name for n, name in armies.resolved(item, profiles, "items") for _ in range(n)]
         cost = sum(profiles[name].cost for name in unit)
         copies = max(1, round(self._stake / cost))
@@ -144,17 +147,40 @@ class Market:
         places, every = count(), _CHARACTERISTICS[characteristic]
         marked = [[(own, next(places) % every == 0) for own in unit] for unit in self._units]
         chosen = [own for unit in marked for own, better in unit if better]
-        changes = {
-            f"profiles.{own}_{_OWN_LIST}.{name}": value + 1 if name == characteristic else value
-            for own in dict.fromkeys(chosen)
-            for name, value in vars(self.battle.profiles[own]).items()
+        profiles = self._barracks.profiles
+        copies = {
+            f"{own}_better": vars(profiles[own])
+            | {characteristic: getattr(profiles[own], characteristic) + 1}
+            for own in chosen
         }
-        units = [[own + f"_{_OWN_LIST}" * better for own, better in unit] for unit in marked]
-        battle = self._fielding(units, 0, changes)
+        units = [[own + "_better" * better for own, better in unit] for unit in marked]
+        battle = self._fielding(units, 0, {}, copies)
         return Gift(f"+1 {characteristic}", "characteristic", None, len(chosen), battle)
 
-    def _fielding(self, units: list[list[str]], extra: int, changes: dict[str, Any]) -> Warzone:
-        """The battle in which the side has exactly these units."""
+    def _fielding(
+        self,
+        units: list[list[str]],
+        extra: int,
+        changes: dict[str, Any],
+        profiles: Mapping[str, dict[str, Any]] = {},
+    ) -> Warzone:
+        """The battle in which the side has exactly these units, which may use further profiles.
+
+        Its list gives way to keys, so what came from a spreadsheet is copied into keys too.
+        """
+        barracks = self._barracks
+        fielded = dict.fromkeys(own for unit in units for own in unit)
+        copied = [own for own in fielded if own in profiles or own in barracks.names]
+        for own in copied:
+            profile = dict(profiles.get(own) or vars(barracks.profiles[own]))
+            for hand in HANDS:
+                if (weapon := profile[hand]) in barracks.weapon_names:
+                    profile[hand] = f"{weapon}_{_OWN_LIST}"
+                    changes = changes | _keys(
+                        f"weapons.{profile[hand]}", vars(barracks.weapons[weapon])
+                    )
+            changes = changes | _keys(f"profiles.{own}_{_OWN_LIST}", profile)
+        units = [[own + f"_{_OWN_LIST}" * (own in copied) for own in unit] for unit in units]
         most = armies.MAX_UNIT  # only a horde's are larger, and it forms its squads again
         listed = [_written(own[n : n + most]) for own in units for n in range(0, len(own), most)]
         return self.battle.changed(
@@ -162,6 +188,10 @@ class Market:
             | {f"armies.{_OWN_LIST}.units": listed, f"{self.side}.army": _OWN_LIST}
             | {f"{self.side}.points": self.points + extra}
         )
+
+
+def _keys(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{group}.{name}": value for name, value in values.items()}
 
 
 def _written(ids: Sequence[str]) -> str:

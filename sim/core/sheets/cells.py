@@ -21,9 +21,15 @@ _MONTH = "|".join(f"({month})" for month in _MONTHS.split())
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d+|\d+[- ](?:{_MONTH})[^\W\d]*\.?|(?:{_MONTH})\S*-\d+")
 
 
+def visible(text: str) -> str:
+    """Without control characters, but for tabs and line ends."""
+    return _INVISIBLE.sub("", re.sub("[\v\f]", " ", text))
+
+
 def clean(text: str) -> str:
-    """A cell on one line, with nothing invisible, and without the marks that keep it as text."""
-    text = " ".join(_INVISIBLE.sub("", text).split())
+    """A cell with no stray space, nothing invisible, and none of the marks that keep it as text."""
+    lines = visible(text).splitlines()
+    text = "\n".join(" ".join(words) for line in lines if (words := line.split()))
     if text.startswith(("'", '="')):
         text = re.sub(r"""^'(?=[-=+@\d])|^="([^"]*)"$""", r"\1", text)
     return text if text.isascii() else unicodedata.normalize("NFC", text)

@@ -9,6 +9,7 @@ from pathlib import Path
 from sim.core import names
 from sim.core.errors import InputError, shown
 from sim.core.files import decode, read_bytes
+from sim.core.language import later
 from sim.core.sheets.cells import clean
 from sim.core.sheets.table import (
     MAX_CELLS,
@@ -63,7 +64,9 @@ def read_book(path: Path, known: Known, example: str) -> Book:
         lines = [line for line in lines if not _is_comment(line)]
         found = list(_tables(path, name, lines, known))
         if lines and not found:
-            warnings.append(f"Sheet {shown(name)} has no known column, so it is left out.")
+            warnings.append(
+                later("Sheet {name} has no known column, so it is left out.", name=shown(name))
+            )
         tables += found
     if not tables:
         raise InputError(f"{path}: no row names the columns; start with one, as in {example}.")
@@ -72,6 +75,10 @@ def read_book(path: Path, known: Known, example: str) -> Book:
 
 def _filled(line: Line) -> list[str]:
     return [cell for cell in line.cells if cell]
+
+
+def _flat(cells: list[str]) -> list[str]:
+    return [cell.replace("\n", " ") for cell in cells]
 
 
 def _width(line: Line) -> int:
@@ -88,9 +95,10 @@ def _score(line: Line, known: Known) -> int:
 
 def _is_header(line: Line, known: Known) -> bool:
     cells = _filled(line)
-    if len(cells) < 2 or any(cell[0].isdigit() for cell in cells):
+    words = [cell for cell in cells if not cell[0].isdigit()]
+    if len(words) < 2 or any(cell[0].isdigit() and not known(cell) for cell in cells):
         return False
-    return 2 * _score(line, known) > len(cells)
+    return 2 * _score(line._replace(cells=words), known) > len(words)
 
 
 def _first_header(lines: list[Line], known: Known) -> int | None:
@@ -110,7 +118,7 @@ def _tables(path: Path, sheet: str, lines: list[Line], known: Known) -> Iterator
         return
     starts = [first] + [n for n in range(first + 1, len(lines)) if _is_header(lines[n], known)]
     captions = {
-        start - 1: _filled(lines[start - 1])[0]
+        start - 1: _flat(_filled(lines[start - 1]))[0]
         for start in starts
         if start
         and len(_filled(lines[start - 1])) == 1
@@ -134,13 +142,13 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
             f"{table.place(line.number)}: {_width(line)} cells under {len(header)} titles; give "
             "each column a title, and put quotes around a cell that holds the separator."
         )
-    del header[width:]
+    header[:] = _flat(header[:width])
     for column, title in enumerate(header):
         if title and (id_ := known(title)) and table.columns.setdefault(id_, column) != column:
             raise table.error(f"is given twice, with {table.title(id_)}; keep one.", column)
     for line in body:
-        cells = line.cells[:width] + [""] * (width - len(line.cells))
-        table.rows.append(Row(table, line.number, cells, line.merged))
+        typed = line.cells[:width] + [""] * (width - len(line.cells))
+        table.rows.append(Row(table, line.number, _flat(typed), line.merged, typed))
     return table
 
 

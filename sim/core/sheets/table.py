@@ -1,6 +1,7 @@
 """What was read from a file: tables, whose rows know their place."""
 
 import difflib
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from sim.core import names
 from sim.core.errors import InputError, shown
+from sim.core.language import later
 from sim.core.sheets.cells import is_nothing, read_number
 
 MAX_ROWS = 100_000
@@ -68,12 +70,18 @@ class Table:
 
     def unread(self, offered: Collection[str] = ()) -> list[str]:
         """A warning for each unknown column that holds something, with the nearest title."""
-        said, spellings = [], {names.fold(title): title for title in offered}
+        said: list[str] = []
+        spellings = {names.fold(title): title for title in offered}
         for column, title in enumerate(self.header.cells):
             if column not in self.columns.values() and any(r.cells[column] for r in self.rows):
                 close = difflib.get_close_matches(names.fold(title[:100]), spellings, 1, 0.75)
-                hint = f" Did you mean {spellings[close[0]]}?" if close else ""
-                said.append(f"Column {self.title(column)} is unknown, so it is left out.{hint}")
+                left = later(
+                    "Column {title} is unknown, so it is left out.", title=self.title(column)
+                )
+                said += [
+                    later("{said} Did you mean {title}?", said=left, title=spellings[c])
+                    for c in close
+                ] or [left]
         return said
 
 
@@ -81,13 +89,20 @@ class Table:
 class Row:
     table: Table = field(repr=False, compare=False)
     line: int
-    cells: list[str]  # as many as the header has
+    cells: list[str]  # as many as the header has, each on one line
     merged: frozenset[int]
+    typed: list[str]  # the same, with their line breaks
 
     def text(self, column: str | int) -> str:
         """Empty if the table has no such column."""
         at = self.table.columns.get(column) if isinstance(column, str) else column
         return "" if at is None else self.cells[at]
+
+    def items(self, column: str | int) -> list[str]:
+        """What a cell lists, between commas, semicolons, bullets or line breaks."""
+        at = self.table.columns.get(column) if isinstance(column, str) else column
+        parts = [] if at is None else re.split(r"[;•·\n]|,(?!\d)|(?<!\d),", self.typed[at])
+        return [part.strip() for part in parts if not is_nothing(part)]
 
     def repeats(self, column: str) -> bool:
         """Whether the cell is merged with the one above, so that a cost there counts once."""

@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from sim.core.archives import damaged, unzip
 from sim.core.errors import InputError, shown
+from sim.core.language import later
 from sim.core.sheets.cells import clean
 from sim.core.sheets.survey import Marks, Survey
 from sim.core.sheets.table import Line
@@ -31,13 +32,16 @@ def read_workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[s
         raise InputError(
             f"{path}: not a spreadsheet that can be read; save it as XLSX, ODS or CSV."
         )
-    sheets, warnings = {}, []
+    sheets: dict[str, list[Line]] = {}
+    warnings: list[str] = []
     try:
         survey = Survey(path, dict(parts))
         book = CalamineWorkbook.from_filelike(_zipped(parts))
         for sheet in book.sheets_metadata:
             if sheet.visible != SheetVisibleEnum.Visible:
-                warnings.append(f"Sheet {shown(sheet.name)} is hidden, so it is left out.")
+                warnings.append(
+                    later("Sheet {name} is hidden, so it is left out.", name=shown(sheet.name))
+                )
             elif sheet.typ == SheetTypeEnum.WorkSheet:
                 marks = survey.sheets[sheet.name]
                 values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.files import write_bytes
-from sim.core.sheets.cells import clean
+from sim.core.sheets.cells import visible
 
 ENDINGS = (".csv", ".xlsx", ".ods")
 
@@ -39,7 +39,7 @@ def book_bytes(path: Path, sheets: Sheets, french: bool = False) -> bytes:
     if ending not in ENDINGS:
         raise InputError(f"{path}: end the name with {', '.join(ENDINGS)}.", "out")
     plain = {
-        re.sub(r"[][*?:/\\']", " ", clean(name))[:31]: [list(map(_value, row)) for row in rows]
+        re.sub(r"[][*?:/\\'\s]", " ", visible(name))[:31]: [list(map(_value, row)) for row in rows]
         for name, rows in sheets.items()
     }
     if ending == ".csv":
@@ -56,7 +56,7 @@ def _value(value: object) -> Value:
         return value if math.isfinite(value) else None
     if value is None or type(value) in (int, bool):
         return value  # type: ignore[return-value]
-    return clean(str(value))
+    return visible(str(value))
 
 
 def _widths(rows: Rows) -> list[int]:
@@ -74,7 +74,7 @@ def _csv(sheets: dict[str, Rows], french: bool) -> bytes:
         if isinstance(value, bool):
             return str(value).lower()
         if isinstance(value, str):
-            return f"'{value}" if re.match(r"[-=+@].", value) else value
+            return f"'{value}" if re.match(r"(?s)\s*[-=+@].", value) else value
         return repr(value).replace(".", ",") if french and value is not None else value
 
     out = io.StringIO()

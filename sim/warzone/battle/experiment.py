@@ -1,19 +1,21 @@
 """The `warzone` experiment."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
 from sim.core.experiment import Engine, Metric
+from sim.core.loaded import Loaded
 from sim.warzone import relevance
-from sim.warzone.battle import columns
+from sim.warzone.battle import barracks, columns
 from sim.warzone.battle.order_of_battle import OrderOfBattle
 from sim.warzone.battle.settings import BattleSettings
 from sim.warzone.ids import MAX_SIDES
 from sim.warzone.keys.base import known_id
-from sim.warzone.keys.environments import environment_id
+from sim.warzone.keys.places import place_id, place_warnings
 from sim.warzone.keys.scenarios import Victory
+from sim.warzone.keys.sides import Side
 
 _OWN_METRICS = {
     Victory.ESCORT: {Metric("escaped"): columns.ESCAPED},
@@ -30,18 +32,21 @@ class Warzone(BattleSettings):
     """A whole battle, played figure by figure by bots, on terrain laid out anew for each trial.
 
     `losses.SIDE` counts figures killed or fled, and `points_lost.SIDE` their cost. `end.*` says how
-    the game was decided. Profiles, armies, base rules, terrain and bots are all stand-ins.
+    the game was decided. Base rules, terrain, bots and the stock armies are all stand-ins.
     """
 
     name: ClassVar[str] = "warzone"
     default_trials: ClassVar[int] = 2000
 
+    @model_validator(mode="before")
+    @classmethod
+    def _edits_of_files(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return barracks.completed(values)
+
     @model_validator(mode="after")
     def _playable(self) -> Self:
         vars(self)["scenario"] = known_id(self.scenario, self.rules.scenarios, "scenario")
-        vars(self)["environment"] = environment_id(
-            self.environment, self.rules.environments, "none"
-        )
+        vars(self)["environment"] = place_id(self.rules, self.environment, self.level, "none")
         self.order()
         return self
 
@@ -82,8 +87,9 @@ class Warzone(BattleSettings):
             ):
                 name = f"{letter}{'-' * (len(letter) > 1)}{number}"
                 units.append(f"unit {name}")
-                fighters += [f"{p} {name}.{place}" for place, p in enumerate(unit + reserve, 1)]
-                profiles += unit + reserve
+                own = list(map(order.barracks.name, unit + reserve))
+                fighters += [f"{p} {name}.{place}" for place, p in enumerate(own, 1)]
+                profiles += own
         winners = [f"{side} wins" for side in order.sides] + [""] * (MAX_SIDES - len(order.sides))
         return {
             "fighter": fighters,
@@ -91,10 +97,18 @@ class Warzone(BattleSettings):
             "unit": units,
             "side": order.sides,
             "outcome": [*winners, "a draw", "unfinished"],
-            "weapon": ["none", *self.weapons],
+            "weapon": ["none", *map(order.barracks.weapon_name, order.barracks.weapons)],
             "material": order.materials,
             "mine": list(self.rules.mines),
         }
+
+    def warnings(self) -> Sequence[str]:
+        said = place_warnings(self.environment)
+        if any(isinstance(side.army, Loaded) for side in vars(self).values() if type(side) is Side):
+            order = self.order()
+            for force in order.forces:
+                said += order.barracks.warnings(force.name, force.allowance)
+        return said
 
     def unread(self) -> Sequence[str]:
         return relevance.unread(self.order())

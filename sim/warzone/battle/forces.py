@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from sim.core import faces
 from sim.core.errors import InputError
-from sim.warzone.battle.settings import BattleSettings
+from sim.warzone.battle.barracks import Barracks
 from sim.warzone.keys import armies
-from sim.warzone.keys.armies import Doctrine, Side
+from sim.warzone.keys.armies import Doctrine
 from sim.warzone.keys.base import known_id
 from sim.warzone.keys.scenarios import Horde, Scenario
+from sim.warzone.keys.sides import Side
 
 MOST_FIGURES = 2000  # in a battle, with every reinforcement that could come
 MOST_WORKS = 32  # mines, and fortifications, of one side
@@ -26,6 +27,7 @@ class Force:
     mines: list[str]
     fortifications: list[str]
     listed: list[list[str]]  # the units of its army list, bought or not
+    allowance: int  # the scenario's points for it
 
     @property
     def figures(self) -> int:
@@ -39,12 +41,11 @@ def _bought(text: str, ids: list[str], key: str) -> list[str]:
     return [name for count, name in listed for _ in range(count)]
 
 
-def raise_force(
-    settings: BattleSettings, scenario: Scenario, name: str, army: str, points: int
-) -> Force:
+def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, points: int) -> Force:
     """`army` and `points` are the scenario's, which the side's own keys override."""
+    settings, profiles = barracks.settings, barracks.profiles
     side: Side = getattr(settings, name)
-    rules, points = settings.rules, side.points or points
+    rules, allowance, points = settings.rules, points, side.points or points
     works = vars(rules.fortifications)
     mines = _bought(side.mines, list(rules.mines), f"{name}.mines")
     fortifications = _bought(side.fortifications, list(works), f"{name}.fortifications")
@@ -54,10 +55,13 @@ def raise_force(
         - sum(works[f].cost for f in fortifications)
     )
 
-    army = known_id(side.army or army, settings.armies, f"{name}.army")
-    listed = settings.armies[army].listed(settings.profiles, f"armies.{army}.units")
+    if listed := barracks.lists.get(name, []):
+        army, left = str(side.army), left if side.points else barracks.points(name)
+    else:
+        army = known_id(side.army or army, settings.armies, f"{name}.army")
+        listed = settings.armies[army].listed(settings.profiles, f"armies.{army}.units")
     units, count = [], 0
-    for unit in armies.buy(listed, settings.profiles, left):
+    for unit in armies.buy(listed, profiles, left):
         units.append(unit)
         count += len(unit)
         if count > MOST_FIGURES:
@@ -67,10 +71,11 @@ def raise_force(
             f"{points} points leave too few to buy one figure of {army}; give more.",
             f"{name}.points",
         )
-    vehicle = next((p for unit in units for p in unit if settings.profiles[p].vehicle), None)
+    vehicle = next((p for unit in units for p in unit if profiles[p].vehicle), None)
     if vehicle and "no_vehicles" in scenario.special:
         raise InputError(
-            f"{settings.scenario} allows no vehicle, and {army} has a {vehicle}; take another.",
+            f"{settings.scenario} allows no vehicle, and {army} has a {barracks.name(vehicle)}; "
+            "take another.",
             f"{name}.army",
         )
     if len(mines) > count:
@@ -78,7 +83,9 @@ def raise_force(
             f"{count} figures cannot carry {len(mines)} mines; buy fewer.", f"{name}.mines"
         )
     doctrine = settings.doctrines[known_id(side.doctrine, settings.doctrines, f"{name}.doctrine")]
-    return Force(name, doctrine, units, [[] for _ in units], mines, fortifications, listed)
+    return Force(
+        name, doctrine, units, [[] for _ in units], mines, fortifications, listed, allowance
+    )
 
 
 def too_many(key: str) -> InputError:

@@ -9,11 +9,12 @@ from sim.tabletop import areas, ground
 from sim.tabletop.areas import Box
 from sim.tabletop.ground import Ground
 from sim.warzone.battle import forces, works
+from sim.warzone.battle.barracks import Barracks
 from sim.warzone.battle.settings import BattleSettings, DeadlineWinner
 from sim.warzone.ids import MAX_GATES
-from sim.warzone.keys.armies import Side
 from sim.warzone.keys.base import known_id
 from sim.warzone.keys.scenarios import Horde, HordePoints, TargetMode, Victory
+from sim.warzone.keys.sides import Side
 
 MOST_UNITS = 512
 
@@ -46,6 +47,7 @@ class OrderOfBattle:
         self.table = max(least, settings.rulings.table_size)
         self.growth = scenario.growth * (self.players // 2 - 1)
         self.objective = self._area(scenario.objective, "objective")
+        self.barracks = Barracks(settings, self.sides)
         self.forces = self._forces()
         self.zones = self._zones()
         self.materials = [*settings.rules.materials(), "barrel"]
@@ -93,7 +95,7 @@ class OrderOfBattle:
         known_id(scenario.attacker_army, settings.armies, f"{self.key}.attacker_army")
         raised = [
             forces.raise_force(
-                settings,
+                self.barracks,
                 scenario,
                 name,
                 "line" if name == "defender" else scenario.attacker_army,
@@ -108,8 +110,8 @@ class OrderOfBattle:
             forces.add_personality(raised[0])
         for profile in {name for force in raised for unit in force.units for name in unit}:
             for key in ("weapon", "second_weapon"):
-                weapon = getattr(settings.profiles[profile], key)
-                known_id(weapon, ["none", *settings.weapons], f"profiles.{profile}.{key}")
+                weapon = getattr(self.barracks.profiles[profile], key)
+                known_id(weapon, ["none", *self.barracks.weapons], f"profiles.{profile}.{key}")
         return raised
 
     def _zones(self) -> list[list[Box]]:

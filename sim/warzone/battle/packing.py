@@ -22,7 +22,7 @@ from sim.warzone.battle.state import (
 from sim.warzone.field import Figure, State
 from sim.warzone.keys.armies import Soldier
 from sim.warzone.keys.base import BANDS
-from sim.warzone.keys.environments import climate
+from sim.warzone.keys.places import climate_in
 
 _NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
 _WINNERS = {
@@ -45,9 +45,9 @@ def _laws(order: OrderOfBattle) -> dict[str, Any]:
             for name in ("hazards", "penalties", "night", "fieldworks", "convoy")
         },
         **{name: getattr(settings, name) for name in ("rulings", "base", "combat")},
-        "climate": climate(rules, settings.environment, settings.level),
+        "climate": climate_in(rules, settings.environment, settings.level),
         "dark": settings.night,
-        "weapons": [_NO_WEAPON, *settings.weapons.values()],
+        "weapons": [_NO_WEAPON, *order.barracks.weapons.values()],
         "materials": [*rules.materials().values(), barrel],
         "mines": list(rules.mines.values()),
         "barrels": vars(rules.barrels) | {"count": barrels},
@@ -116,7 +116,8 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
     setup = pack(
         Setup, laws=_laws(order), terms=_terms(order), layout=_layout(order), columns=columns
     )
-    weapons, mines = ["none", *settings.weapons], list(settings.rules.mines)
+    weapons, mines = ["none", *order.barracks.weapons], list(settings.rules.mines)
+    profiles = order.barracks.profiles
     models: dict[str, tuple[Figure, Kit]] = {}
     number = units = 0
     for index, (force, zone) in enumerate(zip(order.forces, order.zones, strict=True)):
@@ -124,14 +125,14 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
         for rank, (unit, reserve) in enumerate(zip(force.units, force.reserves, strict=True)):
             for place, name in enumerate(unit + reserve):
                 if name not in models:
-                    models[name] = _model(settings.profiles[name], weapons)
+                    models[name] = _model(profiles[name], weapons)
                 setup.figures[number], setup.kits[number] = models[name]
                 figure = setup.figures[number]
                 figure.number, figure.unit, figure.side = number, units, index
                 if place >= len(unit):
                     figure.state = State.RESERVE
                 elif name != PERSONALITY:
-                    points += settings.profiles[name].cost
+                    points += profiles[name].cost
                 if (rank, place) in sappers:
                     setup.kits[number].mine = 1 + mines.index(sappers[rank, place])
                 number += 1

@@ -5,10 +5,11 @@ from typing import Annotated
 from sim.core.experiment import Experiment
 from sim.core.names import Choice
 from sim.core.settings import Legal, entries, group, printed, ruling
-from sim.warzone.keys.armies import STOCK, Army, Doctrine, Side, Soldier
+from sim.warzone.keys.armies import STOCK, Army, Doctrine, Soldier
 from sim.warzone.keys.base import STAND_INS, BaseRules, CombatRules, Weapon, default_weapons
 from sim.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
 from sim.warzone.keys.fieldworks import MineRules, ObstacleRules
+from sim.warzone.keys.places import Place
 from sim.warzone.keys.rules import Rules
 from sim.warzone.keys.scenarios import (
     MAX_TURNS,
@@ -18,6 +19,7 @@ from sim.warzone.keys.scenarios import (
     Scenario,
     ScenarioRules,
 )
+from sim.warzone.keys.sides import Side
 
 _MOST_ENTRIES = 256
 
@@ -35,9 +37,9 @@ class BattleRules(ScenarioRules, MineRules, ObstacleRules, Rules):
 
 class BattleSettings(Experiment):
     scenario: Annotated[str, Legal(", ".join(SHIPPED))] = printed("Which scenario", "last_stand")
-    environment: Annotated[str, Legal("none, jungle, desert, arctic, underground")] = printed(
-        "Where it is played", "none"
-    )
+    environment: Annotated[
+        Place, Legal("none, jungle, desert, arctic, underground, or a spreadsheet")
+    ] = printed("Where it is played", "none")
     level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
     night: bool = printed("It is played at night", False)
     players: int | None = printed(

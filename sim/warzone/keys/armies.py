@@ -103,21 +103,3 @@ class Doctrine(Settings):
     bounds: bool = stand_in("It advances from cover to cover, and lets the enemy walk up", False)
     waits: bool = stand_in("With nothing to shoot, it waits for the enemy to show", True)
     idle: bool = stand_in("It deploys, then takes no action", False)
-
-
-class Side(Settings):
-    army: Annotated[str | None, Legal("an id under armies.")] = stand_in(
-        "Its army list; by default the scenario's, which is mostly line", None
-    )
-    points: int | None = stand_in(
-        "Army points of the whole side; by default the scenario's", None, ge=1, le=MAX_POINTS
-    )
-    doctrine: Annotated[str, Legal("an id under doctrines.")] = stand_in(
-        "How it is played", "objective"
-    )
-    fortifications: Annotated[str, Legal('none, or such as "4 sandbags + 2 trench"')] = stand_in(
-        "Bought out of its points", "none"
-    )
-    mines: Annotated[str, Legal('none, or such as "3 conventional + bounding"')] = stand_in(
-        "Bought out of its points, and carried one to a fighter", "none"
-    )
