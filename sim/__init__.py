@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from sim.procedures.declare import procedure as procedure
     from sim.reporting.advice import Advice as Advice
     from sim.reporting.agreement import Agreement as Agreement
+    from sim.reporting.army import Army as Army
     from sim.reporting.comparison import Comparison as Comparison
     from sim.reporting.curve import Curve as Curve
     from sim.reporting.prices import Prices as Prices
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from sim.reporting.sensitivity import Sensitivity as Sensitivity
     from sim.reporting.tuning import Tuning as Tuning
     from sim.verbs import advise as advise
+    from sim.verbs import army as army
     from sim.verbs import exact as exact
     from sim.verbs import fit as fit
     from sim.verbs import list as list
@@ -55,7 +57,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
-    **dict.fromkeys(("rank", "advise", "fit"), "sim.verbs"),
+    **dict.fromkeys(("rank", "advise", "fit", "army"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),
     "procedure": "sim.procedures.declare",
@@ -66,6 +68,7 @@ _HOMES = {
     "Sensitivity": "sim.reporting.sensitivity",
     "Agreement": "sim.reporting.agreement",
     "Ranking": "sim.reporting.ranking",
+    "Army": "sim.reporting.army",
     "Advice": "sim.reporting.advice",
     "OmbreMove": "sim.ombre.rules",
     "Result": "sim.reporting.result",

@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, Any
 from sim.analysis.contest import offering
 from sim.analysis.entries import enter
 from sim.core import catalogue, files, keys, language
-from sim.core.errors import InputError
+from sim.core.errors import InputError, shown
 from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Subject, open_study
 from sim.core.sweep import Cell
 from sim.reporting.advice import Advice
+from sim.reporting.army import Army
 from sim.reporting.progress import progress
 from sim.reporting.ranking import Ranking
 from sim.reporting.replay import Replay
@@ -169,6 +170,18 @@ def advise(
         plan = options.plan(decision.default_trials, replace(study.options, precision=None))
         prospects = advice.advise(position, decision, plan, watch)
     return Advice(position, decision.metric, prospects, plan)
+
+
+def army(file: str | os.PathLike[str], *, lang: str | None = None) -> Army:
+    """What was read from an army list: a roster, or a spreadsheet in CSV, XLSX or ODS."""
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"army takes the name of a file, not {shown(file)}.")
+    from sim.magamance.armyfiles import assembly
+
+    name = os.fsdecode(file)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (takes any text without raising)
+    with language.speaking(lang):
+        return Army(name, assembly.read(path).listing)
 
 
 def only_cell(cells: Sequence[Cell], verb: str) -> Cell:

@@ -105,6 +105,12 @@ def _replay(arguments: Namespace) -> str:
     return json.dumps(replay.to_dict()) if arguments.json else said
 
 
+def _army(arguments: Namespace) -> str:
+    if len(arguments.words) != 1:
+        raise InputError("army takes one file, in quotes if its name has spaces: sim army my.rosz.")
+    return _printed(verbs.army(arguments.words[0]), arguments)
+
+
 def _list(arguments: Namespace) -> str:
     if arguments.words:
         raise InputError("list takes no name; `sim rules EXPERIMENT` describes one experiment.")
@@ -146,6 +152,7 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "rank": _of_a_study(verbs.rank),
     "advise": _of_a_study(verbs.advise),
     "report": _report,
+    "army": _army,
     "list": _list,
     "rules": _rules,
 }

@@ -70,6 +70,7 @@ _VERBS = {
     ),
     "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, ("trials", "seed", "out")),
     "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
+    "army": _Verb("What was read from an army list, and what is not played?", "FILE", ()),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
 }

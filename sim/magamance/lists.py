@@ -1,9 +1,11 @@
 """An army list with its names looked up, and repeated as far as its points ask."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from sim.core.errors import InputError
+from sim.core.loaded import Loaded
 from sim.magamance.ids import (
     MAX_GUNS,
     MAX_MODELS,
@@ -20,6 +22,7 @@ from sim.magamance.keys.armies import Profile, Weapon, read_models
 from sim.magamance.keys.battle import BattleSettings, known
 
 MANOEUVRE, MELEE, GUNNERY, CREW = range(4)  # the tables of veteran skills
+MAX_UNIT_MODELS = 60
 
 
 @dataclass
@@ -37,7 +40,39 @@ class Listed:
     carries: str
 
 
-def weapons_of(settings: BattleSettings, profile: str) -> dict[int, tuple[str, Weapon]]:
+class OwnArmy(NamedTuple):
+    """What was read from a designer's file."""
+
+    units: list[Listed]
+    profiles: dict[str, Profile]
+    weapons: dict[str, Weapon]
+    points: float
+    idle_points: float  # of those, what buys nothing that is played
+    warnings: list[str]
+
+
+class ArmyFile(Loaded[OwnArmy]):
+    """The value of a key that names an army's file."""
+
+
+class Armoury(Protocol):
+    @property
+    def profiles(self) -> Mapping[str, Profile]: ...
+
+    @property
+    def weapons(self) -> Mapping[str, Weapon]: ...
+
+
+def tagged(name: str, tag: str) -> str:
+    """A key of its own for a profile or a weapon from a file, where names come back."""
+    return f"{name}\t{tag}"
+
+
+def untagged(keys: Iterable[str]) -> list[str]:
+    return [key.partition("\t")[0] for key in keys]
+
+
+def weapons_of(settings: Armoury, profile: str) -> dict[int, tuple[str, Weapon]]:
     key, carried = f"profiles.{profile}.weapons", settings.profiles[profile].weapons
     names = [known(name, settings.weapons, key) for name in carried]
     if sum(settings.weapons[name].type != Fire.MELEE for name in names) > MAX_GUNS:
@@ -45,7 +80,7 @@ def weapons_of(settings: BattleSettings, profile: str) -> dict[int, tuple[str, W
     return {slot: (name, settings.weapons[name]) for slot, name in enumerate(names)}
 
 
-def _table(settings: BattleSettings, models: list[str]) -> int:
+def _table(settings: Armoury, models: list[str]) -> int:
     """The skills that suit its weapons."""
     if settings.profiles[models[-1]].type >= Kind.WALKER:
         return CREW
@@ -58,12 +93,20 @@ def _table(settings: BattleSettings, models: list[str]) -> int:
     return GUNNERY if Fire.HEAVY in mains else MANOEUVRE
 
 
+def listed_unit(
+    settings: Armoury, name: str, role: Role, models: list[str], joins: str, carries: str
+) -> Listed:
+    profiles = [settings.profiles[model] for model in models]
+    points, table = sum(profile.points for profile in profiles), _table(settings, models)
+    return Listed(name, role, profiles[-1].type, models, points, [], table, joins, carries)
+
+
 def _read(settings: BattleSettings, army: str) -> list[Listed]:
     units, entries = [], settings.armies[army].units
     for name, entry in entries.items():
         key, lines = f"armies.{army}.units.{name}", [read_models(line) for line in entry.models]
-        if not 0 < sum(count for count, _ in lines) <= 60:
-            raise InputError("a unit has 1 to 60 models.", f"{key}.models")
+        if not 0 < sum(count for count, _ in lines) <= MAX_UNIT_MODELS:
+            raise InputError(f"a unit has 1 to {MAX_UNIT_MODELS} models.", f"{key}.models")
         models = [
             m
             for count, typed in lines
@@ -76,20 +119,8 @@ def _read(settings: BattleSettings, army: str) -> list[Listed]:
         joins, carries = (
             known(getattr(entry, link), others, f"{key}.{link}") for link in ("joins", "carries")
         )
-        points, table = sum(profile.points for profile in profiles), _table(settings, models)
-        units.append(
-            Listed(
-                name,
-                entry.role,
-                profiles[-1].type,
-                models,
-                points,
-                list(entry.rules),
-                table,
-                joins,
-                carries,
-            )
-        )
+        unit = listed_unit(settings, name, entry.role, models, joins, carries)
+        units.append(replace(unit, rules=list(entry.rules)))
     _check_links(settings, army, {unit.name: unit for unit in units})
     return units
 
@@ -124,7 +155,7 @@ def _check_links(settings: BattleSettings, army: str, units: dict[str, Listed]) 
 
 def army_list(settings: BattleSettings, army: str, points: float) -> list[Listed]:
     """Past its end, the list starts again without its HQ, as far as the limits allow."""
-    units = _read(settings, army)
+    units = list(army.content.units) if isinstance(army, ArmyFile) else _read(settings, army)
     if sum(len(unit.models) for unit in units) > MAX_MODELS:
         raise InputError(f"the limit is {MAX_MODELS} models in one army.", f"armies.{army}.units")
     again = [unit for unit in units if unit.role != Role.HQ and unit.points]

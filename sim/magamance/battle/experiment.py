@@ -8,7 +8,7 @@ from pydantic import model_validator
 from sim.core.errors import InputError
 from sim.core.experiment import Engine, Metric
 from sim.core.settings import Legal, group, printed
-from sim.magamance import lists
+from sim.magamance import fielding, lists
 from sim.magamance.battle import packing
 from sim.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Objective, Party, Role, Skill, Special
 from sim.magamance.keys.armies import Side
@@ -49,7 +49,7 @@ class Mission(BattleSettings):
     """A whole battle, played model by model by bots, on terrain laid out anew for each trial.
 
     `losses.SIDE` counts models killed or fled. `opener_wins` is for whoever had the first turn.
-    Armies, base rules, terrain and bots are all stand-ins.
+    Base rules, terrain and bots are stand-ins, as is any army that is not from a file.
     """
 
     name: ClassVar[str] = "mission"
@@ -66,9 +66,12 @@ class Mission(BattleSettings):
         check_stock(self)
         for name in SIDES:
             side = getattr(self, name)
-            army = known(side.army, self.armies, f"{name}.army")
+            army = fielding.army(side.army, self.armies, f"{name}.army")
             doctrine = known(side.doctrine, self.doctrines, f"{name}.doctrine")
             vars(self)[name] = side.model_copy(update={"army": army, "doctrine": doctrine})
+        self.stocked()
+        for name in SIDES:
+            army = getattr(self, name).army
             units, points = self.units(name), self._points(name)
             if sum(unit.points for unit in units) < points:
                 limits = f"{MAX_UNITS} units and {MAX_MODELS} models"
@@ -83,8 +86,14 @@ class Mission(BattleSettings):
             self._skills(name)
         return self
 
+    def stocked(self) -> Self:
+        """With the profiles and weapons of the armies that come from files."""
+        return fielding.stocked(self, {f"{s}.army": getattr(self, s).army for s in SIDES})
+
     def _points(self, name: str) -> float:
         side: Side = getattr(self, name)
+        if isinstance(side.army, lists.ArmyFile):
+            return fielding.budget(side.army.content, side.points)
         usual = self.armies[side.army].points
         return (
             side.points or usual or sum(unit.points for unit in lists.army_list(self, side.army, 0))
@@ -111,7 +120,7 @@ class Mission(BattleSettings):
 
         side = SIDES.index(name)
         labels = {"first_unit_label": side * MAX_UNITS, "first_model_label": side * MAX_MODELS}
-        roster = pack(Roster, **lists.roster(self, self.units(name)), **labels)
+        roster = pack(Roster, **lists.roster(self.stocked(), self.units(name)), **labels)
         company = pack(Company, skills=self._skills(name))
         buy.function(roster, self._points(name), company)
         return roster, company
@@ -143,18 +152,20 @@ class Mission(BattleSettings):
             for place, unit in enumerate(self.units(side), 1):
                 tag = f"{side[0].upper()}{place}"
                 units.append(f"{unit.name} {tag}")
-                fighters += [f"{model} {tag}.{n}" for n, model in enumerate(unit.models, 1)]
+                models = enumerate(lists.untagged(unit.models), 1)
+                fighters += [f"{model} {tag}.{n}" for n, model in models]
         return {
             "fighter": fighters,
             "unit": units,
             "side": SIDES,
-            "profile": list(self.profiles),
-            "weapon": list(self.weapons),
+            "profile": lists.untagged(self.stocked().profiles),
+            "weapon": lists.untagged(self.stocked().weapons),
             "outcome": ["attacker wins", "defender wins", "a draw"],
         }
 
     def warnings(self) -> Sequence[str]:
         mission, found, fielded = self.rules.missions[self.mission], [], []
+        stocked = self.stocked()
         for name in SIDES:
             bought = self.bought(name)
             units = [unit for unit, models in zip(self.units(name), bought, strict=False) if models]
@@ -167,6 +178,7 @@ class Mission(BattleSettings):
                 if unit.role == Role.TROOPS and unit.name in carried
             }
             allowed = getattr(mission, name).deploys
+            found += fielding.in_a_battle(name, getattr(self, name), units, allowed)
             if allowed and not roles & set(allowed):
                 found.append(
                     f"The {name} has no unit that {self.mission} deploys "
@@ -181,7 +193,7 @@ class Mission(BattleSettings):
                     if dominating
                     else unit.role == Role.TROOPS
                     and unit.kind < Kind.WALKER
-                    and "swarm" not in (*unit.rules, *self.profiles[unit.models[-1]].rules)
+                    and "swarm" not in (*unit.rules, *stocked.profiles[unit.models[-1]].rules)
                 )
             ]
             if mission.objective >= Objective.CAPTURE and not scorers:
@@ -189,10 +201,13 @@ class Mission(BattleSettings):
                     f"The {name} has no {'infantry' if dominating else 'Troops on foot'}, "
                     f"so it cannot score in {self.mission}."
                 )
-        return found + unplayed(self, [self.mission], fielded)
+        if self.attacker.points is self.defender.points is None:
+            armies = [self.attacker.army, self.defender.army]
+            found += fielding.uneven(armies, [self._points(name) for name in SIDES])
+        return [*dict.fromkeys(found), *unplayed(stocked, [self.mission], fielded)]
 
     def unread(self) -> Sequence[str]:
-        sides = (self.attacker, self.defender)
+        sides, stocked = (self.attacker, self.defender), self.stocked()
         profiles = {model for side in SIDES for unit in self.units(side) for model in unit.models}
         used: dict[str, tuple[set[str], Mapping[str, Any]]] = {
             "rules.missions": ({self.mission}, self.rules.missions),
@@ -200,7 +215,7 @@ class Mission(BattleSettings):
             "doctrines": ({side.doctrine for side in sides}, self.doctrines),
             "profiles": (profiles, self.profiles),
             "weapons": (
-                {w for p in profiles for w, _ in lists.weapons_of(self, p).values()},
+                {w for p in profiles for w, _ in lists.weapons_of(stocked, p).values()},
                 self.weapons,
             ),
         }
@@ -222,7 +237,7 @@ class Mission(BattleSettings):
         rosters, companies = zip(*map(self._army, SIDES), strict=True)
         setup = pack(
             engine.Setup,
-            laws=packing.laws(self),
+            laws=packing.laws(self.stocked()),
             terms=packing.terms(self, self.rules.missions[self.mission]),
             doctrines=[self.doctrines[side.doctrine] for side in (self.attacker, self.defender)],
             rosters=rosters,

@@ -8,7 +8,7 @@ from pydantic import create_model, model_validator
 from sim.core import faces
 from sim.core.experiment import Engine, Metric
 from sim.core.settings import FileName, Legal, group, stand_in
-from sim.magamance import lists
+from sim.magamance import fielding, lists
 from sim.magamance.battle.experiment import SIDES, check_stock, unplayed
 from sim.magamance.ids import MAX_POINTS, MAX_UNITS
 from sim.magamance.keys.battle import BattleSettings, known
@@ -91,14 +91,27 @@ class Magamance(_Entrants):
         for army in self.armies:
             lists.army_list(self, army, 0)
         for name, player in zip(PLAYERS, self.entrants(), strict=False):
-            army = known(player.army, ["random", *self.armies], f"{name}.army")
+            army = fielding.army(player.army, ["random", *self.armies], f"{name}.army")
             vars(self)[name] = player.model_copy(update={"army": army})
+        self.stocked()
+        self.fielded()
         if self.odds != odds.SHIPPED:
             odds.load(self.odds)
         return self
 
     def entrants(self) -> list[Player]:
         return [getattr(self, name) for name in PLAYERS[: self.players]]
+
+    def stocked(self) -> Self:
+        """With the profiles and weapons of the armies that come from files."""
+        return fielding.stocked(self, self._chosen())
+
+    def _chosen(self) -> dict[str, str]:
+        return {f"{name}.army": getattr(self, name).army for name in PLAYERS[: self.players]}
+
+    def fielded(self) -> dict[str, str]:
+        """The armies that a player may draw, then those from files, by their name in the odds."""
+        return fielding.of_a_season(self.armies, self._chosen())
 
     def missions_of(self, tier: str) -> list[str]:
         """By face of the die."""
@@ -130,7 +143,7 @@ class Magamance(_Entrants):
 
     def labels(self) -> Mapping[str, Sequence[str]]:
         units = list[str]()
-        for army in self.armies:
+        for army in self.fielded().values():
             names = [unit.name for unit in self.units(army)]
             units += names + [""] * (MAX_UNITS - len(names))
         return {
@@ -138,7 +151,7 @@ class Magamance(_Entrants):
             "territory": sectors.NAMES,
             "mission": list(self.rules.missions),
             "side": SIDES,
-            "army": list(self.armies),
+            "army": list(self.fielded()),
             "unit": units,
         }
 
@@ -149,15 +162,18 @@ class Magamance(_Entrants):
             list(self.rules.missions),
             [unit for army in self.armies for unit in self.units(army)],
         )
+        fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
+        found += fielding.in_a_season(
+            self.fielded(), self.points, None if played else fitted.losses
+        )
         if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
             found.append(f"{absent[0]} is not used: there are only {self.players} players.")
-        if self.battles == Battles.PLAYED:
+        if played:
             return found + ["draws is not used with battles=played."] * (self.draws is not None)
         groups = tuple(f"{group}." for group in (*_OF_BATTLES, "armies"))
         stale = [
             key for key in changed if f"{key}.".startswith(groups) and self.odds == odds.SHIPPED
         ]
-        fitted = odds.load(self.odds)
         stale += [name for name in self.armies if name not in fitted.losses]
         stale += [name for name in self.rules.missions if name not in fitted.missions]
         if stale:
@@ -178,7 +194,7 @@ class Magamance(_Entrants):
     def engine(self) -> Engine:
         from sim.magamance.season import packing
 
-        return packing.engine(self)
+        return packing.engine(self.stocked())
 
     def fit(self, trials: int, seed: int) -> "Fit":
         """What the verb `fit` does."""

@@ -97,7 +97,7 @@ def fit(season: "Magamance", trials: int, seed: int) -> Fit:
     base = _Observed().changed(
         {k: v for k, v in season.departures().items() if k in shared or k.startswith(own)}
     )
-    armies, missions = list(season.armies), list(season.rules.missions)
+    armies, missions = season.fielded(), list(season.rules.missions)
     pairs, leads = list(itertools.product(armies, armies)), np.array([_LEAD, -_LEAD])
     fates: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros((3, 3)))
 
@@ -106,7 +106,7 @@ def fit(season: "Magamance", trials: int, seed: int) -> Fit:
         for side, army, sign in zip(SIDES, pair, (1, -1), strict=True):
             points = round(season.points * (1 + sign * lead / 2))
             changes |= {
-                f"{side}.army": army,
+                f"{side}.army": armies[army],
                 f"{side}.points": points,
                 f"{side}.doctrine": season.doctrine,
             }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core import faces
 from sim.core.experiment import Engine
 from sim.core.records import pack
-from sim.magamance import lists
+from sim.magamance import fielding, lists
 from sim.magamance.battle import packing as battles
 from sim.magamance.ids import NOBODY, Outcome, Skill
 from sim.magamance.keys.league import Battles, Tier
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _league(season: "Magamance") -> dict[str, Any]:
-    rules, armies, missions = season.rules, list(season.armies), list(season.rules.missions)
+    rules, armies, missions = season.rules, season.fielded(), list(season.rules.missions)
     tiers = [
         {
             "points": list(vars(getattr(rules.tiers, tier).points).values()),
@@ -27,13 +27,14 @@ def _league(season: "Magamance") -> dict[str, Any]:
         }
         for tier in Tier.ids()
     ]
+    numbers = {name: number for number, name in enumerate(armies)}
     entrants = [
         {
             "skill": player.skill,
             "attendance": next(
                 rate for rate in (player.attendance, season.attendance, -1) if rate is not None
             ),
-            "army": armies.index(player.army) if player.army in armies else NOBODY,
+            "army": numbers.get(fielding.known_as(player.army), NOBODY),
         }
         for player in season.entrants()
     ]
@@ -47,14 +48,14 @@ def _league(season: "Magamance") -> dict[str, Any]:
         "alone": rules.alone,
         "allied": rules.allied,
         "least_attendance": season.least_attendance,
-        "army_count": len(armies),
+        "army_count": len(season.armies),  # those that a player may draw
         "rulings": season.rulings,
         "skills_lost": [0, veterans.mauled, veterans.wiped_out],
         "skills": [skill for table in tables for skill in faces.by_face(table, Skill.parse)],
         "skill_worth": [liked.index(skill) + 1 if skill in liked else 0 for skill in Skill.ids()],
         "tiers": tiers,
         "entrants": entrants,
-        "rosters": [lists.roster(season, season.units(army)) for army in armies],
+        "rosters": [lists.roster(season, season.units(army)) for army in armies.values()],
     }
 
 
@@ -65,15 +66,16 @@ def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str
         draw=fmean(m.draw for m in known), slope=fmean(m.slope for m in known), edges={}
     )
     mission, edges = fitted.missions.get(name, average), list[float]()
-    for army in season.armies:
-        row = [mission.edges.get(army, {}).get(other, 0.0) for other in season.armies]
+    armies = season.fielded()
+    for army in armies:
+        row = [mission.edges.get(army, {}).get(other, 0.0) for other in armies]
         edges += row + [0.0] * (MAX_FIELDED - len(row))
     return {"draw": mission.draw, "slope": mission.slope, "edges": edges}
 
 
 def _losses(season: "Magamance", fitted: odds.Odds, army: str) -> list[dict[str, Any]]:
     """A unit that was not fitted suffers as the average one does."""
-    known, units = fitted.losses.get(army, {}), season.units(army)
+    known, units = fitted.losses.get(fielding.known_as(army), {}), season.units(army)
     every = [unit for others in fitted.losses.values() for unit in others.values()]
 
     def chances(fate: str, outcome: int) -> list[int]:
@@ -98,7 +100,7 @@ def engine(season: "Magamance") -> Engine:
                 league=_league(season),
                 draws=-1 if season.draws is None else season.draws,
                 missions=[_mission_odds(season, fitted, name) for name in season.rules.missions],
-                losses=[table for army in season.armies for table in _losses(season, fitted, army)],
+                losses=[t for a in season.fielded().values() for t in _losses(season, fitted, a)],
             ),
         )
     from sim.magamance.battle.engine import fight

@@ -1,0 +1,109 @@
+"""Reading an army's file, whatever it holds, into what a battle needs and what `sim army` shows."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from sim.core import files
+from sim.core.errors import InputError
+from sim.core.language import later
+from sim.core.listing import Listing
+from sim.magamance import lists
+from sim.magamance.armyfiles import listing, roster, sheet, squads, tree
+from sim.magamance.armyfiles.drafts import Draft
+from sim.magamance.armyfiles.models import Model
+from sim.magamance.armyfiles.squads import Squad
+from sim.magamance.keys.armies import Profile, Weapon
+
+_MOST_REPEATED = 4  # grave notes in a result; `sim army` has them all
+_EXAMPLES = 3
+
+
+class Read(NamedTuple):
+    army: lists.OwnArmy
+    digest: str
+    listing: Listing
+
+
+class _Armoury:
+    """Profiles and weapons, each once, under names that no other army has."""
+
+    def __init__(self, digest: str) -> None:
+        self.digest = digest
+        self.profiles: dict[str, Profile] = {}
+        self.weapons: dict[str, Weapon] = {}
+        self._keys: dict[object, str] = {}
+
+    def _key(self, name: str, thing: object) -> str:
+        return self._keys.setdefault(thing, lists.tagged(name, f"{self.digest}{len(self._keys)}"))
+
+    def add(self, model: Model) -> str:
+        held = [self._key(weapon.name, weapon) for weapon in model.weapons]
+        self.weapons |= {key: arm.weapon for key, arm in zip(held, model.weapons, strict=True)}
+        key = self._key(model.name, model)
+        self.profiles[key] = model.profile.model_copy(update={"weapons": tuple(held)})
+        return key
+
+
+def _links(squad: Squad) -> list[str]:
+    return [other.name if other else "none" for other in (squad.joins, squad.carries)]
+
+
+def _points(draft: Draft, formed: list[Squad]) -> tuple[float, float]:
+    """In all, and those that are not played."""
+    idle = draft.loose_points + sum(entry.idle_points for entry in draft.entries)
+    played = sum(model.profile.points for squad in formed for model in squad.models)
+    if not played:
+        raise InputError(f"{draft.path}: no model has a cost; give the army's points.")
+    total = listing.rounded(played + idle)
+    if draft.stated_points is not None and abs(draft.stated_points - total) > 0.01:
+        draft.notes.warn(
+            later(
+                "The file gives a total of {stated:,g} points, but its units cost {total:,g}.",
+                stated=draft.stated_points,
+                total=total,
+            )
+        )
+    return total, idle
+
+
+def _in_brief(draft: Draft) -> list[str]:
+    notes, file = draft.notes, draft.path.name
+    found = [later("{file}: {note}", file=file, note=note) for note in notes.grave]
+    unplayed = [*notes.weapons, *notes.distinct_rules()]
+    if unplayed:
+        found[_MOST_REPEATED:_MOST_REPEATED] = [
+            later(
+                "{file}: {count} of its weapons, rules and wargear {count:is|are} not played, "
+                "such as {names}. `sim army` lists them.",
+                file=file,
+                count=len(unplayed),
+                names=unplayed[:_EXAMPLES],
+            )
+        ]
+    kept = found[: _MOST_REPEATED + bool(unplayed)]
+    if left := len(found) - len(kept) + len(notes.assumed):
+        said = {"file": file, "count": left}
+        kept.append(
+            later("{file}: see `sim army` for {count} {count:assumption|assumptions}.", **said)
+        )
+    return list(kept)
+
+
+@files.until_edited
+def read(path: Path) -> Read:
+    held = tree.content(path, files.read_bytes(path))
+    draft = sheet.read_sheet(path) if held is None else roster.read_roster(path, held)
+    formed = squads.form(draft)
+    points, idle = _points(draft, formed)
+    played = [(squad.name, squad.role, squad.models, _links(squad)) for squad in formed]
+    digest = hashlib.sha256(repr((played, idle)).encode()).hexdigest()[:12]
+    armoury = _Armoury(digest)
+    units = [
+        lists.listed_unit(
+            armoury, squad.name, squad.role, [*map(armoury.add, squad.models)], *_links(squad)
+        )
+        for squad in formed
+    ]
+    army = lists.OwnArmy(units, armoury.profiles, armoury.weapons, points, idle, _in_brief(draft))
+    return Read(army, digest, listing.listing(draft, formed, points))
