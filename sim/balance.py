@@ -19,6 +19,7 @@ from sim.analysis.goals import aim, read_goals, read_tolerance
 from sim.analysis.records import read_records
 from sim.analysis.variants import variants
 from sim.core.errors import InputError, shown
+from sim.core.language import say
 from sim.core.options import Options, Plan
 from sim.core.study import Study, Subject, open_study
 from sim.reporting import saving
@@ -74,7 +75,7 @@ def compare(
     plan = options.plan(studies[0].base.default_trials, studies[0].options)
     from sim.analysis import compare as comparing
 
-    with _rolling(plan, "Comparing") as roller:
+    with _rolling(plan, say("Comparing")) as roller:
         return Comparison(comparing.compare(cells, roller), plan.seed)
 
 
@@ -106,7 +107,7 @@ def tune(
     path = None if out is None else saving.destination(out, saving.WITH_STUDY)
     from sim.analysis import tune as tuning
 
-    with _rolling(plan, "Tuning") as roller:
+    with _rolling(plan, say("Tuning")) as roller:
         found = Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None))
     if path:
         found.save(path)
@@ -151,7 +152,7 @@ def curve(
     path = None if out is None else saving.destination(out, saving.WITH_STUDY)
     from sim.warzone import curve as curving
 
-    with _rolling(plan, "Editing") as roller:
+    with _rolling(plan, say("Editing")) as roller:
         today = curving.ends(ladder, chosen, roller)
         first, last = (own if end is None else end for own, end in zip(today, ends, strict=True))
         goals = slope.goals(chosen, targets or slope.even(first, last, LEVELS), LEVELS, within)
@@ -188,7 +189,7 @@ def sensitivity(
     plan = options.plan(_one_of_many(study), study.options)
     from sim.analysis import sensitivity as sensing
 
-    with _rolling(plan, "Nudging") as roller:
+    with _rolling(plan, say("Nudging")) as roller:
         return Sensitivity(sensing.sensitivity(cells, chosen, tried, unread, roller), plan.seed)
 
 
@@ -217,7 +218,7 @@ def price(
     plan = options.plan(study.base.default_trials, replace(study.options, precision=None))
     from sim.warzone import prices
 
-    with _rolling(plan, "Pricing") as roller:
+    with _rolling(plan, say("Pricing")) as roller:
         return Prices(prices.price(market, gifts, refusals, roller), plan.seed)
 
 
@@ -244,5 +245,5 @@ def check(
     from sim.analysis import check as checking
 
     plan = options.plan(checking.usual_trials(records, study.base.default_trials), study.options)
-    with _rolling(plan, "Checking") as roller:
+    with _rolling(plan, say("Checking")) as roller:
         return Agreement(checking.check(records, roller), plan.seed)

@@ -16,9 +16,11 @@ from sim.analysis.contest import offering
 from sim.analysis.entries import enter
 from sim.core import catalogue, files, keys, language
 from sim.core.errors import InputError, shown
+from sim.core.language import say, translated
 from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Subject, open_study
 from sim.core.sweep import Cell
+from sim.reporting import terms
 from sim.reporting.advice import Advice
 from sim.reporting.army import Army
 from sim.reporting.progress import progress
@@ -119,7 +121,7 @@ def rank(
 
     # A precision is about the tournament, and its cap says nothing of how long to search.
     search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
-    with progress("Ranking") as watch:
+    with progress(say("Ranking")) as watch:
         return Ranking(ranking.rank(entries, plan, search_trials, watch), plan)
 
 
@@ -191,11 +193,12 @@ def only_cell(cells: Sequence[Cell], verb: str) -> Cell:
     return cells[0]
 
 
-def list() -> pd.DataFrame:
+def list(*, lang: str | None = None) -> pd.DataFrame:
     """The experiments: `experiment`, `game`, and what one `trial` is."""
     import pandas as pd
 
-    return pd.DataFrame(catalogue.rows())
+    with language.speaking(lang):
+        return pd.DataFrame(row | {"trial": translated(row["trial"])} for row in catalogue.rows())
 
 
 @takes_lang
@@ -203,7 +206,8 @@ def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
     """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
     import pandas as pd
 
-    return pd.DataFrame(keys.rows(open_study(experiment).cells()[0].experiment))
+    rows = keys.rows(open_study(experiment).cells()[0].experiment)
+    return pd.DataFrame(map(terms.described, rows))
 
 
 def report(*names: str, out: str | os.PathLike[str] = "reports", lang: str | None = None) -> Path:

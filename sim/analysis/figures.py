@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sim.core import names
+from sim.core import metric_names, names
 from sim.core.errors import InputError
 from sim.core.experiment import Experiment, Metric
 
@@ -32,7 +32,7 @@ def lead(metric: str, other: str, variant: int = 0) -> Figure:
 
 def find_metric(experiment: Experiment, typed: Any) -> Metric:
     known = {metric.name: metric for metric in experiment.metrics()}
-    name = names.find(typed, known) if isinstance(typed, str) else None
+    name = metric_names.find(typed, known) if isinstance(typed, str) else None
     if name is None:
         try:
             name = names.resolve(typed, [name for name in known if not known[name].detail])

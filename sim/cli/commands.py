@@ -5,12 +5,14 @@ import os
 from argparse import Namespace
 from collections.abc import Callable
 from keyword import iskeyword
+from pathlib import Path
 from typing import Any, Protocol
 
 import sim
 from sim import verbs
 from sim.core import catalogue, keys, language
 from sim.core.errors import InputError, shown
+from sim.core.language import say, translated
 from sim.core.study import Study, open_study
 from sim.core.sweep import is_sweep
 from sim.core.version import __version__
@@ -78,8 +80,12 @@ def _printed(answer: _Answer, arguments: Namespace) -> str:
         answer.save(arguments.export)
     if arguments.json:
         return json.dumps(answer.to_dict())
-    saved = [language.say("Saved as {file}.", file=text.spelled(out))] if out else []
+    saved = [say("Saved as {file}.", file=text.spelled(out))] if out else []
     return "\n".join([str(answer), *saved])
+
+
+def _open(page: Path) -> str:
+    return say("Open {address}", address=page.resolve().as_uri())
 
 
 def _compare(arguments: Namespace) -> str:
@@ -101,7 +107,7 @@ def _replay(arguments: Namespace) -> str:
     options = _options(arguments)
     out = options.pop("out", None)
     replay = verbs.replay(_study(arguments), **options)
-    said = str(replay) if out is None else f"Open {replay.save(out).resolve().as_uri()}"
+    said = str(replay) if out is None else _open(replay.save(out))
     return json.dumps(replay.to_dict()) if arguments.json else said
 
 
@@ -117,10 +123,12 @@ def _list(arguments: Namespace) -> str:
     rows = catalogue.rows()
     if arguments.json:
         return json.dumps({"version": __version__, "experiments": rows})
-    titles = {"experiment": "experiment", "game": "game", "trial": "one trial"}
-    return text.table(
-        {title: [row[name] for row in rows] for name, title in titles.items()}, left=3
-    )
+    columns = {
+        say("experiment"): [row["experiment"] for row in rows],
+        say("rules::game"): [row["game"] for row in rows],
+        say("one trial"): [translated(row["trial"]) for row in rows],
+    }
+    return text.table(columns, left=3)
 
 
 def _rules(arguments: Namespace) -> str:
@@ -135,7 +143,7 @@ def _report(arguments: Namespace) -> str:
     index = verbs.report(*arguments.words, **_options(arguments))
     if arguments.json:
         return json.dumps({"version": __version__, "index": str(index)})
-    return f"Open {index.resolve().as_uri()}"
+    return _open(index)
 
 
 COMMANDS: dict[str, Callable[[Namespace], str]] = {

@@ -128,13 +128,13 @@ class Name(str):
     """An id as a sentence holds it. French messages can ask for its article, or agree with it."""
 
     id_: str
+    kind: str
     noun: grammar.Noun | None
 
-    def __new__(cls, id_: str) -> Self:
-        entry = catalogue("names").get(id_) if french() else None
-        noun = grammar.noun(entry) if entry else None
+    def __new__(cls, id_: str, kind: str = "") -> Self:
+        noun = _noun(id_, kind) if french() else None
         made = super().__new__(cls, noun.bare if noun else id_.replace("_", " "))
-        made.id_, made.noun = id_, noun
+        made.id_, made.kind, made.noun = id_, kind, noun
         return made
 
     def __getnewargs__(self) -> tuple[str]:
@@ -144,9 +144,22 @@ class Name(str):
         return grammar.inflected(self.noun or grammar.Noun(str(self)), spec)
 
 
-def name(id_: object) -> Name:
-    """The id "polar_worm" gives "polar worm" or "ver polaire". A user's own stays as it is."""
-    return Name(id_.id_ if isinstance(id_, Name) else str(id_))
+def _noun(id_: str, kind: str) -> grammar.Noun | None:
+    """A number, or a figure's tag, follows its noun: "player3", "bikes_2", "leader A1.1"."""
+    known = catalogue("names")
+    for stem, tail in [(id_, ""), *re.findall(r"^(\D+?)[ _]?((?:(?<= )[A-Z])?\d[\d.-]*)$", id_)]:
+        if entry := known.get(f"{kind}.{stem}") or known.get(stem):
+            noun = grammar.noun(entry)
+            return noun._replace(bare=f"{noun.bare} {tail}".rstrip())
+    return None
+
+
+def name(id_: object, kind: str = "") -> Name:
+    """The id "polar_worm" gives "polar worm" or "ver polaire". A user's own stays as it is.
+
+    An entry such as "army.fast" is for the ids of that `kind` only.
+    """
+    return Name(id_.id_, id_.kind) if isinstance(id_, Name) else Name(str(id_), kind)
 
 
 def number(value: float, spec: str = "") -> str:
@@ -177,6 +190,8 @@ class _Filler(string.Formatter):
     def format_field(self, value: Any, spec: str) -> str:
         if isinstance(value, Name):
             return format(name(value), spec)
+        if isinstance(value, grammar.Noun):
+            return grammar.inflected(value, spec)
         if isinstance(value, list | tuple):
             return listed(self.format_field(item, spec) for item in value)
         if isinstance(value, str):

@@ -10,7 +10,8 @@ from sim.core.language import say
 from sim.core.options import Plan
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import figures, text
+from sim.reporting import figures, terms, text
+from sim.reporting.answer import laid_out
 from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
@@ -65,21 +66,23 @@ class Advice(Saved):
 
     def __repr__(self) -> str:
         head, shown = self.to_dict(), self._prospects[:_SHOWN]
+        leads = [figures.with_margin(*p.lead, True) for p in shown[1:]]
         columns = {
-            "action": [p.option for p in shown],
-            self._metric: [figures.with_margin(*p.chance, percent=True) for p in shown],
-            "lead over the best": ["", *(figures.with_margin(*p.lead, True) for p in shown[1:])],
+            say("action"): [terms.entry(p.option) for p in shown],
+            terms.metric(self._metric): [figures.with_margin(*p.chance, True) for p in shown],
+            say("lead over the best"): ["", *leads],
         }
-        verdict = f"Best: {self.best}."
-        if head["as_good"]:
-            verdict += f" Not detectably worse: {', '.join(head['as_good'])}."
-        basis = (
-            f"{self._trials:,} trials an action, on other dice than chose the best, seed "
-            f"{self.seed}. ± gives the 95% interval. "
-            "After this action, everyone plays their strategy."
+        verdict = [say("Best: {action}.", action=terms.entry(self.best))]
+        if as_good := ", ".join(map(terms.entry, head["as_good"])):
+            verdict.append(say("Not detectably worse: {actions}.", actions=as_good))
+        basis = say(
+            "{n:,} {n:trial|trials} an action, on other dice than chose the best, seed "
+            "{seed}. ± gives the 95% interval. After this action, everyone plays their "
+            "strategy.",
+            n=self._trials,
+            seed=self.seed,
         )
         if len(self._prospects) > len(shown):
-            basis += f" --json has all {len(self._prospects)} actions."
-        foot = "\n".join(text.wrap(line) for line in (basis, text.assumptions(head)) if line)
-        parts = [text.title(self._experiment), text.wrap(verdict), text.table(columns), foot]
-        return "\n\n".join(parts)
+            basis += " " + say("--json has all {n} actions.", n=len(self._prospects))
+        parts = [text.title(self._experiment), text.wrap(" ".join(verdict)), text.table(columns)]
+        return laid_out(parts, basis, head)

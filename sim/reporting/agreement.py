@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
+from sim.core import language
+from sim.core.language import digits, say
 from sim.core.provenance import provenance
-from sim.reporting import text
-from sim.reporting.answer import Answer, counted, laid_out, paragraph, row, span, written
+from sim.reporting import terms, text
+from sim.reporting.answer import Answer, laid_out, paragraph, points, row, written
+from sim.reporting.figures import span
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,51 +69,62 @@ class Agreement(Answer):
         }
 
     def _verdict(self, games: int, worst: Finding) -> str:
-        subject = f"The {counted(games, 'game')} of {self._checked.records.path}"
-        ending = "s" * (games == 1)
+        facts = {"n": games, "file": str(self._checked.records.path)}
         if not self.agrees:
-            off = ", ".join(own.metric.name for own in self._checked.findings if not own.agrees)
-            return paragraph(f"{subject} disagree{ending} with the model on {off}.")
-        limit = (
-            f"That is no proof: an error in {worst.metric.name} smaller than {_size(worst)} could "
-            "well go unseen."
+            off = [
+                terms.quoted(own.metric.name) for own in self._checked.findings if not own.agrees
+            ]
+            said = say(
+                "The {n:,} {n:game|games} of {file} {n:disagrees|disagree} with the model on "
+                "{metrics}.",
+                metrics=", ".join(off),
+                **facts,
+            )
+            return paragraph(said)
+        said = say("The {n:,} {n:game|games} of {file} {n:agrees|agree} with the model.", **facts)
+        limit = say(
+            "That is no proof: an error in {metric} smaller than {size} could well go unseen.",
+            metric=terms.quoted(worst.metric.name),
+            size=_size(worst),
         )
         if worst.metric.rate and worst.detectable > _WORTH_SEEING:
             needed = float(f"{worst.games * (worst.detectable / _WORTH_SEEING) ** 2:.2g}")
-            limit += f" To detect {100 * _WORTH_SEEING:g} points takes about {needed:,.0f} games."
-        return paragraph(f"{subject} agree{ending} with the model.", limit)
+            limit += " " + say(
+                "To detect {size:g} points takes about {n:,.0f} games.",
+                size=100 * _WORTH_SEEING,
+                n=needed,
+            )
+        return paragraph(said, limit)
 
     def _by_setting(self, finding: Finding) -> list[str]:
         if len(finding.parts) < 2:
             return []
         parts, rate = sorted(finding.parts, key=lambda p: -p.games)[:_SHOWN], finding.metric.rate
-        settings = {
-            key: [text.spelled(part.group.cell.swept[key]) for part in parts]
-            for key in parts[0].group.cell.swept
+        settings = text.key_columns([part.group.cell.swept for part in parts])
+        columns = {
+            say("games"): [language.number(part.games, ",") for part in parts],
+            say("happened"): [_rough(part.observed, rate) for part in parts],
+            say("model"): [written(part.predicted, rate) for part in parts],
         }
-        figures = {
-            "games": [f"{part.games:,}" for part in parts],
-            "happened": [_rough(part.observed, rate) for part in parts],
-            "model": [written(part.predicted, rate) for part in parts],
-        }
-        some = f", in the {_SHOWN} most played" * (len(finding.parts) > _SHOWN)
-        heading = paragraph(f"{finding.metric.name}, setting by setting{some}:")
-        return [heading, text.table(settings | figures, left=len(settings))]
+        heading = say(
+            "{metric}, setting by setting{some:, in the {n} most played|}:",
+            metric=terms.quoted(finding.metric.name),
+            some=len(finding.parts) > _SHOWN,
+            n=_SHOWN,
+        )
+        return [paragraph(heading), text.table(settings | columns, left=len(settings))]
 
     def __repr__(self) -> str:
         head, findings = self.to_dict(), self._checked.findings
         first = self._checked.records.groups[0].cell
         columns = {
-            "metric": [own.metric.name for own in findings],
-            "games": [f"{own.games:,}" for own in findings],
-            "happened": [_rough(own.observed, own.metric.rate) for own in findings],
-            "model": [written(own.predicted, own.metric.rate) for own in findings],
-            "chance allows": [
-                " to ".join(_rough(end, own.metric.rate) for end in own.expected)
-                for own in findings
-            ],
-            "detectable": [_size(own) for own in findings],
-            "verdict": ["agrees" if own.agrees else "disagrees" for own in findings],
+            say("metric"): [terms.metric(own.metric.name) for own in findings],
+            say("games"): [language.number(own.games, ",") for own in findings],
+            say("happened"): [_rough(own.observed, own.metric.rate) for own in findings],
+            say("model"): [written(own.predicted, own.metric.rate) for own in findings],
+            say("chance allows"): [_allowed(own) for own in findings],
+            say("detectable"): [_size(own) for own in findings],
+            say("verdict"): [say("agrees" if own.agrees else "disagrees") for own in findings],
         }
         rates = [own for own in findings if own.metric.rate]
         blindest = max(rates, key=lambda own: own.detectable, default=findings[0])
@@ -122,21 +136,28 @@ class Agreement(Answer):
             text.table(columns),
             *self._by_setting(worst),
         ]
-        basis = (
-            f"{span(own['trials'] for own in head['by_setting'])} trials a setting, seed "
-            f"{self._seed}. ± and the range that chance allows are 95% intervals. The verdict also "
-            "goes setting by setting, and rejects a true model at most 1 time in 20. An error as "
-            "large as the detectable one shows about 4 times in 5."
+        basis = say(
+            "{count} trials a setting, seed {seed}. ± and the range that chance allows are "
+            "95% intervals. The verdict also goes setting by setting, and rejects a true "
+            "model at most 1 time in 20. An error as large as the detectable one shows about "
+            "4 times in 5.",
+            count=span(own["trials"] for own in head["by_setting"]),
+            seed=self._seed,
         )
         return laid_out(parts, basis, head)
 
 
 def _rough(value: float, rate: bool) -> str:
     places = max(0, 2 - math.floor(math.log10(abs(value)))) if abs(value) > 1e-6 else 0
-    return f"{100 * value:z.1f}%" if rate else f"{value:z,.{places}f}"
+    return digits(f"{100 * value:z.1f}%" if rate else f"{value:z,.{places}f}")
 
 
 def _size(finding: Finding) -> str:
-    if finding.metric.rate:
-        return f"{float(f'{100 * min(finding.detectable, 1):.2g}'):g} points"
-    return f"{float(f'{finding.detectable:.2g}'):g}"
+    rate = finding.metric.rate
+    size = float(f"{100 * min(finding.detectable, 1) if rate else finding.detectable:.2g}")
+    return points(language.number(size, "g"), size) if rate else language.number(size, "g")
+
+
+def _allowed(finding: Finding) -> str:
+    low, high = (_rough(end, finding.metric.rate) for end in finding.expected)
+    return say("{low} to {high}", low=low, high=high)

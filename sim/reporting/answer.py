@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Metric
+from sim.core.grammar import THIN
 from sim.core.intervals import Estimate
+from sim.core.language import say
 from sim.reporting import figures, text
 from sim.reporting.saving import Saved
 
@@ -61,8 +63,8 @@ def written(estimate: Estimate, rate: bool) -> str:
 
 def signed(change: Estimate, rate: bool) -> str:
     """A difference. That of two rates is in percentage points."""
-    said = figures.with_margin(*change, rate).replace("%", "")
-    return "+" * (change.mean > 0) + said + " points" * rate
+    said = "+" * (change.mean > 0) + _unitless(figures.with_margin(*change, rate))
+    return points(said, 100 * change.mean) if rate else said
 
 
 def plain(value: float, rate: bool) -> str:
@@ -70,23 +72,27 @@ def plain(value: float, rate: bool) -> str:
     return figures.value(value, value, value, rate)
 
 
+def gap(value: float, rate: bool) -> str:
+    """A difference that was not sampled, such as a tolerance."""
+    said = _unitless(plain(value, rate))
+    return points(said, 100 * value) if rate else said
+
+
+def points(figure: str, size: float) -> str:
+    return say("{figure} {size:points|points}", figure=figure, size=size)
+
+
+def _unitless(figure: str) -> str:
+    return figure.replace(f"{THIN}%", "").replace("%", "")
+
+
 def assigned(values: Mapping[str, Any]) -> str:
     return " ".join(f"{key}={text.spelled(value)}" for key, value in values.items())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def span(counts: Iterable[int]) -> str:
-    counts = list(counts)
-    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
-
-
 def laid_out(parts: Iterable[str], basis: str, head: Mapping[str, Any]) -> str:
     """Paragraphs and tables, then what they rest on."""
-    foot = [basis, text.assumptions(head), *head["warnings"]]
-    return "\n\n".join([*filter(None, parts), paragraph(*foot)])
+    return "\n\n".join([*filter(None, parts), paragraph(*text.foot(basis, head))])
 
 
 def paragraph(*lines: str) -> str:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.figures import sign
 from sim.analysis.variants import STUDY
+from sim.core.language import later, say, translated
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import text
+from sim.reporting import terms, text
 from sim.reporting.answer import (
     Answer,
     assigned,
@@ -17,18 +18,17 @@ from sim.reporting.answer import (
     paragraph,
     row,
     signed,
-    span,
     worth_showing,
     written,
 )
-from sim.reporting.wording import NO_DIFFERENCE
+from sim.reporting.figures import span
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from sim.analysis.compare import Compared, Difference
 
-_VERDICTS = (NO_DIFFERENCE, "higher", "lower")
+_VERDICTS = (later("verdict::no detectable difference"), later("higher"), later("lower"))
 
 
 class Comparison(Answer):
@@ -64,7 +64,11 @@ class Comparison(Answer):
             for number, (cell, differences) in enumerate(self._later(), start=2)
             for found in _main(differences)
         }
-        title = f"{self._compared.cells[0].experiment.name}: change from {self._name(None, 1)}"
+        title = say(
+            "{experiment}: change from {first}",
+            experiment=self._compared.cells[0].experiment.name,
+            first=self._name(None, 1),
+        )
         return tuning_charts.differences(named, title, self.to_dict())
 
     def _later(self) -> Iterator[tuple[Cell, Sequence[Difference]]]:
@@ -75,7 +79,7 @@ class Comparison(Answer):
         if STUDY in swept and sum(c.swept[STUDY] == swept[STUDY] for c in self._compared.cells) < 2:
             return text.spelled(swept[STUDY])
         said = assigned(swept)
-        return said if 0 < len(said) < 200 else f"variant {number}"
+        return said if 0 < len(said) < 200 else say("variant {n}", n=number)
 
     def __repr__(self) -> str:
         first, head = self._compared.cells[0], self.to_dict()
@@ -83,13 +87,22 @@ class Comparison(Answer):
         for number, (cell, differences) in enumerate(self._later(), start=2):
             main = _main(differences)
             hidden |= len(main) < len(differences)
-            heading = f"{self._name(cell, number)} against {self._name(None, 1)}"
-            parts += [paragraph(f"{heading}: {_in_words(main)}."), _table(main)]
-        basis = (
-            f"{span(r['trials'] for r in head['rows'])} trials a variant, on the same dice, seed "
-            f"{self._seed}. ± gives the 95% interval of each figure by itself, so 1 in 20 of the "
-            "metrics that do not differ may seem to." + " --json has every metric." * hidden
+            heading = say(
+                "{variant} against {first}: {changes}.",
+                variant=self._name(cell, number),
+                first=self._name(None, 1),
+                changes=_in_words(main),
+            )
+            parts += [paragraph(heading), _table(main)]
+        basis = say(
+            "{count} trials a variant, on the same dice, seed {seed}. ± gives the 95% "
+            "interval of each figure by itself, so 1 in 20 of the metrics that do not differ "
+            "may seem to.",
+            count=span(own["trials"] for own in head["rows"]),
+            seed=self._seed,
         )
+        if hidden:
+            basis += " " + say("--json has every metric.")
         return laid_out(parts, basis, head)
 
 
@@ -104,21 +117,22 @@ def _main(differences: Sequence[Difference]) -> list[Difference]:
 
 
 def _in_words(differences: Sequence[Difference]) -> str:
-    moved = {
-        verdict: [found.metric.name for found in differences if _verdict(found) == verdict]
-        for verdict in _VERDICTS[1:]
-    }
-    said = [f"{verdict} {', '.join(metrics)}" for verdict, metrics in moved.items() if metrics]
-    return "; ".join(said) or NO_DIFFERENCE
+    said = []
+    for verdict in _VERDICTS[1:]:
+        if moved := [
+            terms.metric(own.metric.name) for own in differences if _verdict(own) == verdict
+        ]:
+            said.append(say("{verdict} {metrics}", verdict=verdict, metrics=", ".join(moved)))
+    return say("; ").join(said) or translated(_VERDICTS[0])
 
 
 def _table(differences: Sequence[Difference]) -> str:
     return text.table(
         {
-            "metric": [found.metric.name for found in differences],
-            "before": [written(found.before, found.metric.rate) for found in differences],
-            "after": [written(found.after, found.metric.rate) for found in differences],
-            "difference": [signed(found.change, found.metric.rate) for found in differences],
-            "verdict": [_verdict(found) for found in differences],
+            say("metric"): [terms.metric(found.metric.name) for found in differences],
+            say("before"): [written(found.before, found.metric.rate) for found in differences],
+            say("after"): [written(found.after, found.metric.rate) for found in differences],
+            say("difference"): [signed(found.change, found.metric.rate) for found in differences],
+            say("verdict"): [translated(_verdict(found)) for found in differences],
         }
     )

@@ -7,11 +7,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim.core import language
 from sim.core.experiment import Experiment
+from sim.core.language import say
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import saving, study_file, text
-from sim.reporting.answer import Answer, laid_out, paragraph, plain, row, span, written
+from sim.reporting import saving, study_file, terms, text
+from sim.reporting.answer import Answer, gap, laid_out, paragraph, plain, row, written
+from sim.reporting.figures import span
+from sim.reporting.spoken import in_own_language
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,6 +48,7 @@ class Curve(Answer):
         """The experiment with the new tables, for any other verb."""
         return self._curved.ladder.experiment.changed(self._edits)
 
+    @in_own_language
     def table(self) -> pd.DataFrame:
         """The new tables, laid out like the rulebook's. A star marks what was edited."""
         import pandas as pd
@@ -71,17 +76,22 @@ class Curve(Answer):
         curved, stand_in = self._curved, bool(self.to_dict()["stand_ins"])
         amounts = {}
         for rung in curved.rungs:
-            for name, own in (("before", rung.before), ("edited", rung.after)):
+            for name, own in ((say("before"), rung.before), (say("edited"), rung.after)):
                 amount = Amount(*own, curved.metric.rate, rung.trials, self._seed, stand_in)
                 amounts[name, rung.level] = amount
             target = rung.goal.target
-            amounts["wanted", rung.level] = Amount(target, target, target, curved.metric.rate)
+            wanted = Amount(target, target, target, curved.metric.rate)
+            amounts[say("wanted"), rung.level] = wanted
         return charts.lines(
             rows_of(amounts, "tables", "level"),
             "level",
             by="tables",
-            title=f"{curved.metric.name} at each level of the {curved.ladder.environment}",
-            xlabel="level (harsher to the right)",
+            title=say(
+                "{metric} at each level of the {environment}",
+                metric=terms.metric(curved.metric.name),
+                environment=language.name(curved.ladder.environment),
+            ),
+            xlabel=say("level (harsher to the right)"),
             reverse=True,
         )
 
@@ -106,45 +116,61 @@ class Curve(Answer):
     def _marked(self, rung: Rung) -> list[tuple[str, list[str]]]:
         printed, new = self._curved.ladder.printed[rung.level].written(), rung.table.written()
         marked = {
-            part: [own + _EDITED * (own not in printed[part]) for own in rows]
+            part: [terms.entry(own) + _EDITED * (own not in printed[part]) for own in rows]
             for part, rows in new.items()
         }
         kept = {own.partition(" ")[0] for own in new["automatic"]}
         dropped = [own.partition(" ")[0] for own in printed["automatic"]]
-        marked["automatic"] += [f"({own} removed){_EDITED}" for own in dropped if own not in kept]
+        marked["automatic"] += [
+            say("({penalty} removed)", penalty=terms.entry(own)) + _EDITED
+            for own in dropped
+            if own not in kept
+        ]
         return list(marked.items())
 
     def _verdict(self) -> str:
         curved = self._curved
-        within = plain(curved.rungs[0].goal.tolerance, curved.metric.rate).replace("%", " points")
-        missed = ", ".join(str(rung.level) for rung in curved.rungs if not rung.reached)
-        said = f"With these tables, {curved.metric.name} is within {within} of what is wanted at "
-        if missed:
-            count = sum(rung.reached for rung in curved.rungs)
-            return f"{said}{count} levels of {len(curved.rungs)}. No edit found reaches {missed}."
-        return f"{said}every level."
+        facts = {
+            "metric": terms.quoted(curved.metric.name),
+            "within": gap(curved.rungs[0].goal.tolerance, curved.metric.rate),
+        }
+        if self.reached:
+            return say(
+                "With these tables, {metric} is within {within} of what is wanted at every level.",
+                **facts,
+            )
+        return say(
+            "With these tables, {metric} is within {within} of what is wanted at {n} "
+            "{n:level|levels} of {all}. No edit found reaches {missed}.",
+            n=sum(rung.reached for rung in curved.rungs),
+            all=len(curved.rungs),
+            missed=", ".join(str(rung.level) for rung in curved.rungs if not rung.reached),
+            **facts,
+        )
 
     def _basis(self) -> str:
-        return (
-            f"{span(rung.trials for rung in self._curved.rungs)} trials a figure, on other dice "
-            f"than the search's; {self._curved.rolled:,} in all; seed {self._seed}. ± gives the "
-            "95% interval."
+        return say(
+            "{count} trials a figure, on other dice than the search's; {rolled:,} in all; "
+            "seed {seed}. ± gives the 95% interval.",
+            count=span(rung.trials for rung in self._curved.rungs),
+            rolled=self._curved.rolled,
+            seed=self._seed,
         )
 
     def __repr__(self) -> str:
         rungs, rate = self._curved.rungs, self._curved.metric.rate
         figures = {
-            "level": [str(rung.level) for rung in rungs],
-            "before": [written(rung.before, rate) for rung in rungs],
-            "wanted": [plain(rung.goal.target, rate) for rung in rungs],
-            "edited": [written(rung.after, rate) for rung in rungs],
-            "verdict": ["reached" if rung.reached else "missed" for rung in rungs],
+            say("level"): [str(rung.level) for rung in rungs],
+            say("before"): [written(rung.before, rate) for rung in rungs],
+            say("wanted"): [plain(rung.goal.target, rate) for rung in rungs],
+            say("edited"): [written(rung.after, rate) for rung in rungs],
+            say("verdict"): [say("reached" if rung.reached else "missed") for rung in rungs],
         }
         lines: list[tuple[str, ...]] = []
         for rung in rungs:
             columns = [rows for _, rows in self._marked(rung)]
             lines += [*zip_longest([str(rung.level)], *columns, fillvalue=""), ("",) * 4]
-        titles = ("level", "automatic", "penalties (d20)", "hazards (d20)")
+        titles = (say("level"), say("automatic"), say("penalties (d20)"), say("hazards (d20)"))
         tables = dict(zip(titles, zip(*lines[:-1], strict=True), strict=True))
         parts = [
             text.title(self._curved.ladder.experiment, ["level"]),
@@ -152,4 +178,5 @@ class Curve(Answer):
             text.table(figures),
             text.table(tables, left=4),
         ]
-        return laid_out(parts, f"A star marks an edit. {self._basis()}", self.to_dict())
+        star = say("A star marks an edit.")
+        return laid_out(parts, f"{star} {self._basis()}", self.to_dict())

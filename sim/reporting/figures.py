@@ -1,8 +1,23 @@
 """Writing figures with no more digits than their intervals support."""
 
+import json
 import math
+from collections.abc import Iterable
+from typing import Any
 
+from sim.core.grammar import FIXED, THIN
 from sim.core.language import digits, number, say
+
+
+def spelled(value: Any) -> str:
+    """A key's value as the command line takes it, with nothing that a terminal would obey."""
+    if isinstance(value, list):
+        return "; ".join(map(spelled, value))
+    if isinstance(value, str):
+        if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
+            value = value[2:].partition("\n")[0]
+        return "".join(c if c.isprintable() or c in (THIN, FIXED) else " " for c in value)
+    return f"{value:.10g}" if isinstance(value, float) else json.dumps(value)
 
 
 def decimals(margin: float) -> int:
@@ -37,3 +52,9 @@ def with_margin(mean: float, low: float, high: float, percent: bool = False) -> 
     places, factor, _ = _places(mean, low, high, percent)
     margin = max(high - mean, mean - low) * factor
     return f"{value(mean, low, high, percent)} ±{number(margin, f',.{places}f')}"
+
+
+def span(counts: Iterable[int]) -> str:
+    """As in "1,000 to 8,000", or one number if all are alike."""
+    first, *others = (number(count, ",") for count in sorted(set(counts)))
+    return say("{low} to {high}", low=first, high=others[-1]) if others else first

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from sim.core.language import say
 from sim.core.measurement import Measurement
-from sim.reporting import charts, style, text
+from sim.reporting import charts, style, terms, text
 from sim.reporting.amount import Amount
 from sim.reporting.found import Found, rows_of
 from sim.reporting.result import Result
@@ -31,9 +32,11 @@ def measurement(measured: Measurement, metric: str | None) -> Figure:
     shares: dict[tuple[str, float], Amount] = {}
     for cell in rows.to_dict("records"):
         where = {key: cell[key] for key in sweep}
-        name = f"{_named(where)}{': ' * bool(where)}mean {cell['amount']}"
+        mean = say("mean {amount}", amount=cell["amount"])
+        name = terms.labelled(_named(where), mean) if where else mean
         shares |= {(name, value): share for value, share in found.shares(metric, **where).items()}
-    return charts.columns(rows_of(shares, "cell", metric), metric, panels="cell", title=title)
+    rows = rows_of(shares, "cell", "value")
+    return charts.columns(rows, "value", panels="cell", title=title, xlabel=terms.metric(metric))
 
 
 def main_metrics(measured: Measurement, found: Found, most: int) -> list[str]:
@@ -52,11 +55,13 @@ def main_metrics(measured: Measurement, found: Found, most: int) -> list[str]:
 def _one_cell(rows: pd.DataFrame, title: str) -> Figure:
     """Metrics share a scale only with their own kind."""
     kinds = [
-        f"{name.partition('.')[0]}.*" if "." in name else "rates" if amount.percent else "means"
+        terms.family(name.partition(".")[0])
+        if "." in name
+        else say("rates" if amount.percent else "means")
         for name, amount in zip(rows["metric"], rows["amount"], strict=True)
     ]
     panels = "kind" if len(set(kinds)) > 1 else None
-    rows = rows.assign(kind=kinds)
+    rows = rows.assign(kind=kinds, metric=rows["metric"].map(terms.metric))
     return charts.bars(rows, "metric", panels=panels, title=title, same_scale=False)
 
 
@@ -67,25 +72,29 @@ def _swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) -
     axis = max(long or sweep, key=lambda key: len(sweep[key]))
     others = [key for key in sweep if key != axis]
     by = "series" if others else None
+    rows, xlabel = rows.assign(metric=rows["metric"].map(terms.metric)), terms.key(axis)
     if others:
         cells = rows[others].to_dict("records")
         rows = rows.assign(series=[_named(cell) for cell in cells])
     series = rows["series"].nunique() if others else 1
     if long and series <= len(style.COLOURS):
-        return charts.lines(rows, axis, by=by, panels="metric", title=title, same_scale=False)
+        return charts.lines(
+            rows, axis, by=by, panels="metric", title=title, xlabel=xlabel, same_scale=False
+        )
     if not long and series <= 4 and len(sweep[axis]) * series <= _MOST_MARKS:
         rows = rows.assign(name=[_named({axis: value}) for value in rows[axis].tolist()])
         return charts.bars(rows, "name", by=by, panels="metric", title=title, same_scale=False)
     rows = rows.assign(
-        **{axis: rows[axis].map(text.spelled)}, series=rows["series"] if others else ""
+        **{axis: [terms.value(value, axis) for value in rows[axis].tolist()]},
+        series=rows["series"] if others else "",
     )
-    return charts.grid(rows, axis, "series", panels="metric", title=title)
+    return charts.grid(rows, axis, "series", panels="metric", title=title, xlabel=xlabel)
 
 
 def _named(cell: Mapping[Any, Any]) -> str:
     """A cell's keys. A name speaks for itself; a number or a switch needs its key."""
     values = {key: None if pd.isna(value) is True else value for key, value in cell.items()}
     return ", ".join(
-        text.spelled(value) if isinstance(value, str) else f"{key}={text.spelled(value)}"
+        terms.value(value, key) if isinstance(value, str) else f"{key}={text.spelled(value)}"
         for key, value in values.items()
     )

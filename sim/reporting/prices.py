@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.figures import sign
+from sim.core import language
 from sim.core.intervals import Estimate
+from sim.core.language import later, say, translated
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import figures, text
+from sim.reporting import figures, terms, text
 from sim.reporting.answer import Answer, laid_out, paragraph, row, written
 
 if TYPE_CHECKING:
@@ -35,12 +38,19 @@ class Prices(Answer):
         from sim.reporting.found import Found
 
         rows = Found(self).rows
+        gifts, market = [gift for gift, _ in self._priced.prices], self._priced.market
         rows["name"] = [
-            gift.item + f" (costs {gift.cost})" * (gift.cost is not None)
-            for gift, _ in self._priced.prices
+            terms.entry(gift.item)
+            if gift.cost is None
+            else say("{item} (costs {cost})", item=terms.entry(gift.item), cost=gift.cost)
+            for gift in gifts
         ]
-        market = self._priced.market
-        title = f"Army points that each is worth to the {market.side} in {market.battle.scenario}"
+        rows["kind"] = [language.name(gift.kind, "kind") for gift in gifts]
+        title = say(
+            "Army points that each is worth to the {side} in {scenario}",
+            side=language.name(market.side),
+            scenario=terms.value(market.battle.scenario),
+        )
         return charts.bars(rows, "name", panels="kind", title=title, same_scale=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -64,34 +74,37 @@ class Prices(Answer):
 
     def __repr__(self) -> str:
         priced, prices = self._priced, self._priced.prices
-        usual, more = (
-            f"{written(wins, True)} with {points:,}"
-            for points, wins in zip(priced.budgets, priced.wins, strict=True)
+        scale = say(
+            "The {side} wins {usual} with {points:,} points, and {better} with {more:,}.",
+            side=language.name(priced.market.side),
+            usual=written(priced.wins[0], True),
+            points=priced.budgets[0],
+            better=written(priced.wins[1], True),
+            more=priced.budgets[1],
         )
-        columns = {
-            "item": [text.spelled(gift.item) for gift, _ in prices],
-            "kind": [gift.kind for gift, _ in prices],
-            "given": [str(gift.copies) for gift, _ in prices],
-            "cost": ["" if gift.cost is None else str(gift.cost) for gift, _ in prices],
-            "worth": [figures.value(*worth) for _, worth in prices],
-            "95% interval": [figures.interval(*worth) for _, worth in prices],
-            "verdict": [_verdict(*pair) for pair in prices],
+        columns: dict[str, Sequence[str]] = {
+            say("item"): [terms.entry(gift.item) for gift, _ in prices],
+            say("kind"): [language.name(gift.kind, "kind") for gift, _ in prices],
+            say("given"): [str(gift.copies) for gift, _ in prices],
+            say("cost"): ["" if gift.cost is None else str(gift.cost) for gift, _ in prices],
+            say("worth"): [figures.value(*worth) for _, worth in prices],
+            say("95% interval"): [figures.interval(*worth) for _, worth in prices],
+            say("verdict"): [translated(_verdict(*pair)) for pair in prices],
         }
-        parts = [
-            text.title(priced.market.battle),
-            paragraph(f"The {priced.market.side} wins {usual} points, and {more}."),
-            text.table(columns, left=2),
-        ]
-        basis = (
-            f"{priced.trials:,} trials an item, on the same dice, seed {self._seed}. Worth is in "
-            "points of the side's own list, for one copy, or one figure's characteristic. It holds "
-            "for this battle, as these bots play it."
+        parts = [text.title(priced.market.battle), paragraph(scale), text.table(columns, left=2)]
+        basis = say(
+            "{n:,} trials an item, on the same dice, seed {seed}. Worth is in points of the "
+            "side's own list, for one copy, or one figure's characteristic. It holds for this"
+            " battle, as these bots play it.",
+            n=priced.trials,
+            seed=self._seed,
         )
         return laid_out(parts, basis, self.to_dict())
 
 
 def _verdict(gift: Gift, worth: Estimate) -> str:
     if gift.cost is None or worth.high < 0:
-        return ("no detectable effect", "helps", "hinders")[sign(worth.low, worth.high)]
-    way = sign(worth.low - gift.cost, worth.high - gift.cost)
-    return ("no detectable difference", "a bargain", "overpriced")[way]
+        effects = later("no detectable effect"), later("helps"), later("hinders")
+        return effects[sign(worth.low, worth.high)]
+    deals = later("verdict::no detectable difference"), later("a bargain"), later("overpriced")
+    return deals[sign(worth.low - gift.cost, worth.high - gift.cost)]

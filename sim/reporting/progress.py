@@ -8,18 +8,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from sim.core.language import later, translated
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from sim.core.runner import Status, Watcher
 
 _QUIET_SECONDS = 0.4  # a short run shows nothing, and does not pay for importing rich
-_COMPILING = "Compiling the rules (only the first time)"
+_COMPILING = later("Compiling the rules (only the first time)")
+_ROLLING, _LEFT = later("Rolling"), later("time::left")
 
 
 class _Bar:
     def __init__(self, doing: str) -> None:
-        self._doing = doing
+        self._doing, self._compiling, self._left = map(translated, (doing, _COMPILING, _LEFT))
         self._began = time.monotonic()
         self._bar: Progress | None = None
 
@@ -31,10 +34,10 @@ class _Bar:
         counting = status.total and not status.compiling
         self._bar.update(
             self._bar.task_ids[0],
-            description=_COMPILING if status.compiling else self._doing,
+            description=self._compiling if status.compiling else self._doing,
             completed=status.done,
             total=status.total if counting else None,
-            left="left" if counting else "",
+            left=self._left if counting else "",
             refresh=True,
         )
 
@@ -64,7 +67,7 @@ def _open_bar() -> Progress:
 
 
 @contextmanager
-def progress(doing: str = "Rolling") -> Iterator[Watcher | None]:
+def progress(doing: str = _ROLLING) -> Iterator[Watcher | None]:
     if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from sim.core.language import later, say
 from sim.core.options import Plan
 from sim.core.provenance import provenance
+from sim.reporting import terms
 from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
@@ -61,14 +63,15 @@ class Ranking(Saved):
         from sim.reporting import charts, text
         from sim.reporting.found import Found
 
-        found, title = Found(self), "Share of wins, over all seats and opponents"
+        found, title = Found(self), say("Share of wins, over all seats and opponents")
         swept = list(found.head["sweep"])
         cells = [
             " ".join(f"{key}={text.spelled(row[key])}" for key in swept)
             for row in found.rows.to_dict("records")
         ]
         by = "cell" if len(self._standings) > 1 else None
-        return charts.bars(found.rows.assign(cell=cells), "strategy", by=by, title=title)
+        rows = found.rows.assign(cell=cells, strategy=found.rows["strategy"].map(terms.value))
+        return charts.bars(rows, "strategy", by=by, title=title)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
@@ -97,14 +100,21 @@ class Ranking(Saved):
         warnings = []
         if self._plan.precision and widest > self._plan.precision:
             warnings.append(
-                f"Precision ±{self._plan.precision:g} was not reached: at the cap of "
-                f"{self._plan.trials:,} trials the margin is up to ±{widest:.2g}. "
-                "Allow more trials."
+                later(
+                    "Precision ±{precision:g} was not reached: at the cap of {cap:,} trials the "
+                    "margin is up to ±{margin:.2g}. Allow more trials.",
+                    precision=self._plan.precision,
+                    cap=self._plan.trials,
+                    margin=widest,
+                )
             )
         if fewest < _FEW_TO_JUDGE_ON:
             warnings.append(
-                f"The search judged each set of weights on only {fewest} games, so it may have "
-                "missed a much better reply. Allow more trials."
+                later(
+                    "The search judged each set of weights on only {n} games, so it may have missed"
+                    " a much better reply. Allow more trials.",
+                    n=fewest,
+                )
             )
         return warnings
 

@@ -5,10 +5,16 @@ from typing import Any
 
 from sim.analysis.rank import Standing
 from sim.analysis.reply import Reply
+from sim.core import language
 from sim.core.intervals import Estimate
-from sim.reporting import figures, text
+from sim.core.language import digits, later, say, translated
+from sim.reporting import figures, terms, text
+from sim.reporting.answer import laid_out
 
 _RATES = ("win", "usual", "gain")
+_COLUMNS = {
+    own: own for own in (later("rank::win"), later("usual"), later("gain"), later("attempts"))
+}
 
 
 def ranking(standings: Sequence[Standing], head: Mapping[str, Any]) -> str:
@@ -20,16 +26,17 @@ def ranking(standings: Sequence[Standing], head: Mapping[str, Any]) -> str:
         title = text.title(first.entry.cell.experiment)
         parts = [title, *_ranks(first), *_payoffs(first), *_replies(standings), _weights(first)]
     games = sum(standing.tournament.games.total() for standing in standings)
-    basis = (
-        f"{games:,} games in the tournament, seed {head['seed']}. ± gives the 95% interval. A tie "
-        "for first is nobody's win. --json has every mix of opponents, and the weights."
+    basis = say(
+        "{n:,} games in the tournament, seed {seed}. ± gives the 95% interval. A tie for "
+        "first is nobody's win. --json has every mix of opponents, and the weights.",
+        n=games,
+        seed=head["seed"],
     )
-    foot = [basis, text.assumptions(head), *head["warnings"]]
-    return "\n\n".join([*parts, "\n".join(text.wrap(line) for line in foot if line)])
+    return laid_out(parts, basis, head)
 
 
 def _names(standing: Standing) -> list[str]:
-    return [text.spelled(standing.tournament.strategies[number]) for number in standing.order]
+    return [terms.value(standing.tournament.strategies[number]) for number in standing.order]
 
 
 def _ranks(standing: Standing) -> list[str]:
@@ -37,16 +44,25 @@ def _ranks(standing: Standing) -> list[str]:
     ranks = played.ranks()
     shares = [mix.shares[number] for number in standing.order]
     columns = {
-        "rank": [f"{ranks[n]}{'=' * (ranks.count(ranks[n]) > 1)}" for n in standing.order],
-        "strategy": _names(standing),
-        "win": [figures.with_margin(*played.share(n), percent=True) for n in standing.order],
-        "games": [f"{played.trials(number):,}" for number in standing.order],
-        "equilibrium": [f"{s.mean:.0%} ({100 * s.low:.0f} to {100 * s.high:.0f})" for s in shares],
+        say("rank"): [f"{ranks[n]}{'=' * (ranks.count(ranks[n]) > 1)}" for n in standing.order],
+        say("strategy"): _names(standing),
+        say("rank::win"): [figures.with_margin(*played.share(n), True) for n in standing.order],
+        say("games"): [language.number(played.trials(n), ",") for n in standing.order],
+        say("equilibrium"): [
+            say(
+                "{share:.0%} ({low:.0f} to {high:.0f})",
+                share=s.mean,
+                low=100 * s.low,
+                high=100 * s.high,
+            )
+            for s in shares
+        ],
     }
-    note = (
-        "A win is counted over all seats and mixes of opponents. Strategies that the games cannot "
-        "separate share a rank. If all draw their strategy from the equilibrium, nobody gains over "
-        f"{100 * mix.regret:.1f} points by choosing otherwise."
+    note = say(
+        "A win is counted over all seats and mixes of opponents. Strategies that the "
+        "games cannot separate share a rank. If all draw their strategy from the "
+        "equilibrium, nobody gains over {regret:.1f} points by choosing otherwise.",
+        regret=100 * mix.regret,
     )
     return [text.table(columns, left=2), text.wrap(note)]
 
@@ -61,12 +77,12 @@ def _payoffs(standing: Standing) -> list[str]:
     columns = {" ": _names(standing)}
     for name, opponent in zip(_names(standing), standing.order, strict=True):
         columns[name] = [entry(number, opponent) for number in standing.order]
-    return [f"Wins (%) of each row against {others} of each column:", text.table(columns)]
+    heading = say("Wins (%) of each row against {n} of each column:", n=others)
+    return [heading, text.table(columns)]
 
 
 def _swept(standings: Sequence[Standing]) -> dict[str, list[str]]:
-    keys = standings[0].entry.cell.swept
-    return {key: [text.spelled(s.entry.cell.swept[key]) for s in standings] for key in keys}
+    return text.key_columns([standing.entry.cell.swept for standing in standings])
 
 
 def _over_a_sweep(standings: Sequence[Standing]) -> list[str]:
@@ -78,43 +94,48 @@ def _over_a_sweep(standings: Sequence[Standing]) -> list[str]:
             + f" #{s.tournament.ranks()[number]}"
             for s in standings
         ]
-    heading = "Wins over all seats and mixes of opponents, and #rank:"
+    heading = say("Wins over all seats and mixes of opponents, and #rank:")
     return [heading, text.table(columns, left), *_replies(standings)]
 
 
 def _field(reply: Reply) -> str:
     if len(set(reply.field)) == 1:
-        return f"{len(reply.field)} × {text.spelled(reply.field[0])}"
-    return text.spelled(", ".join(reply.field))
+        return f"{len(reply.field)} × {terms.value(reply.field[0])}"
+    return ", ".join(map(terms.value, reply.field))
 
 
 def _written(figure: Estimate, percent: bool) -> str:
     if percent:
         return figures.with_margin(*figure, percent=True)
-    return f"{figure.mean:.2f} ±{max(figure.margin, 0.01):.2f}"
+    return digits(f"{figure.mean:.2f} ±{max(figure.margin, 0.01):.2f}")
 
 
 def _replies(standings: Sequence[Standing]) -> list[str]:
     replies = [reply for standing in standings for reply in standing.replies]
     cells = [standing for standing in standings for _ in standing.replies]
     labels = _swept(cells) if len(standings) > 1 else {}
-    labels["field"] = [_field(reply) for reply in replies]
+    labels[say("field")] = [_field(reply) for reply in replies]
     rates, habits = dict(labels), dict(labels)
     for metric in replies[0].figures:
-        (rates if metric in _RATES else habits)[metric.rpartition(".")[2]] = [
+        column = translated(_COLUMNS.get(metric, "")) or terms.value(metric.rpartition(".")[2])
+        (rates if metric in _RATES else habits)[column] = [
             _written(reply.figures[metric], percent=metric in _RATES) for reply in replies
         ]
-    rates["games"] = [f"{reply.trials:,}" for reply in replies]
-    heading = (
-        "The best reply that a search of the weights found, on fresh dice. `usual` is what the "
-        "field's first strategy wins in its seat, and `gain` how far the field can be exploited."
+    rates[say("games")] = [language.number(reply.trials, ",") for reply in replies]
+    heading = say(
+        "The best reply that a search of the weights found, on fresh dice. `usual` is "
+        "what the field's first strategy wins in its seat, and `gain` how far the field "
+        "can be exploited."
     )
     if len(replies) > len(standings):
-        heading += " The best strategy is too slow to search against, so it meets the same weights."
+        heading += " " + say(
+            "The best strategy is too slow to search against, so it meets the same weights."
+        )
     tables = [text.table(columns, left=len(labels)) for columns in (rates, habits)]
-    return [text.wrap(heading), tables[0], "What the reply does in a game:", tables[1]]
+    return [text.wrap(heading), tables[0], say("What the reply does in a game:"), tables[1]]
 
 
 def _weights(standing: Standing) -> str:
     weights = ", ".join(f"{name} = {value:g}" for name, value in standing.weights.items())
-    return f"For a study file:\n{standing.entry.contest.weights_key}.reply = {{{weights}}}"
+    heading = say("For a study file:")
+    return f"{heading}\n{standing.entry.contest.weights_key}.reply = {{{weights}}}"

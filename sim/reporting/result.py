@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from sim.core import names
+from sim.core import metric_names, names
 from sim.core.errors import InputError
 from sim.reporting import text
 from sim.reporting.saving import Saved
@@ -71,7 +71,7 @@ class Result(Saved):
         cells = self._measurement.cells
         known = {metric.name: 0 for cell in cells for metric in cell.experiment.metrics()}
         try:
-            return names.resolve(typed, known)
+            return metric_names.find(str(typed), known) or names.resolve(typed, known)
         except ValueError as error:
             raise InputError(f"metric {error}") from None
 

@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.nudges import Nudge
+from sim.core import language
+from sim.core.language import say
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import text
+from sim.reporting import terms, text
 from sim.reporting.answer import (
     Answer,
     assigned,
-    counted,
     laid_out,
     paragraph,
+    points,
     row,
     signed,
-    span,
     written,
 )
+from sim.reporting.figures import span
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,16 +75,20 @@ class Sensitivity(Answer):
         }
 
     def _claim(self, conclusion: Conclusion) -> str:
-        about, way, metric = conclusion.about, conclusion.sign, self._found.metric.name
+        about, way = conclusion.about, conclusion.sign
+        metric = terms.quoted(self._found.metric.name)
         if isinstance(about, Nudge):
-            does = (f"has {NO_EFFECT} on", "raises", "lowers")[way]
+            does = (say("has no detectable effect on"), say("raises"), say("lowers"))[way]
             return f"{_set([about])} {does} {metric}"
-        than = ("not detectably different", "higher", "lower")[way]
-        link = "than" if way else "from"
+        than = (
+            say("is not detectably different from"),
+            say("is higher than"),
+            say("is lower than"),
+        )[way]
         if isinstance(about, Cell):
-            first = assigned(self._found.cells[0].swept)
-            return f"{metric} at {assigned(about.swept)} is {than} {link} at {first}"
-        return f"{metric} is {than} {link} {about}"
+            cells = {"cell": assigned(about.swept), "first": assigned(self._found.cells[0].swept)}
+            return say("{metric} at {cell} {than} at {first}", metric=metric, than=than, **cells)
+        return f"{metric} {than} {terms.quoted(about)}"
 
     def _readings(self) -> str:
         found, rate = self._found, self._found.metric.rate
@@ -90,33 +96,44 @@ class Sensitivity(Answer):
             return ""
         levels = sorted([found.usual, *(level for _, level in found.readings)])
         lines = [
-            f"Under {counted(len(found.readings), 'other reading')} of the rules (one ruling at a "
-            f"time, on fresh dice), {found.metric.name} runs from {written(levels[0], rate)} to "
-            f"{written(levels[-1], rate)}."
+            say(
+                "Under {n:,} other {n:reading|readings} of the rules (one ruling at a time, on "
+                "fresh dice), {metric} runs from {low} to {high}.",
+                n=len(found.readings),
+                metric=terms.quoted(found.metric.name),
+                low=written(levels[0], rate),
+                high=written(levels[-1], rate),
+            )
         ]
         for own in found.conclusions:
-            fates = [f"overturned by {_set(own.against)}"] * bool(own.against)
-            fates += [f"undetectable with {_set(own.unsure)}"] * bool(own.unsure)
-            fate = "; ".join(fates) or "survives every reading"
-            lines.append(f"- {self._claim(own)} ({signed(own.change, rate)}): {fate}.")
+            fates = [say("overturned by {keys}", keys=_set(own.against))] * bool(own.against)
+            fates += [say("undetectable with {keys}", keys=_set(own.unsure))] * bool(own.unsure)
+            fate = say("; ").join(fates) or say("survives every reading")
+            facts = {"claim": self._claim(own), "change": signed(own.change, rate), "fate": fate}
+            lines.append(say("- {claim} ({change}): {fate}.", **facts))
         return paragraph(*lines)
 
     def _no_effect(self, felt: Sequence[Effect]) -> str:
         found, moving = self._found, {effect.nudge.key.name for effect in felt}
         idle = [effect for effect in found.effects if effect.nudge.key.name not in moving]
         keys = list(dict.fromkeys(effect.nudge.key.name for effect in idle))
-        lines = [f"--json has {counted(len(felt) - _SHOWN, 'smaller effect')}."] * (
-            len(felt) > _SHOWN
-        )
+        lines = []
+        if len(felt) > _SHOWN:
+            lines.append(say("--json has {n:,} smaller {n:effect|effects}.", n=len(felt) - _SHOWN))
         if keys:
             bound = max(max(-effect.change.low, effect.change.high) for effect in idle)
-            size = f"{100 * bound:.2g} points" if found.metric.rate else f"{bound:.2g}"
-            named = (
-                ", ".join(keys) if len(keys) <= _NAMED else f"{len(keys)} keys, listed by --json"
+            size = language.number(bound, ".2g")
+            if found.metric.rate:
+                size = points(language.number(100 * bound, ".2g"), 100 * bound)
+            many = say("{n} keys, listed by --json", n=len(keys))
+            named = ", ".join(keys) if len(keys) <= _NAMED else many
+            lines.append(
+                say("No detectable effect (at most {size}): {keys}.", size=size, keys=named)
             )
-            lines.append(f"{NO_EFFECT.capitalize()} (at most {size}): {named}.")
         if found.unread:
-            lines.append(f"No rule reads {counted(len(found.unread), 'other key')} in this game.")
+            lines.append(
+                say("No rule reads {n:,} other {n:key|keys} in this game.", n=len(found.unread))
+            )
         return paragraph(*lines)
 
     def __repr__(self) -> str:
@@ -124,15 +141,18 @@ class Sensitivity(Answer):
         felt = [effect for effect in found.effects if effect.sign]
         shown = felt[:_SHOWN]
         columns = {
-            "key": [text.spelled(effect.nudge.key.name) for effect in shown],
-            "change": [" → ".join(map(text.spelled, effect.nudge[1:])) for effect in shown],
-            "origin": [effect.nudge.key.origin for effect in shown],
-            "effect": [signed(effect.change, rate) for effect in shown],
+            say("key"): [text.spelled(effect.nudge.key.name) for effect in shown],
+            say("change"): [" → ".join(map(text.spelled, effect.nudge[1:])) for effect in shown],
+            say("origin"): [terms.origin(effect.nudge.key.origin) for effect in shown],
+            say("effect"): [signed(effect.change, rate) for effect in shown],
         }
-        opening = (
-            f"{found.metric.name} is {written(found.usual, rate)}. Of "
-            f"{counted(len(found.effects), 'change')} tried, {len(felt)} detectably "
-            f"move{'s' * (len(felt) == 1)} it."
+        opening = say(
+            "{metric} is {usual}. Of {n:,} {n:change|changes} tried, {felt} detectably "
+            "{felt:moves|move} it.",
+            metric=terms.quoted(found.metric.name),
+            usual=written(found.usual, rate),
+            n=len(found.effects),
+            felt=len(felt),
         )
         parts = [
             text.title(found.cells[0].experiment),
@@ -142,10 +162,12 @@ class Sensitivity(Answer):
             self._readings(),
         ]
         trials = [effect.trials for effect in found.effects] or [found.usual_trials]
-        basis = (
-            f"{span(trials)} trials a change, on the same dice, "
-            f"seed {self._seed}. The effects' intervals allow for their number: all hold at once, "
-            "95% of the time. Numbers move by a tenth (whole ones by at least 1); tables do not."
+        basis = say(
+            "{count} trials a change, on the same dice, seed {seed}. The effects' intervals "
+            "allow for their number: all hold at once, 95% of the time. Numbers move by a "
+            "tenth (whole ones by at least 1); tables do not.",
+            count=span(trials),
+            seed=self._seed,
         )
         return laid_out(parts, basis, self.to_dict())
 
@@ -156,4 +178,6 @@ def _named(nudge: Nudge) -> dict[str, Any]:
 
 def _set(nudges: Sequence[Nudge]) -> str:
     said = [assigned({nudge.key.name: nudge.value}) for nudge in nudges]
-    return ", ".join(said) if len(said) <= 4 else f"{', '.join(said[:3])} and {len(said) - 3} more"
+    if len(said) <= 4:
+        return ", ".join(said)
+    return say("{some} and {n} more", some=", ".join(said[:3]), n=len(said) - 3)

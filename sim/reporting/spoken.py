@@ -43,6 +43,11 @@ class Spoken:
             setattr(cls, method, _speaking(vars(cls)[method], None if method in _SHOWING else "en"))
 
 
+def in_own_language(method: Callable[P, R]) -> Callable[P, R]:
+    """For any other method of a `Spoken` that gives words."""
+    return _speaking(method, None)
+
+
 def _speaking(method: Callable[..., R], lang: str | None) -> Callable[..., R]:
     @wraps(method)
     def spoken(self: Spoken, *given: Any, **named: Any) -> R:

@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from sim.core import language
 from sim.core.experiment import Experiment
-from sim.core.grammar import FIXED, THIN
-from sim.reporting import figures
+from sim.core.language import french, say, translated
+from sim.reporting import figures, terms
+from sim.reporting.figures import spelled as spelled
 
 if TYPE_CHECKING:
     from sim.core.measurement import Measurement
 
 Row = Mapping[str, Any]
-
-
-def spelled(value: Any) -> str:
-    """A key's value as the command line takes it, with nothing that a terminal would obey."""
-    if isinstance(value, list):
-        return "; ".join(map(spelled, value))
-    if isinstance(value, str):
-        if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
-            value = value[2:].partition("\n")[0]
-        return "".join(c if c.isprintable() or c in (THIN, FIXED) else " " for c in value)
-    return f"{value:.10g}" if isinstance(value, float) else json.dumps(value)
 
 
 def wrap(text: str, indent: str = "") -> str:
@@ -42,11 +32,12 @@ def _width() -> int:
 
 def table(columns: Mapping[str, Sequence[str]], left: int = 1) -> str:
     """Aligned columns. The first `left` are labels, repeated if the others need several tables."""
-    padded = []
+    padded, height = [], max(title.count("\n") for title in columns)
     for place, (title, entries) in enumerate(columns.items()):
-        width = max(len(title), *map(len, entries))
+        heading = [""] * (height - title.count("\n")) + title.split("\n")
+        width = max(map(len, [*heading, *entries]))
         align = str.ljust if place < left else str.rjust
-        padded.append([align(title, width), "─" * width, *(align(e, width) for e in entries)])
+        padded.append([align(line, width) for line in (*heading, "─" * width, *entries)])
     parts: list[list[list[str]]] = [padded[:left]]
     for column in padded[left:]:
         if len(parts[-1]) > left and sum(len(c[0]) + 2 for c in [*parts[-1], column]) > _width():
@@ -77,9 +68,26 @@ def assumptions(head: Row) -> str:
         for path in paths
     )
     count = len(head["rulings"])
-    parts = [f"stand-ins ({', '.join(groups)})"] * bool(groups)
-    parts += [f"{count} ruling{'s' * (count > 1)}"] * bool(count)
-    return f"Rests on {' and '.join(parts)}: see `sim rules {head['experiment']}`." * bool(parts)
+    parts = [say("stand-ins ({keys})", keys=", ".join(groups))] * bool(groups)
+    parts += [say("{n} {n:ruling|rulings}", n=count)] * bool(count)
+    said = say("Rests on {parts}: see `sim rules {name}`.", parts=parts, name=head["experiment"])
+    return said * bool(parts)
+
+
+def foot(basis: str, head: Row) -> list[str]:
+    """What a result rests on: its trials, its assumptions, then its warnings."""
+    lines = [basis, assumptions(head), *map(translated, head["warnings"])]
+    return [line for line in lines if line]
+
+
+def metric_columns(ids: Sequence[str]) -> dict[str, Sequence[str]]:
+    """The labels of a table of metrics. French has the ids too, as JSON and spreadsheets do."""
+    return {say("metric"): [*map(terms.metric, ids)]} | ({"id": ids} if french() else {})
+
+
+def key_columns(cells: Sequence[Row]) -> dict[str, list[str]]:
+    """The labels of a table that has a row for each of these settings."""
+    return {terms.key_heading(key): [terms.value(c[key], key) for c in cells] for key in cells[0]}
 
 
 def _figures(row: Row, rates: set[str]) -> tuple[float, float, float, bool]:
@@ -88,16 +96,14 @@ def _figures(row: Row, rates: set[str]) -> tuple[float, float, float, bool]:
 
 def _one_cell(rows: Sequence[Row], rates: set[str]) -> str:
     exact = rows[0]["trials"] is None
-    return table(
-        {
-            "metric": [row["metric"] for row in rows],
-            "mean": [figures.value(*_figures(row, rates)) for row in rows],
-            "exactly" if exact else "95% interval": [
-                row["fraction"] if exact else figures.interval(*_figures(row, rates))
-                for row in rows
-            ],
-        }
-    )
+    labels = metric_columns([row["metric"] for row in rows])
+    columns = {
+        say("mean"): [figures.value(*_figures(row, rates)) for row in rows],
+        say("exactly" if exact else "95% interval"): [
+            row["fraction"] if exact else figures.interval(*_figures(row, rates)) for row in rows
+        ],
+    }
+    return table(labels | columns, left=len(labels))
 
 
 def _entry(row: Row, rates: set[str]) -> str:
@@ -108,22 +114,28 @@ def _many_cells(
     found: Measurement, cells: Sequence[Mapping[str, Row]], shown: Sequence[str]
 ) -> str:
     rates = {m.name for cell in found.cells for m in cell.experiment.metrics() if m.rate}
-    columns = {key: [spelled(c.swept[key]) for c in found.cells] for key in found.cells[0].swept}
+    columns = key_columns([cell.swept for cell in found.cells])
     if found.plan and found.plan.precision:
-        columns["trials"] = [f"{tally.trials:,}" for tally in found.tallies]
+        columns[say("trials")] = [language.number(tally.trials, ",") for tally in found.tallies]
     for name in shown:
-        columns[name] = [_entry(rows[name], rates) if name in rows else "" for rows in cells]
+        entries = [_entry(rows[name], rates) if name in rows else "" for rows in cells]
+        columns[terms.metric_heading(name)] = entries
     return table(columns, left=len(found.cells[0].swept))
 
 
 def _basis(found: Measurement) -> str:
     if found.plan is None:
-        return "Exact: every combination of dice was played."
-    least, most = (pick(tally.trials for tally in found.tallies) for pick in (min, max))
-    count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-    each = " a cell" if len(found.cells) > 1 else ""
-    margins = f" ± gives the 95% interval, and a bare 0 is under {4 / least:.1g}." if each else ""
-    return f"{count} trial{'s' * (most > 1)}{each}, seed {found.plan.seed}.{margins}"
+        return say("Exact: every combination of dice was played.")
+    counts = [tally.trials for tally in found.tallies]
+    facts = {"count": figures.span(counts), "most": max(counts), "seed": str(found.plan.seed)}
+    if len(found.cells) == 1:
+        return say("{count} {most:trial|trials}, seed {seed}.", **facts)
+    return say(
+        "{count} {most:trial|trials} a cell, seed {seed}. ± gives the 95% interval, and a"
+        " bare 0 is under {bound:.1g}.",
+        bound=4 / min(counts),
+        **facts,
+    )
 
 
 def measurement(found: Measurement) -> str:
@@ -144,15 +156,15 @@ def measurement(found: Measurement) -> str:
         body = _one_cell([cells[0][name] for name in shown], rates)
     notes = [_basis(found)]
     if unseen := len(names) - len(shown):
-        notes.append(
-            f"{unseen} other outcomes {'never occurred' if found.plan else 'cannot occur'}."
-        )
+        never = say("{n} other {n:outcome|outcomes} never occurred.", n=unseen)
+        cannot = say("{n} other {n:outcome|outcomes} cannot occur.", n=unseen)
+        notes.append(never if found.plan else cannot)
     if details:
-        notes.append(f"{len(details)} detailed metrics are in --json and summary().")
-    head = found.head()
-    foot = [" ".join(notes), assumptions(head), *head["warnings"]]
+        notes.append(
+            say("{n} detailed {n:metric is|metrics are} in --json and summary().", n=len(details))
+        )
     heading = title(first.experiment, first.swept if len(cells) > 1 else ())
-    return "\n\n".join([heading, body, "\n".join(wrap(line) for line in foot if line)])
+    return "\n\n".join([heading, body, "\n".join(map(wrap, foot(" ".join(notes), found.head())))])
 
 
 def keys(rows: Sequence[Row]) -> str:
@@ -160,5 +172,5 @@ def keys(rows: Sequence[Row]) -> str:
     return "\n".join(
         f"{row['key']} = {spelled(row['value'])}  [{row['origin']}]\n"
         + wrap(f"{row['meaning']} ({row['legal']})", indent="    ")
-        for row in rows
+        for row in map(terms.described, rows)
     )

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.figures import WIN, sign
+from sim.core import language
 from sim.core.intervals import Estimate
-from sim.reporting import saving, study_file, text
+from sim.core.language import later, say, translated
+from sim.reporting import saving, study_file, terms, text
 from sim.reporting.answer import (
     Answer,
     Row,
     assigned,
-    counted,
+    gap,
     laid_out,
     paragraph,
     plain,
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
     from sim.analysis.tune import Reading, Tuned
     from sim.core.experiment import Experiment
 
-_HOLDS, _UNSURE = "holds", "unsure"
+_HOLDS, _UNSURE = later("holds"), later("unsure")
 
 
 class Tuning(Answer):
@@ -113,15 +115,20 @@ class Tuning(Answer):
 
     def _verdict(self) -> str:
         tuned = self._tuned
-        figures = "; ".join(
-            f"{goal.name} is {_written(goal, figure)}, for a target of "
-            f"{plain(goal.target, goal.rate and not goal.figure.minus)} within "
-            f"{plain(goal.tolerance, goal.rate).replace('%', ' points')}"
+        figures = say("; ").join(
+            say(
+                "{metric} is {figure}, for a target of {target} within {tolerance}",
+                metric=terms.goal(goal, terms.quoted),
+                figure=_written(goal, figure),
+                target=plain(goal.target, goal.rate and not goal.figure.minus),
+                tolerance=gap(goal.tolerance, goal.rate),
+            )
             for goal, figure in zip(tuned.goals, tuned.best.figures, strict=True)
         )
+        facts = {"best": assigned(self.best), "figures": figures}
         if self.reached:
-            return f"Reached at {assigned(self.best)}: {figures}."
-        return f"Not reached. The closest is {assigned(self.best)}: {figures}."
+            return say("Reached at {best}: {figures}.", **facts)
+        return say("Not reached. The closest is {best}: {figures}.", **facts)
 
     def _range(self) -> str:
         said = []
@@ -130,16 +137,20 @@ class Tuning(Answer):
             if len(set(own)) > 1:
                 said.append(f"{axis.name}={('..' if axis.ordered else ',').join(own)}")
         if not said:
-            return "No neighbouring value does as well."
-        alone = " (one key at a time)" * (len(self._tuned.axes) > 1)
-        return f"As good as the best{alone}: {' '.join(said)}."
+            return say("No neighbouring value does as well.")
+        return say(
+            "As good as the best{several: (one key at a time)|}: {values}.",
+            several=len(self._tuned.axes) > 1,
+            values=" ".join(said),
+        )
 
     def _table(self, labels: Mapping[str, list[str]], readings: list[Reading]) -> dict[str, Any]:
         figures = {
-            goal.name: [_written(goal, reading.figures[number]) for reading in readings]
+            terms.goal(goal): [_written(goal, reading.figures[number]) for reading in readings]
             for number, goal in enumerate(self._tuned.goals)
         }
-        return {**labels, **figures, "trials": [f"{reading.trials:,}" for reading in readings]}
+        trials = [language.number(reading.trials, ",") for reading in readings]
+        return {**labels, **figures, say("trials"): trials}
 
     def _styles(self) -> list[str]:
         tuned = self._tuned
@@ -154,34 +165,42 @@ class Tuning(Answer):
         if not worst:
             return []
         failing = [name for name, verdict in worst.items() if verdict not in (_HOLDS, _UNSURE)]
-        said = "No style of play detectably misses the target:"
+        said = say("No style of play detectably misses the target:")
         if failing:
-            said = f"The target is missed when the bots play {', '.join(failing)}:"
-        columns = self._table({"every bot plays": list(worst)}, list(tuned.styles.values()))
-        return [paragraph(said), text.table(columns | {"verdict": list(worst.values())})]
+            styles = ", ".join(terms.value(name, "doctrine") for name in failing)
+            said = say("The target is missed when the bots play {styles}:", styles=styles)
+        labels = {say("every bot plays"): [terms.value(name, "doctrine") for name in worst]}
+        columns = self._table(labels, list(tuned.styles.values()))
+        columns[say("verdict")] = [*map(translated, worst.values())]
+        return [paragraph(said), text.table(columns)]
 
     def _metrics(self) -> str:
         rows = {own["metric"]: own for own in self._tuned.measurement.rows()}
         metrics = {metric.name: metric for metric in self.experiment.metrics()}
         shown = worth_showing([*metrics.values()], [name for name in rows if rows[name]["mean"]])
+        labels = text.metric_columns(shown)
         means = [
             written(Estimate(*(rows[name][end] for end in Estimate._fields)), metrics[name].rate)
             for name in shown
         ]
-        return text.table({"metric": shown, "at the best": means})
+        return text.table(labels | {say("at the best"): means}, left=len(labels))
 
     def _basis(self) -> str:
         tuned, plan = self._tuned, self._tuned.measurement.plan
         assert plan is not None
-        return (
-            f"{counted(tuned.best.trials, 'trial')} at the best, on other dice than the search's; "
-            f"{tuned.rolled:,} in all, over {counted(len(tuned.searched), 'value')}; seed "
-            f"{plan.seed}. ± gives the 95% interval."
+        return say(
+            "{n:,} {n:trial|trials} at the best, on other dice than the search's; {rolled:,} "
+            "in all, over {values:,} {values:value|values}; seed {seed}. ± gives the 95% "
+            "interval.",
+            n=tuned.best.trials,
+            rolled=tuned.rolled,
+            values=len(tuned.searched),
+            seed=plan.seed,
         )
 
     def __repr__(self) -> str:
         good = self._as_good()
-        labels = {key: [text.spelled(reading.values[key]) for reading in good] for key in self.best}
+        labels = text.key_columns([reading.values for reading in good]) if good else {}
         parts = [
             text.title(self.experiment, self.best),
             paragraph(self._verdict(), self._range()),
@@ -201,5 +220,6 @@ def _under_a_style(goal: Goal, figure: Estimate) -> str:
         return _HOLDS
     way = sign(figure.low - goal.target, figure.high - goal.target)
     if way and goal.figure.minus:
-        return f"favours {(goal.figure.term if way > 0 else goal.figure.minus).metric[len(WIN) :]}"
-    return (_UNSURE, "too high", "too low")[way]
+        side = (goal.figure.term if way > 0 else goal.figure.minus).metric[len(WIN) :]
+        return later("favours {side}", side=language.name(side))
+    return (_UNSURE, later("too high"), later("too low"))[way]

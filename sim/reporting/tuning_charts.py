@@ -13,10 +13,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from sim.core import grammar
 from sim.core.intervals import Estimate
-from sim.reporting import charts, style, text
+from sim.core.language import french, say
+from sim.reporting import charts, style, terms, text
 from sim.reporting.amount import Amount
-from sim.reporting.answer import assigned, span, written
+from sim.reporting.answer import assigned, written
+from sim.reporting.figures import span
 from sim.reporting.found import rows_of
 from sim.reporting.style import Sheet
 
@@ -34,15 +37,21 @@ _MOST_PANELS, _MOST_BARS = 8, 15
 
 
 def note(said: str, head: Head) -> str:
-    return f"{said}, seed {head['seed']}." + " Rests on stand-ins." * bool(head["stand_ins"])
+    said = say("{said}, seed {seed}.", said=said, seed=head["seed"])
+    return " ".join([said, say("Rests on stand-ins.")]) if head["stand_ins"] else said
 
 
 def _scale(axis: Axis, rate: bool, label: str, unit: str = "%") -> None:
     factor, unit = (100, unit) if rate else (1, "")
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value * factor:z,.6g}{unit}"))
+    local = grammar.digits if french() else str  # ticks are written later, as they are drawn
+    axis.set_major_formatter(FuncFormatter(lambda value, _: local(f"{value * factor:z,.6g}{unit}")))
     axis.set_label_text(label)
     axis.grid(True)
+
+
+def _in_points(what: str) -> str:
+    return say("{what}, in percentage points", what=what)
 
 
 def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
@@ -61,10 +70,11 @@ def differences(found: Mapping[tuple[str, str], Difference], title: str, head: H
         if variant in variants and (alone or metric in metrics[:_MOST_PANELS]):
             amount = Amount(*own.change, False, own.trials, head["seed"], bool(head["stand_ins"]))
             # Metrics share a scale only with their own kind.
-            kind = metric.partition(".")[0] + ".*" * ("." in metric) if alone else metric
-            panel = "rates" if alone and own.metric.rate else kind
-            panel += ", in percentage points" * own.metric.rate
-            amounts[panel, metric if alone else variant] = (
+            family, dot, _ = metric.partition(".")
+            panel = terms.family(family) if alone and dot else terms.metric(metric)
+            if own.metric.rate:
+                panel = _in_points(say("rates") if alone else panel)
+            amounts[panel, terms.metric(metric) if alone else variant] = (
                 amount.points if own.metric.rate else amount
             )
     rows = rows_of(amounts, "panel", "name")
@@ -79,17 +89,19 @@ def search(tuned: Tuned, head: Head) -> Sheet:
     across = min(len(panels), 2)
     down = -(-len(panels) // across)
     legend = {
-        "tried": Line2D([], [], **style.series(0, joined=False)),
-        "best": Line2D([], [], **style.series(1, joined=False)),
-        "target": Patch(color=_PALE_GREEN),
-        "as good": Patch(facecolor=style.FAINT, edgecolor=style.MUTED, linestyle=":"),
+        say("tried"): Line2D([], [], **style.series(0, joined=False)),
+        say("value::best"): Line2D([], [], **style.series(1, joined=False)),
+        say("target"): Patch(color=_PALE_GREEN),
+        say("as good"): Patch(facecolor=style.FAINT, edgecolor=style.MUTED, linestyle=":"),
     }
-    title = (
-        f"{'Reached at' if head['reached'] else 'Not reached; closest at'} {assigned(head['best'])}"
+    title = say(
+        "Reached at {best}" if head["reached"] else "Not reached; closest at {best}",
+        best=assigned(head["best"]),
     )
-    said = (
-        f"95% intervals; {span(reading.trials for reading in tuned.searched)} trials a value "
-        f"tried, and {tuned.best.trials:,} fresh ones at the best"
+    said = say(
+        "95% intervals; {count} trials a value tried, and {n:,} fresh ones at the best",
+        count=span(reading.trials for reading in tuned.searched),
+        n=tuned.best.trials,
     )
     figure = style.sheet(3.2 if across == 1 else 2.4 * down, title, note(said, head), legend)
     places = figure.subplots(down, across, squeeze=False).ravel()
@@ -105,10 +117,11 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     line = [
         own for own in tuned.searched if {**own.values, key: 0} == {**tuned.best.values, key: 0}
     ]
-    names = [text.spelled(own.values[key]) for own in line]
+    names = [terms.value(own.values[key], key) for own in line]
 
     def place(reading: Reading) -> Any:
-        return reading.values[key] if ordered else names.index(text.spelled(reading.values[key]))
+        value = reading.values[key]
+        return value if ordered else names.index(terms.value(value, key))
 
     axes.axhspan(
         goal.target - goal.tolerance, goal.target + goal.tolerance, color=_PALE_GREEN, zorder=0.3
@@ -124,10 +137,12 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     if ordered:
         whole = all(isinstance(place(own), int) for own in line)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 2.5, 5, 10]))
+        if french():
+            axes.xaxis.set_major_formatter(lambda value, _: grammar.digits(f"{value:z,.6g}"))
     else:
         axes.set_xticks(range(len(names)), names, rotation=90 * (len("".join(names)) > 30))
-    axes.set_xlabel(key)
-    _scale(axes.yaxis, goal.rate, textwrap.fill(goal.name, 28))
+    axes.set_xlabel(terms.key(key))
+    _scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal), 28))
 
 
 @style.applied()
@@ -136,11 +151,17 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
     for effect in found.effects:
         by_key.get(effect.nudge.key.name, []).append(effect)
     shown, metric = list(by_key.items())[:_MOST_BARS], found.metric
-    title = title or f"What moves {metric.name}, which is {written(found.usual, metric.rate)}"
-    said = (
-        f"{len(shown)} of the {len(by_key)} keys with a detectable effect. A bar is named by the "
-        "value tried. Intervals hold all at once, 95% of the time; up to "
-        f"{max((effect.trials for effect in found.effects), default=0):,} trials a change"
+    title = title or say(
+        "What moves {metric}, which is {usual}",
+        metric=terms.quoted(metric.name),
+        usual=written(found.usual, metric.rate),
+    )
+    said = say(
+        "{shown} of the {keys} keys with a detectable effect. A bar is named by the value"
+        " tried. Intervals hold all at once, 95% of the time; up to {n:,} trials a change",
+        shown=len(shown),
+        keys=len(by_key),
+        n=max((effect.trials for effect in found.effects), default=0),
     )
     colours = {"rulebook": style.BAR, "ruling": _PALE_ORANGE, "stand-in": "#c9ced3"}
     hatches = {"rulebook": "", "ruling": "///", "stand-in": ""}
@@ -149,7 +170,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
         for origin, colour in colours.items()
         if any(effects[0].nudge.key.origin == origin for _, effects in shown)
     }
-    legend = {origin: Patch(**look) for origin, look in looks.items()}
+    legend = {terms.origin(origin): Patch(**look) for origin, look in looks.items()}
     figure = style.sheet(0.36 * len(shown) + 0.9, title, note(said, head), legend)
     axes = figure.subplots()
     reach = max((max(-e.change.low, e.change.high) for _, own in shown for e in own), default=1)
@@ -177,7 +198,8 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
     axes.tick_params("y", length=0)
     axes.spines["left"].set_visible(False)
     axes.axvline(0, color=style.MUTED, linewidth=0.8)
-    _scale(axes.xaxis, metric.rate, "change" + ", in percentage points" * metric.rate, unit="")
+    change = say("effect::change")
+    _scale(axes.xaxis, metric.rate, _in_points(change) if metric.rate else change, unit="")
     return figure
 
 
@@ -191,19 +213,25 @@ def _folded(label: str) -> str:
 def agreement(findings: Sequence[Finding], head: Head) -> Sheet:
     shown = sorted(findings, key=lambda finding: finding.agrees)[: 2 * _MOST_PANELS]
     legend = {
-        "happened": Line2D([], [], **style.series(1, joined=False)),
-        "model": Line2D([], [], **style.series(0, joined=False)),
-        "chance allows": Patch(color=style.FAINT),
+        say("happened"): Line2D([], [], **style.series(1, joined=False)),
+        say("model"): Line2D([], [], **style.series(0, joined=False)),
+        say("chance allows"): Patch(color=style.FAINT),
     }
-    title = f"{head['games']:,} games {'agree' if head['agrees'] else 'disagree'} with the model"
-    said = f"95% intervals; {span(own['trials'] for own in head['by_setting'])} trials a setting"
+    title = say(
+        "{n:,} {n:game|games} {agree:{n:agrees|agree}|{n:disagrees|disagree}} with the model",
+        n=head["games"],
+        agree=head["agrees"],
+    )
+    count = span(own["trials"] for own in head["by_setting"])
+    said = say("95% intervals; {count} trials a setting", count=count)
     figure = style.sheet(0.85 * len(shown) + 0.1, title, note(said, head), legend)
     for axes, own in zip(figure.subplots(len(shown), squeeze=False)[:, 0], shown, strict=True):
         axes.axvspan(*own.expected, color=style.FAINT, zorder=0)
         mean, reach = _whiskers([own.predicted])
         axes.errorbar(mean, -0.3, xerr=reach, **style.series(0, joined=False))
         axes.plot(own.observed, 0.3, **style.series(1, joined=False))
-        axes.set_title(f"{own.metric.name}: {'agrees' if own.agrees else 'disagrees'}")
+        verdict = say("agrees" if own.agrees else "disagrees")
+        axes.set_title(terms.labelled(terms.metric(own.metric.name), verdict))
         axes.set(yticks=[], ylim=(-1, 1))
         axes.spines["left"].set_visible(False)
         _scale(axes.xaxis, own.metric.rate, "")
