@@ -14,6 +14,7 @@ from sim.core import intervals, runner
 from sim.core.experiment import Experiment, Metric
 from sim.core.fold import fold, roll_outcomes
 from sim.core.intervals import Estimate, Z
+from sim.core.language import later
 from sim.core.options import Plan
 from sim.core.player import Player
 from sim.core.tally import Tally
@@ -167,8 +168,13 @@ class Roller:
         if not precision or (widest := max(map(Sample.margin, samples), default=0)) <= precision:
             return []
         return [
-            f"Precision ±{precision:g} was not reached: at the cap of {self.plan.trials:,} trials "
-            f"the margin is up to ±{widest:.2g}. Allow more trials."
+            later(
+                "Precision ±{precision:g} was not reached: at the cap of {cap:,} trials the "
+                "margin is up to ±{margin:.2g}. Allow more trials.",
+                precision=precision,
+                cap=self.plan.trials,
+                margin=widest,
+            )
         ]
 
     def _show(self, work: int, status: runner.Status) -> None:

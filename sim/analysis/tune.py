@@ -15,6 +15,7 @@ from sim.core import keys
 from sim.core.batch import seed_key
 from sim.core.experiment import Experiment
 from sim.core.intervals import Estimate
+from sim.core.language import later
 from sim.core.measurement import Measurement
 from sim.core.study import Study
 from sim.core.sweep import Cell
@@ -133,21 +134,32 @@ class _Tuner:
         return readings
 
     def warnings(self, best: Point) -> list[str]:
-        race, said = self.race, []
+        race, said = self.race, list[str]()
         if race.refused:
             point, error = next(iter(race.refused.items()))
             values = " ".join(f"{key}={value}" for key, value in self.values(point).items())
-            said.append(f"The rules refuse {len(race.refused)} values tried. At {values}: {error}")
+            said.append(
+                later(
+                    "The rules refuse {n} {n:value|values} tried. At {values}: {reason}",
+                    n=len(race.refused),
+                    values=values,
+                    reason=str(error),
+                )
+            )
         if len(self.axes) == 1 and self.axes[0].ordered and len(self.goals) == 1:
             # Only points that are surely off the target count, since noise crosses it all the time.
             sure = [p for p in sorted(race.samples) if race.miss(p) > 1 + 1.5 * race.noise(p)]
             elsewhere = [
-                f"{self.axes[0].value(a[0]):g} and {self.axes[0].value(b[0]):g}"
+                later(
+                    "between {low:g} and {high:g}",
+                    low=self.axes[0].value(a[0]),
+                    high=self.axes[0].value(b[0]),
+                )
                 for a, b in pairwise(sure)
                 if race.errors(a)[0] * race.errors(b)[0] < 0 and not a <= best <= b
             ]
             if elsewhere:
-                said.append(f"The target is also crossed between {', between '.join(elsewhere)}.")
+                said.append(later("The target is also crossed {places}.", places=elsewhere))
         return said
 
 
@@ -167,8 +179,13 @@ def tune(
     # The search's luck and the measurement's both count, hence the square root of 2.
     margins = [float(f"{2**0.5 * final.estimate(goal.figure).margin:.2g}") for goal in goals]
     if any(margin > goal.tolerance for goal, margin in zip(goals, margins, strict=True)):
-        effect = "the verdict is unsure" if strict else "it was widened"
-        warnings.append(f"These trials are too few for the tolerance, so {effect}. Allow more.")
+        warnings.append(
+            later(
+                "These trials are too few for the tolerance, so {strict:the verdict is unsure|it "
+                "was widened}. Allow more.",
+                strict=strict,
+            )
+        )
         if not strict:
             tuner.goals = tuner.race.goals = [
                 goal._replace(tolerance=max(goal.tolerance, margin))
@@ -176,7 +193,7 @@ def tune(
             ]
     worst = max(map(abs, racing.errors(final, tuner.goals)))
     if 1 < worst <= 1 + racing.noise(final, tuner.goals):
-        warnings.append("The miss is so narrow that it may be luck; more trials would tell.")
+        warnings.append(later("The miss is so narrow that it may be luck; more trials would tell."))
     as_good = {axis.name: tuner.as_good(best, final, number) for number, axis in enumerate(axes)}
     styles, race = tuner.styles(experiment, final), tuner.race
     return Tuned(

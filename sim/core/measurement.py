@@ -9,6 +9,7 @@ from typing import Any
 from sim.core import intervals, runner
 from sim.core.batch import seed_key
 from sim.core.errors import InputError
+from sim.core.language import later
 from sim.core.options import Plan
 from sim.core.player import Player
 from sim.core.provenance import provenance
@@ -70,10 +71,14 @@ class Measurement:
             for cell, tally in zip(self.cells, self.tallies, strict=True)
         ]
         missed = sum(margin > self.plan.precision for margin in margins)
-        text = (
-            f"Precision ±{self.plan.precision:g} was not reached in {missed:,} of {len(margins):,} "
-            f"cells: at the cap of {self.plan.trials:,} trials the margin is up to "
-            f"±{max(margins):.2g}. Allow more trials."
+        text = later(
+            "Precision ±{precision:g} was not reached in {missed:,} of {cells:,} cells: at "
+            "the cap of {cap:,} trials the margin is up to ±{margin:.2g}. Allow more trials.",
+            precision=self.plan.precision,
+            missed=missed,
+            cells=len(margins),
+            cap=self.plan.trials,
+            margin=max(margins),
         )
         return [text] if missed else []
 

@@ -5,7 +5,7 @@ from typing import Any
 from markupsafe import Markup
 
 from sim.reporting import board_looks as looks
-from sim.reporting import markup
+from sim.reporting import board_words, markup
 from sim.reporting.board import Board
 from sim.reporting.replay_page import Events, log
 
@@ -29,6 +29,7 @@ def battle(experiment: Any, events: Events) -> Markup:
         "actors": board.actors,
         "turns": numbers("turn"),
         "activations": numbers("activation"),
+        "words": board_words.for_script(board),
     }
     outcome = [events[number]["text"] for number in numbers("result")]
     return Markup(markup.document("battle", data=data, log=log(events), outcome=outcome))

@@ -10,9 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 
+from sim.core.language import say
 from sim.reporting import board_looks as looks
 from sim.reporting import style, text
 from sim.reporting.board import Board, Thing
+from sim.reporting.board_words import named, state
 from sim.reporting.replay import Replay
 from sim.reporting.replay_page import Events
 from sim.reporting.wording import label
@@ -44,15 +46,20 @@ def stills(replay: Replay, turns: Sequence[int], title: str) -> style.Sheet:
     """The table at the end of each of these turns, with that turn's moves."""
     across = min(len(turns), 2)
     down = -(-len(turns) // across)
-    note = f"One game: trial {replay.trial} of seed {replay.seed}. Lines are that turn's moves."
-    note += " Rests on stand-ins." * bool(replay.to_dict()["stand_ins"])
+    note = say(
+        "One game: trial {trial} of seed {seed}. Lines are that turn's moves.",
+        trial=replay.trial,
+        seed=replay.seed,
+    )
+    if replay.to_dict()["stand_ins"]:
+        note += " " + say("Rests on stand-ins.")
     boards = [Board(until(replay.events, turn)) for turn in turns]
     legend = {name: key for board in boards for name, key in _legend(board).items()}
     figure = style.sheet(down * (6.5 / across + 0.3), title, note, legend)
     for place, (turn, board) in enumerate(zip(turns, boards, strict=True), 1):
         axes = figure.add_subplot(down, across, place)
         draw(axes, board, since=len(until(replay.events, turn - 1)) if turn else len(board.changes))
-        axes.set_title(f"End of turn {turn}" if turn else "Set-up")
+        axes.set_title(say("End of turn {turn}", turn=turn) if turn else say("Set-up"))
     return figure
 
 
@@ -153,13 +160,13 @@ def _legend(board: Board) -> Legend:
     for number, name in enumerate(board.sides):
         side = looks.side(number)
         look: dict[str, Any] = {"marker": side.outline or "o", "mfc": side.fill, "mec": style.INK}
-        legend[text.spelled(name)] = Line2D([], [], ls="none", ms=7, mew=0.4, **look)
-    legend["killed"] = Line2D([], [], ls="none", marker="x", color=style.MUTED)
+        legend[text.spelled(label(name))] = Line2D([], [], ls="none", ms=7, mew=0.4, **look)
+    legend[state("killed")] = Line2D([], [], ls="none", marker="x", color=style.MUTED)
     for name, thing in _markers(board):
-        legend[label(thing["name"] if name == "token" else name)] = Line2D([], [], **_marker(name))
-    legend["zone"] = Patch(fill=False, edgecolor=style.MUTED, linestyle="--")
+        legend[state(thing["name"] if name == "token" else name)] = Line2D([], [], **_marker(name))
+    legend[say("deployment::zone")] = Patch(fill=False, edgecolor=style.MUTED, linestyle="--")
     if board.having(what="objective"):
-        legend["objective"] = Patch(fill=False, edgecolor=_GOLD, linewidth=1.5)
+        legend[label("objective")] = Patch(fill=False, edgecolor=_GOLD, linewidth=1.5)
     for piece in board.having(what="terrain"):
-        legend[label(piece["name"])] = Patch(**_ground(piece["name"]))
+        legend[named(board, piece)] = Patch(**_ground(piece["name"]))
     return legend

@@ -7,6 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from sim.core import language
+from sim.core.language import say
 from sim.ombre import maps
 from sim.ombre.campaign import Ombre
 from sim.ombre.rules import Building, Colour
@@ -30,7 +32,8 @@ def campaign(ombre: Ombre, events: Events, logs: bool = True) -> Markup:
 
 
 def _stages(drawn: maps.Map, events: Events) -> Iterator[dict[str, Any]]:
-    yield {"picture": _picture(drawn, [], "At the start"), "caption": "At the start"}
+    start = say("At the start")
+    yield {"picture": _picture(drawn, [], start), "caption": start}
     turn: list[Any] = []
     for event in events:
         turn.append(event)
@@ -38,7 +41,10 @@ def _stages(drawn: maps.Map, events: Events) -> Iterator[dict[str, Any]]:
             drawn = _after(drawn, turn)
             picture = _picture(drawn, turn, event["text"])
             stage = {"heading": turn[0]["text"], "log": log(turn[1:]), "picture": picture}
-            yield stage | {"caption": event["text"].replace("Power after turn", "Turn")}
+            caption = say(
+                "Turn {turn}: yellow {yellow}, blue {blue}, red {red}, green {green}", **event
+            )
+            yield stage | {"caption": caption}
             turn = []
 
 
@@ -59,20 +65,23 @@ def _picture(drawn: maps.Map, turn: Events, caption: str) -> Markup:
     hexes = []
     for number, hex_ in enumerate(drawn.hexes):
         x, y = (round(_RADIUS * along, 1) for along in centre(drawn, hex_))
-        terrain = [maps.TERRAIN[letter] for letter in hex_.terrain]
-        building = [str(hex_.building)] * bool(hex_.building)
+        terrain = [language.name(maps.TERRAIN[letter]) for letter in hex_.terrain]
+        building = [language.name(hex_.building)] * bool(hex_.building)
+        owner = language.name(hex_.owner)
         hexes.append(
             {
                 "x": x,
                 "y": y,
                 "number": number,
                 "fill": FILLS[hex_.owner],
-                "letter": hex_.owner.name[0],
+                "letter": owner[0].upper(),
                 "terrain": " ".join(name[:3] if terrain[1:] else name for name in terrain),
-                "building": "".join(building),
+                "building": "".join(building).partition(" ")[0],
                 "changed": number in taken,
                 "new": number in built,
-                "title": f"Hex {number}: {', '.join([str(hex_.owner), *terrain, *building])}",
+                "title": say(
+                    "Hex {n}: {what}", n=number, what=", ".join([owner, *terrain, *building])
+                ),
             }
         )
     width = round(_RADIUS * math.sqrt(3) * (drawn.width + 0.5))

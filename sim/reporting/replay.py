@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.core.experiment import Experiment
+from sim.core.language import later, say
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
-from sim.reporting import text
+from sim.reporting import terms, text
+from sim.reporting.narration import told
 from sim.reporting.spoken import Spoken
 
 if TYPE_CHECKING:
@@ -33,10 +35,8 @@ class Replay(Spoken):
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
-        cut = f"The log is too long: its last {self._left_out:,} events are left out."
-        return provenance(
-            [Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []
-        ) | {
+        cut = later("The log is too long: its last {n:,} events are left out.", n=self._left_out)
+        return provenance([Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []) | {
             "trial": self.trial,
             "events": self.events,
             "metrics": self.metrics,
@@ -47,22 +47,23 @@ class Replay(Spoken):
         from sim.reporting import replay_page
 
         file = replay_page.checked(path)
-        title = f"Trial {self.trial} of seed {self.seed}"
-        replay_page.save(file, self._experiment, self.events, title, self._notes())
+        replay_page.save(file, self._experiment, told(self.events), self._title(), self._notes())
         return file
 
+    def _title(self) -> str:
+        return say("Trial {trial} of seed {seed}", trial=self.trial, seed=self.seed)
+
     def _notes(self) -> list[str]:
-        head = self.to_dict()
-        outcome = ", ".join(
-            f"{metric.name} {self.metrics[metric.name]:.4g}"
-            for metric in self._experiment.metrics()
-            if not metric.detail and (self.metrics[metric.name] or "." not in metric.name)
+        outcome = say("outcomes::, ").join(
+            say("{metric} {value:.4g}", metric=terms.metric(own.name), value=self.metrics[own.name])
+            for own in self._experiment.metrics()
+            if not own.detail and (self.metrics[own.name] or "." not in own.name)
         )
-        foot = [f"Trial {self.trial} of seed {self.seed}: {outcome}.", text.assumptions(head)]
-        return [line for line in foot + head["warnings"] if line]
+        said = say("{trial}: {outcome}.", trial=self._title(), outcome=outcome)
+        return text.foot(said, self.to_dict())
 
     def __repr__(self) -> str:
         top = min((event["depth"] for event in self.events), default=0)
-        log = ["  " * (event["depth"] - top) + text.spelled(event["text"]) for event in self.events]
+        log = ["  " * (own["depth"] - top) + text.spelled(own["text"]) for own in told(self.events)]
         notes = "\n".join(map(text.wrap, self._notes()))
         return "\n\n".join([text.title(self._experiment), "\n".join(log), notes])

@@ -15,6 +15,7 @@ from sim.analysis.samples import Roller, Sample
 from sim.core.batch import seed_key
 from sim.core.experiment import Metric
 from sim.core.intervals import Estimate
+from sim.core.language import later
 from sim.warzone.ladder import LEVELS, Ladder, Table
 
 _MOST_EDITS = 5
@@ -77,7 +78,9 @@ def curve(
     ]
     warnings = roller.shortfall(samples)
     if any(rung.after.margin > rung.goal.tolerance for rung in rungs):
-        warnings.append("These trials are too few for the tolerance, so the edits are unsure.")
+        warnings.append(
+            later("These trials are too few for the tolerance, so the edits are unsure.")
+        )
     return Curved(ladder, metric, rungs, roller.rolled, warnings)
 
 

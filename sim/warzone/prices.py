@@ -12,6 +12,7 @@ from sim.analysis.samples import Roller, Sample
 from sim.core.batch import seed_key
 from sim.core.errors import InputError
 from sim.core.intervals import Estimate, Z
+from sim.core.language import later
 from sim.warzone.wares import Gift, Market
 
 _LOPSIDED = 0.1  # a side that wins less often, or loses less often, makes a poor scale
@@ -83,7 +84,7 @@ def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Ro
             "battle even with tune."
         )
     if not _LOPSIDED <= wins[0].mean <= 1 - _LOPSIDED:
-        warnings = [*warnings, "This battle is one-sided; an even one gives surer prices."]
+        warnings = [*warnings, later("This battle is one-sided; an even one gives surer prices.")]
 
     sample = Sample(variants, figures, key)
     roller.complete([sample])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sim.core import names
 from sim.core.errors import InputError, shown
 from sim.core.experiment import Experiment
+from sim.core.language import later
 from sim.warzone.battle.experiment import Warzone
 from sim.warzone.battle.forces import PERSONALITY, Force
 from sim.warzone.keys import armies
@@ -85,12 +86,14 @@ class Market:
 
     def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
         """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
-        gifts, refusals = [], []
+        gifts, refusals = [], list[str]()
         for kind, item in dict.fromkeys(self._named(items)):
             try:
                 gifts.append(self._gift(kind, item))
             except InputError as error:
-                refusals.append(f"{item} has no price here: {error}")
+                refusals.append(
+                    later("{item} has no price here: {reason}", item=item, reason=str(error))
+                )
         if not gifts:
             raise InputError(refusals[0] if refusals else "give --items at least one.", "items")
         return gifts, refusals

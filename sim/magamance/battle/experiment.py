@@ -5,8 +5,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
+from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiment import Engine, Metric
+from sim.core.language import later
 from sim.core.settings import Legal, group, printed
 from sim.magamance import fielding, lists
 from sim.magamance.battle import packing
@@ -42,7 +44,8 @@ def unplayed(
                 for rule in orders.skills + orders.deployed_skills
                 if rule not in Skill.ids()
             ]
-    return [f"These special rules are not played: {', '.join(rules)}."] if rules else []
+    said = later("These special rules are not played: {rules}.", rules=", ".join(rules))
+    return [said] if rules else []
 
 
 class Mission(BattleSettings):
@@ -164,7 +167,7 @@ class Mission(BattleSettings):
         }
 
     def warnings(self) -> Sequence[str]:
-        mission, found, fielded = self.rules.missions[self.mission], [], []
+        mission, found, fielded = self.rules.missions[self.mission], list[str](), []
         stocked = self.stocked()
         for name in SIDES:
             bought = self.bought(name)
@@ -181,8 +184,12 @@ class Mission(BattleSettings):
             found += fielding.in_a_battle(name, getattr(self, name), units, allowed)
             if allowed and not roles & set(allowed):
                 found.append(
-                    f"The {name} has no unit that {self.mission} deploys "
-                    f"({', '.join(allowed)}): all start in reserve."
+                    later(
+                        "The {side} has no unit that {mission} deploys ({roles}): all start in reserve.",
+                        side=language.name(name),
+                        mission=self.mission,
+                        roles=", ".join(allowed),
+                    )
                 )
             dominating = mission.objective == Objective.DOMINATION
             scorers = [
@@ -198,8 +205,13 @@ class Mission(BattleSettings):
             ]
             if mission.objective >= Objective.CAPTURE and not scorers:
                 found.append(
-                    f"The {name} has no {'infantry' if dominating else 'Troops on foot'}, "
-                    f"so it cannot score in {self.mission}."
+                    later(
+                        "The {side} has no {dominating:infantry|Troops on foot}, so it cannot score in "
+                        "{mission}.",
+                        side=language.name(name),
+                        dominating=dominating,
+                        mission=self.mission,
+                    )
                 )
         if self.attacker.points is self.defender.points is None:
             armies = [self.attacker.army, self.defender.army]

@@ -7,6 +7,7 @@ from pydantic import create_model, model_validator
 
 from sim.core import faces
 from sim.core.experiment import Engine, Metric
+from sim.core.language import later
 from sim.core.settings import FileName, Legal, group, stand_in
 from sim.magamance import fielding, lists
 from sim.magamance.battle.experiment import SIDES, check_stock, unplayed
@@ -167,9 +168,14 @@ class Magamance(_Entrants):
             self.fielded(), self.points, None if played else fitted.losses
         )
         if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
-            found.append(f"{absent[0]} is not used: there are only {self.players} players.")
+            found.append(
+                later(
+                    "{key} is not used: there are only {n} players.", key=absent[0], n=self.players
+                )
+            )
         if played:
-            return found + ["draws is not used with battles=played."] * (self.draws is not None)
+            unused = later("draws is not used with battles=played.")
+            return found + [unused] * (self.draws is not None)
         groups = tuple(f"{group}." for group in (*_OF_BATTLES, "armies"))
         stale = [
             key for key in changed if f"{key}.".startswith(groups) and self.odds == odds.SHIPPED
@@ -178,8 +184,11 @@ class Magamance(_Entrants):
         stale += [name for name in self.rules.missions if name not in fitted.missions]
         if stale:
             found.append(
-                f"The odds were not fitted with {', '.join(stale[:3])}. "
-                "Use battles=played, or `sim fit` and odds=FILE."
+                later(
+                    "The odds were not fitted with {keys}. Use battles=played, or `sim fit` and "
+                    "odds=FILE.",
+                    keys=", ".join(stale[:3]),
+                )
             )
         return found
 

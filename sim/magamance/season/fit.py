@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -11,9 +11,11 @@ import tomli_w
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from sim.core import keys
+from sim.core import keys, language
 from sim.core.batch import seed_key
 from sim.core.experiment import Metric
+from sim.core.language import say
+from sim.core.metric_names import french_name
 from sim.core.player import Player
 from sim.core.version import __version__
 from sim.magamance.battle.experiment import SIDES, Mission
@@ -44,22 +46,29 @@ class Fit:
 
     text: str
     facts: dict[str, Any]
+    _lang: str = field(default_factory=language.current)
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts
 
     def __str__(self) -> str:
-        facts = self.facts
-        lines = [
-            f"Fitted to {facts['battles']:,} battles of stand-in armies and bots, "
-            f"seed {facts['seed']}.",
-            f"On {facts['held_out']:,} other battles, in {_HELD_OUT} match-ups:",
-        ]
-        lines += [
-            f"  {row['metric']}: {row['mean']:.3f} ({row['low']:.3f} to {row['high']:.3f})"
-            for row in facts["rows"]
-        ]
-        return "\n".join(lines)
+        with language.speaking(self._lang):
+            return "\n".join(_summary(self.facts))
+
+
+def _summary(facts: dict[str, Any]) -> list[str]:
+    lines = [
+        say(
+            "Fitted to {n:,} battles of stand-in armies and bots, seed {seed}.",
+            n=facts["battles"],
+            seed=facts["seed"],
+        ),
+        say("On {n:,} other battles, in {pairs} match-ups:", n=facts["held_out"], pairs=_HELD_OUT),
+    ]
+    for row in facts["rows"]:
+        name = french_name(row["metric"]) if language.french() else row["metric"]
+        lines.append("  " + say("{name}: {mean:.3f} ({low:.3f} to {high:.3f})", name=name, **row))
+    return lines
 
 
 def _chances(log_odds: Floats, log_draw: float) -> Floats:
@@ -170,7 +179,7 @@ def fit(season: "Magamance", trials: int, seed: int) -> Fit:
         "held_out": held_out,
         "rows": rows,
     }
-    return Fit(_written(fitted, pairs, fates, str(Fit("", facts))), facts)
+    return Fit(_written(fitted, pairs, fates, str(Fit("", facts, "en"))), facts)
 
 
 def _written(

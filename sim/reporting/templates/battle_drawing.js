@@ -23,7 +23,8 @@ const path = (d, style) => svg("path", { d, ...style });
 const disc = (r, style, cx = 0, cy = 0) => svg("circle", { r, cx, cy, ...style });
 const box = ({ w, h }, style) => svg("rect", { x: -w / 2, y: -h / 2, width: w, height: h, ...style });
 const initial = (name) => ([...name][0] ?? "").toUpperCase();
-const spaced = (name) => name.replaceAll("_", " ");
+const word = (english) => (Object.hasOwn(data.words, english) ? data.words[english] : english);
+const say = (message, values) => data.words[message].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 // Scaled down from a usual size, because browsers round very small fonts.
 function letter(text, fill, size, x = 0, y = 0) {
@@ -57,7 +58,7 @@ const DRAW = {
   mine: () => [path("M-.5 0H.5M0 -.5V.5M-.35 -.35L.35 .35M-.35 .35L.35 -.35", pen(INK, 0.1)), disc(0.27, pen(INK, 0.08, RED))],
   token: (token) => [
     path("M-.45 0L-.22 -.39H.22L.45 0L.22 .39H-.22Z", pen(INK, 0.07, GOLD)),
-    letter(initial(token.name).toLowerCase(), INK, 0.6, 0, -0.05),
+    letter(initial(word(token.name)).toLowerCase(), INK, 0.6, 0, -0.05),
   ],
   helicopter: ({ open }) => [
     svg("g", { opacity: open ? 0.3 : 0.85 },
@@ -67,7 +68,7 @@ const DRAW = {
   plant: () => [path("M0 -.9L.2 -.3L.85 -.3L.33 .12L.53 .75L0 .37L-.53 .75L-.33 .12L-.85 -.3L-.2 -.3Z", pen(INK, 0.07, "#58b327"))],
   cloud: (cloud) => [
     disc(cloud.w / 2, { ...pen("#5e548e", 0.1, "#9f86c0"), ...dashed(".3 .2"), "fill-opacity": 0.3, "pointer-events": "stroke" }),
-    cloud.w > 2 && letter(spaced(cloud.name), "#5e548e", 0.8, 0, 0.9 - cloud.w / 2),
+    cloud.w > 2 && letter(word(cloud.name), "#5e548e", 0.8, 0, 0.9 - cloud.w / 2),
   ],
   figure(figure) {
     if (figure.gone) return fallen(figure);
@@ -75,7 +76,7 @@ const DRAW = {
     return [
       figure.marked && path("M-1.1 0H1.1M0 -1.1V1.1M-.85 0a.85 .85 0 1 0 1.7 0a.85 .85 0 1 0 -1.7 0", pen(RED, 0.1)),
       svg("g", figure.down ? { transform: "scale(1.1 .5)" } : {},
-        base(side, pen(INK, 0.07, side.fill)), letter(initial(figure.profile), side.letter, 0.68)),
+        base(side, pen(INK, 0.07, side.fill)), letter(initial(word(figure.profile)), side.letter, 0.68)),
       figure.held && path("M-.25 -.7V.7M.25 -.7V.7M-.7 -.25H.7M-.7 .25H.7", pen(INK, 0.11)),
       figure.waiting && path("M-.45 -.58L0 -.88L.45 -.58", pen(INK, 0.15)),
       figure.wounded && disc(0.22, pen("white", 0.06, RED), -0.45, 0.42),
@@ -100,13 +101,13 @@ function described(thing) {
     thing.what === "figure" && data.sides[thing.side].name,
     thing.gone,
     ...(thing.gone ? [] : [
-      thing.held && `held (${thing.held})`,
+      thing.held && say("held_by", { hold: word(thing.held) }),
       thing.shaken,
-      thing.carrying && `carrying ${thing.carrying}`,
+      thing.carrying && say("load", { n: thing.carrying }),
       ...["down", "waiting", "wounded", "marked"].filter((state) => thing[state]),
     ]),
   ];
-  return spaced([thing.name, ...states.filter(Boolean)].join(", "));
+  return [thing.name, ...states.filter(Boolean)].map(word).join(", ");
 }
 
 function drawThing(thing) {
@@ -165,7 +166,7 @@ function legend() {
     const reach = what === "wound" || what === "blast" ? 0 : what === "shot" ? 1.4 : 0.9;
     add(what, () => icon(drawMark({ what, x: -reach, y: 0, to_x: reach, to_y: 0, size: 1.6 }, 1)));
   }
-  return [...entries].map(([words, picture]) => [picture, spaced(words)]);
+  return [...entries].map(([words, picture]) => [picture, word(words)]);
 }
 
 // Every way in which a figure leaves this battle.

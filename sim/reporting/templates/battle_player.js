@@ -55,11 +55,11 @@ function showMarks() {
 }
 
 function showLosses() {
-  const head = html("tr", "", html("th", "", "side"), ...["on the table", ...ways].map((way) => html("th", "number", spaced(way))));
+  const head = html("tr", "", html("th", "", word("side")), ...["on the table", ...ways].map((way) => html("th", "number", word(way))));
   const rows = data.sides.map(({ name }, side) => {
     const figures = things.filter((thing) => thing.what === "figure" && thing.side === side);
     const counts = ["", ...ways].map((way) => figures.filter(({ gone }) => gone === way).length);
-    return html("tr", "", html("td", "", sample({ side }), name), ...counts.map((count) => html("td", "number", count)));
+    return html("tr", "", html("td", "", sample({ side }), word(name)), ...counts.map((count) => html("td", "number", count)));
   });
   byId("losses").replaceChildren(head, ...rows);
 }
@@ -71,7 +71,8 @@ function show(to) {
   showLosses();
   const line = lines[moment], turn = data.turns.filter((start) => start <= moment).length;
   line.classList.add("current");
-  byId("when").textContent = `${turn ? `Turn ${turn} of ${data.turns.length}` : "Set-up"}, event ${moment} of ${last}`;
+  const when = turn ? say("turn_of", { turn, turns: data.turns.length }) : word("Set-up");
+  byId("when").textContent = say("moment", { when, n: moment, last });
   byId("said").textContent = line.textContent;
   byId("slider").value = moment;
   log.scrollTop = line.offsetTop - 0.7 * log.clientHeight; // scrollIntoView would move the page too
@@ -80,7 +81,7 @@ function show(to) {
 function pause() {
   clearTimeout(timer);
   timer = null;
-  byId("play").textContent = "Play";
+  byId("play").textContent = word("Play");
 }
 
 // Not at every frame or drag of the slider: browsers limit how often an address may change.
@@ -109,7 +110,7 @@ function toggle() {
   if (timer !== null) return go(moment);
   if (moment === last || moment < deployed) show(deployed);
   if (moment === last) return;
-  byId("play").textContent = "Pause";
+  byId("play").textContent = word("Pause");
   tick();
 }
 
