@@ -26,6 +26,7 @@ _SPELLINGS = {
     **dict.fromkeys(("en", "english", "anglais"), "en"),
     **dict.fromkeys(("fr", "french", "français", "francais"), "fr"),
 }
+_NUMBERED = re.compile(r"^(\D+?)[ _]?((?:(?<= )[A-Z])?\d[\d.-]*(?: \(\d+\))?)$")
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
 
@@ -147,7 +148,7 @@ class Name(str):
 def _noun(id_: str, kind: str) -> grammar.Noun | None:
     """A number, or a figure's tag, follows its noun: "player3", "bikes_2", "leader A1.1"."""
     known = catalogue("names")
-    for stem, tail in [(id_, ""), *re.findall(r"^(\D+?)[ _]?((?:(?<= )[A-Z])?\d[\d.-]*)$", id_)]:
+    for stem, tail in [(id_, ""), *_NUMBERED.findall(id_)]:
         if entry := known.get(f"{kind}.{stem}") or known.get(stem):
             noun = grammar.noun(entry)
             return noun._replace(bare=f"{noun.bare} {tail}".rstrip())

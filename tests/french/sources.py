@@ -1,10 +1,13 @@
-"""Finding every message that the code, the templates and the notebooks mark for translation."""
+"""Finding all that needs French: marked messages, events and the words of keys."""
 
 import ast
+import importlib
 import json
 import re
 from functools import cache
 from pathlib import Path
+
+from sim.core import catalogue, events, keys
 
 ROOT = Path(__file__).parents[2]
 MARKS = ("say", "later", "template")
@@ -45,3 +48,33 @@ def marked():
         for path in sorted(ROOT.glob(pattern))
         for message in reader(path.read_text("utf-8"))
     }
+
+
+@cache
+def experiments():
+    return [catalogue.load(name)() for name in catalogue.entries()]
+
+
+@cache
+def event_kinds():
+    for path in sorted(ROOT.glob("sim/**/*.py")):
+        if re.search(r"= event\(", path.read_text("utf-8")):
+            importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    return list(events._KINDS.values())
+
+
+def _of_keys():
+    for experiment in experiments():
+        yield catalogue.entries()[experiment.name].trial, "sim list, in keys.toml"
+        for key, _ in keys.walk(experiment):
+            yield key.meaning, f"the meaning of {key.name}, in keys.toml"
+            # A range is worded by a message, and a list of ids is shown as it is typed.
+            if not re.fullmatch(r"a (whole )?number from \S+ to \S+|\w+(, \w+)+", key.legal):
+                yield key.legal, f"the legal values of {key.name}, in keys.toml"
+
+
+@cache
+def messages():
+    """Each English text that needs French, and where it comes from."""
+    told = {kind.text: f"the event {kind.name}, in events.toml" for kind in event_kinds()}
+    return dict(_of_keys()) | told | marked()

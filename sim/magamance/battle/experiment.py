@@ -185,7 +185,8 @@ class Mission(BattleSettings):
             if allowed and not roles & set(allowed):
                 found.append(
                     later(
-                        "The {side} has no unit that {mission} deploys ({roles}): all start in reserve.",
+                        "The {side} has no unit that {mission} deploys ({roles}): "
+                        "all start in reserve.",
                         side=language.name(name),
                         mission=self.mission,
                         roles=", ".join(allowed),
@@ -206,8 +207,8 @@ class Mission(BattleSettings):
             if mission.objective >= Objective.CAPTURE and not scorers:
                 found.append(
                     later(
-                        "The {side} has no {dominating:infantry|Troops on foot}, so it cannot score in "
-                        "{mission}.",
+                        "The {side} has no {dominating:infantry|Troops on foot}, "
+                        "so it cannot score in {mission}.",
                         side=language.name(name),
                         dominating=dominating,
                         mission=self.mission,
