@@ -134,7 +134,7 @@ class _Tuner:
         return readings
 
     def warnings(self, best: Point) -> list[str]:
-        race, said = self.race, list[str]()
+        race, said = self.race, []
         if race.refused:
             point, error = next(iter(race.refused.items()))
             values = " ".join(f"{key}={value}" for key, value in self.values(point).items())

@@ -4,6 +4,7 @@ Only argparse is imported up front, so that `sim --help` answers at once.
 """
 
 import argparse
+import codecs
 import difflib
 import io
 import os
@@ -104,6 +105,7 @@ _EXPORTING = {
     "show": "",
 }
 _REPEATED = ("vary", "target")
+_PLAIN = {"\u202f": " ", "\u00a0": " ", "’": "'", "─": "-", "→": ">"}
 
 _HELP = """\
 usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]
@@ -195,10 +197,18 @@ def answer(words: Sequence[str]) -> str:
         return commands.COMMANDS[name](arguments)
 
 
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """A terminal that lacks ± or a narrow space still gets its figures."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_PLAIN.get(letter, "?") for letter in lacking), error.end
+
+
 def main() -> None:
+    codecs.register_error("plainer", _plainer)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that lacks ± still gets its figures
+            stream.reconfigure(errors="plainer")
     try:
         print(answer(sys.argv[1:]), flush=True)
     except InputError as error:

@@ -108,7 +108,7 @@ class Phrase(str):
     values: Mapping[str, Any]
 
 
-def later(english: str, /, **values: Any) -> Phrase:
+def later(english: str, /, **values: Any) -> str:
     """As `say`, for a warning or a constant, which is made before its language is known."""
     with speaking("en"):
         phrase = Phrase(say(english, **values))

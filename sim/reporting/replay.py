@@ -36,7 +36,9 @@ class Replay(Spoken):
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
         cut = later("The log is too long: its last {n:,} events are left out.", n=self._left_out)
-        return provenance([Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []) | {
+        return provenance(
+            [Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []
+        ) | {
             "trial": self.trial,
             "events": self.events,
             "metrics": self.metrics,

@@ -86,7 +86,7 @@ class Market:
 
     def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
         """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
-        gifts, refusals = [], list[str]()
+        gifts, refusals = [], []
         for kind, item in dict.fromkeys(self._named(items)):
             try:
                 gifts.append(self._gift(kind, item))

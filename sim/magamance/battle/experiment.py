@@ -167,7 +167,7 @@ class Mission(BattleSettings):
         }
 
     def warnings(self) -> Sequence[str]:
-        mission, found, fielded = self.rules.missions[self.mission], list[str](), []
+        mission, found, fielded = self.rules.missions[self.mission], [], []
         stocked = self.stocked()
         for name in SIDES:
             bought = self.bought(name)
