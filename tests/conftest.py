@@ -12,7 +12,10 @@ settings.load_profile("seeded")
 # Tests that need the same large engine go to the same worker, so that it is compiled only once.
 _ENGINES = {
     "battle": ("warzone/battle/", "warzone/test_balance", "reporting/test_battle"),
-    "mission": ("magamance/",),
+    "mission": (
+        "magamance/",
+        "reporting/test_magamance",
+    ),
     "squad": ("warzone/", "cli/", "core/"),
 }
 

@@ -6,6 +6,7 @@ series of each value and `panels` a panel of each, in their order of appearance.
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -183,10 +184,13 @@ def grid(
         for axis, names, most in ((axes.xaxis, across, 12), (axes.yaxis, down, _MOST_LABELS)):
             step = -(-len(names) // most)
             axis.set_ticks(range(0, len(names), step), map(_short, names[::step]))
-        room = 66 - max(len(_short(name)) for name in down)
-        if max(len(_short(name)) for name in across) * min(len(across), 12) > room:
+        room = 72 - max(len(_short(name)) for name in down)
+        pairs = [len(_short(left) + _short(right)) / 2 for left, right in pairwise(across)]
+        if max(pairs, default=0) * min(len(across), 12) > room:
             for label in axes.get_xticklabels():
                 label.set(rotation=30, ha="right", rotation_mode="anchor")
+        elif written and len(down) > 12:  # too tall to look down for a column's name
+            axes.tick_params(labeltop=True)
         axes.set_xlabel(x if xlabel is None else xlabel)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

@@ -11,6 +11,7 @@ from sim.core.version import __version__
 from sim.reporting import text
 from sim.reporting.amount import seeded
 from sim.reporting.found import Found
+from sim.reporting.replay import Replay
 
 
 def facts(name: str, seed: int, runs: Sequence[tuple[str, Found]]) -> dict[str, Any]:
@@ -35,6 +36,15 @@ def facts(name: str, seed: int, runs: Sequence[tuple[str, Found]]) -> dict[str, 
 
 def in_language(command: str) -> str:
     return command + " --lang fr" * language.french()
+
+
+def replayed(replay: Replay) -> str:
+    """The command line that plays this trial again."""
+    return in_language(f"{command('replay', replay.to_dict())} --trial {replay.trial}")
+
+
+def watching(replay: Replay) -> str:
+    return f"{replayed(replay)} --out game.html"
 
 
 def command(verb: str, head: Mapping[str, Any]) -> str:

@@ -73,11 +73,15 @@ class Page:
         head = replay.to_dict()
         top = min((event["depth"] for event in replay.events), default=0)
         log = [(event["depth"] - top, text.spelled(event["text"])) for event in replay.events]
-        command = foot.in_language(f"{foot.command('replay', head)} --trial {replay.trial}")
+        command = foot.replayed(replay)
         stand_in = bool(head["stand_ins"])
         self._show(
             markup.part("replay", caption=caption, log=log, command=command, stand_in=stand_in)
         )
+
+    def note(self, said: str, command: str = "") -> None:
+        """Show a remark in small type, and a `command` after it."""
+        self._show(markup.part("note", said=said, command=command))
 
     def foot(self, *assumptions: str) -> None:
         """End the page: its own `assumptions`, then its stand-ins, rulings, runs and command."""

@@ -32,6 +32,8 @@ def _in_notebook(text):
     for cell in json.loads(text)["cells"]:
         if cell["cell_type"] == "code":
             yield from _in_python(re.sub(r"(?m)^%.*", "", "".join(cell["source"])))
+        elif cell["cell_type"] == "markdown":
+            yield from "".join(cell["source"]).split("\n\n")
 
 
 @cache

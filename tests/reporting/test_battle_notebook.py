@@ -28,4 +28,4 @@ def test_its_findings_follow_the_rules_even_from_few_trials(tmp_path):
     assert (
         "round trip of 84 pas, and a trooper covers 92 in 8 turns: on foot it is possible" in said
     )
-    assert "Objective beats idle 9 times in 10 on 0 of the 18 sides" in said  # two games cannot say
+    assert "Idle at least 9 times in 10 on 0 of the 18 sides" in said  # two games cannot say

@@ -224,11 +224,17 @@ def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
     assert "none more than the rock leeches" in said["hazards"]
 
 
-def test_a_verdict_follows_an_edited_table(installed, tmp_path):
+def test_a_french_report_follows_an_edited_table(installed, tmp_path):
     shutil.copytree(installed, tmp_path / "site")
     table = tmp_path / "site/sim/ombre/data/rules.toml"
     table.write_text(read(table).replace("generator = -2", "generator = -7"), encoding="utf-8")
-    start(tmp_path / "site", tmp_path, "conquest").communicate()
-    page = read(tmp_path / "reports/conquest.html")
-    assert "A generator beside another stops at least half" in page
-    assert "The heaviest modifier is “generator”" in page
+    start(tmp_path / "site", tmp_path, "conquest", "--lang", "fr").communicate()
+    page, index = (read(tmp_path / f"reports/{name}.html") for name in ("conquest", "index"))
+    for html in (page, index):
+        assert '<html lang="fr">' in html
+        assert "Un générateur voisin d’un autre arrête au moins la moitié" in html
+        assert "97,2\u202f%" in html
+        shown = re.sub(r"(?s)<(style|code)>.*?</\1>|<[^>]*>", " ", html)
+        assert not re.findall(r"\b(?:the|of|and|is|to|trials?|seed)\b|\d\.\d+%", shown)
+    assert "Le modificateur le plus lourd est «\u00a0générateur\u00a0»" in page
+    assert "sim report conquest --lang fr" in page
