@@ -55,7 +55,8 @@ def stills(replay: Replay, turns: Sequence[int], title: str) -> style.Sheet:
         note += " " + say("Rests on stand-ins.")
     boards = [Board(until(replay.events, turn)) for turn in turns]
     legend = {name: key for board in boards for name, key in _legend(board).items()}
-    figure = style.sheet(down * (6.5 / across + 0.3), title, note, legend)
+    width, depth = boards[0].size
+    figure = style.sheet(down * (6.5 / across * depth / width + 0.3), title, note, legend)
     for place, (turn, board) in enumerate(zip(turns, boards, strict=True), 1):
         axes = figure.add_subplot(down, across, place)
         draw(axes, board, since=len(until(replay.events, turn - 1)) if turn else len(board.changes))

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from sim.core.language import capital
 from sim.reporting import foot, markup, style, tables, text
 from sim.reporting.found import Answer, Found
+from sim.reporting.narration import told
 from sim.reporting.notebooks import DATA
 from sim.reporting.replay import Replay
 
@@ -71,8 +72,9 @@ class Page:
     def replay(self, replay: Replay, caption: str) -> None:
         """Show one trial, roll by roll, with the command that plays it again."""
         head = replay.to_dict()
-        top = min((event["depth"] for event in replay.events), default=0)
-        log = [(event["depth"] - top, text.spelled(event["text"])) for event in replay.events]
+        events = told(replay.events)
+        top = min((event["depth"] for event in events), default=0)
+        log = [(event["depth"] - top, text.spelled(event["text"])) for event in events]
         command = foot.replayed(replay)
         stand_in = bool(head["stand_ins"])
         self._show(

@@ -22,13 +22,13 @@ def names(ids: Iterable[object]) -> list[Name]:
     return [name(id_) for id_ in ids]
 
 
-def title(id_: object) -> str:
+def title(id_: object, kind: str = "") -> str:
     """An id as a proper name, or the label of a row: "last_stand" gives "Last stand"."""
-    return capital(name(id_))
+    return capital(name(id_, kind))
 
 
-def titles(ids: Iterable[object]) -> list[str]:
-    return [title(id_) for id_ in ids]
+def titles(ids: Iterable[object], kind: str = "") -> list[str]:
+    return [title(id_, kind) for id_ in ids]
 
 
 def quoted(words: str) -> str:
