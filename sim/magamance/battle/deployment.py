@@ -45,7 +45,7 @@ ZONE = event(
     along_y=tenths,
 )
 TOKEN = event(
-    "token", "{thing} {token} lies at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths
+    "token", "{thing} {token} is at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths
 )
 SCORCHED = event(
     "scorched", "piece {piece} is {burning:on fire|a smoking ruin}", piece=int, burning=bool

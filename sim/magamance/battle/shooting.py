@@ -31,7 +31,7 @@ FIRES = event(
 )
 FLAME = event(
     "flame_template",
-    "flame from ({x}, {y}) to ({to_x}, {to_y})",
+    "a flame from ({x}, {y}) to ({to_x}, {to_y})",
     x=tenths,
     y=tenths,
     to_x=tenths,
