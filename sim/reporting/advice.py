@@ -51,6 +51,7 @@ class Advice(Saved):
         from sim.reporting.found import Found
 
         rows = Found(self).of(self._metric)[:_SHOWN]
+        rows = rows.assign(action=rows["action"].map(terms.entry))
         return charts.bars(rows, "action", title=say("Chance of winning after each action"))
 
     def to_dict(self) -> dict[str, Any]:

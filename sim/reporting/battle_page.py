@@ -29,6 +29,7 @@ def battle(experiment: Any, events: Events) -> Markup:
         "actors": board.actors,
         "turns": numbers("turn"),
         "activations": numbers("activation"),
+        "letters": board_words.letters(board),
         "words": board_words.for_script(board),
     }
     outcome = [events[number]["text"] for number in numbers("result")]

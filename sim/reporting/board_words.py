@@ -1,12 +1,13 @@
 """What the things on a battle's table, and their states, are called."""
 
+import re
 from collections.abc import Iterator
 
 from sim.core import language
 from sim.core.language import later, say, translated
 from sim.reporting.board import Board, Thing
 
-# A figure's states and the marks of what it does. Each agrees with "figurine".
+# A figure's states and the marks of what it does.
 _STATES = (
     later("figure::down"),
     later("figure::held"),
@@ -14,6 +15,7 @@ _STATES = (
     later("figure::wounded"),
     later("figure::carrying"),
     later("figure::marked"),
+    later("figure::panicked"),
     later("figure::killed"),
     later("figure::left"),
     later("mark::move"),
@@ -60,6 +62,19 @@ def for_script(board: Board) -> dict[str, str]:
             "moment": language.template("{when}, event {n} of {last}"),
         }
     )
+
+
+def letters(board: Board) -> dict[str, str]:
+    """The initial on each profile's base: if it can be, one that no shorter name has taken."""
+    names = {
+        own["profile"]: language.name(own["profile"]) for own in board.things if "profile" in own
+    }
+    chosen: dict[str, str] = {}
+    for profile in sorted(names, key=lambda own: len(names[own])):
+        initials = [word[0].upper() for word in re.findall(r"\w{3,}", names[profile])]
+        free = [initial for initial in initials if initial not in chosen.values()]
+        chosen[profile] = (free or [names[profile][:1].upper()])[0]
+    return chosen
 
 
 def _words(board: Board) -> Iterator[str]:

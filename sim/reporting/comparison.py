@@ -66,7 +66,7 @@ class Comparison(Answer):
         }
         title = say(
             "{experiment}: change from {first}",
-            experiment=self._compared.cells[0].experiment.name,
+            experiment=terms.experiment(self._compared.cells[0].experiment.name),
             first=self._name(None, 1),
         )
         return tuning_charts.differences(named, title, self.to_dict())

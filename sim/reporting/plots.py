@@ -22,7 +22,7 @@ def measurement(measured: Measurement, metric: str | None) -> Figure:
     """Every main metric, or one: its distribution in a few cells, its mean over many."""
     found = Found(Result(measured))
     sweep = {key: values for key, values in found.head["sweep"].items() if len(values) > 1}
-    title = " ".join(text.title(measured.cells[0].experiment, sweep).split())
+    title = text.heading(measured.cells[0].experiment, sweep)
     if metric is None:
         rows = found.of(main_metrics(measured, found, _MOST_PANELS if sweep else 40))
         return _swept(rows, sweep, title) if sweep else _one_cell(rows, title)
@@ -95,6 +95,6 @@ def _named(cell: Mapping[Any, Any]) -> str:
     """A cell's keys. A name speaks for itself; a number or a switch needs its key."""
     values = {key: None if pd.isna(value) is True else value for key, value in cell.items()}
     return ", ".join(
-        terms.value(value, key) if isinstance(value, str) else f"{key}={text.spelled(value)}"
+        terms.value(value, key) if isinstance(value, str) else terms.setting(key, value)
         for key, value in values.items()
     )

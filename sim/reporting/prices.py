@@ -88,7 +88,7 @@ class Prices(Answer):
             say("given"): [str(gift.copies) for gift, _ in prices],
             say("cost"): ["" if gift.cost is None else str(gift.cost) for gift, _ in prices],
             say("worth"): [figures.value(*worth) for _, worth in prices],
-            say("95% interval"): [figures.interval(*worth) for _, worth in prices],
+            say("price::95% interval"): [figures.interval(*worth) for _, worth in prices],
             say("verdict"): [translated(_verdict(*pair)) for pair in prices],
         }
         parts = [text.title(priced.market.battle), paragraph(scale), text.table(columns, left=2)]

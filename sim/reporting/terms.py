@@ -37,8 +37,7 @@ def goal(aim: "Goal", naming: Callable[[str], str] = metric) -> str:
 
 def family(prefix: str) -> str:
     """The heading of all the metrics that start alike, such as `win.*`."""
-    own = language.catalogue("families").get(prefix) if language.french() else None
-    return grammar.typeset(own) if own else f"{prefix}.*"
+    return _from("families", prefix) or f"{prefix}.*"
 
 
 def key(id_: str) -> str:
@@ -47,8 +46,11 @@ def key(id_: str) -> str:
 
 
 def _key(id_: str) -> str:
-    own = language.catalogue("keys").get(id_) if language.french() else None
-    return grammar.typeset(own) if own else id_
+    return _from("keys", id_) or id_
+
+
+def _from(section: str, id_: str) -> str:
+    return grammar.typeset(language.catalogue(section).get(id_, "")) if language.french() else ""
 
 
 def key_heading(id_: str) -> str:
@@ -74,6 +76,21 @@ def value(given: Any, of: str = "") -> str:
         elif isinstance(given, float):
             return language.digits(figures.spelled(given))
     return figures.spelled(given)
+
+
+def setting(id_: str, given: Any) -> str:
+    """A key with its value. In French, a name speaks for itself."""
+    if not _from("keys", id_):
+        return f"{id_}={figures.spelled(given)}"
+    if isinstance(given, bool):
+        return labelled(_key(id_), say("switch::yes" if given else "switch::no"))
+    if isinstance(given, str) and "." not in id_:
+        return value(given, id_)
+    return f"{_key(id_)} {value(given, id_)}"
+
+
+def experiment(id_: str) -> str:
+    return _from("experiments", id_) or id_
 
 
 def entry(written: str) -> str:

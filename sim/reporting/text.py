@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 
+# The keys that say what was played, even at their default.
+_TELLING = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario", "mission")
+
 
 def wrap(text: str, indent: str = "") -> str:
     return textwrap.fill(
@@ -50,14 +53,36 @@ def table(columns: Mapping[str, Sequence[str]], left: int = 1) -> str:
 
 def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     """The experiment, its main keys, and any other key that is not at its default."""
+    said = (f"{key}={_short(spelled(own))}" for key, own in _main_keys(experiment, swept).items())
+    return wrap(" ".join([experiment.name, *said]))
+
+
+def heading(experiment: Experiment, swept: Iterable[str] = ()) -> str:
+    """The title of a plot. French puts it in words, since a plot is shown to other people."""
+    if not french():
+        return " ".join(title(experiment, swept).split())
+    changed = experiment.departures()
+    calm = getattr(experiment, "environment", "") == "none" and "environment" not in swept
+    said = [
+        terms.setting(key, _short(spelled(own)) if isinstance(own, str | list) else own)
+        for key, own in _main_keys(experiment, swept).items()
+        if key in changed or (key in _TELLING and not (calm and key in ("environment", "level")))
+    ]
+    name, settings = terms.experiment(experiment.name), ", ".join(said)
+    return terms.labelled(name, settings) if settings else name
+
+
+def _main_keys(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
     main = {
         name: str(value) if isinstance(value, int) and type(value) not in (int, bool) else value
         for name, value in vars(experiment).items()
         if isinstance(value, str | int | float)
     }
-    shown = {k: spelled(v) for k, v in (main | experiment.departures()).items() if k not in swept}
-    said = (f"{key}={text if len(text) < 40 else '…'}" for key, text in shown.items())
-    return wrap(" ".join([experiment.name, *said]))
+    return {key: own for key, own in (main | experiment.departures()).items() if key not in swept}
+
+
+def _short(said: str) -> str:
+    return said if len(said) < 40 else "…"
 
 
 def assumptions(head: Row) -> str:

@@ -39,7 +39,7 @@ def measurement(measured: Measurement) -> str:
         )
     if len(measured.cells) > _MOST_CELLS or found.rows["metric"].nunique() > len(metrics):
         notes.append(say("summary() has every row."))
-    title = text.title(measured.cells[0].experiment, swept)
+    title = text.heading(measured.cells[0].experiment, swept)
     image = markup.encoded(style.png(plots.measurement(measured, None)))
     return str(
         tables.html(table, title, " ".join(notes), digits=6)

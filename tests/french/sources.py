@@ -57,11 +57,16 @@ def experiments():
     return [catalogue.load(name)() for name in catalogue.entries()]
 
 
+def modules_with_events():
+    for path in sorted(ROOT.glob("sim/**/*.py")):
+        if "= event(" in path.read_text("utf-8"):
+            yield ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
 @cache
 def event_kinds():
-    for path in sorted(ROOT.glob("sim/**/*.py")):
-        if re.search(r"= event\(", path.read_text("utf-8")):
-            importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    for module in modules_with_events():
+        importlib.import_module(module)
     return list(events._KINDS.values())
 
 

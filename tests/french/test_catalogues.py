@@ -101,6 +101,14 @@ def test_every_metric_has_a_french_name_of_its_own():
     nothing(sorted(problems), "Name these under [metrics] in sim/french/metrics.toml:")
 
 
+def test_every_experiment_has_a_french_title():
+    titled = language.catalogue("experiments")
+    nothing(
+        [f'{own.name} = ""' for own in sources.experiments() if own.name not in titled],
+        "Name these under [experiments] in sim/french/metrics.toml:",
+    )
+
+
 def test_every_id_that_an_event_says_has_a_french_name():
     said = {
         reader

@@ -54,3 +54,14 @@ def test_a_bad_destination_is_refused(tmp_path, name, said):
     with pytest.raises(sim.InputError, match=said):
         sim.replay("conquest").save(tmp_path / name)
     assert (tmp_path / "mine.html").read_text() == "my own page"
+
+
+def test_a_french_campaign(tmp_path):
+    french = sim.replay("ombre", seed=7, lang="fr")
+    page = french.save(tmp_path / "campagne.html").read_text("utf-8")
+    assert french.to_dict() == sim.replay("ombre", seed=7).to_dict()
+    assert '<html lang="fr">' in page
+    assert "<title>Hexagone 7\u00a0: Jaune, ruines</title>" in page
+    assert "Tour 4\u00a0: Jaune " in page
+    assert "l’hexagone" in str(french)
+    assert " hex " not in str(french) + page

@@ -206,3 +206,16 @@ def test_every_kind_of_thing_and_mark_is_drawn_and_in_the_legend(mission):
     assert set(seen["legend"]) >= things | set(seen["marks"])
     assert seen["figures"] == [["marine, attacker", "translate(1 -2)"]]
     assert seen["losses"][2] == ["defender", "0", "0", "1"]
+
+
+@in_a_browser
+def test_a_french_page_keeps_no_english(tmp_path):
+    battle = sim.Warzone(scenario="plunder", attacker={"points": 200}, defender={"points": 200})
+    path = sim.replay(battle, seed=7, lang="fr").save(tmp_path / "partie.html")
+    _, end = browse(path, ['key("End")'])
+    assert end["losses"][0][:3] == ["camp", "sur la table", "hors de combat"]
+    assert {"attaquant", "chef d’escouade", "zone du défenseur", "objet"} < set(end["legend"])
+    assert all(re.search(r"\d, (attaquant|défenseur)", title) for title, _ in end["figures"])
+    assert not end["overflows"]
+    shown = re.sub(r"(?s)<(script|style|code).*?</\1>|<[^>]*>", " ", path.read_text("utf-8"))
+    assert re.findall(r"(?i)\b(?:the|and|of|to|is|turn|rolls|moves)\b", shown) == []

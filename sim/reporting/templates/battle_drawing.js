@@ -76,7 +76,7 @@ const DRAW = {
     return [
       figure.marked && path("M-1.1 0H1.1M0 -1.1V1.1M-.85 0a.85 .85 0 1 0 1.7 0a.85 .85 0 1 0 -1.7 0", pen(RED, 0.1)),
       svg("g", figure.down ? { transform: "scale(1.1 .5)" } : {},
-        base(side, pen(INK, 0.07, side.fill)), letter(initial(word(figure.profile)), side.letter, 0.68)),
+        base(side, pen(INK, 0.07, side.fill)), letter(data.letters[figure.profile] ?? "", side.letter, 0.68)),
       figure.held && path("M-.25 -.7V.7M.25 -.7V.7M-.7 -.25H.7M-.7 .25H.7", pen(INK, 0.11)),
       figure.waiting && path("M-.45 -.58L0 -.88L.45 -.58", pen(INK, 0.15)),
       figure.wounded && disc(0.22, pen("white", 0.06, RED), -0.45, 0.42),
