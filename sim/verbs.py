@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.contest import offering
 from sim.analysis.entries import enter
-from sim.core import catalogue, files, keys, language
+from sim.core import catalogue, files, language
 from sim.core.errors import InputError, shown
 from sim.core.language import say, translated
 from sim.core.options import MAX_TRIALS, Options, whole_number
+from sim.core.provenance import key_rows
 from sim.core.study import Subject, open_study
 from sim.core.sweep import Cell
 from sim.reporting import terms
@@ -206,7 +207,7 @@ def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
     """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
     import pandas as pd
 
-    rows = keys.rows(open_study(experiment).cells()[0].experiment)
+    rows = key_rows(open_study(experiment).cells()[0].experiment)
     return pd.DataFrame(map(terms.described, rows))
 
 

@@ -13,6 +13,7 @@ from sim import verbs
 from sim.core import catalogue, keys, language
 from sim.core.errors import InputError, shown
 from sim.core.language import say, translated
+from sim.core.provenance import key_rows
 from sim.core.study import Study, open_study
 from sim.core.sweep import is_sweep
 from sim.core.version import __version__
@@ -133,7 +134,7 @@ def _list(arguments: Namespace) -> str:
 
 def _rules(arguments: Namespace) -> str:
     experiment = _study(arguments).cells()[0].experiment
-    rows = keys.rows(experiment)
+    rows = key_rows(experiment)
     if arguments.json:
         return json.dumps({"experiment": experiment.name, "version": __version__, "keys": rows})
     return text.keys(rows)

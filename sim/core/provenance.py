@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim.core import keys
+from sim.core.experiment import Experiment
 from sim.core.loaded import Loaded
 from sim.core.sweep import Cell
 from sim.core.version import __version__
@@ -32,6 +33,12 @@ def provenance(
         "rulings": [key.name for key, _ in found if key.origin == "ruling"],
         "warnings": list(dict.fromkeys([*said, *warnings])),
     } | ({"files": files} if files else {})
+
+
+def key_rows(experiment: Experiment) -> list[dict[str, Any]]:
+    """What `rules` lists. A key that holds a designer's file has that file for its origin."""
+    rows = keys.rows(experiment)
+    return [row | {"origin": "file"} if isinstance(row["value"], Loaded) else row for row in rows]
 
 
 def _not_replaced(stand_ins: list[str], cells: Sequence[Cell]) -> list[str]:

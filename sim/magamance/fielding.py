@@ -16,6 +16,7 @@ from sim.magamance.lists import ArmyFile, Listed, OwnArmy
 
 S = TypeVar("S", bound=BattleSettings)
 
+_DUST = 1e-4  # points: what sharing out a cost leaves
 _UNEVEN = 1.1  # the ratio of points past which two sides are said to differ
 
 
@@ -54,12 +55,14 @@ def stocked(settings: S, chosen: Mapping[str, str]) -> S:
 def budget(own: OwnArmy, points: int | None) -> float:
     """What is spent on models. At its own size, an army still pays for what is not played."""
     whole = sum(unit.points for unit in own.units)
-    return whole if points is None else max(min(points, whole), points - own.idle_points)
+    if points is None or whole - _DUST <= points <= own.points + _DUST:
+        return whole
+    return points if points < whole else points - own.idle_points
 
 
 def known_as(value: str) -> str:
     """An army's name in the fitted odds, which no longer know it once its file is edited."""
-    return f"{Path(value).name} ({value.digest[:6]})" if isinstance(value, ArmyFile) else value
+    return f"{value.content.name} ({value.digest[:6]})" if isinstance(value, ArmyFile) else value
 
 
 def of_a_season(drawn: Collection[str], chosen: Mapping[str, str]) -> dict[str, str]:
@@ -74,8 +77,8 @@ def of_a_season(drawn: Collection[str], chosen: Mapping[str, str]) -> dict[str, 
 
 def _resized(file: ArmyFile, points: int, key: str) -> list[str]:
     own = file.content
-    said = {"file": Path(file).name, "points": own.points, "key": key}
-    if budget(own, points) < budget(own, None) - 1e-6:
+    said = {"file": file.content.name, "points": own.points, "key": key}
+    if budget(own, points) < budget(own, None):
         cut = later(
             "{file} costs {points:,g} points. When {key} is less, its units are bought from the "
             "top, the last perhaps in part, and the others are left out.",
@@ -102,7 +105,7 @@ def in_a_battle(party: str, side: Side, units: list[Listed], deploys: Sequence[s
             roles[unit.name] = cargo if unit.role == Role.TRANSPORT else roles[unit.name]
     own = {unit.name for unit in side.army.content.units}
     if waiting := [name for name in roles if name in own and not roles[name] & {*deploys}]:
-        said = {"file": Path(side.army).name, "units": waiting}
+        said = {"file": side.army.content.name, "units": waiting}
         found.append(later("{file}: the mission starts {units} in reserve.", **said))
     return found + side.army.content.warnings
 
@@ -134,7 +137,7 @@ def in_a_season(
                     "The odds know nothing of {file}'s profiles and weapons: they take it to be a "
                     "match for any army, and read only its units' costs, for veterans. "
                     "Use battles=played, or `sim fit` and odds=FILE.",
-                    file=Path(file).name,
+                    file=file.content.name,
                 )
             )
         found += _resized(file, points, "points") + file.content.warnings

@@ -43,6 +43,7 @@ class Listed:
 class OwnArmy(NamedTuple):
     """What was read from a designer's file."""
 
+    name: str  # of the file, fit to print
     units: list[Listed]
     profiles: dict[str, Profile]
     weapons: dict[str, Weapon]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sim.analysis.goals import Goal
 
 _ORIGINS = {own: own for own in (later("rulebook"), later("ruling"), later("stand-in"))}
+_ORIGINS["file"] = later("origin::file")
 _RANGE = re.compile(r"a (whole )?number from (\S+) to (\S+)")
 
 

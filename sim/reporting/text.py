@@ -6,11 +6,13 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.experiment import Experiment
 from sim.core.language import french, say, translated
+from sim.core.loaded import Loaded
 from sim.reporting import figures, terms
 from sim.reporting.figures import spelled as spelled
 
@@ -78,7 +80,8 @@ def _main_keys(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
         for name, value in vars(experiment).items()
         if isinstance(value, str | int | float)
     }
-    return {key: own for key, own in (main | experiment.departures()).items() if key not in swept}
+    given = {key: own for key, own in (main | experiment.departures()).items() if key not in swept}
+    return {k: PurePath(own).name if isinstance(own, Loaded) else own for k, own in given.items()}
 
 
 def _short(said: str) -> str:

@@ -144,7 +144,10 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
         )
     header[:] = _flat(header[:width])
     for column, title in enumerate(header):
-        if title and (id_ := known(title)) and table.columns.setdefault(id_, column) != column:
+        id_ = known(title) if title else None
+        if id_ in table.columns:  # a title may mean something else when it comes again
+            id_ = known(f"second {id_}") or id_
+        if id_ and table.columns.setdefault(id_, column) != column:
             raise table.error(f"is given twice, with {table.title(id_)}; keep one.", column)
     for line in body:
         typed = line.cells[:width] + [""] * (width - len(line.cells))

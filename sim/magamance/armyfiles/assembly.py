@@ -9,8 +9,8 @@ from sim.core.errors import InputError
 from sim.core.language import later
 from sim.core.listing import Listing
 from sim.magamance import lists
-from sim.magamance.armyfiles import listing, roster, sheet, squads, tree
-from sim.magamance.armyfiles.drafts import Draft
+from sim.magamance.armyfiles import listing, roster, sheet, squads, tree, words
+from sim.magamance.armyfiles.drafts import Draft, Notes
 from sim.magamance.armyfiles.models import Model
 from sim.magamance.armyfiles.squads import Squad
 from sim.magamance.keys.armies import Profile, Weapon
@@ -67,27 +67,29 @@ def _points(draft: Draft, formed: list[Squad]) -> tuple[float, float]:
     return total, idle
 
 
-def _in_brief(draft: Draft) -> list[str]:
-    notes, file = draft.notes, draft.path.name
-    found = [later("{file}: {note}", file=file, note=note) for note in notes.grave]
-    unplayed = [*notes.weapons, *notes.distinct_rules()]
-    if unplayed:
-        found[_MOST_REPEATED:_MOST_REPEATED] = [
+def _in_brief(file: str, notes: Notes) -> list[str]:
+    """What every result repeats."""
+    repeated, unplayed = [*notes.grave][:_MOST_REPEATED], [*notes.weapons, *notes.distinct_rules()]
+    found: list[str] = [later("{file}: {note}", file=file, note=note) for note in repeated]
+    if len(unplayed) > _EXAMPLES:
+        found.append(
             later(
-                "{file}: {count} of its weapons, rules and wargear {count:is|are} not played, "
+                "{file}: {count} of its weapons, rules and wargear are not played, "
                 "such as {names}. `sim army` lists them.",
                 file=file,
                 count=len(unplayed),
                 names=unplayed[:_EXAMPLES],
             )
-        ]
-    kept = found[: _MOST_REPEATED + bool(unplayed)]
-    if left := len(found) - len(kept) + len(notes.assumed):
+        )
+    elif unplayed:
+        said = {"file": file, "names": unplayed, "count": len(unplayed)}
+        found.append(later("{file}: {names} {count:is|are} not played.", **said))
+    if left := len(notes.grave) - len(repeated) + len(notes.assumed):
         said = {"file": file, "count": left}
-        kept.append(
+        found.append(
             later("{file}: see `sim army` for {count} {count:assumption|assumptions}.", **said)
         )
-    return list(kept)
+    return found
 
 
 @files.until_edited
@@ -95,6 +97,8 @@ def read(path: Path) -> Read:
     held = tree.content(path, files.read_bytes(path))
     draft = sheet.read_sheet(path) if held is None else roster.read_roster(path, held)
     formed = squads.form(draft)
+    if not any(model.weapons for squad in formed for model in squad.models):
+        draft.notes.warn(later("No model has a weapon, so none will fire."))
     points, idle = _points(draft, formed)
     played = [(squad.name, squad.role, squad.models, _links(squad)) for squad in formed]
     digest = hashlib.sha256(repr((played, idle)).encode()).hexdigest()[:12]
@@ -105,5 +109,7 @@ def read(path: Path) -> Read:
         )
         for squad in formed
     ]
-    army = lists.OwnArmy(units, armoury.profiles, armoury.weapons, points, idle, _in_brief(draft))
+    name = words.tidy(path.name)
+    warnings = _in_brief(name, draft.notes)
+    army = lists.OwnArmy(name, units, armoury.profiles, armoury.weapons, points, idle, warnings)
     return Read(army, digest, listing.listing(draft, formed, points))

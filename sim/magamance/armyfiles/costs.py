@@ -1,16 +1,19 @@
 """A spreadsheet's points, which may be those of a model, of a row or of a whole unit."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sim.core.errors import shown
 from sim.core.language import later
-from sim.core.sheets import Row, is_nothing, read_number
+from sim.core.sheets import Row, read_number
+from sim.magamance.armyfiles import words
 from sim.magamance.armyfiles.drafts import Draft, Entry, Figure, Notes, share
 
 COLUMNS = ("total", "each", "points")
 
 _DEAR = 50  # points: the rank and file of a whole army never cost this much each
+_CHEAP = 3  # nor does any model cost less
 _SQUAD = 3  # models, from which a row is one of rank and file
 
 
@@ -36,12 +39,14 @@ class _Cell(NamedTuple):
     column: str
 
     def read(self) -> float:
-        dash = self.row.text(self.column) and is_nothing(self.row.text(self.column))
-        return 0 if dash else self.row.read(self.column, _cost)
+        return self.row.read(self.column, _cost)
 
 
 def _cost(text: str) -> float:
-    if (points := read_number(text)) < 0:
+    if words.is_dash(text):
+        return 0
+    # No cost has three decimals, so 1.200 is refused like 1,200.
+    if (points := read_number(text, whole=bool(re.search(r"^\d+\.\d{3}$", text)))) < 0:
         raise ValueError(f"a cost cannot be {shown(text)}; mend it.")
     return points
 
@@ -71,9 +76,11 @@ def _by_the_row(draft: Draft, units: list[Unit]) -> bool:
         if [cell.column for cell in _cells(member.row)] == ["points"] and not _whole_cost(unit)
     ]
     each, whole = sum(cost * count for cost, count in rows), sum(cost for cost, _ in rows)
-    if each == whole or draft.stated_points in (each, whole):
-        return draft.stated_points == whole
-    if min((cost for cost, count in rows if count >= _SQUAD), default=0) >= _DEAR:
+    # A sum of the column proves nothing, if a model would then cost next to nothing.
+    summed = draft.stated_points == whole and all(cost >= _CHEAP * n for cost, n in rows if cost)
+    if each == whole or draft.stated_points == each:
+        return False
+    if summed or min((cost for cost, count in rows if count >= _SQUAD), default=0) >= _DEAR:
         draft.notes.warn(
             later("Points are read as the cost of a whole row. If not, title them Points each.")
         )

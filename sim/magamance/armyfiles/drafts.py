@@ -18,6 +18,7 @@ class Line(NamedTuple):
     name: str
     cells: Mapping[str, str]  # by the id of their title
     row: Row | None = None  # of a spreadsheet, where a bad value is refused since it can be mended
+    moved: Mapping[str, str] = {}  # the columns that stand for some cells, on that row
 
     def text(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -30,7 +31,8 @@ class Line(NamedTuple):
         return self.has("front") and not self.has("t")
 
 
-class Arm(NamedTuple):
+@dataclass(eq=False, frozen=True)
+class Arm:
     """One weapon, with a profile for each way of using it."""
 
     name: str

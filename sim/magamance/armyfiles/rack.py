@@ -1,6 +1,7 @@
 """The weapons of a spreadsheet, and the models that its rows give them to."""
 
 import difflib
+import math
 import re
 
 from sim.core.errors import shown
@@ -12,17 +13,28 @@ from sim.magamance.ids import MAX_ENTRIES, MAX_GUNS, NO_SAVE
 from sim.magamance.keys.armies import STOCK, Weapon
 
 # Where a weapon is on its bearer's row, a second F or Type is the weapon's.
-INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
+_INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
 
 _MOST_ARMS = 4 * MAX_GUNS
 _MODE = re.compile(r" ?(?:\(| [-–:] ).*")  # as in "Missile launcher (frag)"
 
 
+def claim_type(table: Table) -> None:
+    """In a table of models, a lone Type that follows a weapon's range is the weapon's."""
+    columns = table.columns
+    if _INLINE["type"] not in columns and columns.get("type", 0) > columns.get("range", math.inf):
+        columns[_INLINE["type"]] = columns.pop("type")
+
+
+def _listed(row: Row, column: str) -> str:
+    """A line break in a cell parts two items."""
+    return row.typed[row.table.columns[column]].replace("\n", "; ") if row.text(column) else ""
+
+
 def _line(row: Row, name: str, inline: bool) -> Line:
-    cells = {column: row.text(column) for column in ("range", "ap", "shots")}
-    for column, own in INLINE.items():
-        cells[column] = row.text(own if inline or own in row.table.columns else column)
-    return Line(name, cells | ({"inline": "yes"} if inline else {"rules": row.text("rules")}), row)
+    moved = {c: own for c, own in _INLINE.items() if inline or own in row.table.columns}
+    columns = ("range", "s", "ap", "type", "shots", *["rules"] * (not inline))
+    return Line(name, {c: row.text(moved.get(c, c)) for c in columns}, row, moved)
 
 
 def _stand_in(name: str, id_: str) -> Line:
@@ -97,14 +109,14 @@ class Rack:
 
     def issue(self, row: Row, figures: list[Figure]) -> None:
         """The weapons that a row names, or that it describes."""
-        if any(row.text(column) for column in ("range", "ap", *INLINE.values())):
+        if any(row.text(column) for column in ("range", "ap", *_INLINE.values())):
             number, name = words.multiple(words.tidy(row.text("weapons")))
             line = _line(row, name or "?", inline=True)
             if line.has("range", "ap", "s", "type"):
                 self.lines.setdefault(words.singular(name), line)
                 self._give(Arm(name, (line,)), number, figures)
                 return
-        for number, name, arm in self._named(row.text("weapons")):
+        for number, name, arm in self._named(_listed(row, "weapons")):
             if arm:
                 self._give(arm, number, figures)
             elif re.search("grenade|bomb", name, re.IGNORECASE):
@@ -118,8 +130,8 @@ class Rack:
 
     def endow(self, row: Row, figures: list[Figure]) -> None:
         """A row's special rules and wargear."""
-        rules = words.items(row.text("rules"))
-        for number, name, arm in self._named(row.text("gear")):
+        rules = words.items(_listed(row, "rules"))
+        for number, name, arm in self._named(_listed(row, "gear")):
             self._give(arm, number, figures) if arm else rules.append(name)
         for figure in figures:
             figure.rules |= {rule: rule for rule in rules if not is_nothing(rule)}

@@ -11,7 +11,7 @@ from sim.magamance.armyfiles import costs, words
 from sim.magamance.armyfiles.costs import Member, Unit
 from sim.magamance.armyfiles.drafts import Draft, Entry, Line, Link, where
 from sim.magamance.armyfiles.models import type_words
-from sim.magamance.armyfiles.rack import Rack
+from sim.magamance.armyfiles.rack import Rack, claim_type
 from sim.magamance.ids import MAX_MODELS, Role
 
 _EXAMPLE = "Unité;Nombre;Points;CC;CT;F;E;PV;I;A;Cd;Svg;Armes"
@@ -52,6 +52,18 @@ def _is_profiled(row: Row) -> bool:
     return any(not is_nothing(row.text(column)) for column in _STATS)
 
 
+def _is_a_total(row: Row) -> bool:
+    """It may sum every column of figures, but has no words beside its label."""
+    worded = "+" in row.text("save") or any(map(row.text, ("weapons", "type")))
+    return (is_a_total(row.cells) or is_a_total([_name(row)])) and not worded
+
+
+def _only_adds(row: Row) -> bool:
+    """Whether it only gives more weapons or rules to the models above."""
+    own = (*_NAMES, *_STATS, "count")
+    return not any(row.text(column) and not row.repeats(column) for column in own)
+
+
 def _role(text: str) -> Role:
     if found := words.meaning("roles", text):
         return Role.parse(found)
@@ -82,7 +94,18 @@ class _Reader:
         self.draft = Draft(path, "")
         self.notes, self.units = self.draft.notes, list[Unit]()
         self.rack, self.profiles = Rack(self.notes), dict[str, Row]()
+        self.additions: dict[int, list[Row]] = {}  # the rows that add to a profile's, by its id
         self.role: Role | None = None
+
+    def _learn(self, table: Table) -> None:
+        claim_type(table)
+        under: list[Row] = []
+        for row in table.rows:
+            if _only_adds(row):
+                under.append(row)
+            elif _is_profiled(row) and not _is_a_total(row):
+                self.profiles.setdefault(words.singular(_name(row)), row)
+                under = self.additions[id(row)] = []
 
     def _sort(self, tables: list[Table]) -> list[Table]:
         """Learn the weapons and the profiles, and give the tables of models."""
@@ -93,8 +116,7 @@ class _Reader:
                 raise table.error(f"past the limit of {_MOST_ROWS:,} rows; is it the right file?")
             if columns & {"t", "ws", "front", "armour"}:
                 found.append(table)
-                for row in filter(_is_profiled, table.rows):
-                    self.profiles.setdefault(words.singular(_name(row)), row)
+                self._learn(table)
             elif columns & {"range", "ap"}:
                 self.rack.add(table)
             elif "count" in columns:
@@ -112,27 +134,22 @@ class _Reader:
         self.role = Role.parse(caption) if caption else None
         for row in table.rows:
             filled = [cell for cell in row.cells if cell]
-            if is_a_total(row.cells) and not _is_profiled(row):
+            if _is_a_total(row):
                 self.draft.stated_points = costs.stated(row)  # the last is the army's
             elif len(filled) == 1 and words.meaning("roles", filled[0]):
                 self.role, unit = _role(filled[0]), None
-            elif unit and unit.members and self._only_adds(row):
+            elif unit and unit.members and _only_adds(row):
                 self._add(row, unit)
             else:
                 unit = self._row(row, unit)
-
-    @staticmethod
-    def _only_adds(row: Row) -> bool:
-        """Whether it only gives more weapons or rules to the models above."""
-        own = (*_NAMES, *_STATS, "count")
-        return not any(row.text(column) and not row.repeats(column) for column in own)
 
     def _add(self, row: Row, unit: Unit) -> None:
         figures = unit.members[-1].figures
         if not any(row.text(column) for column in ("weapons", "gear", "rules")):
             self._leave_out(row.table, row.line)
             return
-        self.rack.issue(row, figures)
+        if not row.repeats("weapons"):
+            self.rack.issue(row, figures)
         self.rack.endow(row, figures)
         if costs.is_priced(row):
             unit.members.append(Member(row, row, figures))
@@ -169,10 +186,12 @@ class _Reader:
         figures = self.draft.enlist(line, count)
         unit.entry.parties[0] += figures
         unit.members.append(Member(row, described, figures))
-        self.rack.issue(row if row.text("weapons") else described, figures)
+        self.rack.issue(row, figures)
         self.rack.endow(row, figures)
-        if described is not row:
-            self.rack.endow(described, figures)
+        for source in [] if described is row else [described, *self.additions[id(described)]]:
+            if not row.text("weapons"):
+                self.rack.issue(source, figures)
+            self.rack.endow(source, figures)
         if unit.headed:
             self.rack.issue(unit.first, figures)
             self.rack.endow(unit.first, figures)
@@ -215,14 +234,20 @@ class _Reader:
             if "count" in table.columns:
                 self._table(table)
         # Where a list names profiles that stand apart, their tables are only to choose from.
-        if all(m.row is m.described for unit in self.units for m in unit.members):
-            for table in tables:
-                if "count" not in table.columns:
-                    said = {"place": where(table)}
-                    self.notes.warn(
-                        later("No column at {place} counts models, so a row is one.", **said)
-                    )
-                    self._table(table)
+        chosen = {
+            id(m.described) for u in self.units for m in u.members if m.row is not m.described
+        }
+        for table in tables:
+            if "count" in table.columns:
+                continue
+            if not chosen:
+                said = {"place": where(table)}
+                self.notes.warn(
+                    later("No column at {place} counts models, so a row is one.", **said)
+                )
+                self._table(table)
+            elif spare := [_name(r) for r in table.rows if _is_profiled(r) and id(r) not in chosen]:
+                self.notes.assume(later("No unit has the profile of {names}.", names=spare))
         for unit in self.units:
             if not unit.members and (unit.first.text("count") or costs.is_priced(unit.first)):
                 cause = f"{shown(unit.entry.name)} has no profile; fill in its row."

@@ -14,6 +14,7 @@ from sim.magamance.armyfiles import words
 from sim.magamance.armyfiles.drafts import Line
 
 MAX_SELECTIONS = 10_000
+MAX_PROFILES = 50  # on one selection
 MAX_ELEMENTS = 300_000  # a large roster has 10,000
 
 _MOST = 1_000_000  # as a cost, or as a selection's number
@@ -70,7 +71,9 @@ def content(path: Path, raw: bytes) -> bytes | None:
         if len(found) != 1:
             raise InputError(f"{path}: this archive holds {len(found)} rosters; give it just one.")
         return found[0]
-    return raw if _is_markup(raw) else None
+    if not raw.strip():
+        raise InputError(f"{path}: is empty; save it again.")
+    return raw if _is_markup(raw) or b'"gameSystemName"' in raw else None
 
 
 def _is_markup(raw: bytes) -> bool:
@@ -87,8 +90,8 @@ def read_tree(path: Path, raw: bytes) -> Roster:
 
 def _too_large(path: Path) -> InputError:
     return InputError(
-        f"{path}: more than the limit of {MAX_SELECTIONS:,} selections or {MAX_ELEMENTS:,} "
-        "elements; is it the right file?"
+        f"{path}: more than the limit of {MAX_SELECTIONS:,} selections, {MAX_PROFILES} profiles "
+        f"on one, or {MAX_ELEMENTS:,} elements; is it the right file?"
     )
 
 
@@ -201,7 +204,7 @@ class _Reader:
         found = []
         for node in self._all(parent, "selections"):
             self.selections += 1
-            if self.selections > MAX_SELECTIONS:
+            if self.selections > MAX_SELECTIONS or len(self._all(node, "profiles")) > MAX_PROFILES:
                 raise _too_large(self.path)
             links = self._all(node, "categories") + self._all(node, "categoryLinks")
             own = [roles.get(_text(c, "targetId"), _name(c)) for c in links if _is(c, "primary")]

@@ -8,6 +8,7 @@ from sim.core.errors import shown
 from sim.core.keys import Key
 from sim.core.language import later
 from sim.core.sheets import is_nothing, read_number
+from sim.magamance.armyfiles import words
 from sim.magamance.armyfiles.drafts import Line, Notes, where
 from sim.magamance.ids import NO_SAVE
 
@@ -41,9 +42,7 @@ _SAVE = re.compile(r"\+?([0-7])(?:[.,]0+)? ?(\+*) ?(\*|inv[a-zé.]*)?", re.IGNOR
 def assume(line: Line, column: str, value: object, notes: Notes, cause: object = "") -> None:
     """A value is missing or cannot be read. With a `cause`, a spreadsheet is refused for it."""
     if line.row and cause:
-        own = f"{column}_of_weapon".replace("s_of", "strength_of")
-        inline = line.text("inline") and own in line.row.table.columns
-        raise line.row.error(cause, own if inline else column)
+        raise line.row.error(cause, line.moved.get(column, column))
     owner = line.name
     if line.row:
         owner = later("{name} ({place})", name=owner, place=where(line.row.table, line.row.line))
@@ -79,7 +78,7 @@ def whole(
 ) -> int:
     """A value within its key's limits. `usual` stands for a missing one, and `dash` for "-"."""
     text = line.text(column)
-    if text and dash is not None and (is_nothing(text) or text == "0"):
+    if dash is not None and (words.is_dash(text) or text == "0"):
         return dash
     if (value := rolled(text)) is not None:
         notes.played_as(line.name, later("{title} {text}", title=TITLES[column], text=text), value)

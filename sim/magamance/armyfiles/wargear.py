@@ -1,7 +1,7 @@
 """Who carries what in a roster, which lists much of a squad's wargear beside its models."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.core.language import later
 from sim.magamance.armyfiles import weapons, words
@@ -56,7 +56,7 @@ def _items(selection: Selection, number: int = 1) -> Iterator[_Item]:
             for name, text in rules.items()
             if name not in selection.rules or words.meaning("skills", name)
         }
-        arm = arm._replace(rules=tuple(rule for rule in arm.rules if rule not in rules))
+        arm = replace(arm, rules=tuple(rule for rule in arm.rules if rule not in rules))
     elif not selection.cards and not selection.children:
         rules = rules if rules and not selection.points else rules | {selection.name: ""}
     under = [item for child in selection.children for item in _items(child, number)]

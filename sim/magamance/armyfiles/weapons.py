@@ -1,6 +1,7 @@
 """From a weapon as it is written to one that the engine plays."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim.core import names
@@ -110,6 +111,7 @@ def _is_thrown(line: Line) -> bool:
     return near and bool(_THROWN.search(names.fold(line.name)))
 
 
+@lru_cache(maxsize=1024)
 def slot(arm: Arm) -> str:
     """What it is to its bearer, who as a rule has one of each: a gun, a pistol and a blade."""
     guns = [mode for mode in arm.modes if not _is_melee(mode) and not _is_thrown(mode)]

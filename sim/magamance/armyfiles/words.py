@@ -1,6 +1,7 @@
 """The words of army files, in English and French."""
 
 import re
+import unicodedata
 from functools import cache
 
 from sim.core import names
@@ -34,7 +35,12 @@ def meaning(group: str, text: str) -> str | None:
 def tidy(text: str) -> str:
     """A name on one line, with nothing that a terminal would obey."""
     letters = (letter if letter.isprintable() else " " for letter in text.strip()[:_LONGEST])
-    return " ".join("".join(letters).split())
+    return unicodedata.normalize("NFC", " ".join("".join(letters).split()))
+
+
+def is_dash(text: str) -> bool:
+    """What a profile prints for none. "n/a" may as well mean unknown."""
+    return bool(text) and not text.strip("-–—−/ ")
 
 
 def items(text: str) -> list[str]:
