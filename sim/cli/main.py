@@ -1,6 +1,6 @@
 """Reading the command line, and ending with the right exit code.
 
-Only argparse is imported up front, so that `sim --help` answers at once.
+Little is imported up front, so that `sim --help` answers at once.
 """
 
 import argparse
@@ -13,8 +13,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from sim.core import catalogue
+from sim.core import catalogue, language
 from sim.core.errors import InputError, shown
+from sim.core.language import say, translated
 from sim.core.version import __version__
 
 
@@ -107,15 +108,7 @@ _EXPORTING = {
 _REPEATED = ("vary", "target")
 _PLAIN = {"\u202f": " ", "\u00a0": " ", "’": "'", "─": "-", "→": ">"}
 
-_HELP = """\
-usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]
-
-A Monte Carlo balance simulator for three French wargame supplements.
-
-verbs:
-{verbs}
-
-examples:
+_EXAMPLES = """\
   sim report
   sim run survival environment=jungle level=15 --trials 100M
   sim run march environment=desert,arctic level=11..19 squad.survival=0,3
@@ -123,9 +116,7 @@ examples:
   sim compare march night=false,true
   sim tune march environment=desert --vary level=11..19 --target firepower=0.7
   sim rank ombre
-  sim replay hazard hazard=avalanche --seed 7 --trial 41
-
-a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a verb's options."""
+  sim replay hazard hazard=avalanche --seed 7 --trial 41"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -149,17 +140,23 @@ def _guess(typed: str, known: Sequence[str]) -> str:
 def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
     verb = _VERBS[name]
     usage = f"sim {name} {verb.words} [options]"
-    parser = _Parser(f"sim {name}", usage, verb.answers, allow_abbrev=False)
+    parser = _Parser(
+        f"sim {name}", usage, translated(verb.answers), allow_abbrev=False, add_help=False
+    )
+    parser.add_argument("-h", "--help", action="help", help=say("show this help"))
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     options = [*dict.fromkeys([*verb.options, *["out"] * (name in _EXPORTING)])]
     for option in options:
         value, meaning = _OPTIONS[option]
+        meaning = translated(meaning)
         if option == "out" and name in _EXPORTING:
-            meaning = _EXPORT + _EXPORTING[name]
+            meaning = translated(_EXPORT) + translated(_EXPORTING[name])
         action: Any = "append" if option in _REPEATED else _Once
         parser.add_argument(f"--{option}", metavar=value, help=meaning, action=action)
-    parser.add_argument("--lang", metavar="en|fr", help="English or French", action=_Once)
-    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    parser.add_argument(
+        "--lang", metavar="en|fr", help="English or French / anglais ou français", action=_Once
+    )
+    parser.add_argument("--json", action="store_true", help=say("print one JSON document"))
     flags = [f"--{option}" for option in (*options, "lang", "json", "help")]
     for word in words:
         flag = word.partition("=")[0]
@@ -175,11 +172,47 @@ def _parse(name: str, words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(words)
 
 
+def _help() -> str:
+    verbs = [f"  {name:<12} {translated(verb.answers)}" for name, verb in _VERBS.items()]
+    parts = [
+        say("usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]"),
+        say("A Monte Carlo balance simulator for three French wargame supplements."),
+        "\n".join([say("verbs:"), *verbs]),
+        "\n".join([say("examples:"), _EXAMPLES]),
+        say(
+            "a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a "
+            "verb's options."
+        ),
+    ]
+    return "\n\n".join(parts) + "\nEn français : ajoutez --lang fr." * (not language.french())
+
+
+def _language(words: Sequence[str]) -> str | None:
+    """Read before the rest, since it words the help and any error."""
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        if word.partition("=")[0] == "--lang":
+            return word.partition("=")[2] or following
+    return None
+
+
 def answer(words: Sequence[str]) -> str:
     """What a command line prints."""
+    with language.speaking(_language(words)):
+        try:
+            return _answer(words)
+        except InputError as error:
+            if not language.french():
+                raise
+            from sim.cli import french
+
+            raise InputError(french.error(str(error)), error.key) from None
+
+
+def _answer(words: Sequence[str]) -> str:
     if not words or words[0] in ("-h", "--help", "help"):
-        listed = "\n".join(f"  {name:<12} {verb.answers}" for name, verb in _VERBS.items())
-        return _HELP.format(verbs=listed)
+        return _help()
+    if words[0].partition("=")[0] == "--lang":  # given before the verb
+        return _answer(words[1 if "=" in words[0] else 2 :])
     if words[0] == "--version":
         return f"sim {__version__}"
     name = words[0].lower()
@@ -189,12 +222,11 @@ def answer(words: Sequence[str]) -> str:
         raise InputError(f"unknown verb {shown(name)}; did you mean {_guess(name, list(_VERBS))}?")
     arguments = _parse(name, words[1:])
     from sim.cli import commands
-    from sim.core import language
 
     if name in _EXPORTING:
         commands.divert_export(arguments, only=not _EXPORTING[name])
-    with language.speaking(vars(arguments).pop("lang")):
-        return commands.COMMANDS[name](arguments)
+    del arguments.lang
+    return commands.COMMANDS[name](arguments)
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:

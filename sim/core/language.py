@@ -7,7 +7,6 @@ A message is written in English where it is used, and its French is looked up in
 import os
 import re
 import string
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -77,6 +76,8 @@ def catalogue(section: str = "") -> dict[str, str]:
 
 @cache
 def _files() -> list[dict[str, Any]]:
+    import tomllib  # here, since `sim --help` imports this module
+
     return [tomllib.loads(path.read_text("utf-8")) for path in sorted(CATALOGUES.glob("*.toml"))]
 
 

@@ -110,10 +110,11 @@ def origin(id_: str) -> str:
 def described(row: Mapping[str, Any]) -> dict[str, Any]:
     """A row of `rules`, with its words in the current language."""
     words = {"meaning": translated(row["meaning"]), "origin": origin(row["origin"])}
-    return {**row, **words, "legal": _legal(row["legal"])}
+    return {**row, **words, "legal": legal(row["legal"])}
 
 
-def _legal(english: str) -> str:
+def legal(english: str) -> str:
+    """What a key accepts, in words."""
     if not (found := _RANGE.fullmatch(english)):
         return translated(english)
     # With a decimal point, as they must be typed.

@@ -7,14 +7,21 @@ import re
 from functools import cache
 from pathlib import Path
 
+from sim.cli import main
 from sim.core import catalogue, events, keys
 
 ROOT = Path(__file__).parents[2]
 MARKS = ("say", "later", "template")
 
 
+@cache
+def _nodes(code):
+    wanted = (ast.Call, ast.Constant, ast.JoinedStr)
+    return [node for node in ast.walk(ast.parse(code)) if isinstance(node, wanted)]
+
+
 def _in_python(code):
-    for node in ast.walk(ast.parse(code)):
+    for node in _nodes(code):
         if isinstance(node, ast.Call) and node.args:
             called = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
             first = node.args[0]
@@ -84,4 +91,16 @@ def _of_keys():
 def messages():
     """Each English text that needs French, and where it comes from."""
     told = {kind.text: f"the event {kind.name}, in events.toml" for kind in event_kinds()}
-    return dict(_of_keys()) | told | marked()
+    helps = [verb.answers for verb in main._VERBS.values()]
+    helps += [*(meaning for _, meaning in main._OPTIONS.values()), main._EXPORT]
+    helps += filter(None, main._EXPORTING.values())
+    return dict(_of_keys()) | told | dict.fromkeys(helps, "--help, in help.toml") | marked()
+
+
+def strings():
+    """Every string of the source, with {} for each value of an f-string."""
+    for path in ROOT.glob("sim/**/*.py"):
+        for node in _nodes(path.read_text("utf-8")):
+            if isinstance(node, ast.JoinedStr | ast.Constant):
+                parts = getattr(node, "values", [node])
+                yield "".join(str(p.value) if isinstance(p, ast.Constant) else "{}" for p in parts)

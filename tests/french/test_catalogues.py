@@ -77,6 +77,16 @@ def test_two_files_never_disagree():
     )
 
 
+def test_each_french_error_is_one_that_the_source_raises():
+    written, problems = set(sources.strings()), []
+    for english, french in language.catalogue("errors").items():
+        if english not in written:
+            problems.append(f"{quoted(english)} is no longer in the source")
+        if placeholders(french) != set(map(str, range(english.count("{}")))):
+            problems.append(f"{quoted(english)} has other values in French")
+    nothing(problems, "Correct or remove these under [errors] in sim/french/errors.toml:")
+
+
 def variants():
     """Each experiment, and the settings that give it other metrics or labels."""
     for experiment in sources.experiments():
