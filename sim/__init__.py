@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from sim.reporting.result import Result as Result
     from sim.reporting.sensitivity import Sensitivity as Sensitivity
     from sim.reporting.tuning import Tuning as Tuning
+    from sim.starters import new as new
     from sim.verbs import advise as advise
     from sim.verbs import army as army
     from sim.verbs import exact as exact
@@ -60,6 +61,7 @@ _HOMES = {
     **dict.fromkeys(("rank", "advise", "fit", "army"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),
+    "new": "sim.starters",
     "procedure": "sim.procedures.declare",
     "Comparison": "sim.reporting.comparison",
     "Curve": "sim.reporting.curve",

@@ -176,15 +176,16 @@ def advise(
 
 
 def army(file: str | os.PathLike[str], *, lang: str | None = None) -> Army:
-    """What was read from an army list: a roster, or a spreadsheet in CSV, XLSX or ODS."""
+    """What was read from an army list: a 40K roster, or a spreadsheet for either game."""
     if not isinstance(file, str | os.PathLike):
         raise InputError(f"army takes the name of a file, not {shown(file)}.")
     from sim.magamance.armyfiles import assembly
+    from sim.warzone.sheets.listing import is_for_warzone, listing
 
     name = os.fsdecode(file)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (takes any text without raising)
     with language.speaking(lang):
-        return Army(name, assembly.read(path).listing)
+        return Army(name, listing(path) if is_for_warzone(path) else assembly.read(path).listing)
 
 
 def only_cell(cells: Sequence[Cell], verb: str) -> Cell:

@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 # Tests that need the same large engine go to the same worker, so that it is compiled only once.
 _ENGINES = {
-    "battle": ("warzone/battle/", "warzone/test_balance", "reporting/test_battle"),
+    "battle": ("warzone/battle/", "warzone/test_balance", "reporting/test_battle", "starters/"),
     "mission": (
         "magamance/",
         "reporting/test_magamance",

@@ -1,5 +1,6 @@
 """Reading a club's recorded games: one a row, with its settings and its outcome."""
 
+import re
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiment import Experiment, Metric
 from sim.core.keys import Key
 from sim.core.language import later
-from sim.core.sheets import Row, Table, is_a_total, read_book, read_number, read_switch
+from sim.core.sheets import Row, Table, is_a_total, read_book, read_number, read_switch, titles
 from sim.core.study import Study
 from sim.core.sweep import Cell
 
@@ -26,6 +27,43 @@ names.add_french(
         "tie": ["Nul", "Match nul", "Égalité", "Draw"],
     }
 )
+_FRENCH = titles(
+    {
+        "environment": "Environnement, Milieu",
+        "level": "Niveau, Niveau difficulté",
+        "night": "Nuit, Nocturne",
+        "players": "Joueurs, Nombre joueurs",
+        "turns": "Tours, Nombre tours, Durée",
+        "army": "Armée, Liste",
+        "points": "Pts",
+        "win": "Victoire",
+        "losses": "Pertes",
+        "points_lost": "Points perdus",
+        "difficulty": "Difficulté",
+        "strategy": "Stratégie",
+        "map": "Carte",
+        "power": "Puissance",
+        "hexes": "Hexagones",
+        "conquests": "Conquêtes",
+        "building": "Bâtiment",
+        "attempt": "Tentative",
+        "ruins": "Ruines",
+        "success": "Succès, Réussite",
+        "failed": "Échec",
+        "hazards": "Dangers",
+        "squad": "Escouade",
+        "fighters": "Combattants",
+        "wounds": "Blessures",
+        "killed": "Tués, Morts",
+        "panicked": "Panique",
+        "routed": "Déroute",
+        "actions_lost": "Actions perdues",
+        "evenings": "Soirées",
+        "territories": "Territoires",
+    }
+)
+_LITTLE_WORDS = ("de", "du", "des", "d", "l", "la", "le", "of", "the", "s")
+_LONGEST_TITLE = 4  # words
 
 
 class Group(NamedTuple):
@@ -51,7 +89,7 @@ class _Reader:
         self.keys = {key.name: key for key, _ in keys.walk(usual)}
         self.outcomes = [WINNER] * bool(wins(usual)) + [m.name for m in usual.metrics()]
         self.titles = {names.fold(name): name for name in [*self.keys, *self.outcomes]}
-        self.french = [name for name in self.titles.values() if "." not in name]
+        self.parts = {part for name in self.titles.values() for part in name.split(".")}
         self.name = cache(self._name)
         example = ",".join([next(iter(self.keys), "game"), self.outcomes[0]])
         self.book = read_book(path, self.name, example)
@@ -62,7 +100,22 @@ class _Reader:
         self.warnings = list(self.book.warnings)
 
     def _name(self, title: str) -> str | None:
-        return self.titles.get(names.fold(title)) or names.find(title, self.french)
+        """A key or a metric, in either language: "Points de l'attaquant" is attacker.points."""
+        if found := self.titles.get(names.fold(title)):
+            return found
+        words = [word for word in names.fold(title).split("_") if word not in _LITTLE_WORDS]
+        if title[:1].isdigit() or len(words) > _LONGEST_TITLE:
+            return None
+        for cut in range(len(words)):
+            parts = [self._part("_".join(own)) for own in (words[:cut], words[cut:]) if own]
+            for ordered in (parts, parts[::-1]):
+                if found := self.titles.get("_".join(ordered)):
+                    return found
+        return None
+
+    def _part(self, word: str) -> str:
+        player = re.sub(r"^(?:joueur|player)_?(?=\d)", "player", word)
+        return _FRENCH(word) or names.find(player, self.parts) or player
 
     def read(self, table: Table) -> None:
         blanks: dict[str, list[int]] = {}

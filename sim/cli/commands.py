@@ -147,6 +147,27 @@ def _report(arguments: Namespace) -> str:
     return _open(index)
 
 
+def _new(arguments: Namespace) -> str:
+    from sim import starters
+
+    if not arguments.words and arguments.out is None:
+        rows = [
+            {"template": k, "holds": t.holds, "formats": t.endings}
+            for k, t in starters.TEMPLATES.items()
+        ]
+        document = {"version": __version__, "templates": rows}
+        return json.dumps(document) if arguments.json else starters.listing()
+    files = arguments.words[1:] + [arguments.out] * (arguments.out is not None)
+    if not arguments.words or len(files) > 1:
+        raise InputError("new takes a template and one file: sim new warzone_army my_army.xlsx.")
+    path = starters.new(arguments.words[0], *files)
+    command = starters.next_command(starters.find(arguments.words[0]), path)
+    if arguments.json:
+        return json.dumps({"version": __version__, "file": str(path), "next": command})
+    said = language.say("Wrote {file}. Make it your own, then type:", file=text.spelled(str(path)))
+    return f"{said}\n\n    {command}"
+
+
 COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "run": _of_a_study(verbs.run),
     "exact": _of_a_study(verbs.exact),
@@ -162,6 +183,7 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "advise": _of_a_study(verbs.advise),
     "report": _report,
     "army": _army,
+    "new": _new,
     "list": _list,
     "rules": _rules,
 }

@@ -73,6 +73,7 @@ _VERBS = {
     "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, ("trials", "seed", "out")),
     "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
     "army": _Verb("What was read from an army list, and what is not played?", "FILE", ()),
+    "new": _Verb("A filled spreadsheet or study to start from.", "[TEMPLATE [FILE]]", ("out",)),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
 }
@@ -244,7 +245,8 @@ def main() -> None:
     try:
         print(answer(sys.argv[1:]), flush=True)
     except InputError as error:
-        print(f"sim: {error}", file=sys.stderr)
+        # It may quote a file's name, in which a terminal must find nothing to obey.
+        print("sim:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(error)), file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         print("sim: interrupted.", file=sys.stderr, flush=True)

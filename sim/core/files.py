@@ -99,3 +99,20 @@ def write_bytes(path: Path, content: bytes) -> None:
             draft.replace(path)
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """Never replaces a file, not even one that appears meanwhile."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise InputError(
+            f"{path} already exists; move it, or choose another name.", "out"
+        ) from None
+    except (OSError, ValueError) as error:
+        raise unwritable(path, error) from None
+    try:
+        write_bytes(path, content)
+    except InputError:
+        path.unlink()
+        raise

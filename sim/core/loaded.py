@@ -12,6 +12,8 @@ from sim.core.files import until_edited
 
 T = TypeVar("T")
 
+_FILE = re.compile(r"[/\\]|\.\w")
+
 
 class Loaded(str, Generic[T]):
     """A file's name as it was typed, with what was read from it."""
@@ -27,7 +29,7 @@ class Loaded(str, Generic[T]):
 
 
 def id_or_file(read: Callable[[Path], Any]) -> Callable[[object], str]:
-    """A key's validator. An id has no dot and no slash, and is left for its experiment to check."""
+    """A key's validator. An id has no ending and no slash, and its experiment checks it."""
 
     @until_edited
     def load(path: Path) -> tuple[Any, str]:
@@ -37,9 +39,7 @@ def id_or_file(read: Callable[[Path], Any]) -> Callable[[object], str]:
     def validate(value: object) -> str:
         if not isinstance(value, str | os.PathLike):
             raise ValueError(f"expected a name or a file, not {shown(value)}.")
-        if isinstance(value, Loaded) or (
-            isinstance(value, str) and not re.search(r"[./\\]", value)
-        ):
+        if isinstance(value, Loaded) or (isinstance(value, str) and not _FILE.search(value)):
             return value
         name = os.fsdecode(value)
         return Loaded.of(name, *load(Path(os.path.expanduser(name))))  # noqa: PTH111 (never raises)

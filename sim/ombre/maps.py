@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.core import names
 from sim.core.errors import shown
-from sim.core.files import read_text
+from sim.core.files import read_text, until_edited
 from sim.ombre.rules import MAX_HEXES, Building, Colour
 
 SHIPPED = ("blocks", "pinwheel")
@@ -93,7 +93,14 @@ def setting(value: Any) -> str:
                 f"did you mean {names.nearest(text, SHIPPED)}?"
             )
     name = " ".join(text.split())
-    return f"# {name}\n{_parse(read_text(Path(text)), text).drawing()}"
+    return f"# {name}\n{_read(Path(text))}"
+
+
+@until_edited
+def _read(path: Path) -> str:
+    from sim.core.sheets import read_drawing
+
+    return _parse(read_drawing(path, _HEX.fullmatch), str(path)).drawing()
 
 
 @lru_cache(maxsize=64)
@@ -118,7 +125,13 @@ def _rows(text: str) -> list[_Row]:
         drawn = re.sub(r"[,;]", " ", line.expandtabs())
         if symbols := re.sub(r"\s*\+\s*", "+", drawn).split():
             rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols))
-    return rows
+    return list(dropwhile(_is_a_title, rows))
+
+
+def _is_a_title(row: _Row) -> bool:
+    """Words, where a row with a slip in it is still mostly hexes."""
+    words = [symbol for symbol in row.symbols if symbol != _GAP and not _HEX.fullmatch(symbol)]
+    return 2 * len(words) > len(row.symbols) and any(len(word) > 2 for word in words)
 
 
 def _parse(text: str, source: str) -> Map:

@@ -103,7 +103,7 @@ class Curve(Answer):
             | {"wanted": rung.goal.target, "before": rung.before.mean, "reached": rung.reached}
             for rung in curved.rungs
         ]
-        cells = [Cell({"level": rung.level}, curved.ladder.experiment) for rung in curved.rungs]
+        cells = [Cell({"level": rung.level}, curved.ladder.given) for rung in curved.rungs]
         return provenance(cells, self._seed, curved.warnings) | {
             "reached": self.reached,
             "tolerance": curved.rungs[0].goal.tolerance,
@@ -173,7 +173,7 @@ class Curve(Answer):
         titles = (say("level"), say("automatic"), say("penalties (d20)"), say("hazards (d20)"))
         tables = dict(zip(titles, zip(*lines[:-1], strict=True), strict=True))
         parts = [
-            text.title(self._curved.ladder.experiment, ["level"]),
+            text.title(self._curved.ladder.given, ["level"]),
             paragraph(self._verdict()),
             text.table(figures),
             text.table(tables, left=4),

@@ -9,6 +9,10 @@ from sim.core.grammar import FIXED, THIN
 from sim.core.language import digits, number, say
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c in (THIN, FIXED) else " " for c in text)
+
+
 def spelled(value: Any) -> str:
     """A key's value as the command line takes it, with nothing that a terminal would obey."""
     if isinstance(value, list):
@@ -16,7 +20,7 @@ def spelled(value: Any) -> str:
     if isinstance(value, str):
         if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
             value = value[2:].partition("\n")[0]
-        return "".join(c if c.isprintable() or c in (THIN, FIXED) else " " for c in value)
+        return printable(value)
     return f"{value:.10g}" if isinstance(value, float) else json.dumps(value)
 
 

@@ -27,7 +27,11 @@ _TELLING = ("environment", "level", "hazard", "obstacle", "damage", "mine", "sce
 
 def wrap(text: str, indent: str = "") -> str:
     return textwrap.fill(
-        text, _width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+        figures.printable(text),
+        _width(),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
     )
 
 

@@ -115,6 +115,7 @@ class Ladder:
     """An experiment's environment, level by level."""
 
     def __init__(self, experiment: Experiment) -> None:
+        self.given = experiment  # which may name a file, whose tables become keys here
         if isinstance(file := getattr(experiment, "environment", None), Loaded):
             experiment = experiment.changed(as_keys(file, vars(experiment)["rules"]))
         rules: Any = getattr(experiment, "rules", None)

@@ -10,6 +10,7 @@ from sim.analysis.records import read_records
 from sim.cli.main import answer
 from sim.core.study import open_study
 from tests.analysis.known import row, two_dice
+from tests.core.sheets import books
 
 
 def conquests(path, games, seed, shift=lambda attempt: 0):
@@ -104,6 +105,12 @@ FRENCH = (
         FRENCH.encode("utf-8-sig"),
         FRENCH.replace(";", "\t").encode("utf-16"),
         "sep=;\n" + FRENCH,
+        FRENCH.replace("Environment;Night", "Milieu;Nuit").replace("Routed", "Déroute"),
+        pytest.param(books.xlsx([line.split(";") for line in FRENCH.splitlines()]), id="xlsx"),
+        pytest.param(
+            books.ods(*(books.row(*map(books.cell, line.split(","))) for line in CLEAN.split())),
+            id="ods",
+        ),
         "Our games, night and day\nnight\n\n" + CLEAN.replace("\n", "\n,,,,\n"),
         CLEAN.replace(",", " , ").replace("desert", '"desert"'),
         CLEAN.replace("1.5", '"1,5"').replace(",0,", ",0.0,"),

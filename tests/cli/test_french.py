@@ -87,7 +87,12 @@ def test_a_result_remembers_its_language_and_leaves_none_behind():
 def test_a_plot_is_french_down_to_its_ticks():
     sweep = {"environment": ["desert", "underground"], "level": [11, 15, 19]}
     words = words_of(sim.run("march", sweep=sweep, trials=50, seed=7, lang="fr").plot())
-    assert {"Marche d’une escouade", "monde souterrain", "puissance de feu", "niveau (level)"} < words
+    assert {
+        "Marche d’une escouade",
+        "monde souterrain",
+        "puissance de feu",
+        "niveau (level)",
+    } < words
     assert [word for word in words if re.search(rf"\d\.\d|{ENGLISH}", word)] == []
 
 

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.ombre import hexes, maps
+from tests.core.sheets.books import xlsx
 from tests.ombre.referee import BLOCKS, neighbours
+from tests.starters.playing import assert_plays
 from tests.support import command, means
 
 SMALL = "A Ac+mine Bw\n Dr B+city C\n"
@@ -54,6 +56,11 @@ def test_gaps_and_indents_shape_the_map():
         "sep=;\nA;Ac + Mine;Bw;\n;;;\nDr;B+Cité;C;\n".encode("cp1252"),
         b'"A",Ac+mine,Bw\nDr,B+city,C',
         b"# Round two\n\nA0 A1c+mine B2w  # north\n  D3r B4+city C5",
+        b"A map for round two\nA Ac+mine Bw\nDr B+city C",
+        pytest.param(
+            xlsx([["Read me"]], [["Ma carte"], [], ["A", "Ac+mine", "Bw"], ["Dr", "B+city", "C"]]),
+            id="workbook",
+        ),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
@@ -112,3 +119,22 @@ def test_both_ways_to_find_the_nth_hex_of_a_set_agree_with_sorting(members, data
     word = int.from_bytes(sum(1 << h for h in members).to_bytes(8), signed=True)
     rank = data.draw(st.integers(0, len(members) - 1))
     assert hexes.nth(word, rank) == hexes._nth_by_steps(word, rank) == sorted(members)[rank]
+
+
+def test_the_template_plays_alike_in_every_format_and_language(tmp_path):
+    assert_plays("map", tmp_path)
+
+
+@given(
+    st.lists(
+        st.sampled_from([*'ABcw.+ ;\n"#0', "mine", "Title"]) | st.text(max_size=2), max_size=12
+    )
+)
+def test_any_drawing_gives_a_map_or_a_clear_error(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "map.txt"
+    path.write_text("".join(pieces), encoding="utf-8")
+    try:
+        found = load(path).hexes
+    except sim.InputError as error:
+        found = "map.txt" in str(error)
+    assert found

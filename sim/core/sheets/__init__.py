@@ -12,7 +12,7 @@ write_book(path, {"Army": [["Unit", "Count"], ["=1+1", 5]]})
 """
 
 from sim.core.sheets.cells import is_a_total, is_nothing, read_number, read_span, read_switch
-from sim.core.sheets.reader import read_book, titles
+from sim.core.sheets.reader import read_book, read_drawing, titles
 from sim.core.sheets.table import Book, Row, Table
 from sim.core.sheets.writer import ENDINGS, book_bytes, write_book
 
@@ -25,6 +25,7 @@ __all__ = [
     "is_a_total",
     "is_nothing",
     "read_book",
+    "read_drawing",
     "read_number",
     "read_span",
     "read_switch",

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 
 from sim.core import names
 from sim.core.errors import InputError, shown
-from sim.core.files import decode, read_bytes
+from sim.core.files import decode, read_bytes, read_text
 from sim.core.language import later
 from sim.core.sheets.cells import clean
 from sim.core.sheets.table import (
@@ -28,6 +29,7 @@ _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_WITHIN = 50  # rows that hold anything
 _SAMPLE = 50_000  # characters that decide the separator
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_UNITS = re.compile(r'\([^\d()]+\)|\[[^\d\]]+]|pas|ps|pouces|pts|points|[%€"]')  # under titles
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but #REF! is a value
 
 
@@ -49,19 +51,10 @@ def read_book(path: Path, known: Known, example: str) -> Book:
     titles starts another table.
     """
     raw = read_bytes(path)
-    if raw.startswith(_OLD_EXCEL):
-        raise InputError(
-            f"{path}: an old or locked Excel file; save it as XLSX, ODS or CSV, with no password."
-        )
-    if raw.startswith(b"PK\x03\x04"):
-        from sim.core.sheets.workbook import read_workbook
-
-        sheets, warnings = read_workbook(path, raw)
-    else:
-        sheets, warnings = {"": _read_csv(path, decode(path, raw), known)}, []
+    sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
     for name, lines in sheets.items():
-        lines = [line for line in lines if not _is_comment(line)]
+        lines = _join_headers([line for line in lines if not _is_comment(line)], known)
         found = list(_tables(path, name, lines, known))
         if lines and not found:
             warnings.append(
@@ -71,6 +64,34 @@ def read_book(path: Path, known: Known, example: str) -> Book:
     if not tables:
         raise InputError(f"{path}: no row names the columns; start with one, as in {example}.")
     return Book(tables, warnings)
+
+
+def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
+    """A text file, or with semicolons between cells, a workbook's sheet that has `drawn` cells."""
+    raw = read_bytes(path)
+    if not (workbook := _workbook(path, raw)):
+        return read_text(path)
+    sheets = {
+        name: lines
+        for name, lines in workbook[0].items()
+        if any(sum(bool(drawn(cell)) for cell in line.cells) > 1 for line in lines)
+    }
+    if len(sheets) > 1:
+        raise InputError(f"{path}: sheets {', '.join(map(shown, sheets))} are drawn; keep one.")
+    rows = {line.number: ";".join(_flat(line.cells)) for own in sheets.values() for line in own}
+    return "\n".join(rows.get(number + 1, "") for number in range(max(rows, default=0)))
+
+
+def _workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[str]] | None:
+    if raw.startswith(_OLD_EXCEL):
+        raise InputError(
+            f"{path}: an old or locked Excel file; save it as XLSX, ODS or CSV, with no password."
+        )
+    if not raw.startswith(b"PK\x03\x04"):
+        return None
+    from sim.core.sheets.workbook import read_workbook
+
+    return read_workbook(path, raw)
 
 
 def _filled(line: Line) -> list[str]:
@@ -101,6 +122,23 @@ def _is_header(line: Line, known: Known) -> bool:
     return 2 * _score(line._replace(cells=words), known) > len(words)
 
 
+def _join_headers(lines: list[Line], known: Known) -> list[Line]:
+    """A header on two rows: "Profile" over COM and TIR, and "Unit" over nothing."""
+    joined: list[Line] = []
+    for line in lines:
+        above = joined[-1] if joined and joined[-1].number == line.number - 1 else None
+        if above and _is_header(above, known) and _continues_header(line, known):
+            pairs = zip_longest(joined.pop().cells, line.cells, fillvalue="")
+            line = Line(line.number, [lower or upper for upper, lower in pairs])
+        joined.append(line)
+    return joined
+
+
+def _continues_header(line: Line, known: Known) -> bool:
+    titles_alone = _score(line, known) == len(_filled(line)) > 2
+    return not line.cells[0] and (titles_alone or _is_header(line, known))
+
+
 def _first_header(lines: list[Line], known: Known) -> int | None:
     scores = [_score(line, known) for line in lines[:_HEADER_WITHIN]]
     if not any(scores):
@@ -128,6 +166,8 @@ def _tables(path: Path, sheet: str, lines: list[Line], known: Known) -> Iterator
         header = lines[start]
         body = lines[start + 1 : end - (end - 1 in captions)]
         body = [line for line in body if line.cells != header.cells]
+        if body and all(map(_UNITS.fullmatch, _filled(body[0]))):
+            del body[0]
         yield _table(Table(path, sheet, captions.get(start - 1, ""), header, {}), body, known)
 
 
@@ -173,7 +213,9 @@ def _read_csv(path: Path, text: str, known: Known) -> list[Line]:
         raise too_large(path)
     lines, broken = _split(text, separator)
     if broken and _first_header(lines, known) is not None:
-        raise InputError(f"{path}, line {broken}: a quote is left open or out of place; mend it.")
+        raise InputError(
+            f"{path}, line {broken}: a quote is open or out of place, or a cell is huge; mend it."
+        )
     return lines
 
 

@@ -5,7 +5,7 @@ import io
 import math
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -25,7 +25,8 @@ _ODS = "application/vnd.oasis.opendocument.spreadsheet"
 
 
 def write_book(path: Path, sheets: Sheets, french: bool = False) -> None:
-    """Replaces `path`, in the format that its ending names. Each sheet starts with its header.
+    """Replaces `path`, in the format that its ending names. A sheet's header is its first row
+    that is no "# comment".
 
     A CSV file holds the sheets one under the other. In `french`, it has semicolons and decimal
     commas, as a French spreadsheet expects.
@@ -54,9 +55,20 @@ def _value(value: object) -> Value:
         value = value.item()  # type: ignore[attr-defined]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
+    if isinstance(value, str) and not value:
+        return None
     if value is None or type(value) in (int, bool):
         return value  # type: ignore[return-value]
     return visible(str(value))
+
+
+def _header(rows: Rows) -> int:
+    return next((n for n, row in enumerate(rows) if row and str(row[0])[:2] != "# "), 0)
+
+
+def _numeric(rows: Rows) -> set[int]:
+    """The columns that hold numbers. Their title and any other text are aligned with those."""
+    return {at for row in rows[:200] for at, value in enumerate(row) if type(value) in (int, float)}
 
 
 def _widths(rows: Rows) -> list[int]:
@@ -88,21 +100,24 @@ def _csv(sheets: dict[str, Rows], french: bool) -> bytes:
 def _xlsx(sheets: dict[str, Rows]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
+    from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
     book, bold = Workbook(write_only=True), Font(name="Calibri", size=11, bold=True)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
-        sheet.freeze_panes = "A2"
+        header, numeric = _header(rows), _numeric(rows)
+        sheet.freeze_panes = f"A{header + 2}"
         for column, width in enumerate(_widths(rows), start=1):
             sheet.column_dimensions[get_column_letter(column)].width = width
         for number, row in enumerate(rows):
             cells = [WriteOnlyCell(sheet, value) for value in row]
-            for cell, value in zip(cells, row, strict=True):
+            for column, (cell, value) in enumerate(zip(cells, row, strict=True)):
                 if isinstance(value, str):  # and 1-6 typed over it makes no date
                     cell.data_type, cell.number_format = "s", "@"
-                if not number:
+                    if column in numeric and len(row) > 1:
+                        cell.alignment = Alignment(horizontal="right")
+                if number == header:
                     cell.font = bold
             sheet.append(cells)
     out = io.BytesIO()
@@ -117,10 +132,17 @@ def _ods(sheets: dict[str, Rows]) -> bytes:
         f'<style:table-column-properties style:column-width="{2 * width}mm"/></style:style>'
         for width in sorted({width for own in widths.values() for width in own})
     )
+    styles += "".join(
+        f'<style:style style:name="{weight}-{side}" style:family="table-cell">'
+        f'<style:paragraph-properties fo:text-align="{side}"/>'
+        f'<style:text-properties fo:font-weight="{weight}"/></style:style>'
+        for weight in ("normal", "bold")
+        for side in ("start", "end")
+    )
     tables = "".join(
         f'<table:table table:name="{escape(name)}">'
         + "".join(f'<table:table-column table:style-name="w{width}"/>' for width in widths[name])
-        + "".join(_ods_row(row, header=not number) for number, row in enumerate(rows))
+        + "".join(_ods_rows(rows))
         + "</table:table>"
         for name, rows in sheets.items()
     )
@@ -129,8 +151,7 @@ def _ods(sheets: dict[str, Rows]) -> bytes:
     content = (
         f'{declaration}<office:document-content {spaces} xmlns:fo="{_OPEN}:xsl-fo-compatible:1.0" '
         f'office:version="1.2"><office:automatic-styles>{styles}'
-        '<style:style style:name="title" style:family="table-cell">'
-        '<style:text-properties fo:font-weight="bold"/></style:style></office:automatic-styles>'
+        "</office:automatic-styles>"
         f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
         "</office:document-content>"
     )
@@ -149,9 +170,15 @@ def _ods(sheets: dict[str, Rows]) -> bytes:
     return out.getvalue()
 
 
-def _ods_row(row: list[Value], header: bool) -> str:
+def _ods_rows(rows: Rows) -> Iterator[str]:
+    header, numeric = _header(rows), _numeric(rows)
+    for number, row in enumerate(rows):
+        yield _ods_row(row, "bold" if number == header else "normal", numeric)
+
+
+def _ods_row(row: list[Value], weight: str, numeric: set[int]) -> str:
     cells = []
-    for value in row or [None]:
+    for column, value in enumerate(row or [None]):
         if value is None:
             cells.append("<table:table-cell/>")
             continue
@@ -160,7 +187,8 @@ def _ods_row(row: list[Value], header: bool) -> str:
             kind = f'"boolean" office:boolean-value="{text.lower()}"'
         elif not isinstance(value, str):
             kind = f'"float" office:value="{text}"'
-        style = ' table:style-name="title"' * header
+        side = "end" if column in numeric and len(row) > 1 else "start"
+        style = f' table:style-name="{weight}-{side}"'
         cells.append(
             f"<table:table-cell{style} office:value-type={kind}><text:p>{text}</text:p>"
             "</table:table-cell>"

@@ -25,6 +25,7 @@ from sim.magamance.keys.league import (
 )
 from sim.magamance.keys.missions import BattleRulings, SharedRules
 from sim.magamance.season import odds, sectors
+from sim.magamance.season.odds import OddsName
 
 if TYPE_CHECKING:
     from sim.magamance.season.fit import Fit
@@ -74,7 +75,7 @@ class Magamance(_Entrants):
     draws: float | None = stand_in(
         "Chance of a draw with battles=odds; by default as fitted", None, ge=0, le=1
     )
-    odds: Annotated[str, FileName, Legal("shipped, or a file from sim fit")] = stand_in(
+    odds: Annotated[OddsName, FileName, Legal("shipped, or a file from sim fit")] = stand_in(
         "The fitted odds", odds.SHIPPED
     )
     doctrine: Annotated[str, Legal("one of doctrines")] = stand_in(
@@ -96,8 +97,6 @@ class Magamance(_Entrants):
             vars(self)[name] = player.model_copy(update={"army": army})
         self.stocked()
         self.fielded()
-        if self.odds != odds.SHIPPED:
-            odds.load(self.odds)
         return self
 
     def entrants(self) -> list[Player]:

@@ -1,14 +1,15 @@
 """The fast model of a battle, as `sim fit` writes it and `battles=odds` reads it."""
 
 import tomllib
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from sim.core.errors import InputError
 from sim.core.files import read_text
+from sim.core.loaded import Loaded, id_or_file
 
 SHIPPED = "shipped"
 
@@ -37,18 +38,33 @@ class Odds(_Part):
     losses: dict[str, Annotated[dict[str, UnitLosses], Field(min_length=1)]] = Field(min_length=1)
 
 
-@lru_cache(maxsize=4)
-def _parse(text: str) -> Odds:
-    return Odds.model_validate(tomllib.loads(text))
-
-
-def load(name: str) -> Odds:
-    path = Path(__file__).parents[1] / "data" / "odds.toml" if name == SHIPPED else Path(name)
+def _read(path: Path) -> Odds:
+    text = read_text(path).replace("\u00a0", " ")
     try:
-        return _parse(read_text(path))
-    except InputError as error:
-        raise InputError(str(error), "odds") from None
-    except (tomllib.TOMLDecodeError, ValidationError, RecursionError):
+        return Odds.model_validate(tomllib.loads(text))
+    except (ValueError, RecursionError):
         raise InputError(
-            f"{path} holds no odds; make it with `sim fit magamance --out FILE`.", "odds"
+            f"{path} holds no odds; make it with `sim fit magamance --out FILE`."
         ) from None
+
+
+_from_file = id_or_file(_read)
+
+
+def _setting(value: object) -> str:
+    """Any name but that of the shipped odds is a file's."""
+    if value == SHIPPED:
+        return SHIPPED
+    return _from_file(Path(value) if type(value) is str else value)
+
+
+OddsName = Annotated[str, PlainValidator(_setting)]
+
+
+@cache
+def _shipped() -> Odds:
+    return _read(Path(__file__).parents[1] / "data" / "odds.toml")
+
+
+def load(name: OddsName) -> Odds:
+    return name.content if isinstance(name, Loaded) else _shipped()

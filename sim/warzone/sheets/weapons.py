@@ -1,6 +1,7 @@
 """The weapons of an army's spreadsheet: in a table of their own, or on their bearer's row."""
 
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -14,6 +15,7 @@ from sim.warzone.keys.base import BANDS, STAND_INS, Weapon
 from sim.warzone.keys.sides import HANDS
 from sim.warzone.sheets.words import (
     BAND_COLUMNS,
+    SECOND_WEAPON,
     WEAPON_COLUMNS,
     WEAPON_RULES,
     new_id,
@@ -56,6 +58,13 @@ def describes_a_weapon(row: Row) -> bool:
     return not all(is_nothing(row.text(column)) for column in WEAPON_COLUMNS)
 
 
+def second_weapon(row: Row) -> Row:
+    """The row as if it had only the columns of its second weapon."""
+    ids = {id_: id_.removeprefix("second ") for id_ in SECOND_WEAPON} | {HANDS[1]: HANDS[0]}
+    columns = {ids[id_]: at for id_, at in row.table.columns.items() if id_ in ids}
+    return replace(row, table=replace(row.table, columns=columns))
+
+
 class Armoury:
     def __init__(self, warnings: list[str]) -> None:
         self.warnings = warnings
@@ -83,17 +92,18 @@ class Armoury:
     def _read(self, row: Row, name: str) -> Weapon | Blade:
         bands = [row.text(column) for column in BAND_COLUMNS]
         by_strength = re.match(r"for|st|\+", row.text("damage"), re.IGNORECASE)
+        rules = {key: value for key, value in special_rules(row)[0].items() if key in WEAPON_RULES}
         if names.fold(row.text("ranges")) in _MELEE or by_strength:
-            return row.read("damage", _read_blade)
-        if row.text("ranges") or not any(bands):
+            ranges = ""
+        elif row.text("ranges") or not any(bands):
             ranges = row.read("ranges", lambda text: self._read_ranges(text, name))
         else:
             ranges = "/".join(row.read(column, _read_modifier, "x") for column in BAND_COLUMNS)
         if not ranges.strip("x/"):
+            self.warnings += [not_played(list(rules), name)] if rules else []
             return row.read("damage", _read_blade)
         values: dict[str, Any] = {"ranges": ranges, "shots": row.whole("shots", 1)}
         values["damage"] = row.read("damage", lambda text: self._read_damage(text, name))
-        rules = {key: value for key, value in special_rules(row)[0].items() if key in WEAPON_RULES}
         return checked(Weapon, values | rules, row)
 
     def _read_ranges(self, text: str, name: str) -> str:

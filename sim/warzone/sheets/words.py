@@ -31,17 +31,18 @@ WEAPON_COLUMNS = {
 }
 COLUMNS = {
     "unit": "Units, Squad, Unité, Unités, Escouade, Groupe, Unit name, Nom de l'unité",
-    "figure": "Figures, Model, Profile, Fighter, Figurine, Figurines, Profil, Combattant, Modèle",
+    "figure": "Model, Profile, Fighter, Figurine, Profil, Combattant, Modèle",
+    "figures": "Models, Figurines, Figs, Fighters, Combattants",
     "name": "Nom",
-    "count": "Number, Quantity, Qty, Models, Nombre, Nb, Nbre, Nbr, Effectif, Effectifs, "
+    "count": "Number, Quantity, Qty, Nombre, Nb, Nbre, Nbr, Effectif, Effectifs, "
     "Quantité, Qté, Nombre de figurines",
     "cost": "Points, Pts, Cost each, Points each, Cost per figure, Price, Coût, Prix, PC, "
     "Coût unitaire, Coût par figurine, Coût en points, Points par figurine, Pts/fig, Valeur",
     "total": "Total cost, Total points, Subtotal, Coût total, Total pts, Sous-total",
     **CHARACTERISTICS,
     "power": "POU, Pouvoir, PW",
-    "weapon": "Weapons, Main weapon, Weapon 1, Equipment, Arme, Armes, Armement, Arme principale, "
-    "Arme 1, Équipement, Arme de tir",
+    "weapon": "Weapons, Main weapon, Weapon 1, Arme, Armes, Armement, Arme principale, "
+    "Arme 1, Arme de tir",
     "second_weapon": "Weapon 2, Secondary weapon, Sidearm, Arme secondaire, Arme 2, Seconde arme, "
     "Deuxième arme",
     "melee_weapon": "Arme de mêlée, Arme de corps à corps, Arme de contact",
@@ -49,9 +50,17 @@ COLUMNS = {
     "abilities": "Special abilities, Special, Facultés, Facultés spéciales, Capacités, "
     "Compétences, Spécial",
     "rules": "Special rules, Règles, Règles spéciales",
-    "type": "Structure, Class, Role, Catégorie, Category",
+    "type": "Structure",
+    "role": "Class, Classe, Catégorie, Category",
+    "equipment": "Wargear, Équipement, Équipements",
 }
-TITLES = titles(COLUMNS)
+SECOND_WEAPON = {
+    "second ranges": "Range 2, Ranges 2, Portée 2, Portées 2",
+    "second damage": "DOM 2, Damage 2, Dommages 2",
+    "second shots": "Shots 2, Tirs 2",
+}
+RULE_COLUMNS = ("abilities", "rules", "type", "role", "equipment")
+TITLES = titles(COLUMNS | SECOND_WEAPON)
 
 FIGURE_RULES = {
     "leader": "Squad leader, Chef, Chef d'escouade",
@@ -94,7 +103,7 @@ def special_rules(row: Row) -> tuple[dict[str, float], list[str]]:
     """The rules that a row gives and that are played, by their keys, and the others."""
     played: dict[str, float] = {}
     others = []
-    for column in ("abilities", "rules", "type"):
+    for column in RULE_COLUMNS:
         for item in row.items(column):
             match = _AMOUNT.fullmatch(item) if len(item) < 100 else None
             if match and (rule := _RULES(match[1])):
