@@ -42,6 +42,8 @@ def id_or_file(read: Callable[[Path], Any]) -> Callable[[object], str]:
         if isinstance(value, Loaded) or (isinstance(value, str) and not _FILE.search(value)):
             return value
         name = os.fsdecode(value)
+        if re.fullmatch(r"\w+\.\.\w+", name) and not os.path.exists(name):  # noqa: PTH110 (never raises)
+            raise ValueError("only numbers take a range; list the values with commas")
         return Loaded.of(name, *load(Path(os.path.expanduser(name))))  # noqa: PTH111 (never raises)
 
     return validate

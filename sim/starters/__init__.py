@@ -73,9 +73,8 @@ def find(typed: object) -> str:
     spellings = {own.french: kind for kind, own in TEMPLATES.items()} | {k: k for k in TEMPLATES}
     if found := isinstance(typed, str) and names.find(typed, spellings):
         return spellings[found]
-    raise InputError(
-        f"{shown(typed)} is no template; choose from {', '.join(map(_name, TEMPLATES))}, then name the file."
-    )
+    listed = ", ".join(map(_name, TEMPLATES))
+    raise InputError(f"{shown(typed)} is no template; choose from {listed}, then name the file.")
 
 
 def _name(kind: str) -> str:
