@@ -34,9 +34,9 @@ def in_french(english, *values):
 @pytest.mark.parametrize(
     ("english", "values", "french"),
     [
-        ("{who} is killed", [0], "Le chef d’escouade A1.1 est tué"),
-        ("{who} is killed", [1], "La sentinelle D2.1 est tuée"),
-        ("{who} is killed", [2], "Élu {x} A3.1 est tué"),
+        ("{who} is killed", [0], "Le chef d’escouade A1.1 est éliminé"),
+        ("{who} is killed", [1], "La sentinelle D2.1 est éliminée"),
+        ("{who} is killed", [2], "Élu {x} A3.1 est éliminé"),
         (
             "{who} helps {victim}",
             [1, 0],
