@@ -119,7 +119,12 @@ def metric_columns(ids: Sequence[str]) -> dict[str, Sequence[str]]:
 
 def key_columns(cells: Sequence[Row]) -> dict[str, list[str]]:
     """The labels of a table that has a row for each of these settings."""
-    return {terms.key_heading(key): [terms.value(c[key], key) for c in cells] for key in cells[0]}
+
+    def entry(key: str, value: Any) -> str:
+        # A number keeps its decimal point in French: typed back, "1,5" would sweep 1 and 5.
+        return terms.value(value, key) if isinstance(value, str) else spelled(value)
+
+    return {terms.key_heading(key): [entry(key, own[key]) for own in cells] for key in cells[0]}
 
 
 def _figures(row: Row, rates: set[str]) -> tuple[float, float, float, bool]:
