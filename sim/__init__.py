@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from sim.verbs import exact as exact
     from sim.verbs import fit as fit
     from sim.verbs import list as list
+    from sim.verbs import load as load
     from sim.verbs import rank as rank
     from sim.verbs import replay as replay
     from sim.verbs import report as report
@@ -58,7 +59,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
-    **dict.fromkeys(("rank", "advise", "fit", "army"), "sim.verbs"),
+    **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),
     "new": "sim.starters",

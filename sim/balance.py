@@ -1,16 +1,16 @@
 """The designer's tools, as Python functions: the verbs that go from a figure to a cure.
 
-`experiment`, `trials`, `precision`, `seed`, `threads` and `lang` are as for the other verbs.
+`experiment`, `trials`, `precision`, `seed`, `threads`, `out`, `scheduler` and `lang` are as for the
+other verbs.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sim.analysis import nudges, slope
 from sim.analysis.axes import first_allowed, read_axes
@@ -18,25 +18,31 @@ from sim.analysis.figures import find_metric
 from sim.analysis.goals import aim, read_goals, read_tolerance
 from sim.analysis.records import read_records
 from sim.analysis.variants import variants
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.language import say
 from sim.core.options import Options, Plan
+from sim.core.store.layout import is_stored
 from sim.core.study import Study, Subject, open_study
+from sim.core.sweep import Cell
+from sim.core.work import Stopped, Watcher
 from sim.reporting import saving
 from sim.reporting.agreement import Agreement
 from sim.reporting.comparison import Comparison
 from sim.reporting.curve import Curve
 from sim.reporting.prices import Prices
-from sim.reporting.progress import progress
+from sim.reporting.result import Result
+from sim.reporting.saving import Saved
 from sim.reporting.sensitivity import Sensitivity
 from sim.reporting.spoken import takes_lang
 from sim.reporting.tuning import Tuning
-from sim.verbs import Count, only_cell
+from sim.sitting import File, Question, answer
+from sim.verbs import Count, load, only_cell
 
 if TYPE_CHECKING:
     from sim.analysis.samples import Roller
 
-File = str | os.PathLike[str]
+A = TypeVar("A", bound=saving.Saved)
 
 _TUNING_TRIALS = 8000  # at least: the lead of one side is then known to about 2 points
 
@@ -46,37 +52,79 @@ def _one_of_many(study: Study) -> int:
     return max(study.base.default_trials // 10, 1000)
 
 
-@contextmanager
-def _rolling(plan: Plan, doing: str) -> Iterator[Roller]:
-    from sim.analysis.samples import Roller  # after the checks: bad input never waits for numba
+def _rolled(
+    question: Question,
+    plan: Plan,
+    roll: Callable[[Roller], A],
+    doing: str,
+    out: File | None,
+    scheduler: Any,
+    endings: Collection[str] = saving.EXPORTS,
+) -> A:
+    def play(plan: Plan, watch: Watcher | None) -> A:
+        from sim.analysis.samples import Roller  # after the checks: bad input never waits for numba
 
-    with progress(doing) as watch:
-        yield Roller(plan, watch)
+        return roll(Roller(plan, watch))
+
+    return answer(question, plan, play, doing, out, scheduler, endings)
 
 
-@takes_lang
 def compare(
-    experiment: Subject,
-    *others: Subject,
+    experiment: Subject | Result,
+    *others: Subject | Result,
     sweep: Mapping[str, Any] | None = None,
     trials: Count | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Comparison:
     """What does this change do? Each later variant less the first, on the same dice.
 
-    The variants are the cells of the `sweep`, or `experiment` and the `others`.
+    The variants are the cells of the `sweep`, or `experiment` and the `others`. These may instead
+    all be results of `run`, or their folders: nothing is then played, and the intervals are wider.
     """
-    options = Options.read(trials, precision, seed, threads)
-    studies = [open_study(subject).override({}, sweep) for subject in (experiment, *others)]
-    cells = variants(studies)
-    plan = options.plan(studies[0].base.default_trials, studies[0].options)
-    from sim.analysis import compare as comparing
+    options, subjects = Options.read(trials, precision, seed, threads), (experiment, *others)
+    unplayed = [s for s in subjects if not isinstance(s, Saved) and not is_stored(s)]
+    with language.speaking(lang):
+        if len(unplayed) < len(subjects):
+            if unplayed or sweep or options != Options() or scheduler:
+                raise InputError(
+                    "stored results are compared as they are; give only results, with no keys and "
+                    "no options for playing."
+                )
+            return _compare_results(subjects, out)
+        studies = [open_study(subject).override({}, sweep) for subject in unplayed]
+        language.prefer(studies[0].options.lang)
+        cells = variants(studies)
+        plan = options.plan(studies[0].base.default_trials, studies[0].options)
 
-    with _rolling(plan, say("Comparing")) as roller:
-        return Comparison(comparing.compare(cells, roller), plan.seed)
+        def roll(roller: Roller) -> Comparison:
+            from sim.analysis import compare as comparing
+
+            with Stopped.shown_as(lambda so_far: Comparison(so_far, roller.plan.seed)):
+                return Comparison(comparing.compare(cells, roller), roller.plan.seed)
+
+        return _rolled(Question("compare", cells), plan, roll, say("Comparing"), out, scheduler)
+
+
+def _compare_results(subjects: Sequence[Any], out: File | None) -> Comparison:
+    from sim.analysis import unpaired
+
+    file, named = None if out is None else saving.destination(out), []
+    for number, subject in enumerate(subjects, start=1):
+        result = subject if isinstance(subject, Saved) else load(subject)
+        name = f"result {number}" if result is subject else os.fspath(subject)
+        if not isinstance(result, Result):
+            raise InputError(f"{name} comes from another verb; compare takes the results of run.")
+        named.append((name, result._measurement))
+    compared = unpaired.compare(named)
+    found = Comparison(compared, compared.unpaired_seeds[0])
+    if file:
+        found.save(file)
+    return found
 
 
 @takes_lang
@@ -86,11 +134,12 @@ def tune(
     vary: Mapping[str, Any] | str | Sequence[str] = (),
     target: Mapping[str, Any] | str | Sequence[str] = (),
     tolerance: float | str | None = None,
-    out: File | None = None,
     trials: Count | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Tuning:
     """Which values of the keys in `vary` bring the metrics closest to their `target`?
@@ -102,16 +151,21 @@ def tune(
     options, within = Options.read(trials, precision, seed, threads), read_tolerance(tolerance)
     study = open_study(experiment)
     axes = read_axes(study.base, vary)
-    goals = read_goals(first_allowed(study, axes), target, within)
+    first = first_allowed(study, axes)
+    goals = read_goals(first, target, within)
     plan = options.plan(max(study.base.default_trials, _TUNING_TRIALS), study.options)
-    path = None if out is None else saving.destination(out, saving.WITH_STUDY)
-    from sim.analysis import tune as tuning
 
-    with _rolling(plan, say("Tuning")) as roller:
-        found = Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None))
-    if path:
-        found.save(path)
-    return found
+    def roll(roller: Roller) -> Tuning:
+        from sim.analysis import tune as tuning
+
+        return Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None))
+
+    asked = {
+        "vary": {axis.name: [axis.listed, axis.unit] for axis in axes},
+        "target": {goal.name: [goal.target, goal.tolerance] for goal in goals},
+    }
+    question = Question("tune", [Cell({}, first)], asked)
+    return _rolled(question, plan, roll, say("Tuning"), out, scheduler, saving.WITH_STUDY)
 
 
 @takes_lang
@@ -123,11 +177,12 @@ def curve(
     to: float | str | None = None,
     wanted: Mapping[int, float] | Sequence[float] | str | None = None,
     tolerance: float | str | None = None,
-    out: File | None = None,
     trials: Count | None = None,
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Curve:
     """Which edits to an environment's tables take a `metric` evenly `from_` level 19 `to` 11?
@@ -149,17 +204,19 @@ def curve(
         raise InputError("give --wanted, or --from and --to, but not both.", "wanted")
     targets = None if wanted is None else slope.listed(chosen, wanted, LEVELS)
     plan = options.plan(_one_of_many(study), study.options)
-    path = None if out is None else saving.destination(out, saving.WITH_STUDY)
-    from sim.warzone import curve as curving
 
-    with _rolling(plan, say("Editing")) as roller:
+    def roll(roller: Roller) -> Curve:
+        from sim.warzone import curve as curving
+
         today = curving.ends(ladder, chosen, roller)
         first, last = (own if end is None else end for own, end in zip(today, ends, strict=True))
         goals = slope.goals(chosen, targets or slope.even(first, last, LEVELS), LEVELS, within)
-        found = Curve(curving.curve(ladder, chosen, goals, today[1] - today[0], roller), plan.seed)
-    if path:
-        found.save(path)
-    return found
+        found = curving.curve(ladder, chosen, goals, today[1] - today[0], roller)
+        return Curve(found, roller.plan.seed)
+
+    asked = {"metric": chosen.name, "from, to": ends, "wanted": targets, "tolerance": within}
+    question = Question("curve", [Cell({}, ladder.experiment)], asked)
+    return _rolled(question, plan, roll, say("Editing"), out, scheduler, saving.WITH_STUDY)
 
 
 @takes_lang
@@ -173,6 +230,8 @@ def sensitivity(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Sensitivity:
     """Which rules, rulings and stand-ins move a `metric` (by default the first) most?
@@ -187,10 +246,15 @@ def sensitivity(
     chosen = first.metrics()[0] if metric is None else find_metric(first, metric)
     tried, unread = nudges.chosen(first, keys)
     plan = options.plan(_one_of_many(study), study.options)
-    from sim.analysis import sensitivity as sensing
 
-    with _rolling(plan, say("Nudging")) as roller:
-        return Sensitivity(sensing.sensitivity(cells, chosen, tried, unread, roller), plan.seed)
+    def roll(roller: Roller) -> Sensitivity:
+        from sim.analysis import sensitivity as sensing
+
+        found = sensing.sensitivity(cells, chosen, tried, unread, roller)
+        return Sensitivity(found, roller.plan.seed)
+
+    question = Question("sensitivity", cells, {"metric": chosen.name, "keys": keys})
+    return _rolled(question, plan, roll, say("Nudging"), out, scheduler)
 
 
 @takes_lang
@@ -202,6 +266,8 @@ def price(
     trials: Count | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Prices:
     """What is each of the `items` worth to one `side` (by default the first), in army points?
@@ -216,10 +282,15 @@ def price(
     market = Market(only_cell(study.cells(), "price").experiment, side)
     gifts, refusals = market.gifts(items)
     plan = options.plan(study.base.default_trials, replace(study.options, precision=None))
-    from sim.warzone import prices
 
-    with _rolling(plan, say("Pricing")) as roller:
-        return Prices(prices.price(market, gifts, refusals, roller), plan.seed)
+    def roll(roller: Roller) -> Prices:
+        from sim.warzone import prices
+
+        return Prices(prices.price(market, gifts, refusals, roller), roller.plan.seed)
+
+    asked = {"side": market.side, "items": items}
+    question = Question("price", [Cell({}, market.battle)], asked)
+    return _rolled(question, plan, roll, say("Pricing"), out, scheduler)
 
 
 @takes_lang
@@ -231,6 +302,8 @@ def check(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Agreement:
     """Do the games recorded in a CSV `file` agree with the model?
@@ -245,5 +318,9 @@ def check(
     from sim.analysis import check as checking
 
     plan = options.plan(checking.usual_trials(records, study.base.default_trials), study.options)
-    with _rolling(plan, say("Checking")) as roller:
-        return Agreement(checking.check(records, roller), plan.seed)
+
+    def roll(roller: Roller) -> Agreement:
+        return Agreement(checking.check(records, roller), roller.plan.seed)
+
+    question = Question("check", [group.cell for group in records.groups], {"file": file})
+    return _rolled(question, plan, roll, say("Checking"), out, scheduler)

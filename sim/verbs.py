@@ -1,6 +1,8 @@
 """The verbs, as Python functions. The command line is a thin layer over them.
 
 `experiment` is an experiment such as `sim.Survival(level=13)`, its name, or a study file's path.
+`out` is a folder that stores the result, and from which the same call resumes; or a file to export
+to, as for `save`. `scheduler` is a Dask cluster's address, or a `distributed.Client`.
 `lang` is "en" or "fr": the language in which the result prints, plots and saves itself.
 """
 
@@ -9,6 +11,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +20,11 @@ from sim.analysis.entries import enter
 from sim.core import catalogue, files, language
 from sim.core.errors import InputError, shown
 from sim.core.language import say, translated
-from sim.core.options import MAX_TRIALS, Options, whole_number
+from sim.core.options import MAX_TRIALS, Options, Plan, whole_number
 from sim.core.provenance import key_rows
 from sim.core.study import Subject, open_study
 from sim.core.sweep import Cell
+from sim.core.work import Stopped, Watcher
 from sim.reporting import terms
 from sim.reporting.advice import Advice
 from sim.reporting.army import Army
@@ -29,6 +33,8 @@ from sim.reporting.ranking import Ranking
 from sim.reporting.replay import Replay
 from sim.reporting.result import Result
 from sim.reporting.spoken import takes_lang
+from sim.reporting.stored import Stored
+from sim.sitting import File, Question, answer, placed, scheduled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,6 +56,8 @@ def run(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Result:
     """How often, and how much? Rolls `trials` trials of each cell of the sweep.
@@ -60,39 +68,56 @@ def run(
     options = Options.read(trials, precision, seed, threads)
     study = open_study(experiment).override({}, sweep)
     cells, plan = study.cells(), options.plan(study.base.default_trials, study.options)
-    from sim.core import measurement  # after the checks, so that bad input never waits for numba
 
-    with progress() as watch:
-        return Result(measurement.sample(cells, plan, watch))
+    def play(plan: Plan, watch: Watcher | None) -> Result:
+        from sim.core import measurement  # after the checks: bad input never waits for numba
+
+        with Stopped.shown_as(Result):
+            return Result(measurement.sample(cells, plan, watch))
+
+    return answer(Question("run", cells), plan, play, say("Rolling"), out, scheduler)
 
 
 @takes_lang
 def exact(
-    experiment: Subject, *, sweep: Mapping[str, Any] | None = None, lang: str | None = None
+    experiment: Subject,
+    *,
+    sweep: Mapping[str, Any] | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
+    lang: str | None = None,
 ) -> Result:
     """The rows of `run` with no sampling error, where every combination of dice can be played."""
     cells = open_study(experiment).override({}, sweep).cells()
-    from sim.core import measurement
 
-    with progress() as watch:
-        return Result(measurement.enumerate_exactly(cells, watch))
+    def play(plan: Plan, watch: Watcher | None) -> Result:
+        from sim.core import measurement
+
+        return Result(measurement.enumerate_exactly(cells, plan, watch))
+
+    plan = Options(seed=0).plan(1)
+    return answer(Question("exact", cells), plan, play, say("Rolling"), out, scheduler)
 
 
 @takes_lang
 def replay(
-    experiment: Subject, *, seed: int | None = None, trial: Count = 0, lang: str | None = None
+    experiment: Subject,
+    *,
+    seed: int | None = None,
+    trial: Count = 0,
+    scheduler: Any = None,
+    lang: str | None = None,
 ) -> Replay:
     """What happened in one trial (counted from 0) of a run with this seed, roll by roll?"""
     number = whole_number("trial", trial, 0, MAX_TRIALS - 1)
     study = open_study(experiment)
     cell = only_cell(study.cells(), "replay")
-    chosen = Options.read(seed=seed).plan(1, study.options).seed
+    plan = replace(Options.read(seed=seed).plan(1, study.options), threads=1)
     from sim.core import batch, player, runner
 
-    with progress() as watch:
-        key = batch.seed_key(chosen)
-        trace = runner.call(lambda: player.Player(cell.experiment, key).trace(number), watch)
-    return Replay(cell.experiment, chosen, number, trace)
+    work = partial(player.trace, cell.experiment, batch.seed_key(plan.seed), number)
+    with placed(plan, scheduler) as plan, progress() as watch:
+        return Replay(cell.experiment, plan.seed, number, runner.each([work], plan, watch)[0])
 
 
 @takes_lang
@@ -106,6 +131,8 @@ def rank(
     precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Ranking:
     """Which strategy is best, and can it be exploited?
@@ -118,12 +145,17 @@ def rank(
     study = open_study(experiment).override({}, sweep)
     entries = [enter(cell, strategies, field) for cell in study.cells()]
     plan = options.plan(_RANK_TRIALS, study.options)
-    from sim.analysis import rank as ranking
 
-    # A precision is about the tournament, and its cap says nothing of how long to search.
-    search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
-    with progress(say("Ranking")) as watch:
-        return Ranking(ranking.rank(entries, plan, search_trials, watch), plan)
+    def play(plan: Plan, watch: Watcher | None) -> Ranking:
+        from sim.analysis import rank as ranking
+
+        # A precision is about the tournament, and its cap says nothing of how long to search.
+        search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
+        return Ranking(ranking.rank(entries, plan, search_trials, watch), plan.bare())
+
+    entrants = {"strategies": entries[0].strategies, "field": entries[0].field}
+    question = Question("rank", [entry.cell for entry in entries], entrants)
+    return answer(question, plan, play, say("Ranking"), out, scheduler)
 
 
 @takes_lang
@@ -158,21 +190,42 @@ def advise(
     trials: Count | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Advice:
     """Which action now gives the best chance of winning? Plays `trials` games after each one."""
     options = Options.read(trials, None, seed, threads)
     study = open_study(experiment)
-    position = only_cell(study.cells(), "advise").experiment
-    decide = offering(position, "decision", "advise")
+    cell = only_cell(study.cells(), "advise")
+    decide = offering(cell.experiment, "decision", "advise")
     from sim.analysis import advice
     from sim.core import runner
 
     with progress() as watch:
-        decision = runner.call(decide, watch)
-        plan = options.plan(decision.default_trials, replace(study.options, precision=None))
-        prospects = advice.advise(position, decision, plan, watch)
-    return Advice(position, decision.metric, prospects, plan)
+        decision = runner.each([decide], Options(threads=1).plan(1), watch)[0]
+
+    def play(plan: Plan, watch: Watcher | None) -> Advice:
+        prospects = advice.advise(cell.experiment, decision, plan, watch)
+        return Advice(cell.experiment, decision.metric, prospects, plan.bare())
+
+    plan = options.plan(decision.default_trials, replace(study.options, precision=None))
+    return answer(Question("advise", [cell]), plan, play, say("Rolling"), out, scheduler)
+
+
+def load(folder: File, *, lang: str | None = None) -> Result | Stored:
+    """The result that a verb's `out` stored in a folder, even one that was interrupted.
+
+    That of `run` or `exact` is a `Result`. Another verb's has the same `summary`, `to_dict`, `plot`
+    and `save`, and prints as it did then.
+    """
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError(f"expected the folder of a stored result, not {shown(folder)}.")
+    from sim.core.store import shelf
+
+    found = shelf.load(Path(os.path.expanduser(folder)))  # noqa: PTH111 (never raises)
+    with language.speaking(lang):
+        return Stored(found) if isinstance(found, shelf.Kept) else Result(found)
 
 
 def army(file: str | os.PathLike[str], *, lang: str | None = None) -> Army:
@@ -212,9 +265,11 @@ def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
     return pd.DataFrame(map(terms.described, rows))
 
 
-def report(*names: str, out: str | os.PathLike[str] = "reports", lang: str | None = None) -> Path:
+def report(
+    *names: str, out: File = "reports", scheduler: Any = None, lang: str | None = None
+) -> Path:
     """Run the notebooks (all by default) into `out`, as HTML, and give the index's path."""
     from sim.reporting.report import write_reports
 
-    with language.speaking(lang):
+    with language.speaking(lang), scheduled(scheduler):
         return write_reports(names, Path(out))

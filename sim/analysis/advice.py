@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from sim.analysis.contest import Decision
 from sim.analysis.sources import Paired, Rates, Referee
-from sim.core import intervals, runner
+from sim.core import intervals
 from sim.core.batch import seed_key
 from sim.core.experiment import Experiment
 from sim.core.intervals import Estimate
 from sim.core.options import Plan
+from sim.core.work import Watcher
 
 
 class Prospect(NamedTuple):
@@ -22,7 +23,7 @@ class Prospect(NamedTuple):
 
 
 def advise(
-    experiment: Experiment, decision: Decision, plan: Plan, watch: runner.Watcher | None = None
+    experiment: Experiment, decision: Decision, plan: Plan, watch: Watcher | None = None
 ) -> Sequence[Prospect]:
     """Choose on one set of dice, then measure every option on another. The choice comes first."""
     referee = Referee(plan, watch, 1)

@@ -8,7 +8,9 @@ from sim.analysis.samples import Roller, Sample, against_first
 from sim.core.batch import seed_key
 from sim.core.experiment import Metric
 from sim.core.intervals import Estimate
+from sim.core.language import later
 from sim.core.sweep import Cell
+from sim.core.work import Stopped
 
 _SHARING = 8  # variants that are set against one playing of the first
 
@@ -26,6 +28,8 @@ class Compared(NamedTuple):
     cells: Sequence[Cell]
     differences: Sequence[Sequence[Difference]]  # for each cell but the first
     warnings: list[str]
+    partial: bool = False
+    unpaired_seeds: Sequence[int] = ()  # if they are results that were played apart
 
 
 def compare(cells: Sequence[Cell], roller: Roller) -> Compared:
@@ -35,12 +39,22 @@ def compare(cells: Sequence[Cell], roller: Roller) -> Compared:
     placed = against_first(first, others, names, seed_key(plan.seed), size)
     samples = list(dict.fromkeys(sample for sample, _ in placed))
     roller.expected = plan.trials * (len(samples) + len(others))
-    roller.complete(samples)
-    differences = [
-        [_difference(sample, name, place) for name in names if Term(name, place) in sample.terms]
-        for sample, place in placed
-    ]
+    try:
+        roller.complete(samples)
+    except KeyboardInterrupt:
+        begun = [number for number, (sample, _) in enumerate(placed) if sample.trials]
+        if not begun:
+            raise
+        warning = later("Partial result: stopped before its last trial.")
+        played = [cells[0], *(cells[1 + number] for number in begun)]
+        differences = [_differences(*placed[number], names) for number in begun]
+        raise Stopped(Compared(played, differences, [warning], partial=True)) from None
+    differences = [_differences(sample, place, names) for sample, place in placed]
     return Compared(cells, differences, roller.shortfall(samples))
+
+
+def _differences(sample: Sample, place: int, names: Sequence[str]) -> list[Difference]:
+    return [_difference(sample, name, place) for name in names if Term(name, place) in sample.terms]
 
 
 def _difference(sample: Sample, name: str, place: int) -> Difference:

@@ -12,7 +12,10 @@ Entrant = str | Weights  # a strategy, by its name or by its weights
 
 
 class Contest(ABC):
-    """A game in which any strategy can take any seat. Its metrics include `win.SEAT`."""
+    """A game in which any strategy can take any seat. Its metrics include `win.SEAT`.
+
+    Its `repr` gives its settings, since it is part of a `Recipe`.
+    """
 
     seats: Sequence[str]
     search_range: tuple[float, float]  # of every weight

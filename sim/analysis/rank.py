@@ -7,9 +7,10 @@ from sim.analysis import equilibrium, reply, tournament
 from sim.analysis.contest import Weights
 from sim.analysis.entries import Entry
 from sim.analysis.sources import Referee
-from sim.core import runner
 from sim.core.batch import seed_key
+from sim.core.ledger import FIRST_STAGE
 from sim.core.options import Plan
+from sim.core.work import Watcher
 
 
 class Standing(NamedTuple):
@@ -26,7 +27,7 @@ class Standing(NamedTuple):
 
 
 def rank(
-    entries: Sequence[Entry], plan: Plan, search_trials: int, watch: runner.Watcher | None = None
+    entries: Sequence[Entry], plan: Plan, search_trials: int, watch: Watcher | None = None
 ) -> list[Standing]:
     referee = Referee(plan, watch, len(entries))
     return [_rank(entry, search_trials, referee) for entry in entries]
@@ -38,7 +39,7 @@ def margin(played: tournament.Tournament) -> float:
 
 def _tournament(entry: Entry, referee: Referee) -> tournament.Tournament:
     cap, precision = referee.plan.trials, referee.plan.precision
-    trials = min(runner.FIRST_STAGE, cap) if precision else cap
+    trials = min(FIRST_STAGE, cap) if precision else cap
     while True:
         played = tournament.play(entry.contest, entry.strategies, trials, referee)
         if not precision or trials == cap or margin(played) <= precision:

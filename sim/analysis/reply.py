@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.analysis.contest import Contest, Entrant, Weights
-from sim.analysis.sources import Paired, Rates, Referee
+from sim.analysis.sources import Paired, Referee, rates_of_seating
 from sim.analysis.tournament import LineUp, afforded, seatings
 from sim.core import intervals
 from sim.core.batch import seed_key
 from sim.core.intervals import Estimate
+from sim.core.work import Recipe
 
 _GENERATIONS = 30
 _POPULATION = 14
@@ -70,16 +71,17 @@ def search(
         # Rounded as they are printed, so that a study file plays exactly what was measured.
         return {name: round(float(x), 2) + 0.0 for name, x in zip(start, point, strict=True)}
 
-    def source(point: Sequence[float], seating: LineUp, generation: int) -> Rates:
-        experiment = contest.seated(_entrants(seating, field, weights(point)))
+    def recipe(point: Sequence[float], seating: LineUp, generation: int) -> Recipe:
+        entrants = _entrants(seating, field, weights(point))
         key = seed_key(referee.plan.seed, f"search {generation} {seating}")
-        return Rates(experiment, key, [f"win.{contest.seats[seating.index(_SEARCHER)]}"], least)
+        wins = [f"win.{contest.seats[seating.index(_SEARCHER)]}"]
+        return partial(rates_of_seating, contest, entrants, key, wins, least)
 
     ways, each = _seatings(field), _each(contest, field, trials * _CANDIDATE_SHARE)
     least = 1 if any(map(contest.cost, field)) else each
     for generation in range(_GENERATIONS):
         points = [optimiser.ask() for _ in range(_POPULATION)]
-        sources = [partial(source, point, way, generation) for point in points for way in ways]
+        sources = [recipe(point, way, generation) for point in points for way in ways]
         wins = [tally.sums[0] for tally in referee.play(sources, each, 0.2 / _GENERATIONS)]
         totals = np.reshape(wins, (len(points), -1)).sum(axis=1)
         optimiser.tell([(point, -float(won)) for point, won in zip(points, totals, strict=True)])
@@ -91,16 +93,16 @@ def measure(
 ) -> Reply:
     """On dice that the search never saw."""
 
-    def source(seating: LineUp) -> Paired:
+    def recipe(seating: LineUp) -> partial[Paired]:
         seat = contest.seats[seating.index(_SEARCHER)]
         variants = [contest.seated(_entrants(seating, field, who)) for who in (field[0], weights)]
         key = seed_key(referee.plan.seed, f"reply {seating}")
-        return Paired(variants, key, [f"win.{seat}", *contest.habits(seat).values()])
+        return partial(Paired, variants, key, [f"win.{seat}", *contest.habits(seat).values()])
 
     ways = _seatings(field)
-    sources = [partial(source, seating) for seating in ways]
+    sources = [recipe(seating) for seating in ways]
     tally = reduce(add, referee.play(sources, _each(contest, field, trials * _MEASURE_SHARE), 0.05))
-    metrics = source(ways[0]).metrics
+    metrics = sources[0]().metrics
     found = [intervals.estimate(tally, column, metric) for column, metric in enumerate(metrics)]
     win, *habits, gain = found[len(found) // 2 :]
     named = dict(zip(contest.habits(contest.seats[0]), habits, strict=True))

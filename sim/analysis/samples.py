@@ -15,9 +15,11 @@ from sim.core.experiment import Experiment, Metric
 from sim.core.fold import fold, roll_outcomes
 from sim.core.intervals import Estimate, Z
 from sim.core.language import later
+from sim.core.ledger import FIRST_STAGE
 from sim.core.options import Plan
 from sim.core.player import Player
 from sim.core.tally import Tally
+from sim.core.work import Status, Watcher
 
 
 def z_for(comparisons: int) -> float:
@@ -42,6 +44,10 @@ class Sample:
             figure: column for column, figure in enumerate([*map(Figure, terms), *differences])
         }
         self.tally = Tally(0, (), (), {})
+
+    def __repr__(self) -> str:
+        """It names the next trials in a stored result."""
+        return f"Sample({list(self.variants)}, {list(self.columns)}, {self.key}, {self.trials})"
 
     @property
     def trials(self) -> int:
@@ -128,10 +134,16 @@ class _NextTrials:
         return fold(rows, weights, count, self.metrics)
 
 
+def _add(samples: Sequence[Sample], tallies: Sequence[Tally | None]) -> None:
+    for sample, tally in zip(samples, tallies, strict=True):
+        if tally:
+            sample.tally = sample.tally + tally if sample.trials else tally
+
+
 class Roller:
     """Plays the many samples of one question, counts their trials and shows the progress."""
 
-    def __init__(self, plan: Plan, watch: runner.Watcher | None) -> None:
+    def __init__(self, plan: Plan, watch: Watcher | None) -> None:
         self.plan = plan
         self.rolled = 0
         self.expected = 0  # trials in all; while it is unknown, no time left is shown
@@ -147,16 +159,18 @@ class Roller:
             work = missing * sum(len(sample.variants) for sample in group)
             sources = [partial(_NextTrials, sample) for sample in group]
             plan = replace(self.plan, trials=missing, precision=None)
-            tallies = runner.run(sources, plan, partial(self._show, work))
-            for sample, tally in zip(group, tallies, strict=True):
-                sample.tally = sample.tally + tally if sample.trials else tally
+            try:
+                _add(group, runner.run(sources, plan, partial(self._show, work)))
+            except runner.Interrupted as stop:
+                _add(group, stop.tallies)
+                raise
             self.rolled += work
-            self._show(0, runner.Status(0, 0, compiling=False))  # a short batch never ticks
+            self._show(0, Status(0, 0, compiling=False))  # a short batch never ticks
 
     def complete(self, samples: Sequence[Sample]) -> None:
         """Play each sample as far as the plan says."""
         cap, precision = self.plan.trials, self.plan.precision
-        trials = min(cap, runner.FIRST_STAGE) if precision else cap
+        trials = min(cap, FIRST_STAGE) if precision else cap
         while samples:
             self.extend(samples, trials)
             samples = [s for s in samples if precision and trials < cap and s.margin() > precision]
@@ -177,7 +191,7 @@ class Roller:
             )
         ]
 
-    def _show(self, work: int, status: runner.Status) -> None:
+    def _show(self, work: int, status: Status) -> None:
         if self._watch:
             done = self.rolled + work * status.done // max(status.total, 1)
             known = done <= self.expected and not self.plan.precision

@@ -1,16 +1,18 @@
 """Tallying a few chosen metrics of one experiment, or of several on the same dice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from sim.analysis.contest import Contest, Entrant
 from sim.core import runner
 from sim.core.experiment import Experiment, Metric
 from sim.core.fold import fold
 from sim.core.options import Plan
 from sim.core.player import Player
 from sim.core.tally import Tally
+from sim.core.work import Recipe, Status, Watcher
 
 
 def _columns(player: Player, names: Sequence[str]) -> list[int]:
@@ -31,6 +33,12 @@ class Rates:
     def tally(self, first: int, count: int) -> Tally:
         sums = tuple(self._player.rows(first, count)[:, self._columns].sum(axis=0).tolist())
         return Tally(count, sums, sums, {})
+
+
+def rates_of_seating(
+    contest: Contest, entrants: Sequence[Entrant], key: int, names: Sequence[str], least: int
+) -> Rates:
+    return Rates(contest.seated(entrants), key, names, least)
 
 
 class Paired:
@@ -56,24 +64,22 @@ class Paired:
 class Referee:
     """Runs the many batches of one question, and shows them as a single piece of progress."""
 
-    def __init__(self, plan: Plan, watch: runner.Watcher | None, parts: int) -> None:
+    def __init__(self, plan: Plan, watch: Watcher | None, parts: int) -> None:
         self.plan = plan
         self.rolled = 0
         self._watch = watch
         self._parts, self._done = parts, 0.0
 
-    def play(
-        self, sources: Sequence[Callable[[], runner.Source]], trials: int, share: float
-    ) -> list[Tally]:
+    def play(self, sources: Sequence[Recipe], trials: int, share: float) -> list[Tally]:
         """Play `trials` of each source. That is about this `share` of one part of the work."""
 
-        def watch(status: runner.Status) -> None:
+        def watch(status: Status) -> None:
             done = min(self._done + share * status.done / max(status.total, 1), self._parts)
             if self._watch:
                 self._watch(status._replace(done=round(1000 * done), total=1000 * self._parts))
 
         tallies = runner.run(sources, replace(self.plan, trials=trials, precision=None), watch)
-        watch(runner.Status(1, 1, compiling=False))  # a short batch ends before the runner's tick
+        watch(Status(1, 1, compiling=False))  # a short batch ends before the runner's tick
         self._done += share
         self.rolled += sum(tally.trials for tally in tallies)
         return tallies

@@ -9,9 +9,10 @@ from itertools import combinations_with_replacement, permutations
 from statistics import NormalDist
 
 from sim.analysis.contest import Contest
-from sim.analysis.sources import Rates, Referee
+from sim.analysis.sources import Referee, rates_of_seating
 from sim.core.batch import seed_key
 from sim.core.intervals import Estimate, Z, wilson
+from sim.core.work import Recipe
 
 LineUp = tuple[int, ...]  # the strategies in a game, by their numbers, lowest first
 
@@ -101,17 +102,18 @@ def play(contest: Contest, strategies: Sequence[str], trials: int, referee: Refe
         ways = seatings(line_up)
         batches[math.ceil(afforded(boost * trials / mixes, cost) / len(ways)), cost] += ways
 
-    def source(seating: LineUp, cost: float) -> Rates:
+    def recipe(seating: LineUp, cost: float) -> Recipe:
         names = [strategies[number] for number in seating]
         # Dice of its own make each seating's error independent of every other's.
         key = seed_key(referee.plan.seed, f"rank {names}")
         wins = [f"win.{seat}" for seat in contest.seats]
-        return Rates(contest.seated(names), key, wins, math.ceil(_QUICK_CALL / (1 + cost)))
+        least = math.ceil(_QUICK_CALL / (1 + cost))
+        return partial(rates_of_seating, contest, names, key, wins, least)
 
     found = Tournament(strategies, seats, Counter(), Counter())
     work = {(each, cost): each * (1 + cost) * len(ways) for (each, cost), ways in batches.items()}
     for (each, cost), ways in batches.items():
-        sources = [partial(source, seating, cost) for seating in ways]
+        sources = [recipe(seating, cost) for seating in ways]
         share = 0.7 * work[each, cost] / sum(work.values())
         for seating, tally in zip(ways, referee.play(sources, each, share), strict=True):
             line_up = tuple(sorted(seating))

@@ -14,10 +14,12 @@ from sim.core import catalogue, keys, language
 from sim.core.errors import InputError, shown
 from sim.core.language import say, translated
 from sim.core.provenance import key_rows
+from sim.core.store.layout import is_stored
 from sim.core.study import Study, open_study
 from sim.core.sweep import is_sweep
 from sim.core.version import __version__
-from sim.reporting import saving, text
+from sim.core.work import Stopped
+from sim.reporting import text
 
 
 class _Answer(Protocol):
@@ -47,7 +49,7 @@ def _study(arguments: Namespace) -> Study:
 def _options(arguments: Namespace) -> dict[str, Any]:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     given = {name + "_" * iskeyword(name): value for name, value in given.items()}
-    return {name: value for name, value in given.items() if name not in ("words", "json", "export")}
+    return {name: value for name, value in given.items() if name not in ("words", "json")}
 
 
 def _of_a_study(verb: Callable[..., _Answer]) -> Callable[[Namespace], str]:
@@ -68,20 +70,11 @@ def _files_and_keys(arguments: Namespace) -> tuple[list[str], list[str]]:
     return files, [word for word in arguments.words[1:] if word not in files]
 
 
-def divert_export(arguments: Namespace, only: bool) -> None:
-    """Check an --out that names a spreadsheet or a picture. Any other is left for the verb."""
-    if arguments.out is not None and (only or saving.ending(arguments.out) in saving.EXPORTS):
-        saving.destination(arguments.out)
-        arguments.export, arguments.out = arguments.out, None
-
-
 def _printed(answer: _Answer, arguments: Namespace) -> str:
-    out = getattr(arguments, "export", None) or getattr(arguments, "out", None)
-    if "export" in arguments and isinstance(answer, saving.Saved):
-        answer.save(arguments.export)
     if arguments.json:
         return json.dumps(answer.to_dict())
-    saved = [say("Saved as {file}.", file=text.spelled(out))] if out else []
+    out = getattr(arguments, "out", None)
+    saved = [language.say("Saved as {file}.", file=text.spelled(out))] if out else []
     return "\n".join([str(answer), *saved])
 
 
@@ -89,7 +82,18 @@ def _open(page: Path) -> str:
     return say("Open {address}", address=page.resolve().as_uri())
 
 
+def _show(arguments: Namespace) -> str:
+    if len(arguments.words) != 1:
+        raise InputError("show takes one folder, which --out wrote: sim show my-run.")
+    stored = verbs.load(arguments.words[0])
+    if arguments.out is not None:
+        stored.save(arguments.out)
+    return _printed(stored, arguments)
+
+
 def _compare(arguments: Namespace) -> str:
+    if any(map(is_stored, arguments.words)):
+        return _printed(sim.compare(*arguments.words, **_options(arguments)), arguments)
     files, settings = _files_and_keys(arguments)
     studies = [_study(Namespace(words=[*arguments.words[:1], *settings]))]
     studies += [_study(Namespace(words=[file, *settings])) for file in files]
@@ -184,6 +188,15 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "report": _report,
     "army": _army,
     "new": _new,
+    "show": _show,
     "list": _list,
     "rules": _rules,
 }
+
+
+def perform(verb: str, arguments: Namespace) -> str:
+    try:
+        return COMMANDS[verb](arguments)
+    except Stopped as stop:
+        print(_printed(stop.so_far, Namespace(json=arguments.json)), flush=True)
+        raise

@@ -26,15 +26,20 @@ class _Verb(NamedTuple):
 
 
 _STUDY = "EXPERIMENT|study.toml [key=value ...]"
-_SAMPLING = ("trials", "precision", "seed", "threads")
+_PLAYING = ("trials", "seed", "threads", "scheduler")
+_SAMPLING = ("trials", "precision", *_PLAYING[1:])
 
 _VERBS = {
     "run": _Verb("How often, and how much? Sampled, with intervals.", _STUDY, _SAMPLING),
-    "exact": _Verb("The same with no sampling error, for small experiments.", _STUDY, ()),
-    "replay": _Verb("What happened in one trial, roll by roll?", _STUDY, ("seed", "trial", "out")),
+    "exact": _Verb(
+        "The same with no sampling error, for small experiments.", _STUDY, ("scheduler",)
+    ),
+    "replay": _Verb(
+        "What happened in one trial, roll by roll?", _STUDY, ("seed", "trial", "out", "scheduler")
+    ),
     "compare": _Verb(
         "What does this change do? Each later variant less the first.",
-        "EXPERIMENT|study.toml [other.toml ...] [key=a,b ...]",
+        "EXPERIMENT|study.toml [other.toml ...] [key=a,b ...], or DIR [DIR ...]",
         _SAMPLING,
     ),
     "tune": _Verb(
@@ -55,7 +60,7 @@ _VERBS = {
     "price": _Verb(
         "What is a figure, a mine or +1 armour worth in army points?",
         _STUDY,
-        ("side", "items", "trials", "seed", "threads"),
+        ("side", "items", *_PLAYING),
     ),
     "check": _Verb(
         "Do these recorded games agree with the model?",
@@ -67,13 +72,14 @@ _VERBS = {
         _STUDY,
         (*_SAMPLING, "strategies", "field"),
     ),
-    "advise": _Verb(
-        "Which action now gives the best chance of winning?", _STUDY, ("trials", "seed", "threads")
-    ),
+    "advise": _Verb("Which action now gives the best chance of winning?", _STUDY, _PLAYING),
     "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, ("trials", "seed", "out")),
-    "report": _Verb("Run the notebooks and write them as HTML.", "[NAME ...]", ("out",)),
     "army": _Verb("What was read from an army list, and what is not played?", "FILE", ()),
     "new": _Verb("A filled spreadsheet or study to start from.", "[TEMPLATE [FILE]]", ("out",)),
+    "report": _Verb(
+        "Run the notebooks and write them as HTML.", "[NAME ...]", ("out", "scheduler")
+    ),
+    "show": _Verb("A result that --out stored.", "DIR", ()),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
 }
@@ -83,6 +89,7 @@ _OPTIONS = {
     "precision": ("P", "stop each cell once its rates are within ±P; --trials is then a cap"),
     "seed": ("S", "the same seed gives the same figures (default: drawn and printed)"),
     "threads": ("N", "default: all cores"),
+    "scheduler": ("ADDRESS", "play on the Dask cluster at this address"),
     "trial": ("N", "which trial, from 0 (default: 0)"),
     "strategies": ("A,B,...", "which to rank (default: all)"),
     "field": ("A[,B,C]", "the opponents to find the best reply to (default: the best quick one)"),
@@ -99,11 +106,12 @@ _OPTIONS = {
     "out": ("PATH", "where to write"),
 }
 _EXPORT = "NAME.csv, .xlsx or .ods for the rows; NAME.png or .svg for the plot"
+_STORED = "; a folder to store the result, and resume it"
 # The verbs that give rows, and what else their --out takes.
 _EXPORTING = {
-    **dict.fromkeys(("exact", "compare", "sensitivity", "price", "check", "rank", "advise"), ""),
-    **dict.fromkeys(("tune", "curve"), "; NAME.toml for the answer, as a study"),
-    "run": "; a folder to store the result, and resume it",
+    **dict.fromkeys(("run", "exact", "compare", "sensitivity"), _STORED),
+    **dict.fromkeys(("price", "check", "rank", "advise"), _STORED),
+    **dict.fromkeys(("tune", "curve"), "; NAME.toml for the answer, as a study; or a folder"),
     "show": "",
 }
 _REPEATED = ("vary", "target")
@@ -224,10 +232,8 @@ def _answer(words: Sequence[str]) -> str:
     arguments = _parse(name, words[1:])
     from sim.cli import commands
 
-    if name in _EXPORTING:
-        commands.divert_export(arguments, only=not _EXPORTING[name])
     del arguments.lang
-    return commands.COMMANDS[name](arguments)
+    return commands.perform(name, arguments)
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:

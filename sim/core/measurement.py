@@ -9,12 +9,15 @@ from typing import Any
 from sim.core import intervals, runner
 from sim.core.batch import seed_key
 from sim.core.errors import InputError
+from sim.core.experiment import Experiment
 from sim.core.language import later
+from sim.core.ledger import Ledger
 from sim.core.options import Plan
 from sim.core.player import Player
 from sim.core.provenance import provenance
 from sim.core.sweep import Cell
 from sim.core.tally import Tally
+from sim.core.work import Stopped, Watcher
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Measurement:
     cells: Sequence[Cell]
     tallies: Sequence[Tally]
     plan: Plan | None
+    partial: str = ""  # if it stopped early, the warning that says how far it got
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for cell, tally in zip(self.cells, self.tallies, strict=True):
@@ -61,15 +65,15 @@ class Measurement:
 
     def warnings(self) -> list[str]:
         said = (text for cell in self.cells for text in cell.experiment.warnings())
-        return [*dict.fromkeys(said), *self._missed_precision()]
+        return [*dict.fromkeys(said), *self._caveats()]
+
+    def _caveats(self) -> list[str]:
+        return [self.partial] if self.partial else self._missed_precision()
 
     def _missed_precision(self) -> list[str]:
         if not self.plan or not self.plan.precision:
             return []
-        margins = [
-            runner.margin(tally, cell.experiment.metrics())
-            for cell, tally in zip(self.cells, self.tallies, strict=True)
-        ]
+        margins = [_margin(self.cells, number, tally) for number, tally in enumerate(self.tallies)]
         missed = sum(margin > self.plan.precision for margin in margins)
         text = later(
             "Precision ±{precision:g} was not reached in {missed:,} of {cells:,} cells: at "
@@ -84,24 +88,60 @@ class Measurement:
 
     def head(self) -> dict[str, Any]:
         seed = self.plan.seed if self.plan else None
-        return provenance(self.cells, seed) | {"warnings": self.warnings()}
+        return provenance(self.cells, seed, self._caveats()) | {"partial": bool(self.partial)}
 
 
-def sample(
-    cells: Sequence[Cell], plan: Plan, watch: runner.Watcher | None = None, purpose: str = ""
-) -> Measurement:
-    """Roll the cells' trials, all on the same dice. Each `purpose` has dice of its own."""
-    key = seed_key(plan.seed, purpose)
+def _margin(cells: Sequence[Cell], number: int, tally: Tally) -> float:
+    """What a precision bounds: the widest margin of any rate, or if there is none, of any mean."""
+    metrics = cells[number].experiment.metrics()
+    columns = [c for c, metric in enumerate(metrics) if metric.rate] or range(len(metrics))
+    return max(intervals.estimate(tally, c, metrics[c]).margin for c in columns)
+
+
+def so_far(
+    cells: Sequence[Cell], tallies: Sequence[Tally | None], plan: Plan | None
+) -> Measurement | None:
+    """The cells that have any trial, marked as partial unless the plan is fulfilled."""
+    played = [(cell, tally) for cell, tally in zip(cells, tallies, strict=True) if tally]
+    if not played:
+        return None
+    left = len(cells) - len(played)
+    if plan:
+        left = Ledger(tallies, plan, partial(_margin, cells)).cells_left
+    warning = later(
+        "Partial result: stopped after {trials:,} {trials:trial|trials}, with {left:,} of "
+        "{cells:,} {cells:cell|cells} unfinished.",
+        trials=sum(tally.trials for _, tally in played),
+        left=left,
+        cells=len(cells),
+    )
+    begun, tallied = zip(*played, strict=True)
+    return Measurement(begun, tallied, plan, warning if left else "")
+
+
+def sample(cells: Sequence[Cell], plan: Plan, watch: Watcher | None = None) -> Measurement:
+    """Roll the cells' trials, all on the same dice."""
+    key = seed_key(plan.seed)
     players = [partial(Player, cell.experiment, key) for cell in cells]
-    return Measurement(cells, runner.run(players, plan, watch), plan)
+    try:
+        tallies = runner.run(players, plan, watch, partial(_margin, cells), range(len(cells)))
+    except runner.Interrupted as stop:
+        found = so_far(cells, stop.tallies, plan.bare())
+        raise Stopped(found) if found else KeyboardInterrupt from None
+    return Measurement(cells, tallies, plan.bare())
 
 
-def enumerate_exactly(cells: Sequence[Cell], watch: runner.Watcher | None = None) -> Measurement:
-    def play(cell: Cell) -> Tally:
-        tally = Player(cell.experiment, 0).exact_tally()
-        if tally is None:
-            name = cell.experiment.name
-            raise InputError(f"{name} has too many outcomes for exact odds; sample it with run.")
-        return tally
+def _every_combination(experiment: Experiment) -> Tally:
+    tally = Player(experiment, 0).exact_tally()
+    if tally is None:
+        name = experiment.name
+        raise InputError(f"{name} has too many outcomes for exact odds; sample it with run.")
+    return tally
 
-    return Measurement(cells, [runner.call(partial(play, cell), watch) for cell in cells], None)
+
+def enumerate_exactly(cells: Sequence[Cell], plan: Plan, watch: Watcher | None) -> Measurement:
+    works = [partial(_every_combination, cell.experiment) for cell in cells]
+    tallies = runner.each(works, plan, watch)
+    if plan.journal:
+        plan.journal.note(dict(enumerate(tallies)))
+    return Measurement(cells, tallies, None)

@@ -6,10 +6,14 @@ import re
 import secrets
 from dataclasses import dataclass, fields
 from decimal import Decimal
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sim.core import language
 from sim.core.errors import InputError, shown
+
+if TYPE_CHECKING:
+    from sim.core.cluster import Cluster
+    from sim.core.store.journal import Journal
 
 MAX_TRIALS = 10**12
 MAX_SEED = 2**64 - 1
@@ -87,6 +91,7 @@ class Options:
             precision=given.get("precision"),
             seed=given.get("seed", secrets.randbelow(10**9)),
             threads=given.get("threads", _cores()),
+            given=frozenset(given),
         )
 
 
@@ -98,3 +103,10 @@ class Plan:
     precision: float | None
     seed: int
     threads: int
+    given: frozenset[str] = frozenset()  # by the user; a stored result supplies the others
+    cluster: "Cluster | None" = None
+    journal: "Journal | None" = None
+
+    def bare(self) -> "Plan":
+        """What a result keeps of its plan."""
+        return Plan(self.trials, self.precision, self.seed, self.threads)

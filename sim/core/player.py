@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,14 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
+@lru_cache(maxsize=256)
+def _remember_addresses(hook: Any) -> None:
+    """numba looks a hook up by name at every call, and the other threads wait while it does."""
+    hook.get_compile_result = cache(hook.get_compile_result)
+    for compiled in hook.overloads.values():
+        compiled.library.get_pointer_to_function = cache(compiled.library.get_pointer_to_function)
+
+
 class Player:
     """An experiment, packed and ready to play the trials of one key."""
 
@@ -39,6 +48,8 @@ class Player:
         self.metrics = experiment.metrics()
         self.key = key
         self._engine = experiment.engine()
+        for hook in self._engine.hooks:
+            _remember_addresses(hook)
         self.table = self._play_every_combination() if self._engine.sides else None
         # The fewest trials worth a call, and the most that one can take.
         self.least = 16 if self.table is None else 1 << 20
@@ -103,6 +114,10 @@ class Player:
             if (blamed := self._engine.blame(error, _scratch.states[kind])) is None:
                 raise
             raise blamed from None
+
+
+def trace(experiment: Experiment, key: int, trial: int) -> "Trace":
+    return Player(experiment, key).trace(trial)
 
 
 class Trace:

@@ -1,38 +1,90 @@
 """What a result rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from sim.core import keys
-from sim.core.experiment import Experiment
+from sim.core.experiment import Experiment, Metric
 from sim.core.loaded import Loaded
 from sim.core.sweep import Cell
 from sim.core.version import __version__
+
+
+@dataclass(frozen=True)
+class Shelved:
+    """Takes the place of an experiment in a stored result, whose keys may no longer exist."""
+
+    manifest: Mapping[str, Any]
+    kept_metrics: Sequence[Metric]
+    kept_warnings: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return str(self.manifest["experiment"])
+
+    def metrics(self) -> Sequence[Metric]:
+        return self.kept_metrics
+
+    def warnings(self) -> Sequence[str]:
+        return self.kept_warnings
 
 
 def provenance(
     cells: Sequence[Cell], seed: int | None, warnings: Sequence[str] = ()
 ) -> dict[str, Any]:
     """The head of every JSON document: enough to get the same figures again, and to doubt them."""
-    found = list(keys.walk(cells[0].experiment))
+    first: Experiment | Shelved = cells[0].experiment
     sweep = {
         name: list({repr(cell.swept[name]): cell.swept[name] for cell in cells}.values())
         for name in cells[0].swept
     }
+    facts = first.manifest if isinstance(first, Shelved) else _facts(cells, sweep)
+    said = [warning for cell in cells for warning in cell.experiment.warnings()]
+    return {
+        "experiment": first.name,
+        "settings": {key: value for key, value in facts["settings"].items() if key not in sweep},
+        "sweep": sweep,
+        "seed": seed,
+        "version": facts["version"],
+        "stand_ins": list(facts["stand_ins"]),
+        "rulings": list(facts["rulings"]),
+        "warnings": list(dict.fromkeys([*said, *warnings])),
+    } | ({"files": dict(facts["files"])} if facts.get("files") else {})
+
+
+def headline(experiment: Experiment | Shelved) -> dict[str, Any]:
+    """The main keys, and any other that is not at its default."""
+    if isinstance(experiment, Shelved):
+        return dict(experiment.manifest["headline"])
+    main = {
+        name: str(value) if isinstance(value, int) and type(value) not in (int, bool) else value
+        for name, value in vars(experiment).items()
+        if isinstance(value, str | int | float)
+    }
+    given = main | experiment.departures()
+    return {k: PurePath(own).name if isinstance(own, Loaded) else own for k, own in given.items()}
+
+
+def changed_keys(experiment: Experiment | Shelved) -> list[str]:
+    if isinstance(experiment, Shelved):
+        return list(experiment.manifest["changed"])
+    return list(experiment.departures())
+
+
+def _facts(cells: Sequence[Cell], sweep: Mapping[str, Sequence[Any]]) -> Mapping[str, Any]:
+    found = list(keys.walk(cells[0].experiment))
     values = [*(value for _, value in found), *(v for own in sweep.values() for v in own)]
     files = {str(value): value.digest for value in values if isinstance(value, Loaded)}
     stand_ins = [key.name for key, _ in found if key.origin == "stand-in"]
-    said = [warning for cell in cells for warning in cell.experiment.warnings()]
     return {
-        "experiment": cells[0].experiment.name,
-        "settings": {key.name: value for key, value in found if key.name not in sweep},
-        "sweep": sweep,
-        "seed": seed,
+        "settings": {key.name: value for key, value in found},
         "version": __version__,
         "stand_ins": _not_replaced(stand_ins, cells) if files else stand_ins,
         "rulings": [key.name for key, _ in found if key.origin == "ruling"],
-        "warnings": list(dict.fromkeys([*said, *warnings])),
-    } | ({"files": files} if files else {})
+        "files": files,
+    }
 
 
 def key_rows(experiment: Experiment) -> list[dict[str, Any]]:

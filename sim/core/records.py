@@ -5,6 +5,7 @@ A record is declared as a class of annotations, so mypy checks kernels like any 
 exactly as a designer types it.
 """
 
+import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -111,16 +112,29 @@ def new(kind: type[R]) -> R:
 
 def pack(kind: type[R], **values: Any) -> R:
     """A record filled from settings, mappings, records and lists. What is not given is zero."""
-    record = new(kind)
-    _fill(record, kind, values)
+    dtype = layout(cast(type, kind))
+    space = np.zeros(dtype.itemsize, np.uint8)
+    _filler(cast(type, kind))(space.data, 0, values)
+    record: R = space.view(dtype)[0]
     return record
 
 
-def _fill(record: Any, kind: type, source: Any) -> None:
-    values = source if isinstance(source, Mapping) else vars(source)
-    for name, value in values.items():
-        if name in _fields(kind) or isinstance(source, Mapping):
-            _store(record, name, _fields(kind)[name], value)
+# Writes a value at an offset. Each field's is made once: every cell of a sweep packs hundreds of
+# values, and other threads wait while it does.
+_Writer = Callable[[memoryview, int, Any], None]
+
+
+@cache
+def _filler(kind: type) -> _Writer:
+    places: Any = layout(kind).fields
+    writers = {name: (places[name][1], _writer(hint)) for name, hint in _fields(kind).items()}
+
+    def fill(space: memoryview, start: int, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            offset, write = writers[name]
+            write(space, start + offset, value)
+
+    return fill
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,27 +151,68 @@ class _Same:
 
 
 @lru_cache(maxsize=512)
-def _packed(kind: type, same: _Same) -> Any:
-    record: Any = new(kind)
-    _fill(record, kind, same.settings)
-    return record
+def _packed(kind: type, same: _Same) -> memoryview:
+    space, fields = bytearray(layout(kind).itemsize), _fields(kind)
+    values = {name: value for name, value in vars(same.settings).items() if name in fields}
+    _filler(kind)(memoryview(space), 0, values)
+    return memoryview(space)
 
 
-def _store(holder: Any, place: str | int, annotation: Any, value: Any) -> None:
+def _writer(annotation: Any) -> _Writer:
     kind, marks = _marks(annotation)
     for mark in marks:
         if isinstance(mark, Packed):
-            return _store(holder, place, mark.annotation, mark.convert(value))
-        if isinstance(mark, Slots) and is_record(get_args(kind)[0]):
-            for slot, item in enumerate(value):
-                _store(holder[place], slot, get_args(kind)[0], item)
-            return None
+            write, convert = _writer(mark.annotation), mark.convert
+            return lambda space, at, value: write(space, at, convert(value))
         if isinstance(mark, Slots):
-            holder[place][: len(value)] = value
-            return None
-    if isinstance(value, Settings):
-        value = _packed(kind, _Same(value))
-    elif isinstance(value, Mapping):
-        return _fill(holder[place], kind, value)
-    holder[place] = value
-    return None
+            return _slots_writer(get_args(kind)[0], mark.count)
+    return _record_writer(kind) if is_record(kind) else _number_writer(_dtype(annotation))
+
+
+def _number_writer(dtype: Any) -> _Writer:
+    put = struct.Struct(dtype.char).pack_into
+
+    def write(space: memoryview, at: int, value: Any) -> None:
+        try:
+            put(space, at, value)
+        except (struct.error, TypeError):  # NumPy converts it, or says why not
+            np.ndarray(1, dtype, space, at)[0] = value
+
+    return write
+
+
+def _record_writer(kind: type) -> _Writer:
+    fill, dtype = _filler(kind), layout(kind)
+
+    def write(space: memoryview, at: int, value: Any) -> None:
+        if type(value) is dict:
+            fill(space, at, value)
+        elif isinstance(value, Settings):
+            space[at : at + dtype.itemsize] = _packed(kind, _Same(value))
+        elif isinstance(value, np.void) and value.dtype is dtype:
+            space[at : at + dtype.itemsize] = np.void.tobytes(value)
+        elif isinstance(value, Mapping):
+            fill(space, at, value)
+        else:
+            np.ndarray(1, dtype, space, at)[0] = value
+
+    return write
+
+
+def _slots_writer(item: Any, count: int) -> _Writer:
+    dtype: Any = _dtype(item)
+    if not is_record(item):
+
+        def write_numbers(space: memoryview, at: int, values: Any) -> None:
+            np.ndarray(count, dtype, space, at)[: len(values)] = values
+
+        return write_numbers
+    write = _record_writer(item)
+
+    def write_records(space: memoryview, at: int, values: Any) -> None:
+        for slot, value in enumerate(values):
+            if slot == count:
+                raise IndexError(f"{item.__name__} has only {count} slots here")
+            write(space, at + slot * dtype.itemsize, value)
+
+    return write_records

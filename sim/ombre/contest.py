@@ -24,6 +24,9 @@ class OmbreContest(Contest):
     def __init__(self, ombre: "Ombre") -> None:
         self._ombre = ombre
 
+    def __repr__(self) -> str:
+        return f"OmbreContest({self._ombre!r})"
+
     def strategies(self) -> list[str]:
         seated = [coalition.strategy for coalition in self._ombre._coalitions()]
         coded = {name.function: name for name in seated if isinstance(name, Coded)}

@@ -1,7 +1,7 @@
 """The `@sim.procedure` decorator: from one Python function to an experiment's class."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from pydantic import create_model
@@ -21,6 +21,12 @@ _TAKEN = ("metric", "mean", "low", "high", "trials", "value", "count", "share", 
 class Procedure(Experiment):
     function: ClassVar[Callable[..., Any]]
     metric_names: ClassVar[Sequence[str]]
+    key_limits: ClassVar[Mapping[str, Any]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a cluster's worker, which has never seen this class."""
+        kind = type(self)
+        return _rebuilt, (kind.function, kind.metric_names, kind.key_limits, vars(self))
 
     def metrics(self) -> Sequence[Metric]:
         from sim.procedures import compiled
@@ -69,18 +75,36 @@ def procedure(
                 f"{name} must take the dice, then up to {MAX_KEYS} keys with their defaults, as in "
                 f"def {name}(dice, target=4)."
             )
-        fields: dict[str, Any] = {p.name: _key(name, p, limits) for p in parameters[1:]}
-        for key in limits.keys() - fields.keys():
-            raise InputError(f"{name} has limits for {key}, which is not one of its keys.", key)
-        kind = create_model(name, __base__=Procedure, __doc__=function.__doc__, **fields)
-        kind.name, kind.function, kind.metric_names = name, function, metrics
-        catalogue.procedures[name] = kind
-        return kind
+        catalogue.procedures[name] = _made(function, metrics, limits)
+        return catalogue.procedures[name]
 
     return declare
 
 
-def _key(owner: str, parameter: inspect.Parameter, limits: dict[str, Any]) -> tuple[type, Any]:
+def _made(function: Any, metrics: Sequence[str], limits: Mapping[str, Any]) -> type[Procedure]:
+    name, parameters = function.__name__, list(inspect.signature(function).parameters.values())
+    fields: dict[str, Any] = {p.name: _key(name, p, limits) for p in parameters[1:]}
+    for key in limits.keys() - fields.keys():
+        raise InputError(f"{name} has limits for {key}, which is not one of its keys.", key)
+    kind = create_model(name, __base__=Procedure, __doc__=function.__doc__, **fields)
+    kind.name, kind.function = name, function
+    kind.metric_names, kind.key_limits = metrics, limits
+    return kind
+
+
+_received: dict[tuple[Any, str], type[Procedure]] = {}
+
+
+def _rebuilt(
+    function: Any, metrics: Sequence[str], limits: Mapping[str, Any], values: dict[str, Any]
+) -> Procedure:
+    known = function, repr((metrics, limits))
+    if known not in _received:
+        _received[known] = _made(function, metrics, limits)
+    return _received[known](**values)
+
+
+def _key(owner: str, parameter: inspect.Parameter, limits: Mapping[str, Any]) -> tuple[type, Any]:
     name, default = parameter.name, parameter.default
     reserved = hasattr(Procedure, name) or name in ("name", *Procedure.__annotations__, *_TAKEN)
     if reserved or name.startswith(("_", "model_")):

@@ -53,6 +53,7 @@ class Comparison(Answer):
         ]
         cells = self._compared.cells
         head = provenance(cells, self._seed, self._compared.warnings)
+        head |= {"partial": self._compared.partial, "paired": not self._compared.unpaired_seeds}
         return head | {"first": cells[0].swept, "rows": rows}
 
     def plot(self) -> Figure:
@@ -101,6 +102,14 @@ class Comparison(Answer):
             count=span(own["trials"] for own in head["rows"]),
             seed=self._seed,
         )
+        if seeds := self._compared.unpaired_seeds:
+            basis = say(
+                "At least {count} trials a variant, from {n:seed|seeds} {seeds}. Stored trials "
+                "cannot be paired, so ± is wider than if these settings were compared afresh.",
+                count=span([min(own["trials"] for own in head["rows"])]),
+                n=len(seeds),
+                seeds=[str(seed) for seed in seeds],
+            )
         if hidden:
             basis += " " + say("--json has every metric.")
         return laid_out(parts, basis, head)

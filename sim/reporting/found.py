@@ -1,8 +1,8 @@
 """Looking figures up in a result, each as an `Amount`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import pandas as pd
 
@@ -19,6 +19,12 @@ class Answer(Protocol):
 _FIGURES = ("mean", "low", "high", "trials", "fraction")
 
 
+def _rates(answer: Any, experiment: str) -> Iterable[str]:
+    if hasattr(answer, "_rates"):  # it may be stored, and its experiment since changed or gone
+        return cast(Iterable[str], answer._rates())
+    return (metric.name for metric in catalogue.load(experiment)().metrics() if metric.rate)
+
+
 class Found:
     """A verb's rows as a DataFrame: the swept keys, `metric` and `amount`.
 
@@ -30,9 +36,8 @@ class Found:
         self.answer: Any = answer
         self.head = answer.to_dict()
         self._rows = self.head.pop("rows")
-        metrics = catalogue.load(self.head["experiment"])().metrics()
         # By family: other settings may add members to one, such as more players to `win`.
-        self._rates = {_family(metric.name) for metric in metrics if metric.rate}
+        self._rates = set(map(_family, _rates(answer, self.head["experiment"])))
 
     @cached_property
     def rows(self) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from nbformat import NotebookNode
 
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.work import Status
 from sim.reporting.progress import progress
 
 DATA = "application/vnd.sim+json"  # the outputs that a page leaves for the index and results/
@@ -72,8 +73,6 @@ def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]
             future = thread.submit(contextvars.copy_context().run, run.play)  # keeps the language
             while wait([future], _TICK_SECONDS).not_done:
                 if watch:
-                    from sim.core.runner import Status  # loads numba, which only a terminal needs
-
                     watch(Status(run.cells_done, run.cells, compiling=False))
             future.result()
         finally:

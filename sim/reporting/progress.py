@@ -13,7 +13,7 @@ from sim.core.language import later, translated
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from sim.core.runner import Status, Watcher
+    from sim.core.work import Status, Watcher
 
 _QUIET_SECONDS = 0.4  # a short run shows nothing, and does not pay for importing rich
 _COMPILING = later("Compiling the rules (only the first time)")

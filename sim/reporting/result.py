@@ -67,6 +67,10 @@ class Result(Saved):
         """The document that `--json` prints."""
         return self._measurement.head() | {"rows": list(self._measurement.rows())}
 
+    def _rates(self) -> set[str]:
+        cells = self._measurement.cells
+        return {m.name for cell in cells for m in cell.experiment.metrics() if m.rate}
+
     def _metric(self, typed: str) -> str:
         cells = self._measurement.cells
         known = {metric.name: 0 for cell in cells for metric in cell.experiment.metrics()}

@@ -6,13 +6,12 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.experiment import Experiment
 from sim.core.language import french, say, translated
-from sim.core.loaded import Loaded
+from sim.core.provenance import changed_keys, headline
 from sim.reporting import figures, terms
 from sim.reporting.figures import spelled as spelled
 
@@ -67,8 +66,8 @@ def heading(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     """The title of a plot. French puts it in words, since a plot is shown to other people."""
     if not french():
         return " ".join(title(experiment, swept).split())
-    changed = experiment.departures()
-    calm = getattr(experiment, "environment", "") == "none" and "environment" not in swept
+    changed = changed_keys(experiment)
+    calm = _main_keys(experiment, swept).get("environment") == "none"
     said = [
         terms.setting(key, _short(spelled(own)) if isinstance(own, str | list) else own)
         for key, own in _main_keys(experiment, swept).items()
@@ -79,13 +78,7 @@ def heading(experiment: Experiment, swept: Iterable[str] = ()) -> str:
 
 
 def _main_keys(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
-    main = {
-        name: str(value) if isinstance(value, int) and type(value) not in (int, bool) else value
-        for name, value in vars(experiment).items()
-        if isinstance(value, str | int | float)
-    }
-    given = {key: own for key, own in (main | experiment.departures()).items() if key not in swept}
-    return {k: PurePath(own).name if isinstance(own, Loaded) else own for k, own in given.items()}
+    return {key: own for key, own in headline(experiment).items() if key not in swept}
 
 
 def _short(said: str) -> str:
@@ -152,7 +145,7 @@ def _many_cells(
 ) -> str:
     rates = {m.name for cell in found.cells for m in cell.experiment.metrics() if m.rate}
     columns = key_columns([cell.swept for cell in found.cells])
-    if found.plan and found.plan.precision:
+    if found.plan and (found.plan.precision or found.partial):
         columns[say("trials")] = [language.number(tally.trials, ",") for tally in found.tallies]
     for name in shown:
         entries = [_entry(rows[name], rates) if name in rows else "" for rows in cells]

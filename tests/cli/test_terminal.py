@@ -48,8 +48,8 @@ def interrupt_on(pattern, *words, **environment):
         os.close(terminal)
 
 
-def assert_ended_cleanly(code, stdout, screen):
-    assert (code, stdout) == (130, b"")
+def assert_ended_cleanly(code, screen):
+    assert code == 130
     assert b"Traceback" not in screen
     assert screen.rfind(b"\x1b[?25h") > screen.rfind(b"\x1b[?25l"), "the cursor stays hidden"
 
@@ -60,10 +60,13 @@ def test_ctrl_c_while_a_bar_shows_the_time_left():
     code, stdout, screen = interrupt_on(
         bar, "run", "survival", "--trials", "1e12", "--threads", "1"
     )
-    assert_ended_cleanly(code, stdout, screen)
+    assert_ended_cleanly(code, screen)
+    assert re.search(rb"(?s)failed +2[45]\.\d+%.*Partial result: stopped after", stdout)
     assert b"Compiling" not in screen
 
 
 def test_ctrl_c_while_a_notice_says_that_kernels_compile(tmp_path):
-    assert_ended_cleanly(*interrupt_on(rb"Compiling", "run", "march", SIM_CACHE_DIR=str(tmp_path)))
+    code, stdout, screen = interrupt_on(rb"Compiling", "run", "march", SIM_CACHE_DIR=str(tmp_path))
+    assert_ended_cleanly(code, screen)
+    assert stdout == b""
     assert not list(tmp_path.rglob("play_march*")), "it waited for the compiler"

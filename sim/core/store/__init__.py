@@ -1,0 +1,1 @@
+"""Results kept in a folder: a manifest of what was asked, and the tallies as Parquet."""

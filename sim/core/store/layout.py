@@ -1,0 +1,101 @@
+"""The files of a stored result, and writing one so that no crash leaves half of it."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.core import catalogue
+from sim.core.errors import InputError
+
+FORMAT = 1
+KIND = "sim result"
+
+MANIFEST = "manifest.json"
+ANSWER = "answer.json"
+LOCK = ".sim-lock"
+DRAFT = ".sim-draft"
+PART = re.compile(r"tallies-(\d{6,})\.parquet")
+
+
+def is_stored(subject: object) -> bool:
+    """Whether a verb was given a result's folder. An experiment's name comes first."""
+    if not isinstance(subject, str | os.PathLike) or subject in catalogue.entries():
+        return False
+    return os.path.isdir(os.path.expanduser(subject))  # noqa: PTH111, PTH112 (never raise)
+
+
+def part_name(number: int) -> str:
+    return f"tallies-{number:06}.parquet"
+
+
+def parts(folder: Path) -> dict[int, Path]:
+    named = {int(m[1]): path for path in folder.iterdir() if (m := PART.fullmatch(path.name))}
+    return dict(sorted(named.items()))
+
+
+def write(path: Path, content: bytes | memoryview) -> None:
+    """On the disk, whole, before it has its name. Only the holder of the lock may call this."""
+    draft = path.with_name(DRAFT)
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def sync_names(folder: Path) -> None:
+    """So that a power cut cannot keep a deletion and lose the file that replaced it."""
+    with suppress(OSError):  # Windows opens no folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_document(path: Path, document: dict[str, Any]) -> None:
+    """One line for each entry: readable, and short with 100,000 cells."""
+    whole = {"kind": KIND, "format": FORMAT} | document
+    lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in whole.items()]
+    write(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def read_document(path: Path) -> dict[str, Any] | None:
+    """None if there is no such file of ours."""
+    try:
+        content = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).", "out") from None
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError):
+        if KIND.encode() in content[:200]:
+            raise damaged(path) from None
+        return None
+    if not isinstance(document, dict) or document.get("kind") != KIND:
+        return None
+    if not isinstance(document.get("format"), int):
+        raise damaged(path)
+    if document["format"] > FORMAT:
+        raise InputError(
+            f"{path.parent} is in format {document['format']}, and this sim reads up to format "
+            f"{FORMAT}; upgrade sim.",
+            "out",
+        )
+    return document
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(
+        f"{path} is damaged or was edited; restore it, or run again into another folder.",
+        "out",
+    )

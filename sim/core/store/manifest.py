@@ -1,0 +1,157 @@
+"""What a stored result answers: enough to show it in any release, and to know it from another."""
+
+import base64
+import hashlib
+import inspect
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.core import keys, language
+from sim.core.errors import shown
+from sim.core.provenance import changed_keys, headline, provenance
+from sim.core.sweep import Cell
+from sim.core.version import engine_version
+
+# Two manifests that agree on these, and on the seed, hold trials that can be added up.
+_QUESTION = ("verb", "experiment", "settings", "sweep", "cells", "arguments", "inputs", "code")
+
+
+def describe(verb: str, cells: Sequence[Cell], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """`arguments` are the verb's own, such as what `tune` varies."""
+    head, first = provenance(cells, None), cells[0].experiment
+    places = {
+        name: {repr(value): place for place, value in enumerate(values)}
+        for name, values in head["sweep"].items()
+    }
+    layouts: dict[Any, int] = {}
+    numbers = [layouts.setdefault(tuple(c.experiment.metrics()), len(layouts)) for c in cells]
+    with language.speaking("fr"):
+        said = [{"en": text, "fr": language.translated(text)} for text in head["warnings"]]
+    naming = {key.name for key, _ in keys.walk(first) if key.names_a_file}
+    given = {**head["settings"], **head["sweep"]}
+    functions = [*_leaves([given, arguments]), *[getattr(type(first), "function", None)]]
+    contents = dict(_contents([[given.get(name) for name in sorted(naming)], arguments]))
+    document = {
+        "verb": verb,
+        **head,
+        "engine": engine_version(),
+        "arguments": arguments,
+        "headline": headline(first),
+        "changed": changed_keys(first),
+        "warnings": said,
+        "metrics": [[asdict(metric) for metric in metrics] for metrics in layouts],
+        "cells": [
+            [number, *(places[name][repr(value)] for name, value in cell.swept.items())]
+            for number, cell in zip(numbers, cells, strict=True)
+        ],
+        "code": sorted({_digest(function) for function in map(_function, functions) if function}),
+        # By what was read, where that is known: a spreadsheet saved again is the same army.
+        "inputs": {name: _hashed(content) for name, content in contents.items()}
+        | head.get("files", {}),
+        "contents": contents,
+    }
+    plain: dict[str, Any] = json.loads(json.dumps(document, default=_as_json))
+    return plain
+
+
+def difference(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str | None:
+    """The first way in which a stored result answers another question, to follow "it holds"."""
+    if (stored["verb"], stored["experiment"]) != (asked["verb"], asked["experiment"]):
+        return f"the result of `sim {stored['verb']} {stored['experiment']}`"
+    if any(stored[name] != asked[name] for name in ("version", "engine")):
+        return (
+            f"trials of another engine (sim {stored['engine']}; this is {asked['engine']}), which "
+            "`sim show` still opens"
+        )
+    there, here = ({**m["settings"], **m["sweep"], **m["arguments"]} for m in (stored, asked))
+    for name in {**there, **here}:
+        if there.get(name) != here.get(name):
+            return (
+                f"other settings ({name} is {shown(there.get(name))}, not {shown(here.get(name))})"
+            )
+    for name in asked["inputs"]:
+        if stored["inputs"].get(name) != asked["inputs"][name]:
+            return f"trials played before {name} was edited"
+    if stored["code"] != asked["code"]:
+        return "trials played before your Python function was edited"
+    same = list(stored["sweep"]) == list(asked["sweep"])
+    return None if same and all(stored[n] == asked[n] for n in _QUESTION) else "another sweep"
+
+
+def identity(manifest: Mapping[str, Any]) -> str:
+    """What the files of one result bear, so that no other's are mixed in."""
+    return _hashed([manifest[name] for name in (*_QUESTION, "engine", "seed")])
+
+
+def _hashed(value: Any) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _leaves(item)
+    else:
+        yield value
+
+
+def _contents(values: Any) -> Iterator[tuple[str, dict[str, str]]]:
+    for value in _leaves(values):
+        if not isinstance(value, str | os.PathLike):
+            continue
+        if os.path.isfile(path := os.path.expanduser(value)):  # noqa: PTH111, PTH113 (never raise)
+            content = Path(path).read_bytes()
+            try:
+                yield str(value), {"text": content.decode()}
+            except UnicodeError:
+                yield str(value), {"base64": base64.b64encode(content).decode()}
+
+
+def _function(value: Any) -> Any:
+    """The Python function in a strategy's name, or behind `numba.njit`."""
+    for attribute in ("function", "py_func"):
+        value = getattr(value, attribute, value)
+    return value if inspect.isfunction(value) else None
+
+
+def _digest(function: Any) -> str:
+    return f"{function.__name__} {_hashed(list(_substance(function, set())))}"
+
+
+def _substance(value: Any, seen: set[Any], names: Sequence[str] = ()) -> Iterator[Any]:
+    """What decides a function's answers: its code, and the numbers and helpers that it reads."""
+    if function := _function(value):
+        if function not in seen and not function.__module__.startswith(("sim.", "numpy")):
+            seen.add(function)
+            outside = inspect.getclosurevars(function)
+            read = [function.__code__, function.__defaults__]
+            for part in (
+                *read,
+                *(v for _, v in sorted({**outside.globals, **outside.nonlocals}.items())),
+            ):
+                yield from _substance(part, seen, function.__code__.co_names)
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names
+        yield from _substance(value.co_consts, seen)
+    elif isinstance(value, ModuleType) and value not in seen:
+        yield from _substance([vars(value).get(name) for name in names], seen | {value}, names)
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _substance(item, seen, names)
+    elif isinstance(value, np.ndarray):
+        yield value.tobytes()
+    elif isinstance(value, int | float | str | np.generic):
+        yield value
