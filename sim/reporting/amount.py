@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from sim.core import language
 from sim.core.language import number, say
@@ -147,8 +148,10 @@ def basis(amounts: Iterable[Amount]) -> str:
 
 
 def seeded(seeds: Iterable[int]) -> str:
-    """As in "seed 7", "seeds 1 and 101" or "seeds 1 to 9"."""
-    said = [str(seed) for seed in sorted(set(seeds))]
-    unbroken = len(said) > 2 and int(said[-1]) - int(said[0]) == len(said) - 1
-    span = say("{low} to {high}", low=said[0], high=said[-1]) if unbroken else said
-    return say("{n:seed|seeds} {seeds}", n=len(said), seeds=span)
+    """As in "seed 7", or "seeds 1 to 9 and 101"."""
+    ordered = sorted(set(seeds))
+    said: list[str] = []
+    for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
+        run = [str(seed) for _, seed in pairs]
+        said += [say("{low} to {high}", low=run[0], high=run[-1])] if len(run) > 2 else run
+    return say("{n:seed|seeds} {seeds}", n=len(ordered), seeds=said)

@@ -93,7 +93,9 @@ def bars(
     trim = 0.42 + 0.25 * bool(panels) + 0.2 * bool(unit)
     legend = _legend(series, joined=False)
     figure = style.sheet(sum(heights) + trim * len(heights) + 0.1, title, _note(rows), legend)
-    drawn = _panels(figure, rows, panels, across, sharex=same_scale, height_ratios=heights)
+    # A panel's heading starts to the right of the names.
+    room = min(66, 70 - max(len(_short(name)) for listed in names for name in listed) * 4 // 5)
+    drawn = _panels(figure, rows, panels, across, room, sharex=same_scale, height_ratios=heights)
     for (axes, panel), listed in zip(drawn, names, strict=True):
         for number, name in enumerate(series):
             marks = _where(panel, by, name)
@@ -130,8 +132,8 @@ def columns(
 ) -> Sheet:
     """A distribution: the share of trials at each value of `x`."""
     count = len(_values(rows, panels))
-    across = min(count, 2)
-    height = 3 if count == 1 else 2.1 * -(-count // across)
+    across = 3 if count > 4 and count % 3 == 0 else min(count, 2)
+    height = 3 if count == 1 else (2.9 - 0.4 * across) * -(-count // across)
     figure = style.sheet(height, title, _note(rows))
     places = np.unique(rows[x])
     width = 0.8 * min(np.diff(places), default=1)
@@ -173,7 +175,7 @@ def grid(
         image.set_clim(least, most)
         if written:
             for row, column, amount in zip(*at, panel["amount"], strict=True):
-                ink = "white" if amount.mean - least > 0.55 * (most - least) else style.INK
+                ink = "white" if amount.mean - least > 0.55 * (most - least) else "black"
                 said = str(amount).replace(" ", "\n")
                 axes.text(column, row, said, color=ink, size=8.5, ha="center", va="center")
         else:
@@ -184,17 +186,26 @@ def grid(
         for axis, names, most in ((axes.xaxis, across, 12), (axes.yaxis, down, _MOST_LABELS)):
             step = -(-len(names) // most)
             axis.set_ticks(range(0, len(names), step), map(_short, names[::step]))
-        room = 72 - max(len(_short(name)) for name in down)
-        pairs = [len(_short(left) + _short(right)) / 2 for left, right in pairwise(across)]
-        if max(pairs, default=0) * min(len(across), 12) > room:
-            for label in axes.get_xticklabels():
-                label.set(rotation=30, ha="right", rotation_mode="anchor")
-        elif written and len(down) > 12:  # too tall to look down for a column's name
-            axes.tick_params(labeltop=True)
+        _fit_columns(axes, 72 - max(len(_short(name)) for name in down), tall=len(down) > 12)
         axes.set_xlabel(x if xlabel is None else xlabel)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
     return figure
+
+
+def _fit_columns(axes: Axes, room: int, tall: bool) -> None:
+    """Break or slant the names of a grid's columns, if they take more than `room` letters."""
+    names = [label.get_text() for label in axes.get_xticklabels()]
+    each = max(1, room // len(names))
+    broken = [textwrap.wrap(name, each, break_long_words=False) or [""] for name in names]
+    widths = [max(map(len, lines)) for lines in broken]
+    if any(left + right > 2 * each for left, right in pairwise(widths)):
+        axes.tick_params("x", labelrotation=30)
+        for label in axes.get_xticklabels():
+            label.set(ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(axes.get_xticks(), map("\n".join, broken))
+        axes.tick_params(labeltop=tall)  # or the reader must look far down for a name
 
 
 def _values(rows: pd.DataFrame, column: str | None) -> list[Any]:
@@ -234,7 +245,12 @@ def _legend(series: Sequence[Any], joined: bool) -> dict[str, Line2D]:
 
 
 def _panels(
-    figure: Sheet, rows: pd.DataFrame, column: str | None, across: int, **options: Any
+    figure: Sheet,
+    rows: pd.DataFrame,
+    column: str | None,
+    across: int,
+    room: int = 66,
+    **options: Any,
 ) -> Iterator[tuple[Axes, pd.DataFrame]]:
     names = _values(rows, column)
     places = figure.subplots(-(-len(names) // across), across, squeeze=False, **options).ravel()
@@ -242,7 +258,7 @@ def _panels(
         axes.remove()
     for axes, name in zip(places, names, strict=False):
         if column:
-            axes.set_title(textwrap.fill(text.spelled(name), 66 // across, max_lines=3))
+            axes.set_title(textwrap.fill(text.spelled(name), room // across, max_lines=3))
         yield axes, _where(rows, column, name)
 
 

@@ -2,11 +2,12 @@
 
 import io
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import LinearSegmentedColormap
@@ -24,6 +25,7 @@ _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)))
 SHADES = LinearSegmentedColormap.from_list("sim", ["#f6f9fc", "#8fc1e0", "#0072b2", "#07304f"])
 
 WIDTH = 6.8  # inches: narrow, so that the text can still be read on a phone
+_HEADING = 62  # letters on a line
 
 RC: dict[Any, Any] = {
     "axes.axisbelow": True,
@@ -86,14 +88,19 @@ class Sheet(Figure):
         with applied(), language.speaking(self._lang):
             super().savefig(fname, **options)
 
+    def retitle(self, title: str) -> None:
+        """Replace the heading, with one that takes no more lines."""
+        self.set_label(title)
+        self.texts[0].set_text(textwrap.fill(title, _HEADING))
+
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return png(self), {"width": round(self.get_figwidth() * 100)}
 
 
 def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Sheet:
     """An empty figure, with `height` inches for axes between its heading and its footnote."""
-    heading, footnote = textwrap.wrap(title, 62, max_lines=4), textwrap.wrap(note, 108)
-    across = max(1, min(len(legend), 76 // (max(map(len, legend), default=0) + 7)))
+    heading, footnote = textwrap.wrap(title, _HEADING, max_lines=4), textwrap.wrap(note, 108)
+    across = _legend_columns(list(legend))
     above = 0.1 + 0.23 * len(heading)
     top = above + 0.25 * -(-len(legend) // across)
     bottom = 0.1 + 0.15 * len(footnote)
@@ -118,6 +125,16 @@ def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {
                 ncols=across,
             )
     return figure
+
+
+def _legend_columns(names: Sequence[str]) -> int:
+    """Those of the flattest legend that fits. matplotlib fills the first columns first."""
+    for rows in range(1, len(names)):
+        across = -(-len(names) // rows)
+        columns = np.array_split([len(name) for name in names], across)
+        if sum(column.max() + 8 for column in columns) <= 78:
+            return across
+    return 1
 
 
 def png(figure: Figure) -> bytes:

@@ -6,6 +6,7 @@ from math import comb
 import pytest
 
 import sim
+from sim.core.language import fill, speaking
 from sim.reporting.amount import Amount, basis
 from sim.reporting.found import Found
 from sim.reporting.wording import highest, listed, lowest, verdict
@@ -45,6 +46,19 @@ def test_arithmetic_takes_the_worst_case_and_keeps_what_a_figure_rests_on():
     assert (falling.low, falling.high) == (0.625, 0.875)
     with pytest.raises(ZeroDivisionError):
         sampled(1, 0.1) / sampled(0.1, 0.2)
+
+
+def test_french_has_its_own_digits_and_a_singular_below_two():
+    with speaking("fr"):
+        assert str(sampled(1234.5, 41)) == "1\u202f234 ±41"
+        assert f"{Amount(0, 0, 0.00383, percent=True, trials=1000)}" == "moins de 0,4\u202f%"
+        said = [fill("{n} {n:mort|morts}", {"n": Amount(n, n, n)}) for n in (1.5, 2.5)]
+    assert said == ["1,5 mort", "2,5 morts"]
+
+
+def test_a_note_names_every_seed():
+    note = basis(sampled(1, 0.1, seed=seed) for seed in (101, 3, 2, 1, 4, 102))
+    assert note.endswith("seeds 1 to 4, 101 and 102.")
 
 
 def test_words_say_only_what_the_intervals_separate():

@@ -82,6 +82,12 @@ def test_a_name_is_neither_mathematics_nor_markup():
     assert html.count("&lt;b&gt;x&lt;/b&gt;") == 3
 
 
+def test_bars_can_start_from_an_even_game():
+    rows = rows_of({"hard": Amount(0.25, 0.2, 0.3), "easy": Amount(0.625, 0.6, 0.7)}, "mission")
+    drawn = charts.bars(rows, "mission", title="Wins", even=0.5).axes[0].patches
+    assert [(bar.get_x(), bar.get_width()) for bar in drawn] == [(0.5, -0.25), (0.5, 0.125)]
+
+
 def test_the_callers_matplotlib_settings_are_left_alone():
     with matplotlib.rc_context({"font.size": 23}):
         before = dict(matplotlib.rcParams.copy())
