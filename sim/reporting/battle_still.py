@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Polygon, Rectangle
+from matplotlib.patheffects import withStroke
 
 from sim.core.language import say
 from sim.reporting import board_looks as looks
@@ -29,6 +30,12 @@ _MARKERS = {
     "wounded": ("o", _RED),
     "held": ("$\\#$", style.INK),
     "down": ("_", style.INK),
+}
+_OBJECTIVE: dict[str, Any] = {
+    "fill": False,
+    "edgecolor": _GOLD,
+    "linewidth": 1.5,
+    "path_effects": [withStroke(linewidth=2.5, foreground=style.INK)],  # gold vanishes in grey
 }
 _SQUARE = 3  # the side of one cell of a map of deaths
 
@@ -121,7 +128,7 @@ def _outline(axes: Axes, board: Board) -> None:
         ink = looks.side(zone["side"]).ink
         axes.add_patch(_box(zone, fill=False, edgecolor=ink, linestyle="--", linewidth=0.8))
     for area in board.having(what="objective"):
-        axes.add_patch(_box(area, fill=False, edgecolor=_GOLD, linewidth=1.5))
+        axes.add_patch(_box(area, **_OBJECTIVE))
     width, depth = board.size
     axes.set(xlim=(-width / 2, width / 2), ylim=(-depth / 2, depth / 2), xticks=[], yticks=[])
     axes.set(aspect="equal", facecolor=looks.TABLE)
@@ -167,7 +174,7 @@ def _legend(board: Board) -> Legend:
         legend[state(thing["name"] if name == "token" else name)] = Line2D([], [], **_marker(name))
     legend[say("deployment::zone")] = Patch(fill=False, edgecolor=style.MUTED, linestyle="--")
     if board.having(what="objective"):
-        legend[label("objective")] = Patch(fill=False, edgecolor=_GOLD, linewidth=1.5)
+        legend[label("objective")] = Patch(**_OBJECTIVE)
     for piece in board.having(what="terrain"):
         legend[named(board, piece)] = Patch(**_ground(piece["name"]))
     return legend

@@ -69,6 +69,8 @@ def series(number: int, joined: bool = True) -> dict[str, Any]:
     return {
         "color": COLOURS[number % len(COLOURS)],
         "marker": _MARKERS[number % len(_MARKERS)],
+        "markerfacecolor": "white" if number % 2 else None,  # small shapes look alike in grey
+        "markeredgewidth": 1.3 if number % 2 else 1,
         "linestyle": _DASHES[number % len(_DASHES)] if joined else "none",
     }
 
