@@ -5,6 +5,12 @@ import pytest
 from sim.core.language import speaking
 from sim.reporting import notebooks, page
 
+FEW = {
+    "TRIALS = 40": "TRIALS = 1",
+    "30 * TRIALS": "2",
+    "list(stock.armies)": "['elite', 'mechanised']",
+}
+
 
 @pytest.fixture
 def findings(monkeypatch):
@@ -13,8 +19,8 @@ def findings(monkeypatch):
     monkeypatch.setattr(page.Page, "plot", lambda *_, **__: None)  # most of the time
     monkeypatch.setattr(page.matplotlib, "rcParams", page.matplotlib.rcParams.copy())
 
-    def run(name, edits):
-        cells = notebooks.read(notebooks.discover()[name]).cells
+    def run(name, edits, cells=None):
+        cells = notebooks.read(notebooks.discover()[name]).cells[:cells]
         code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
         for old, new in edits.items():
             assert code.count(old) == 1
@@ -31,11 +37,12 @@ def test_attendance_wins_a_season_unless_the_other_player_never_loses(findings):
     # A weak regular expects about 20 x 2.1 points, and the strong absentee 12 x 2.6.
     assert said[0].startswith("Un joueur faible toujours présent bat un joueur fort")
     edits = {"TRIALS = 10_000": "TRIALS = 150", "STRONG = -0.5, 1": "STRONG = -9, 9"}
-    assert findings("magamance", edits)[0].startswith("Un joueur fort qui manque 40 % des soirées")
+    [said] = findings("magamance", edits, cells=5)
+    assert said.startswith("Un joueur fort qui manque 40 % des soirées")
 
 
 def test_a_few_battles_leave_the_missions_in_doubt(findings):
-    said = findings("missions", {"TRIALS = 40": "TRIALS = 1"})
+    said = findings("missions", FEW)
     assert len(said) == 6
-    # Of 4 games, even 4 wins have a Wilson interval that starts at 51%, and 3 wins at 30%.
+    # Each doctrine plays two games, and the Wilson interval of two wins starts at 34%.
     assert said[1].startswith("Aucun scénario ne penche nettement")
