@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from sim.reporting.result import Result as Result
     from sim.reporting.sensitivity import Sensitivity as Sensitivity
     from sim.reporting.tuning import Tuning as Tuning
-    from sim.starters import new as new
+    from sim.starters.templates import new as new
     from sim.verbs import advise as advise
     from sim.verbs import army as army
     from sim.verbs import exact as exact
@@ -62,7 +62,7 @@ _HOMES = {
     **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),
-    "new": "sim.starters",
+    "new": "sim.starters.templates",
     "procedure": "sim.procedures.declare",
     "Comparison": "sim.reporting.comparison",
     "Curve": "sim.reporting.curve",

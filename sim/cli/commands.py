@@ -152,20 +152,20 @@ def _report(arguments: Namespace) -> str:
 
 
 def _new(arguments: Namespace) -> str:
-    from sim import starters
+    from sim.starters import templates
 
     if not arguments.words and arguments.out is None:
         rows = [
             {"template": k, "holds": t.holds, "formats": t.endings}
-            for k, t in starters.TEMPLATES.items()
+            for k, t in templates.TEMPLATES.items()
         ]
         document = {"version": __version__, "templates": rows}
-        return json.dumps(document) if arguments.json else starters.listing()
+        return json.dumps(document) if arguments.json else templates.listing()
     files = arguments.words[1:] + [arguments.out] * (arguments.out is not None)
     if not arguments.words or len(files) > 1:
         raise InputError("new takes a template and one file: sim new warzone_army my_army.xlsx.")
-    path = starters.new(arguments.words[0], *files)
-    command = starters.next_command(starters.find(arguments.words[0]), path)
+    path = templates.new(arguments.words[0], *files)
+    command = templates.next_command(templates.find(arguments.words[0]), path)
     if arguments.json:
         return json.dumps({"version": __version__, "file": str(path), "next": command})
     said = language.say("Wrote {file}. Make it your own, then type:", file=text.spelled(str(path)))
