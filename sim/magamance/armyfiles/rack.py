@@ -62,15 +62,16 @@ class Rack:
             raise table.error("no column names the weapons; add one, titled Weapon or Arme.")
         for row in table.rows:
             if sum(map(bool, row.cells)) > 1:  # a lone cell is a heading
-                self._keep(_line(row, row.read(column, words.tidy), inline=False), column)
+                self.learn(row, column)
 
-    def _keep(self, line: Line, column: str) -> None:
-        assert line.row
+    def learn(self, row: Row, column: str) -> None:
+        """The weapon that this row describes, and names in `column`."""
+        line = _line(row, row.read(column, words.tidy), inline=False)
         kept = self.lines.setdefault(words.singular(line.name), line)
         if kept.cells != line.cells:
-            raise line.row.error(f"{shown(line.name)} has two profiles; rename one.", column)
+            raise row.error(f"{shown(line.name)} has two profiles; rename one.", column)
         if len(self.lines) > MAX_ENTRIES:
-            raise line.row.error(f"past the limit of {MAX_ENTRIES} weapons; remove some.", column)
+            raise row.error(f"past the limit of {MAX_ENTRIES} weapons; remove some.", column)
         if kept is line:
             self.modes.setdefault(words.singular(_MODE.sub("", line.name)), []).append(line)
 
@@ -106,6 +107,10 @@ class Rack:
             bearers = figures * (number or 1)
         for figure in bearers:
             figure.arms += [arm] * (len(figure.arms) < _MOST_ARMS)
+
+    def hand(self, name: str, figures: list[Figure]) -> None:
+        """One that was learnt."""
+        self._give(Arm(name, (self.lines[words.singular(name)],)), None, figures)
 
     def issue(self, row: Row, figures: list[Figure]) -> None:
         """The weapons that a row names, or that it describes."""

@@ -58,6 +58,12 @@ def _is_a_total(row: Row) -> bool:
     return (is_a_total(row.cells) or is_a_total([_name(row)])) and not worded
 
 
+def _is_a_weapon(row: Row) -> bool:
+    """One that is listed among the models, in the same columns."""
+    described = bool(row.text("range") or row.text("ap")) and not row.text("weapons")
+    return described and bool(_name(row)) and not _is_profiled(row) and not _is_a_total(row)
+
+
 def _only_adds(row: Row) -> bool:
     """Whether it only gives more weapons or rules to the models above."""
     own = (*_NAMES, *_STATS, "count")
@@ -101,7 +107,9 @@ class _Reader:
         claim_type(table)
         under: list[Row] = []
         for row in table.rows:
-            if _only_adds(row):
+            if _is_a_weapon(row):
+                self.rack.learn(row, next(column for column in _NAMES if row.text(column)))
+            elif _only_adds(row):
                 under.append(row)
             elif _is_profiled(row) and not _is_a_total(row):
                 self.profiles.setdefault(words.singular(_name(row)), row)
@@ -138,6 +146,10 @@ class _Reader:
                 self.draft.stated_points = costs.stated(row)  # the last is the army's
             elif len(filled) == 1 and words.meaning("roles", filled[0]):
                 self.role, unit = _role(filled[0]), None
+            elif _is_a_weapon(row):
+                if unit and unit.members and "weapons" not in table.columns:
+                    self.rack.hand(_name(row), unit.members[-1].figures)
+                    self._charge(row, unit)
             elif unit and unit.members and _only_adds(row):
                 self._add(row, unit)
             else:
@@ -151,8 +163,12 @@ class _Reader:
         if not row.repeats("weapons"):
             self.rack.issue(row, figures)
         self.rack.endow(row, figures)
+        self._charge(row, unit)
+
+    @staticmethod
+    def _charge(row: Row, unit: Unit) -> None:
         if costs.is_priced(row):
-            unit.members.append(Member(row, row, figures))
+            unit.members.append(Member(row, row, unit.members[-1].figures))
 
     def _row(self, row: Row, unit: Unit | None) -> Unit:
         columns, name = _name_columns(row.table), _name(row)

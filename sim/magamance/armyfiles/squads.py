@@ -60,6 +60,7 @@ class _Army:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.notes = draft, draft.notes
         self.squads: list[Squad] = []
+        self.guessed: dict[Role, list[str]] = {}
 
     def _add(self, entry: Entry, models: list[Model], role: Role) -> Squad:
         first = all(squad.entry is not entry for squad in self.squads)
@@ -77,8 +78,7 @@ class _Army:
         role = Role.HEAVY_SUPPORT if models[-1].profile.type >= Kind.MONSTER else Role.TROOPS
         role = Role.HQ if len(models) == 1 and models[0].character else role
         role = Role.TRANSPORT if entry.carries else role
-        said = {"unit": entry.name, "role": name(role)}
-        self.notes.warn(later("{unit} has no role that missions know: it is {role}.", **said))
+        self.guessed.setdefault(role, []).append(entry.name)
         return role
 
     def _seat(self, vehicles: list[Figure], seats: int) -> None:
@@ -188,5 +188,8 @@ def form(draft: Draft) -> list[Squad]:
         army.enlist(entry)
     if not army.squads:
         raise InputError(f"{draft.path}: holds no model with a profile; add the army's units.")
+    for role, units in army.guessed.items():
+        said = {"units": units, "role": name(role)}
+        draft.notes.warn(later("No known role is given for {units}: {role} is assumed.", **said))
     army.link()
     return army.squads

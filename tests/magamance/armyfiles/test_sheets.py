@@ -74,6 +74,10 @@ def test_a_windows_file_in_other_letters_reads_like_a_clean_one(saved):
         [f"Unit,Model,Number,Points,{STATS},Weapon,Range,S,AP,Type",
          f"A,Boss,1,20,{MARINE},Rifle,24,4,5,Rapid Fire", f",,,,{BLANK},Knife,-,User,-,Melee",
          f",Man,4,10,{MARINE},Rifle"],
+        # Weapons among the models, each under its bearer.
+        [f"Unit,Name,Number,Points,{STATS},Range,AP,Type", f"A,Boss,1,15,{MARINE}",
+         ",Rifle,,,,,4,,,,,,,24,5,Rapid Fire", ",Knife,,5,,,User,,,,,,,-,-,Melee",
+         f",Man,4,10,{MARINE}", ",Rifle,,,,,4,,,,,,,24,5,Rapid Fire"],
     ],
 )  # fmt: skip
 def test_layouts(sheet, lines):
