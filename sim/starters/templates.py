@@ -34,7 +34,7 @@ TEMPLATES = {
         "armee_40k",
         later("A 40K army: its units, profiles and weapons"),
         _TABLE,
-        "run mission attacker.army={}",
+        "run mission attacker.army={} defender.points=1000",
     ),
     "environment": Template(
         "environnement",

@@ -119,8 +119,10 @@ class Draft:
     def enlist(self, line: Line, count: int) -> list[Figure]:
         self._models += count
         if self._models > MAX_MODELS:
-            cause = f"{shown(line.name)} takes the army past the limit of {MAX_MODELS} models."
-            raise InputError(f"{self.path}: {cause} Make it smaller.")
+            raise InputError(
+                f"{self.path}: {shown(line.name)} takes the army past the limit of {MAX_MODELS} "
+                "models; make it smaller."
+            )
         return [Figure(line) for _ in range(count)]
 
 

@@ -219,9 +219,11 @@ class _Reader:
         wanted = names.fold(row.text(column))
         others = [entry for entry in self.draft.entries if entry is not own]
         found = [entry for entry in others if names.fold(entry.name) == wanted]
-        if len(found) != 1:
-            cause = "is the name of several units; number them" if found else "is no other unit"
-            raise row.error(f"{shown(row.text(column))} {cause}.", column)
+        typed = shown(row.text(column))
+        if not found:
+            raise row.error(f"{typed} is no other unit; give the name of one.", column)
+        if len(found) > 1:
+            raise row.error(f"{typed} is the name of several units; number them.", column)
         return Link(found[0], row, column)
 
     def _link(self, unit: Unit) -> None:
