@@ -47,7 +47,6 @@ if TYPE_CHECKING:
     from sim.verbs import load as load
     from sim.verbs import rank as rank
     from sim.verbs import replay as replay
-    from sim.verbs import report as report
     from sim.verbs import rules as rules
     from sim.verbs import run as run
     from sim.warzone.battle.experiment import Warzone as Warzone
@@ -56,9 +55,12 @@ if TYPE_CHECKING:
     from sim.warzone.hazard import Hazard as Hazard
     from sim.warzone.march import March as March
     from sim.warzone.survival import Survival as Survival
+    from sim.workshop.verbs import explore as explore
+    from sim.workshop.verbs import report as report
 
 _HOMES = {
-    **dict.fromkeys(("run", "exact", "replay", "list", "rules", "report"), "sim.verbs"),
+    **dict.fromkeys(("run", "exact", "replay", "list", "rules"), "sim.verbs"),
+    **dict.fromkeys(("report", "explore"), "sim.workshop.verbs"),
     **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs"),
     **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
     **dict.fromkeys(("price", "check"), "sim.balance"),

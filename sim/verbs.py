@@ -34,7 +34,7 @@ from sim.reporting.replay import Replay
 from sim.reporting.result import Result
 from sim.reporting.spoken import takes_lang
 from sim.reporting.stored import Stored
-from sim.sitting import File, Question, answer, placed, scheduled
+from sim.sitting import File, Question, answer, placed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -263,13 +263,3 @@ def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
 
     rows = key_rows(open_study(experiment).cells()[0].experiment)
     return pd.DataFrame(map(terms.described, rows))
-
-
-def report(
-    *names: str, out: File = "reports", scheduler: Any = None, lang: str | None = None
-) -> Path:
-    """Run the notebooks (all by default) into `out`, as HTML, and give the index's path."""
-    from sim.reporting.report import write_reports
-
-    with language.speaking(lang), scheduled(scheduler):
-        return write_reports(names, Path(out))

@@ -17,7 +17,7 @@ _ENGINES = {
         "magamance/",
         "reporting/test_magamance",
     ),
-    "squad": ("warzone/", "cli/", "core/"),
+    "squad": ("warzone/", "cli/", "core/", "workshop/"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from keyword import iskeyword
@@ -145,7 +146,10 @@ def _rules(arguments: Namespace) -> str:
 
 
 def _report(arguments: Namespace) -> str:
-    index = verbs.report(*arguments.words, **_options(arguments))
+    from sim.workshop.verbs import is_a_study, report
+
+    own = bool(arguments.words) and is_a_study(arguments.words[0])
+    index = report(*([_study(arguments)] if own else arguments.words), **_options(arguments))
     if arguments.json:
         return json.dumps({"version": __version__, "index": str(index)})
     return _open(index)
@@ -172,6 +176,24 @@ def _new(arguments: Namespace) -> str:
     return f"{said}\n\n    {command}"
 
 
+def _lab(arguments: Namespace) -> str:
+    if len(arguments.words) > 1:
+        raise InputError("lab takes one folder; put a name that has spaces in quotes.")
+    from sim.workshop import jupyter
+
+    folder = Path(os.path.expanduser(next(iter(arguments.words), "lab")))  # noqa: PTH111
+    copied = jupyter.copy_notebooks(folder)
+    said = language.say(
+        "Your notebooks are in {folder}. Ctrl-C, twice, closes the lab.",
+        folder=text.spelled(str(folder.resolve())),
+    )
+    print(said, file=sys.stderr, flush=True)
+    jupyter.serve(folder, arguments.jupyter)
+    if arguments.json:
+        return json.dumps({"version": __version__, "folder": str(folder), "copied": copied})
+    return language.say("The lab is closed.")
+
+
 COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "run": _of_a_study(verbs.run),
     "exact": _of_a_study(verbs.exact),
@@ -189,6 +211,7 @@ COMMANDS: dict[str, Callable[[Namespace], str]] = {
     "army": _army,
     "new": _new,
     "show": _show,
+    "lab": _lab,
     "list": _list,
     "rules": _rules,
 }

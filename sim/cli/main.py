@@ -77,8 +77,11 @@ _VERBS = {
     "army": _Verb("What was read from an army list, and what is not played?", "FILE", ()),
     "new": _Verb("A filled spreadsheet or study to start from.", "[TEMPLATE [FILE]]", ("out",)),
     "report": _Verb(
-        "Run the notebooks and write them as HTML.", "[NAME ...]", ("out", "scheduler")
+        "Write the reports as HTML, or that of your own study.",
+        "[NAME ...] | study.toml [key=value ...]",
+        ("out", *_SAMPLING),
     ),
+    "lab": _Verb("Open the notebooks and their sliders in JupyterLab.", "[DIR]", ()),
     "show": _Verb("A result that --out stored.", "DIR", ()),
     "list": _Verb("The experiments.", "", ()),
     "rules": _Verb("Every key, with its value, meaning and origin.", _STUDY, ()),
@@ -229,7 +232,10 @@ def _answer(words: Sequence[str]) -> str:
         if name.endswith(".toml") or name in catalogue.entries():
             raise InputError(f"put a verb before {shown(words[0])}, such as run.")
         raise InputError(f"unknown verb {shown(name)}; did you mean {_guess(name, list(_VERBS))}?")
-    arguments = _parse(name, words[1:])
+    own = list(words).index("--") if name == "lab" and "--" in words else len(words)
+    arguments = _parse(name, words[1:own])
+    if name == "lab":
+        arguments.jupyter = words[own + 1 :]
     from sim.cli import commands
 
     del arguments.lang

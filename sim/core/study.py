@@ -13,6 +13,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiment import Experiment
 from sim.core.files import read_text
 from sim.core.options import Options
+from sim.core.outline import Outline, take, take_outline
 from sim.core.sweep import Cell, grid
 
 _OPTIONS = [option.name for option in fields(Options)]
@@ -28,6 +29,7 @@ class Study:
     options: Options = field(default_factory=Options)
     file: "_File | None" = None
     overridden: frozenset[str] = frozenset()
+    outline: Outline = field(default_factory=Outline)
 
     def override(self, values: Mapping[str, Any], sweep: Mapping[str, Any] | None) -> "Study":
         """This study with a caller's keys in place of its own, swept or not."""
@@ -80,6 +82,8 @@ def _exists(path: str | Path) -> bool:
 def _misplaced(base: Experiment, error: InputError) -> InputError:
     """A line added at the end of a file falls into the last section, whatever it names."""
     section, _, name = (error.key or "").rpartition(".")
+    if names.fold(name) in Outline._fields:
+        return InputError(f"move {name} above the first [section].", error.key)
     if names.fold(name) in _OPTIONS:
         return InputError(f"{name} is an option; move it under [options].", error.key)
     if section and names.find(name, type(base).model_fields):
@@ -114,34 +118,35 @@ class _File:
 
     def study(self) -> Study:
         content = dict(self.content)
-        name, sweep, options = (self._take(content, s) for s in ("experiment", "sweep", "options"))
+        name, sweep, options = (take(content, s) for s in ("experiment", "sweep", "options"))
         if not isinstance(name, str):
             raise InputError('name the experiment first, as in experiment = "march".', "experiment")
         for title, table in (("sweep", sweep), ("options", options)):
             if not isinstance(table, dict | None):
                 raise InputError(f"{title} must be a section: write [{title}].", title)
         base = catalogue.load(name)()
-        values, swept = self._keys(base, content), self._keys(base, sweep or {})
+        outline = take_outline(content)
+        values, swept = self.set_and_swept(base, content, sweep or {}, "sweep")
+        return Study(base, values, swept, self._options(base, options or {}), self, outline=outline)
+
+    def set_and_swept(
+        self, base: Experiment, content: Mapping[str, Any], sweep: Mapping[str, Any], to: str
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The keys of the study, or of a step. `to` is the section that holds its sweep."""
+        values, swept = self._keys(base, content), self._keys(base, sweep)
         for key, value in values.items():
             if key in swept:
                 raise InputError(f"{key} is both set and swept; keep one.", key)
             found = keys.find_key(base, key)
             if found.numeric and (isinstance(value, list) or ".." in str(value)):
-                raise InputError(f"{key} has several values; move it under [sweep].", key)
-        return Study(base, values, swept, self._options(base, options or {}), self)
-
-    @staticmethod
-    def _take(content: dict[str, Any], title: str) -> Any:
-        found = [typed for typed in content if names.fold(typed) == title]
-        if len(found) > 1:
-            raise InputError(f"{title} is given twice; keep one.", title)
-        return content.pop(found[0]) if found else None
+                raise InputError(f"{key} has several values; move it under [{to}].", key)
+        return values, swept
 
     @staticmethod
     def _options(base: Experiment, table: dict[str, Any]) -> Options:
-        given = {name: _File._take(table, name) for name in _OPTIONS}
+        given = {name: take(table, name) for name in _OPTIONS}
         for typed in table:
-            if names.find(typed, type(base).model_fields):
+            if names.find(typed, [*type(base).model_fields, *Outline._fields]):
                 raise InputError(f"{typed} is a key; move it above the first [section].", typed)
             guess = names.nearest(typed, _OPTIONS)
             raise InputError(f"unknown option {shown(typed)}; did you mean {guess}?", typed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +9,7 @@ from sim.core.experiment import Metric
 from sim.core.grammar import THIN
 from sim.core.intervals import Estimate
 from sim.core.language import say
-from sim.reporting import figures, text
+from sim.reporting import figures, layout, text
 from sim.reporting.saving import Saved
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ Row = dict[str, Any]
 
 
 class Answer(Saved):
-    """Printing one gives the command line's text. A notebook shows that text, then the plot."""
+    """Printing one gives the command line's text. A notebook shows that, and the plot."""
 
     @property
     def seed(self) -> int:
@@ -37,14 +36,6 @@ class Answer(Saved):
         import pandas as pd
 
         return pd.DataFrame(self.to_dict()["rows"])
-
-    def _repr_html_(self) -> str:
-        from sim.reporting import markup, style
-
-        figure = self.plot()
-        image, title = markup.encoded(style.png(figure)), str(figure.get_label())
-        plot = markup.part("plot", image=image, title=title, caption="")
-        return f"<pre>{html.escape(repr(self))}</pre>{plot!s}"
 
 
 def row(metric: str, estimate: Estimate, trials: int) -> Row:
@@ -92,7 +83,7 @@ def assigned(values: Mapping[str, Any]) -> str:
 
 def laid_out(parts: Iterable[str], basis: str, head: Mapping[str, Any]) -> str:
     """Paragraphs and tables, then what they rest on."""
-    return "\n\n".join([*filter(None, parts), paragraph(*text.foot(basis, head))])
+    return layout.joined([*parts, paragraph(*text.foot(basis, head))])
 
 
 def paragraph(*lines: str) -> str:

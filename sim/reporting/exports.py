@@ -7,7 +7,7 @@ from typing import Any
 from sim.core import catalogue, keys, language
 from sim.core.language import say, translated
 from sim.core.sheets import book_bytes
-from sim.reporting import text
+from sim.reporting import terms, text
 
 Document = Mapping[str, Any]
 Rows = list[list[Any]]
@@ -54,6 +54,8 @@ def _cell(value: Any) -> Any:
 
 
 def _table(rows: Sequence[Document], document: Document) -> Rows:
+    if language.french():
+        rows = [*map(_in_french, rows)]
     fields = list({field: 0 for row in rows for field in row})
     keyed = document["settings"].keys() | document["sweep"].keys()
 
@@ -63,6 +65,14 @@ def _table(rows: Sequence[Document], document: Document) -> Rows:
 
     header = [field if field in keyed else _title(field) for field in fields]
     return [header, *([cell(row, field) for field in fields] for row in rows)]
+
+
+def _in_french(row: Document) -> Document:
+    """A metric by its French name, with its id beside it."""
+    worded: dict[str, Any] = {}
+    for field, value in row.items():
+        worded |= {field: terms.metric(value), "id": value} if field == "metric" else {field: value}
+    return worded
 
 
 def _changed(document: Document) -> str:

@@ -26,17 +26,22 @@ from sim.core.work import Status
 from sim.reporting.progress import progress
 
 DATA = "application/vnd.sim+json"  # the outputs that a page leaves for the index and results/
+LIVE = "explore"
 
 _PACKAGE = Path(__file__).parents[1]
 _TICK_SECONDS = 0.1
 _LONGEST_SOCKET_PATH = 100
 
 
-def discover() -> dict[str, Path]:
-    """Every notebook by name. A wheel holds them in the package, and a clone beside it."""
+def discover(live: bool = False) -> dict[str, Path]:
+    """Every report's notebook by name, and with `live`, the one that has sliders too.
+
+    A wheel holds them in the package, and a clone beside it.
+    """
     inside = _PACKAGE / "notebooks"
     folder = inside if inside.is_dir() else _PACKAGE.parent / "notebooks"
-    return {path.stem: path for path in sorted(folder.glob("[!._]*.ipynb"))}
+    paths = sorted(folder.glob("[!._]*.ipynb"))
+    return {path.stem: path for path in paths if live or path.stem != LIVE}
 
 
 def read(path: Path) -> NotebookNode:

@@ -25,10 +25,10 @@ def measurement(measured: Measurement, metric: str | None) -> Figure:
     title = text.heading(measured.cells[0].experiment, sweep)
     if metric is None:
         rows = found.of(main_metrics(measured, found, _MOST_PANELS if sweep else 40))
-        return _swept(rows, sweep, title) if sweep else _one_cell(rows, title)
+        return swept(rows, sweep, title) if sweep else _one_cell(rows, title)
     rows = found.of(metric)
     if sweep and (len(rows) > _MOST_DISTRIBUTIONS or rows["amount"].iloc[0].percent):
-        return _swept(rows, sweep, title)
+        return swept(rows, sweep, title)
     shares: dict[tuple[str, float], Amount] = {}
     for cell in rows.to_dict("records"):
         where = {key: cell[key] for key in sweep}
@@ -65,7 +65,7 @@ def _one_cell(rows: pd.DataFrame, title: str) -> Figure:
     return charts.bars(rows, "metric", panels=panels, title=title, same_scale=False)
 
 
-def _swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) -> Figure:
+def swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) -> Figure:
     """The longest key (numeric, if any has three values) makes the axis; the others make series."""
     numeric = [key for key, values in sweep.items() if {*map(type, values)} <= {int, float}]
     long = [key for key in numeric if len(sweep[key]) > 2]

@@ -69,3 +69,8 @@ class Replay(Spoken):
         log = ["  " * (own["depth"] - top) + text.spelled(own["text"]) for own in told(self.events)]
         notes = "\n".join(map(text.wrap, self._notes()))
         return "\n\n".join([text.title(self._experiment), "\n".join(log), notes])
+
+    def _repr_html_(self) -> str:
+        from sim.reporting import display
+
+        return display.in_a_notebook(display.game(self))

@@ -42,7 +42,7 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
     except ValueError as error:
         raise InputError(f"report {error}") from None
     out = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
-    _prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
+    prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
 
     def write(name: str, notebook: NotebookNode) -> None:
         write_page(out / f"{name}.html", _page(notebook))
@@ -52,7 +52,7 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
     return out / _INDEX
 
 
-def _prepare(out: Path, files: Sequence[str]) -> None:
+def prepare(out: Path, files: Sequence[str]) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()
@@ -95,6 +95,12 @@ def summary(notebook: NotebookNode) -> dict[str, Any]:
         if "file" not in entry:
             found |= entry
     return found
+
+
+def refresh_index(out: Path) -> None:
+    """List a page that was written by itself, if its folder has an index."""
+    if _signature(out / _INDEX) == {}:
+        write_page(out / _INDEX, _index(out))
 
 
 def _index(out: Path) -> str:

@@ -81,8 +81,3 @@ class Result(Saved):
 
     def __repr__(self) -> str:
         return text.measurement(self._measurement)
-
-    def _repr_html_(self) -> str:
-        from sim.reporting import view
-
-        return view.measurement(self._measurement)

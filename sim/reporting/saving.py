@@ -77,6 +77,11 @@ class Saved(Spoken, ABC):
         write_bytes(destination(file, [kind]), body + _seal(body, kind))
         return file
 
+    def _repr_html_(self) -> str:
+        from sim.reporting import display
+
+        return display.result(self)
+
 
 def ending(out: Any) -> str:
     return Path(out).suffix.lower() if isinstance(out, str | os.PathLike) else ""

@@ -139,7 +139,7 @@ def _legend_columns(names: Sequence[str]) -> int:
     return 1
 
 
-def png(figure: Figure) -> bytes:
+def png(figure: Figure, dpi: int = RC["savefig.dpi"]) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=RC["savefig.dpi"])
+    figure.savefig(file, format="png", dpi=dpi)
     return file.getvalue()

@@ -43,10 +43,10 @@ def family(prefix: str) -> str:
 
 def key(id_: str) -> str:
     """The key "level" is "niveau (level)"."""
-    return id_ if _key(id_) == id_ else f"{_key(id_)} ({id_})"
+    return id_ if key_name(id_) == id_ else f"{key_name(id_)} ({id_})"
 
 
-def _key(id_: str) -> str:
+def key_name(id_: str) -> str:
     return _from("keys", id_) or id_
 
 
@@ -56,7 +56,7 @@ def _from(section: str, id_: str) -> str:
 
 def key_heading(id_: str) -> str:
     """Over a column of a terminal's table: the French name, with the id under it."""
-    return _stacked(_key(id_), id_)
+    return _stacked(key_name(id_), id_)
 
 
 def metric_heading(id_: str) -> str:
@@ -84,10 +84,10 @@ def setting(id_: str, given: Any) -> str:
     if not _from("keys", id_):
         return f"{id_}={figures.spelled(given)}"
     if isinstance(given, bool):
-        return labelled(_key(id_), say("switch::yes" if given else "switch::no"))
+        return labelled(key_name(id_), say("switch::yes" if given else "switch::no"))
     if isinstance(given, str) and "." not in id_:
         return value(given, id_)
-    return f"{_key(id_)} {value(given, id_)}"
+    return f"{key_name(id_)} {value(given, id_)}"
 
 
 def experiment(id_: str) -> str:

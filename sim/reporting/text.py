@@ -12,7 +12,7 @@ from sim.core import language
 from sim.core.experiment import Experiment
 from sim.core.language import french, say, translated
 from sim.core.provenance import changed_keys, headline
-from sim.reporting import figures, terms
+from sim.reporting import figures, layout, terms
 from sim.reporting.figures import spelled as spelled
 
 if TYPE_CHECKING:
@@ -51,9 +51,10 @@ def table(columns: Mapping[str, Sequence[str]], left: int = 1) -> str:
         if len(parts[-1]) > left and sum(len(c[0]) + 2 for c in [*parts[-1], column]) > _width():
             parts.append(padded[:left])
         parts[-1].append(column)
-    return "\n\n".join(
+    printed = "\n\n".join(
         "\n".join("  ".join(line).rstrip() for line in zip(*part, strict=True)) for part in parts
     )
+    return layout.tabled(printed, columns, left)
 
 
 def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:

@@ -1,22 +1,26 @@
-"""A result as a notebook shows it: a table, then a plot."""
+"""A run's figures as an HTML table."""
 
 import pandas as pd
+from markupsafe import Markup
 
 from sim.core.language import french, say, translated
 from sim.core.measurement import Measurement
-from sim.reporting import markup, plots, style, tables, terms, text
+from sim.reporting import plots, tables, terms, text
 from sim.reporting.found import Found
 from sim.reporting.result import Result
 
 _MOST_CELLS = 100
 
 
-def measurement(measured: Measurement) -> str:
+def table(measured: Measurement, brief: bool = False) -> Markup:
+    """A `brief` one is for a report, whose foot says what it rests on."""
     found = Found(Result(measured))
     swept = list(found.head["sweep"]) if len(measured.cells) > 1 else []
-    metrics = plots.main_metrics(measured, found, 12 if swept else 40)
+    metrics = plots.main_metrics(measured, found, (7 if brief else 12) if swept else 40)
     rows = found.of(metrics)
     notes = [text.assumptions(found.head), *map(translated, found.head["warnings"])]
+    cut: list[str] = []
+    more: list[str] = []
     if swept:
         cells = rows.groupby(swept, sort=False, dropna=False).ngroup()
         rows = rows.assign(cell=cells)[cells < _MOST_CELLS]
@@ -28,9 +32,10 @@ def measurement(measured: Measurement) -> str:
         table = pd.concat([table.rename(columns=terms.key), figures], axis=1)
     else:
         table = pd.DataFrame(text.metric_columns(rows["metric"].tolist()))
+        table = table.iloc[:, :1] if brief else table
         table[say("mean")] = rows["amount"].tolist()
     if len(measured.cells) > _MOST_CELLS:
-        notes.append(
+        cut.append(
             say(
                 "The first {shown} of {n:,} cells are listed.",
                 shown=_MOST_CELLS,
@@ -38,10 +43,8 @@ def measurement(measured: Measurement) -> str:
             )
         )
     if len(measured.cells) > _MOST_CELLS or found.rows["metric"].nunique() > len(metrics):
-        notes.append(say("summary() has every row."))
+        more.append(say("summary() has every row."))
     title = text.heading(measured.cells[0].experiment, swept)
-    image = markup.encoded(style.png(plots.measurement(measured, None)))
-    return str(
-        tables.html(table, title, " ".join(notes), digits=6)
-        + markup.part("plot", image=image, title=title, caption="")
-    )
+    if brief:
+        return tables.html(table, "", " ".join(cut))
+    return tables.html(table, title, " ".join([*notes, *cut, *more]), digits=6)

@@ -46,7 +46,9 @@ TEMPLATES = {
         "parties", later("Recorded games, to check the model against"), _TABLE, "check warzone {}"
     ),
     "map": Template("carte", later("A map for Ombre"), _TABLE, "run ombre map={}"),
-    "study": Template("etude", later("A question, and the steps of its report"), _STUDY, "run {}"),
+    "study": Template(
+        "etude", later("A question, and the steps of its report"), _STUDY, "report {}"
+    ),
     "scenario": Template("scenario", later("A Warzone scenario of your own"), _STUDY, "run {}"),
 }
 

@@ -1,0 +1,1 @@
+"""A designer's own study as a report, and the notebooks, live."""
