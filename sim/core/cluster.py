@@ -6,17 +6,19 @@ two for each thread of the cluster are in flight, however many cells there are.
 
 import logging
 import math
-import queue
 import re
 import sys
 import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
+from sim.core import threads
 from sim.core.errors import InputError, shown
 from sim.core.ledger import Ledger, Span
 from sim.core.version import engine_version
@@ -29,6 +31,7 @@ _TASK_SECONDS = 0.5
 _SHORTEST_TASK_SECONDS = 0.02
 _CELLS_PER_TASK = 500
 _CENSUS_SECONDS = 2.0
+_FETCH_SECONDS = 5.0
 _MOST_DEATHS = 5  # of tasks that each outlived all the workers that Dask allows one task to lose
 
 _ADDRESS = re.compile(r"(\w+://)?(\[[^\]\s]+\]|[^\s:/]+):(\d{1,5})/?")
@@ -91,19 +94,16 @@ class Cluster:
         """As `threads.play`."""
         from sim.core import parcels
 
-        flying: dict[str, tuple[Any, list[Span]]] = {}
-        landed: queue.SimpleQueue[str] = queue.SimpleQueue()
+        flying: dict[Future[bytes | None], tuple[Any, list[Span]]] = {}
         paces: dict[int, float] = {}
         try:
             while not ledger.finished:
                 room = TASKS_PER_THREAD * max(1, self._census())
                 while len(flying) < room and (spans := self._fill(ledger, paces)):
-                    future = self._submit(parcels.pack(recipes, spans, 2 * _TASK_SECONDS))
-                    flying[future.key] = future, spans
-                    future.add_done_callback(lambda done: landed.put(done.key))
-                with suppress(queue.Empty):
-                    future, spans = flying.pop(landed.get(timeout=TICK_SECONDS))
-                    answer = self._collect(future)
+                    task = self._submit(parcels.pack(recipes, spans, 2 * _TASK_SECONDS))
+                    flying[self._fetched(task)] = task, spans
+                for landed in wait(flying, TICK_SECONDS, FIRST_COMPLETED).done:
+                    answer, (_, spans) = landed.result(), flying.pop(landed)
                     for span, played in zip_longest(
                         spans, parcels.unpack(answer) if answer else ()
                     ):
@@ -114,8 +114,14 @@ class Cluster:
                 look()
                 tick()
         finally:
-            for future, _ in flying.values():
-                future.release()
+            for task, _ in flying.values():
+                task.release()
+
+    def _fetched(self, task: Any) -> Future[bytes | None]:
+        """Each on a thread of its own, so that a worker that has just died holds up no other."""
+        fetched: Future[bytes | None] = Future()
+        task.add_done_callback(lambda _: threads.start(partial(self._collect, task), fetched))
+        return fetched
 
     def _submit(self, parcel: bytes) -> Any:
         with self._reaching(), warnings.catch_warnings():
@@ -123,15 +129,14 @@ class Cluster:
             key = f"sim-{uuid.uuid4().hex}"
             return self._client.submit(_on_a_worker(), engine_version(), parcel, key=key)
 
-    def _collect(self, future: Any) -> bytes | None:
+    def _collect(self, task: Any) -> bytes | None:
         """A task's answer, or None if its trials must be handed out again."""
         from distributed import KilledWorker
 
         try:
             with self._reaching():
-                # If its worker has just died, Dask plays it again, which may wait for a new one.
-                answer: bytes | str = future.result(_CENSUS_SECONDS * 5)
-        except TimeoutError:
+                answer: bytes | str = task.result(_FETCH_SECONDS)
+        except TimeoutError:  # its worker died between finishing it and handing it over
             return None
         except KilledWorker:
             self._deaths += 1
@@ -145,7 +150,7 @@ class Cluster:
                 f"a worker lacks {error.name}, which your code uses; install it there.", "scheduler"
             ) from None
         finally:
-            future.release()
+            task.release()
         if isinstance(answer, str):
             raise _mismatch("a worker that has just joined", answer)
         self._deaths = 0
@@ -155,10 +160,10 @@ class Cluster:
         """How many threads the cluster has. Workers may come and go."""
         if time.monotonic() - self._counted > _CENSUS_SECONDS:
             with self._reaching():
-                threads = sum(self._client.nthreads().values())
-            if self._threads and not threads:
+                count = sum(self._client.nthreads().values())
+            if self._threads and not count:
                 print(f"sim: no worker is left at {self.address}; waiting.", file=sys.stderr)
-            self._threads, self._counted = threads, time.monotonic()
+            self._threads, self._counted = count, time.monotonic()
         return self._threads
 
     def _fill(self, ledger: Ledger, paces: dict[int, float]) -> list[Span]:
@@ -179,8 +184,6 @@ class Cluster:
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
-        from concurrent.futures import CancelledError
-
         from distributed.client import ClosedClientError
         from distributed.comm import CommClosedError
 
@@ -208,6 +211,19 @@ def _client_class() -> Any:
 
 
 @contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs a lost connection as tracebacks. What matters is said once, in our own words."""
+    handlers, mute = logging.getLogger("distributed").handlers, logging.Filter("nothing")
+    for handler in handlers:
+        handler.addFilter(mute)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            handler.removeFilter(mute)
+
+
+@contextmanager
 def _dialled(address: str) -> Iterator[Any]:
     match = _ADDRESS.fullmatch(address)
     if not match or int(match[3]) > 65535:
@@ -215,10 +231,8 @@ def _dialled(address: str) -> Iterator[Any]:
             f"scheduler must be an address such as tcp://10.0.0.5:8786, not {shown(address)}.",
             "scheduler",
         )
-    kind, log = _client_class(), logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)  # what matters is said once, in our own words
-    try:
+    kind = _client_class()
+    with _quiet():
         try:
             client = kind(address.rstrip("/"), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
@@ -232,8 +246,6 @@ def _dialled(address: str) -> Iterator[Any]:
         finally:
             with suppress(OSError):
                 client.close(timeout=2)
-    finally:
-        log.setLevel(level)
 
 
 @contextmanager

@@ -3,9 +3,12 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from typing import TypeVar
 
 from sim.core.ledger import Ledger, Span
 from sim.core.work import TICK_SECONDS, Paced, Recipe
+
+T = TypeVar("T")
 
 
 class _Crew:
@@ -56,14 +59,12 @@ class _Crew:
             self.changed.notify_all()
 
 
-def _start(work: Callable[[], None]) -> "Future[None]":
+def start(work: Callable[[], T], future: Future[T]) -> Future[T]:
     """Work on a daemon thread, which leaves the main one free to answer Ctrl-C at once."""
-    future: Future[None] = Future()
 
     def attempt() -> None:
         try:
-            work()
-            future.set_result(None)
+            future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
 
@@ -81,7 +82,7 @@ def play(
     """Finish the ledger. Now and then, `look` may read it, and then `tick` may take its time."""
     crew = _Crew(recipes, ledger)
     try:
-        pending = {_start(crew.work) for _ in range(threads)}
+        pending = {start(crew.work, Future()) for _ in range(threads)}
         while True:
             done, pending = wait(pending, TICK_SECONDS, return_when="FIRST_EXCEPTION")
             for future in done:
