@@ -49,7 +49,7 @@ TEMPLATES = {
     "study": Template(
         "etude", later("A question, and the steps of its report"), _STUDY, "report {}"
     ),
-    "scenario": Template("scenario", later("A Warzone scenario of your own"), _STUDY, "run {}"),
+    "scenario": Template("scenario", later("A Warzone scenario of your own"), _STUDY, "report {}"),
 }
 
 

@@ -4,6 +4,9 @@ import pytest
 
 import sim
 from sim.cli.main import answer
+from sim.core.options import Options
+from sim.core.study import open_study
+from sim.workshop.steps import read_steps
 from tests.starters.playing import FEW, assert_plays, next_words
 
 
@@ -23,6 +26,8 @@ def test_a_study_plays_alike_in_both_languages(kind):
     files = [sim.new(kind, f"{lang}.toml", lang=lang) for lang in ("en", "fr")]
     english, french = (json.loads(answer(["run", str(file), *FEW]))["rows"] for file in files)
     assert english == french
+    for file in files:
+        assert "tune" in [step.verb for step in read_steps(open_study(file), Options())]
 
 
 def test_french_templates_have_french_names_and_titles():
