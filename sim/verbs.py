@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 Count = int | float | str
 
 _RANK_TRIALS = 100_000
-_FIT_TRIALS = 40
+_FIT_TRIALS = 80
 
 
 @takes_lang
@@ -177,6 +177,10 @@ def fit(
     plan = Options.read(trials, None, seed).plan(_FIT_TRIALS, Options())
     if out is not None and not Path(out).parent.is_dir():
         raise InputError(f"{out}: its folder does not exist; choose another --out.", "out")
+    if out is not None:
+        from sim.magamance.season.odds import check_replaceable
+
+        check_replaceable(Path(out))
     fitted: Fit = study.base.fit(plan.trials, plan.seed)
     if out is not None:
         files.write_text(Path(out), fitted.text)

@@ -75,6 +75,7 @@ class Skill(Choice):
     FAST = 26
     SKIMMER = 27
     OPEN_TOPPED = 28
+    MOB_RULE = 29
 
 
 class Fire(Choice):

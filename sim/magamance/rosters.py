@@ -38,12 +38,11 @@ class Roster(Record):
 
 
 class Company(Record):
-    """What a player brings to one battle, unit by unit of the roster, and what becomes of it."""
+    """What a player brings to one battle, unit by unit of the roster."""
 
     models: Annotated[list[Short], Slots(MAX_UNITS)]
     points: Annotated[list[float], Slots(MAX_UNITS)]
     skills: Annotated[list[Long], Slots(MAX_UNITS)]
-    fates: Annotated[list[Short], Slots(MAX_UNITS)]
 
 
 @kernel

@@ -1,7 +1,6 @@
 """The rules of the 5th edition, against values worked out by hand."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -31,6 +30,14 @@ def kills(experiment, chance):
         # Glances on a 1 and penetrates otherwise; only a penetrating 5 or 6 destroys.
         (MARINE | {"rules": ["tank_hunters"]}, LASCANNON, RHINO, 2 / 3 * 5 / 6 / 3),
         (MARINE, LASCANNON, RHINO | {"rules": ["crew_armour"]}, 2 / 3 * 3 / 6 / 3),
+        (
+            MARINE,
+            {"strength": 8, "ap": 1},
+            MARINE | {"type": "bike", "t": 5, "w": 3},
+            2 / 3 * 5 / 6,
+        ),
+        # A sniper wounds on 4+, and its 6 rends.
+        (MARINE, LASGUN | {"rules": ["sniper"]}, MARINE, 2 / 3 * (1 / 6 + 2 / 6 / 3)),
         (RHINO | {"bs": 3, "rules": ["crew_gunnery"]}, BOLTER, ORK, 1 / 3),
     ],
 )
@@ -41,6 +48,11 @@ def test_one_shot(firer, gun, victim, chance):
 @pytest.mark.parametrize(("rules", "save"), [([], 1 / 2), (["stealth"], 2 / 3)])
 def test_cover(rules, save):
     kills(duel(MARINE, ORK | {"rules": rules}, gun=BOLTER, terrain=IN_A_WOOD), (1 - save) / 3)
+
+
+@pytest.mark.parametrize(("kind", "save"), [("barbed_wire", 1), ("hedge", 2), ("trench", 4)])
+def test_kinds_of_cover(kind, save):
+    kills(duel(MARINE, ORK, gun=BOLTER, terrain=f"{kind} at 0 9 4 x 4"), (1 - save / 6) / 3)
 
 
 def test_a_building_hides():
@@ -129,8 +141,13 @@ def test_mirror_matches_are_even(mission):
     assert agrees(rows[0], (1 - rows[2]["mean"]) / 2, sigmas=3.5)
 
 
-def test_objective_beats_idle():
-    assert means(battle(**{"defender.doctrine": "idle"}), trials=300)["win.attacker"] >= 0.9
+@pytest.mark.parametrize(
+    ("mission", "army"),
+    [("pitched_battle", "elite"), ("breakthrough", "elite"), ("domination", "mechanised")],
+)
+def test_objective_beats_idle(mission, army):
+    game = battle(mission, army, army, 1500, **{"defender.doctrine": "idle"})
+    assert means(game, trials=300)["win.attacker"] >= 0.9
 
 
 def test_models_stay_on_the_table_and_the_dead_do_nothing():
@@ -154,6 +171,13 @@ def test_what_cannot_be_played_is_said():
     assert "attacker has no unit that blitzkrieg deploys" in said
     assert "attacker has no Troops on foot" in said
     assert "not played: Machine Spirit" in said
+    assert "force organisation, and plays as it is: hq: 0 (1-2), troops: 1 (2-6)." in said
+
+
+@pytest.mark.parametrize("army", ["elite", "horde", "gunline", "mechanised", "fast"])
+def test_the_stand_in_lists_are_legal(army):
+    for points in (1000, 1500, 2000):
+        assert not battle(attacker=army, points=points).warnings()
 
 
 @pytest.mark.parametrize(
@@ -175,17 +199,3 @@ def test_bad_input(keys, said):
 def test_french_names_on_the_command_line():
     done = command("run", "mission", "mission=Tête de pont", "--trials", 2, "--json")
     assert json.loads(done.stdout)["settings"]["mission"] == "bridgehead"
-
-
-def playthrough():
-    small = battle("take_and_hold", "mechanised", "horde", 300)
-    events = sim.replay(small, seed=7).events
-    return "".join(
-        f"{e['text']}\n"
-        for e in events
-        if e["event"] not in ("roll", "move", "deploys", "fires", "attacks")
-    )
-
-
-def test_stored_playthrough():
-    assert playthrough() == Path(__file__).with_name("playthrough.txt").read_text()

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from tests.magamance.games import battle, games, seen, side_of, timeline
+from tests.magamance.games import MARINE, ORK, battle, duel, games, seen, side_of, timeline
 from tests.support import assert_means, means
 
 # Objective, markers, and the chance that the initiative is seized.
@@ -106,9 +106,14 @@ def test_objective_and_initiative(mission):
     assert_means(plain, trials=300, seized=seize)
 
 
+def as_printed(mission, army="elite", points=1000):
+    """With the attacker in the south-west, whoever would pick."""
+    return battle(mission, army, army, points, **{f"rules.missions.{mission}.picks_zones": False})
+
+
 @cache
 def log(mission, army="elite", points=1000):
-    return [list(timeline(game)) for game in games(battle(mission, army, army, points), 6)]
+    return [list(timeline(game)) for game in games(as_printed(mission, army, points), 6)]
 
 
 def some(mission, name, where=lambda e: True, **army):
@@ -136,7 +141,7 @@ def deployed(mission, side, **army):
         ("invasion", "defender", lambda x, y: math.hypot(x, y) > 12),
         ("ambush", "defender", lambda x, y: abs(y) < 6 and abs(x) < 24),
         ("rearguard", "attacker", lambda x, y: -12 < y < 0),
-        ("infestation", "attacker", lambda x, y: x < -12 or y < -12),
+        ("infestation", "attacker", lambda x, y: math.hypot(min(x, 0), min(y, 0)) > 12),
     ],
 )
 def test_zones(mission, side, legal):
@@ -161,7 +166,8 @@ def test_who_deploys():
 
 def _lost_combat_unmodified(mission, side):
     """Boys have Leadership 7, and 9 with a nob."""
-    rules = {f"armies.horde.units.{name}.rules": [] for name in ("boyz_1", "boyz_2", "shootas_1")}
+    orks = ("warboss", "nob", "boy", "shoota_boy", "rokkit_boy", "loota", "stormboy")
+    rules = {f"profiles.{name}.rules": [] for name in orks}
     tests = [
         after["needed"]
         for game in games(battle(mission, "horde", "horde", **rules), 8)
@@ -228,7 +234,7 @@ def test_stealth_and_smoke_give_a_cover_save_of_3(mission):
         return e["check"] == "to_save" and e["needed"] == 3 and e["who"].startswith("boy A")
 
     assert seen(battle(mission, "horde"), "roll", saves, 20)
-    assert not seen(battle("domination", "horde"), "roll", saves, 4)
+    assert not seen(battle("search_and_destroy", "horde"), "roll", saves, 4)
 
 
 @pytest.mark.parametrize(
@@ -296,3 +302,111 @@ def test_readings_of_the_initiative(ruling, chance):
 def test_the_army_with_more_units_starts_ahead(ruling, result):
     keys = {f"{side}.doctrine": "idle" for side in SIDES} | {"rulings.survivor_points": ruling}
     assert means(battle("search_and_destroy", "gunline", "elite", **keys), trials=20)[result] == 1
+
+
+FOOT = {
+    "armies.plain.units": {
+        "troops": {"models": ["3 marine"]},
+        "others": {"models": ["3 marine"]},
+        "flankers": {"models": ["3 marine"], "rules": ["outflank"]},
+    }
+}
+
+
+def _entries(events, side):
+    """For each unit that walks on: how it arrives, and where its models are put."""
+    found, placing = [], False
+    for event in events:
+        if event["event"] == "deploys" and placing:
+            found[-1][1].append((event["x"], event["y"], event["profile"]))
+        else:
+            placing = event["event"] == "arrives" and side_of(event) == side
+            found += [(event["by"], [])] if placing else []
+    return [(by, models) for by, models in found if models and by != "deep_strike"]
+
+
+def _edges(models):
+    """Those from which a move of 6 brings the whole of each base to where it stands."""
+    depths = {
+        "south": lambda x, y: 24 + y, "north": lambda x, y: 24 - y,
+        "west": lambda x, y: 36 + x, "east": lambda x, y: 36 - x,
+    }  # fmt: skip
+    return {edge for edge, deep in depths.items() if all(deep(x, y) < 5.6 for x, y, _ in models)}
+
+
+def test_a_bridgehead_is_attacked_from_one_random_edge():
+    counts, flanks = Counter(), []
+    brief = {"rules.turns": 1, "base.sixth_turn": 7, "rules.early_reserves": 1}
+    for game in games(battle("bridgehead", "plain", "plain", None, **FOOT | brief), 240):
+        entries = _entries(game.events, "defender")
+        [edge] = _edges([model for by, models in entries if by == "edge" for model in models])
+        counts[edge] += 1
+        for models in (models for by, models in entries if by == "outflank"):
+            across = {"west", "east"} if edge in ("south", "north") else {"south", "north"}
+            flanks.append(_edges(models) & across)
+    assert counts == pytest.approx({"south": 80, "north": 80, "west": 40, "east": 40}, abs=20)
+    assert len(flanks) > 200
+    assert all(flanks)
+
+
+def test_the_secret_edge_is_the_one_nearest_to_the_markers():
+    used, usual = set(), battle("recon_in_force", "plain", "plain", None, **FOOT)
+    eastern = usual.changed({"rules.missions.recon_in_force.markers": ["24 0"]})
+    for game in [*games(usual, 10), *games(eastern, 1)]:
+        markers = [e for e in game.events if e["event"] == "token"]
+        x, y = (sum(marker[axis] for marker in markers) / len(markers) for axis in "xy")
+        ways = {"south": 24 + y, "north": 24 - y, "west": 36 + x, "east": 36 - x}
+        entries = _entries(game.events, "attacker")
+        [edge] = _edges([model for by, models in entries if by == "walk_on" for model in models])
+        assert ways[edge] < min(ways.values()) + 0.1
+        used.add(edge)
+    assert used == {"south", "north", "east"}
+
+
+def test_a_counter_attack_comes_from_the_edges_of_the_empty_quarters():
+    entries = [e for game in log("counter_attack", "horde") for e in _entries(game, "attacker")]
+    assert entries
+    for x, y, _ in (model for _, models in entries for model in models):
+        south_east = math.hypot(min(x, 0), 24 + y) < 6 or math.hypot(36 - x, max(y, 0)) < 6
+        north_west = math.hypot(max(x, 0), 24 - y) < 6 or math.hypot(36 + x, min(y, 0)) < 6
+        assert south_east or north_west
+
+
+def test_camouflage_covers_the_passengers_of_a_transport():
+    mounted = battle("counter_attack", "mechanised", **{"profiles.marine.save": 7})
+
+    def saves(e):
+        return e["check"] == "to_save" and e["needed"] == 3 and e["who"].startswith("marine A")
+
+    assert seen(mounted, "roll", saves, 20)
+
+
+def test_scorched_terrain_hides_what_is_behind_it_but_not_what_is_in_it():
+    def fires(y, special):
+        shot = duel(MARINE, ORK, gun={"strength": 4}, terrain=f"wood at 0 {y} 70 x 2")
+        return seen(shot.changed({"rules.missions.duel.special": special}), "fires")
+
+    assert fires(3, [])
+    assert not fires(3, ["scorched_earth"])
+    assert fires(9, ["scorched_earth"])
+
+
+def test_the_winner_of_the_roll_off_picks_the_zone_nearer_to_the_markers():
+    halves = set()
+    for game in games(battle(points=200, **{"terrain.pieces": "none"}), 12):
+        picked = next(e for e in game.events if e["event"] == "zone")
+        assert picked["y"] * sum(e["y"] for e in game.events if e["event"] == "token") > 0
+        halves.add((picked["side"], picked["y"]))
+    assert len(halves) == 4
+
+
+def test_a_deep_strike_on_the_teleporter_is_destroyed():
+    """Any other mishap delays as often as it destroys."""
+    keys = {
+        "rules.missions.duel.special": ["teleporter"], "rules.teleporter": 11, "rules.turns": 2,
+        "rules.missions.duel.attacker.zone": "centre 1", "base.reserves": 1,
+        "attacker.doctrine": "idle", "defender.doctrine": "objective",
+    }  # fmt: skip
+    drop = duel(ORK, MARINE | {"rules": ["deep_strike"]}).changed(keys)
+    mishaps = Counter(e.get("result") for game in games(drop, 400) for e in game.events)
+    assert mishaps["destroyed"] > 3 * mishaps["delayed"] + 5

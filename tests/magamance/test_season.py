@@ -1,13 +1,17 @@
 """A season's log, audited against the rulebook."""
 
 import math
+import pickle
+import shutil
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import sim
 from sim.magamance.season.fit import _fit_mission
+from sim.magamance.season.samples import Sampler
 from tests.magamance.games import games
 from tests.support import assert_means, means
 
@@ -209,3 +213,55 @@ def test_the_fit_finds_known_odds():
     weights = np.stack([half, 1 / half, np.full_like(half, draw)], -1)
     found = _fit_mission(5000 * weights / weights.sum(-1, keepdims=True), leads)
     assert found == pytest.approx([*edges, slope, math.log(draw)], abs=0.02)
+
+
+def _odds(folder, wiped_out, hurt):
+    path = folder / "odds.toml"
+    path.write_text(
+        "missions.any = { draw = 0, slope = 0, edges = {} }\n"
+        f"losses.any.unit = {{ wiped_out = {[wiped_out] * 3}, hurt = {[hurt] * 3} }}"
+    )
+    return str(path)
+
+
+def test_fates_are_drawn_as_the_odds_say(tmp_path):
+    """Every unit is named after each of two games, unless it is wiped out."""
+    named = {f"rules.tiers.{t}.veterans.{o}": 99 for t in POINTS for o in OUTCOMES}
+    alike = {f"player{n}.army": "elite" for n in (1, 2)} | {"rulings.hq_advantage": 0}
+    odds = _odds(tmp_path, 0.25, 0.6)
+    two = sim.Magamance(players=2, evenings=2, attendance=1, odds=odds, **named | alike)
+    units = 9  # in 1,500 points
+    assert_means(two, trials=4000, skills=units * (0.75 * 0.4 + 0.75))
+
+
+def test_the_odds_stay_in_the_experiment(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("odds.toml"), tmp_path)
+    season = sim.Magamance(odds=path)
+    before, sent = means(season, 50), pickle.dumps(season)
+    Path(path).unlink()
+    assert means(pickle.loads(sent), 50) == before != means(sim.Magamance(), 50)
+
+
+def test_a_fit_never_writes_over_another_file(tmp_path):
+    study = tmp_path / "study.toml"
+    study.write_text('experiment = "magamance"')
+    with pytest.raises(sim.InputError, match="not from `sim fit`"):
+        sim.fit(sim.Magamance(), trials=1, out=study)
+    assert study.read_text() == 'experiment = "magamance"'
+
+
+def test_an_army_that_cannot_deploy_or_score_is_said():
+    tanks = {"armies.tanks.units.one": {"role": "heavy_support", "models": ["1 predator"]}}
+    said = " ".join(sim.Magamance(battles="played", **tanks).warnings())
+    assert "tanks may have no unit to deploy in dawn_assault, blitzkrieg." in said
+    assert "tanks has no unit that can score in recovery, pitched_battle" in said
+    assert not sim.Magamance().warnings()
+
+
+def test_the_battles_of_a_fit_field_allies_and_count_fates():
+    sampler, army = Sampler(sim.Magamance(), 1), ("elite", 500)
+    wins, losses, _ = sampler.teams("night_fight", [[army], [army, army]], 100)
+    assert losses > 3 * wins
+    sample = sampler.duel("night_fight", [army, army], 50, 0)
+    wins, losses, draws = sample.results
+    assert sample.fates[1]["tactical_1"].sum(1).tolist() == [losses, draws, wins]

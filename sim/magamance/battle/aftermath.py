@@ -4,11 +4,11 @@ from sim.core.dice import note, roll
 from sim.core.events import event, tenths
 from sim.core.kernel import kernel
 from sim.magamance.battle import harm, placing
+from sim.magamance.battle.losses import count_loss, recount
 from sim.magamance.battle.rolls import Nerve, holds
 from sim.magamance.battle.state import Battle, Model, Place, Unit
 from sim.magamance.battle.units import (
     armoured,
-    count_loss,
     dice_of,
     everyone,
     fearless,
@@ -16,7 +16,6 @@ from sim.magamance.battle.units import (
     has,
     nth,
     on_table,
-    recount,
     roll_call,
 )
 from sim.magamance.ids import NOBODY, Skill
@@ -26,7 +25,7 @@ BLAST = event("blast", "an explosion {size} across at ({x}, {y})", x=tenths, y=t
 PINNED = event("gone_to_ground", "{unit} goes to ground", unit="unit")
 DISEMBARKS = event("disembarks", "{unit} gets out", unit="unit")
 
-_HATCH = 2.5  # from the hull to the centre of a base that is within 2 inches of it
+HATCH = 2.5  # from the hull to the centre of a base that is within 2 inches of it
 
 
 @kernel
@@ -48,7 +47,7 @@ def disembark(battle: Battle, vehicle: Unit, x: float, y: float, forced: bool) -
     """On the side of (x, y). If `forced`, whoever finds no room is lost."""
     unit, hull = battle.units[vehicle.cargo], battle.models[vehicle.first]
     dx, dy = heading(x - hull.x, y - hull.y)
-    placing.berth_around(battle, hull.x, hull.y, hull.kit.radius + _HATCH, 0.1)
+    placing.berth_around(battle, hull.x, hull.y, hull.kit.radius + HATCH, 0.1)
     x, y = hull.x + dx * (hull.kit.radius + 1), hull.y + dy * (hull.kit.radius + 1)
     if forced:
         placed = placing.try_places(battle, unit, x, y)

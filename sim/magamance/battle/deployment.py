@@ -2,11 +2,10 @@
 
 from sim.core.dice import note, roll
 from sim.core.events import event, tenths
-from sim.core.intrinsics import copy
 from sim.core.kernel import kernel
 from sim.core.names import Choice
 from sim.core.spans import span
-from sim.magamance.battle import moves, placing, reserves, sight, tactics
+from sim.magamance.battle import goals, moves, placing, reserves, sight, zones
 from sim.magamance.battle.muster import among, form_up
 from sim.magamance.battle.state import Arrival, Battle, Place, Unit
 from sim.magamance.battle.units import (
@@ -20,11 +19,10 @@ from sim.magamance.battle.units import (
     roll_call,
     special,
 )
-from sim.magamance.ids import NOBODY, Kind, Objective, Party, Skill, Special, Start
-from sim.tabletop.crowd import empty
+from sim.magamance.ids import NOBODY, Kind, Objective, Skill, Special, Start
 from sim.tabletop.geometry import length, within
-from sim.tabletop.ground import COVER, GATE, OPAQUE, ROUGH, SOLID, Ground
-from sim.tabletop.rects import Zone, random_part, random_point, set_rect
+from sim.tabletop.ground import COVER, GATE, OPAQUE, ROUGH, SOFT_COVER, SOLID, Ground
+from sim.tabletop.rects import random_part, random_point, set_rect
 from sim.tabletop.scatter import lay_out
 from sim.tabletop.table import add_piece, set_traits
 
@@ -57,22 +55,35 @@ _SPOTS = 8
 
 
 @kernel
+def _cover_save(battle: Battle, kind: int) -> int:
+    base = battle.laws.base
+    if kind == Ground.BARBED_WIRE:
+        return base.wire_cover
+    if Ground.SANDBAGS <= kind <= Ground.TRENCH:
+        return base.fortified_cover
+    return base.light_cover if kind == Ground.HEDGE else base.cover
+
+
+@kernel
 def _lay_terrain(battle: Battle) -> None:
     table, laws = battle.table, battle.laws
     note(battle.fate, TABLE, laws.layout.width, laws.layout.depth)
-    laws.layout.open_count = battle.terms.marker_count
-    for number in range(battle.terms.marker_count):
-        marker = battle.terms.markers[number]
-        set_rect(laws.layout.open[number], marker.x, marker.y, 3.0, 3.0)
+    laws.layout.open_count = 4 * battle.terms.marker_count  # wherever the choice of zones puts them
+    for number in range(laws.layout.open_count):
+        marker = battle.terms.markers[number >> 2]
+        x, y = marker.x * (1 - 2 * (number & 1)), marker.y * (1 - (number & 2))
+        set_rect(laws.layout.open[number], x, y, 3.0, 3.0)
     lay_out(table, battle.scenery, laws.layout, battle.rect)
     battle.perilous = special(battle, Special.LANDSLIDE) or special(battle, Special.SCORCHED_EARTH)
     for piece in span(table.pieces, 0, table.count):
-        piece.flag = laws.base.light_cover if piece.kind == Ground.HEDGE else laws.base.cover
-        traits = piece.traits | moves.DANGEROUS * special(battle, Special.LANDSLIDE)
+        piece.flag = _cover_save(battle, piece.kind)
+        traits = piece.traits | SOFT_COVER * (piece.kind == Ground.BARBED_WIRE)
+        perils = moves.DANGEROUS * (not traits & SOLID)  # nobody enters a solid piece
+        traits |= perils * special(battle, Special.LANDSLIDE)
         if special(battle, Special.SCORCHED_EARTH):
             burning = roll(battle.scenery, 6) <= laws.rules.burning
             note(battle.fate, SCORCHED, piece.number, burning)
-            traits |= OPAQUE | moves.DANGEROUS * burning
+            traits |= OPAQUE | perils * burning
             piece.material = not burning
         if piece.kind != Ground.CLEAR:
             set_traits(table, piece, traits)
@@ -100,47 +111,12 @@ def _place_markers(battle: Battle) -> None:
                 break
             if attempt % 50 == 49 and attempt < 1800:  # the first ones left no room
                 terms.marker_count = 0
-    for number in range(terms.marker_count):
-        marker = terms.markers[number]
-        marker.owner = NOBODY
-        note(battle.fate, TOKEN, Thing.OBJECTIVE, number + 1, marker.x, marker.y)
-
-
-@kernel
-def _keep_edge(battle: Battle, zone: Zone, edge: int) -> None:
-    """South, east, north or west."""
-    width, depth, sign = (
-        battle.table.bounds.half_width,
-        battle.table.bounds.half_depth,
-        1 - (edge & 2),
-    )
-    zone.count = 1
-    if edge & 1:
-        set_rect(zone.rects[0], sign * (width - 0.5), 0.0, 0.5, depth)
-    else:
-        set_rect(zone.rects[0], 0.0, -sign * (depth - 0.5), width, 0.5)
-
-
-@kernel
-def _draw_edges(battle: Battle) -> None:
-    attacker, defender = battle.terms.orders[Party.ATTACKER], battle.terms.orders[Party.DEFENDER]
-    if special(battle, Special.RANDOM_EDGE):
-        edge = (3, 0, 0, 1, 2, 2)[roll(battle.fate, 6) - 1]
-        _keep_edge(battle, defender.entry, edge)
-        _keep_edge(battle, attacker.home, edge ^ 2)
-        copy(attacker.entry, attacker.home)
-    if special(battle, Special.SECRET_EDGE):
-        edge = 2 * (roll(battle.fate, 2) - 1)  # a long edge is never farther from the markers
-        _keep_edge(battle, attacker.home, edge)
-        _keep_edge(battle, defender.home, edge ^ 2)
-        copy(attacker.entry, attacker.home)
-        copy(defender.entry, defender.home)
 
 
 @kernel
 def _merit(battle: Battle, unit: Unit, x: float, y: float) -> float:
     """Near its goal, in cover, clear of its friends, and with a view if it has long guns."""
-    goal_x, goal_y = tactics.goal(battle, unit)
+    goal_x, goal_y = goals.goal(battle, unit)
     stands_off = unit.marker == NOBODY and not unit.brawler and unit.cargo == NOBODY
     away = length(goal_x - x, goal_y - y)
     merit = -max(away - 0.8 * unit.reach * stands_off, 0.0)
@@ -202,14 +178,22 @@ def _choose_arrival(battle: Battle, unit: Unit) -> bool:
     """And say whether it starts on the table."""
     orders, rules = battle.terms.orders[unit.side], unit.all_rules
     flanks = has(rules, Skill.OUTFLANK) or has(rules, Skill.INFILTRATE) or has(rules, Skill.SCOUTS)
-    if has(rules, Skill.DEEP_STRIKE) or orders.start == Start.DEEP_STRIKE:
+    jumps = unit.kind == Kind.JUMP_INFANTRY
+    if jumps or has(rules, Skill.DEEP_STRIKE) or orders.start == Start.DEEP_STRIKE:
         unit.arrival = Arrival.DEEP_STRIKE
     elif flanks and not special(battle, Special.NO_OUTFLANK):
         unit.arrival = Arrival.OUTFLANK
-    waits = unit.arrival == Arrival.DEEP_STRIKE and unit.kind != Kind.JUMP_INFANTRY
+    waits = unit.arrival == Arrival.DEEP_STRIKE and not jumps
     waits |= unit.arrival == Arrival.OUTFLANK and has(rules, Skill.OUTFLANK)
     waits &= not (among(battle, unit, orders.must_deploy) or battle.sides[unit.side].doctrine.idle)
     return among(battle, unit, orders.deploys) and (not waits or orders.start == Start.DEEP_STRIKE)
+
+
+@kernel
+def _grant(battle: Battle, unit: Unit, skills: int) -> None:
+    for model in span(battle.models, unit.lead, unit.end):
+        model.kit.rules |= skills
+    roll_call(battle, unit)
 
 
 @kernel
@@ -233,15 +217,16 @@ def _deploy(battle: Battle, side: int, infiltrators: bool) -> None:
             if wave % 2 == 0 and (starts or halves):
                 unit.arrival = Arrival.WALK_ON
         elif starts:
-            for model in span(battle.models, unit.lead, unit.end):
-                model.kit.rules |= orders.deployed_skills
-            roll_call(battle, unit)
             if orders.start == Start.DEEP_STRIKE:
                 reserves.deep_strike(battle, unit)
             elif sneaks:
                 _infiltrate(battle, unit)
             else:
                 _deploy_unit(battle, unit)
+            if orders.deployed_skills and on_table(unit):
+                _grant(battle, unit, orders.deployed_skills)
+                if unit.cargo != NOBODY:
+                    _grant(battle, battle.units[unit.cargo], orders.deployed_skills)
 
 
 @kernel
@@ -250,23 +235,29 @@ def _scout(battle: Battle, unit: Unit) -> None:
     inches = min(moves.pace(unit), away - unit.spread - battle.laws.base.scouting)
     if inches > 1 and not (unit.planted and unit.marker == NOBODY):
         note(battle.fate, SCOUTS, unit.label)
-        x, y = tactics.goal(battle, unit)
+        x, y = goals.goal(battle, unit)
         moves.advance(battle, unit, x, y, inches, True)
 
 
 @kernel
-def set_up(battle: Battle, first: int) -> None:
-    """`first`: the side that deploys first."""
+def set_up(battle: Battle, first: int, lucky: int) -> None:
+    """`first`: the side that deploys first. `lucky`: the one that won the roll-off."""
+    terms, printed_markers = battle.terms, battle.terms.marker_count > 0
     _lay_terrain(battle)
     _place_markers(battle)
-    _draw_edges(battle)
-    empty(battle.crowd, battle.laws.layout.width, battle.model_count)
+    if terms.picks_zones:
+        zones.pick(battle, lucky, printed_markers)
+    zones.draw_edges(battle)
+    for number in range(terms.marker_count):
+        marker = terms.markers[number]
+        marker.owner = NOBODY
+        note(battle.fate, TOKEN, Thing.OBJECTIVE, number + 1, marker.x, marker.y)
     for side in range(2):
         form_up(battle, side)
         for unit in army(battle, side):
             if unit.place != Place.JOINED:
                 roll_call(battle, unit)
-        tactics.share_markers(battle, side)
+        goals.share_markers(battle, side)
     for wave in range(4):
         _deploy(battle, first ^ (wave & 1), wave >= 2)
     for unit in everyone(battle):

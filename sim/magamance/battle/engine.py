@@ -11,11 +11,20 @@ from sim.core.kernel import Rows, inline_kernel, kernel
 from sim.core.names import Choice
 from sim.core.records import Record, Slots
 from sim.core.spans import span
-from sim.magamance.battle import deployment, melee, morale, muster, objectives, reserves, tactics
+from sim.magamance.battle import (
+    deployment,
+    goals,
+    melee,
+    morale,
+    muster,
+    objectives,
+    reserves,
+    tactics,
+)
 from sim.magamance.battle.rolls import Nerve, holds
 from sim.magamance.battle.state import DRAW, Battle, Laws, Terms, Unit
-from sim.magamance.battle.units import armoured, army, everyone, on_table, special
-from sim.magamance.ids import NOBODY, First, Special
+from sim.magamance.battle.units import armoured, army, everyone, has, on_table, special
+from sim.magamance.ids import NOBODY, First, Skill, Special
 from sim.magamance.keys.armies import Doctrine
 from sim.magamance.rosters import Company, Roster
 
@@ -49,8 +58,8 @@ class Setup(Record):
     laws: Laws
     terms: Terms
     doctrines: Annotated[list[Doctrine], Slots(2)]
-    rosters: Annotated[list[Roster], Slots(2)]
-    companies: Annotated[list[Company], Slots(2)]
+    rosters: Annotated[list[Roster], Slots(4)]  # the attacker, the defender, then any ally of each
+    companies: Annotated[list[Company], Slots(4)]
     fate_columns: bool  # a column for each unit of each roster, which the fast model is fitted to
 
 
@@ -65,7 +74,7 @@ def _movement(battle: Battle, idle: bool) -> None:
     for unit in army(battle, side):
         unit.moved, unit.fired_at, unit.may_assault = 0.0, NOBODY, True
         unit.boosted = unit.surprised = False
-    tactics.share_markers(battle, side)
+    goals.share_markers(battle, side)
     reserves.bring_on(battle)
     for unit in army(battle, side):
         if on_table(unit) and unit.fleeing:
@@ -73,8 +82,9 @@ def _movement(battle: Battle, idle: bool) -> None:
                 morale.regroup(battle, unit)
             else:
                 morale.fall_back(battle, unit)
-            unit.moved = 1.0
-        elif _ready(unit) and not (idle or unit.moved):
+            if unit.fleeing or not has(unit.own_rules, Skill.KNOW_NO_FEAR):
+                unit.moved = 1.0
+        if _ready(unit) and not (idle or unit.moved):
             tactics.move(battle, unit)
 
 
@@ -120,14 +130,16 @@ def _length(battle: Battle) -> int:
 def fight(battle: Battle) -> None:
     """Play a battle whose dice are dealt and whose armies are mustered."""
     terms, turns = battle.terms, _length(battle)
-    sky, seizing, opener = roll(battle.fate, 6), roll(battle.fate, 6), roll(battle.fate, 2) - 1
-    battle.opener = opener if terms.first == First.ROLL_OFF else terms.first
+    sky, seizing, lucky = roll(battle.fate, 6), roll(battle.fate, 6), roll(battle.fate, 2) - 1
+    battle.opener = lucky if terms.first == First.ROLL_OFF else terms.first
     battle.turn = battle.combats = battle.active = 0
     battle.annihilation, battle.night = False, special(battle, Special.RISING_SUN)
     for side in span(battle.sides, 0, 2):
         side.score, side.losses, side.points_lost = 0.0, 0, 0.0
     deployment.set_up(
-        battle, battle.opener if terms.deploys_first == First.ROLL_OFF else terms.deploys_first
+        battle,
+        battle.opener if terms.deploys_first == First.ROLL_OFF else terms.deploys_first,
+        lucky,
     )
     battle.seized = 0 < terms.seize <= seizing
     if terms.seize:
@@ -166,7 +178,8 @@ def play(
         for side in range(2):
             deal(battle.sides[side].dice, batch, trial, 2 + side)
             copy(battle.sides[side].doctrine, setup.doctrines[side])
-            muster.muster(battle, side, setup.rosters[side], setup.companies[side])
+            for seat in range(side, 4, 2):
+                muster.muster(battle, side, setup.rosters[seat], setup.companies[seat])
         fight(battle)
         row = rows[trial]  # in the order of `Mission.metrics`
         row[battle.winner], row[3] = 1, battle.turn

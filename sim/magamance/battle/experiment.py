@@ -5,14 +5,12 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiment import Engine, Metric
-from sim.core.language import later
 from sim.core.settings import Legal, group, printed
 from sim.magamance import fielding, lists
-from sim.magamance.battle import packing
-from sim.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Objective, Party, Role, Skill, Special
+from sim.magamance.battle import packing, warnings
+from sim.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Party, Skill
 from sim.magamance.keys.armies import Side
 from sim.magamance.keys.battle import BattleSettings, known
 from sim.magamance.keys.missions import SHIPPED
@@ -28,24 +26,6 @@ def check_stock(settings: BattleSettings) -> None:
         packing.layout(settings)
     except ValueError as error:
         raise InputError(str(error), "terrain.pieces") from None
-
-
-def unplayed(
-    settings: BattleSettings, missions: Sequence[str], units: list[lists.Listed]
-) -> list[str]:
-    """A warning that lists the special rules that the engine does not play, if there are any."""
-    rules = lists.unplayed(settings, units)
-    for name in missions:
-        mission = settings.rules.missions[name]
-        rules += [f"{rule} ({name})" for rule in mission.special if rule not in Special.ids()]
-        for orders in (mission.attacker, mission.defender):
-            rules += [
-                f"{rule} ({name})"
-                for rule in orders.skills + orders.deployed_skills
-                if rule not in Skill.ids()
-            ]
-    said = later("These special rules are not played: {rules}.", rules=", ".join(rules))
-    return [said] if rules else []
 
 
 class Mission(BattleSettings):
@@ -117,7 +97,8 @@ class Mission(BattleSettings):
                 skills[unit] |= 1 << skill
         return list(skills.values())
 
-    def _army(self, name: str) -> tuple[Any, Any]:
+    def army(self, name: str) -> tuple[Any, Any]:
+        """A side's `Roster` and `Company`."""
         from sim.core.records import pack
         from sim.magamance.rosters import Company, Roster, buy
 
@@ -130,7 +111,7 @@ class Mission(BattleSettings):
 
     def bought(self, name: str) -> list[int]:
         """How many models of each of those units a side fields."""
-        return list(self._army(name)[1].models)
+        return list(self.army(name)[1].models)
 
     def metrics(self) -> Sequence[Metric]:
         return [
@@ -173,51 +154,13 @@ class Mission(BattleSettings):
             bought = self.bought(name)
             units = [unit for unit, models in zip(self.units(name), bought, strict=False) if models]
             fielded += units
-            carried = {unit.carries for unit in units}
-            roles = {str(unit.role) for unit in units}
-            roles |= {
-                "mounted_troops"
-                for unit in units
-                if unit.role == Role.TROOPS and unit.name in carried
-            }
-            allowed = getattr(mission, name).deploys
-            found += fielding.in_a_battle(name, getattr(self, name), units, allowed)
-            if allowed and not roles & set(allowed):
-                found.append(
-                    later(
-                        "The {side} has no unit that {mission} deploys ({roles}): "
-                        "all start in reserve.",
-                        side=language.name(name),
-                        mission=self.mission,
-                        roles=", ".join(allowed),
-                    )
-                )
-            dominating = mission.objective == Objective.DOMINATION
-            scorers = [
-                unit
-                for unit in units
-                if (
-                    unit.kind <= Kind.JUMP_INFANTRY
-                    if dominating
-                    else unit.role == Role.TROOPS
-                    and unit.kind < Kind.WALKER
-                    and "swarm" not in (*unit.rules, *stocked.profiles[unit.models[-1]].rules)
-                )
-            ]
-            if mission.objective >= Objective.CAPTURE and not scorers:
-                found.append(
-                    later(
-                        "The {side} has no {dominating:infantry|Troops on foot}, "
-                        "so it cannot score in {mission}.",
-                        side=language.name(name),
-                        dominating=dominating,
-                        mission=self.mission,
-                    )
-                )
+            orders = getattr(mission, name)
+            found += fielding.in_a_battle(name, getattr(self, name), units, orders.deploys)
+            found += warnings.of_a_side(stocked, self.mission, name, units)
         if self.attacker.points is self.defender.points is None:
             armies = [self.attacker.army, self.defender.army]
             found += fielding.uneven(armies, [self._points(name) for name in SIDES])
-        return [*dict.fromkeys(found), *unplayed(stocked, [self.mission], fielded)]
+        return [*dict.fromkeys(found), *warnings.unplayed(stocked, [self.mission], fielded)]
 
     def unread(self) -> Sequence[str]:
         sides, stocked = (self.attacker, self.defender), self.stocked()
@@ -247,7 +190,7 @@ class Mission(BattleSettings):
         from sim.core.records import pack
         from sim.magamance.battle import engine
 
-        rosters, companies = zip(*map(self._army, SIDES), strict=True)
+        rosters, companies = zip(*map(self.army, SIDES), strict=True)
         setup = pack(
             engine.Setup,
             laws=packing.laws(self.stocked()),

@@ -5,9 +5,10 @@ from sim.core.events import event
 from sim.core.intrinsics import clear
 from sim.core.kernel import kernel
 from sim.core.names import Choice
-from sim.magamance.battle.rolls import IMPOSSIBLE, Check, d6, to_wound
+from sim.magamance.battle.losses import count_loss
+from sim.magamance.battle.rolls import IMPOSSIBLE, Check, d6, kills_outright, to_wound
 from sim.magamance.battle.state import Battle, Blow, Model, Unit
-from sim.magamance.battle.units import armoured, count_loss, dice_of, has, nth
+from sim.magamance.battle.units import armoured, dice_of, has, nth
 from sim.magamance.ids import NO_SAVE, Kind, Quality, Skill
 from sim.tabletop.geometry import heading
 
@@ -92,7 +93,7 @@ def suffer(battle: Battle, unit: Unit, model: Model, ap: int) -> None:
     save = min(kit.save if ap > kit.save else NO_SAVE, kit.invulnerable, blow.cover)
     if save < NO_SAVE and d6(dice, model, Check.TO_SAVE, save) >= save:
         return
-    instant = blow.strength >= 2 * kit.t
+    instant = kills_outright(blow.strength, kit)
     if has(kit.rules, Skill.FEEL_NO_PAIN) and ap > 2 and not instant:
         needed = battle.laws.base.feel_no_pain
         if d6(dice, model, Check.TO_FEEL_NO_PAIN, needed) >= needed:

@@ -2,8 +2,8 @@
 
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
-from sim.magamance.battle import harm, sight
-from sim.magamance.battle.rolls import to_hit, to_strike, to_wound
+from sim.magamance.battle import harm, moves, sight
+from sim.magamance.battle.rolls import kills_outright, to_hit, to_strike, to_wound
 from sim.magamance.battle.state import Battle, Gun, Model, Unit
 from sim.magamance.battle.units import (
     armoured,
@@ -16,6 +16,7 @@ from sim.magamance.battle.units import (
     scoring,
 )
 from sim.magamance.ids import NO_SAVE, NOBODY, Fire, Kind, Objective, Quality, Skill
+from sim.tabletop.geometry import crosses_circle
 
 RAPID_RANGE = 12.0
 
@@ -36,19 +37,22 @@ def shots(gun: Gun, inches: float, steady: bool) -> int:
 
 
 @kernel
-def _share_lost(victim: Model, armour: int, strength: int, ap: int, rules: int) -> float:
+def _share_lost(
+    victim: Model, armour: int, strength: int, ap: int, rules: int, cover: int
+) -> float:
     """Of one model, to one hit. `armour` is 0 for a model that has Toughness."""
     if armour:
         pierces = _chance(armour - strength + 1)
-        return 0.45 * pierces + 0.12 * (_chance(armour - strength) - pierces)
+        harms = 0.45 * pierces + 0.12 * (_chance(armour - strength) - pierces)
+        return harms * (1 - _chance(cover))
     kit = victim.kit
     wounds = 0.5 if has(rules, Quality.SNIPER) else _chance(to_wound(strength, kit.t))
-    save = min(kit.save if ap > kit.save else NO_SAVE, kit.invulnerable)
-    return wounds * (1 - _chance(save)) / (1 if strength >= 2 * kit.t else kit.w)
+    save = min(kit.save if ap > kit.save else NO_SAVE, kit.invulnerable, cover)
+    return wounds * (1 - _chance(save)) / (1 if kills_outright(strength, kit) else kit.w)
 
 
 @kernel
-def gun_worth(gun: Gun, victim: Model, crowd: int, armour: int, inches: float) -> float:
+def gun_worth(gun: Gun, victim: Model, crowd: int, armour: int, inches: float, cover: int) -> float:
     """Models lost to one shot, of `crowd` like the victim."""
     strength, hits = gun.strength, 1.0
     if has(gun.rules, Quality.MELTA) and 2 * inches <= gun.range:
@@ -57,7 +61,8 @@ def gun_worth(gun: Gun, victim: Model, crowd: int, armour: int, inches: float) -
         hits = min(crowd, 5.0)
     elif has(gun.rules, Quality.BLAST):
         hits = min(crowd, 2.0)
-    return hits * _share_lost(victim, armour, strength, gun.ap, gun.rules)
+    cover = NO_SAVE if has(gun.rules, Quality.TEMPLATE) else cover
+    return hits * _share_lost(victim, armour, strength, gun.ap, gun.rules, cover)
 
 
 @inline_kernel
@@ -75,7 +80,7 @@ def fire_worth(battle: Battle, unit: Unit, target: Unit, inches: float, moved: b
         gun = battle.laws.guns[battery.gun]
         count = battery.count * shots(gun, inches, not moved or relentless(firer))
         if count:
-            lost += count * gun_worth(gun, victim, target.alive, armour, inches)
+            lost += count * gun_worth(gun, victim, target.alive, armour, inches, target.shelter)
     return min(lost * _chance(to_hit(firer.kit.bs)) / target.alive, 1.0) * target.worth
 
 
@@ -86,7 +91,9 @@ def _blows_worth(model: Model, victim: Model, charging: bool) -> float:
     if victim.kit.kind >= Kind.WALKER:
         armour = victim.kit.front if victim.kit.kind == Kind.WALKER else victim.kit.rear
         strength += 3 * (kit.kind == Kind.MONSTER)
-    return (kit.a + charging) * hits * _share_lost(victim, armour, strength, kit.melee_ap, 0)
+    return (
+        (kit.a + charging) * hits * _share_lost(victim, armour, strength, kit.melee_ap, 0, NO_SAVE)
+    )
 
 
 @kernel
@@ -104,7 +111,8 @@ def priority(battle: Battle, target: Unit) -> float:
     """How much more than its points the mission makes a target worth."""
     if battle.terms.objective >= Objective.CAPTURE:
         carrying = target.cargo != NOBODY
-        return 0.3 if target.fleeing else 1.5 if scoring(target) else 2.5 if carrying else 1.0
+        worth = 0.3 if target.fleeing else 1.5 if scoring(target) else 2.5 if carrying else 1.0
+        return worth * (5 if target.on_marker else 1)
     if battle.terms.objective == Objective.DESTRUCTION:
         return target.points / max(target.worth, 1.0)
     return 0.5 + 100 / max(target.worth, 20.0)  # a kill point costs least from a small unit
@@ -125,13 +133,22 @@ def best_target(battle: Battle, unit: Unit, moved: bool) -> tuple[int, float]:
     return best, most
 
 
+@inline_kernel
+def _in_the_way(battle: Battle, unit: Unit, enemy: Unit) -> bool:
+    marker = battle.terms.markers[unit.marker]
+    dx, dy = marker.x - unit.x, marker.y - unit.y
+    return crosses_circle(dx, dy, enemy.x - unit.x, enemy.y - unit.y, enemy.spread)
+
+
 @kernel
 def best_charge(battle: Battle, unit: Unit, reach: float) -> int:
-    """Among the enemies that look within `reach`."""
+    """Among the enemies that look within `reach`. A unit late for its marker lets others be."""
     best, most = NOBODY, 0.0
+    busy = unit.hurried and scoring(unit) and unit.marker != NOBODY
     odds = battle.sides[unit.side].doctrine.charge_odds * (0.5 if unit.brawler else 1.0)
     for enemy in army(battle, 1 - unit.side):
-        if on_table(enemy) and rough_gap(unit, enemy) <= reach:
+        near = on_table(enemy) and rough_gap(unit, enemy) <= reach
+        if near and (not busy or enemy.on_marker or _in_the_way(battle, unit, enemy)):
             dealt = melee_worth(battle, unit, enemy, True)
             taken = melee_worth(battle, enemy, unit, False) * (0.5 if enemy.combat else 1.0)
             worth = dealt * priority(battle, enemy) / (6 + max(rough_gap(unit, enemy), 0.0))
@@ -156,3 +173,31 @@ def prey(battle: Battle, unit: Unit) -> int:
             if worth > most:
                 best, most = enemy.number, worth
     return best
+
+
+@kernel
+def menace(battle: Battle, unit: Unit) -> tuple[int, float]:
+    """An enemy whose charge it fears, or NOBODY; and how far it is out of that one's reach."""
+    number, least = NOBODY, moves.pace(unit)
+    odds = battle.sides[unit.side].doctrine.charge_odds
+    for enemy in army(battle, 1 - unit.side):
+        if on_table(enemy) and enemy.brawler and not (enemy.combat or enemy.fleeing):
+            spare = rough_gap(unit, enemy) - moves.pace(enemy) - moves.charge_range(enemy)
+            if spare < least and odds * melee_worth(battle, enemy, unit, True) > 2 * melee_worth(
+                battle, unit, enemy, False
+            ):
+                number, least = enemy.number, spare
+    return number, least
+
+
+@kernel
+def ducks(battle: Battle, unit: Unit, firer: Unit, cover: int) -> bool:
+    """A unit that holds a marker goes to ground, if that saves more than its next turn is worth."""
+    free = not (unit.pinned or battle.sides[unit.side].doctrine.idle)
+    if not (unit.on_marker and scoring(unit) and free):
+        return False
+    if battle.turn < battle.laws.rules.turns - 1:
+        return False
+    better = 2 < cover <= battle.models[unit.typical].kit.save
+    lost = fire_worth(battle, firer, unit, max(rough_gap(firer, unit), 1.0), firer.moved > 0)
+    return better and lost / (cover - 1) > 0.05 * unit.worth

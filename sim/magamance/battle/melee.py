@@ -3,7 +3,8 @@
 from sim.core.dice import note, roll
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
-from sim.magamance.battle import aftermath, harm, judgement, morale, moves, placing
+from sim.magamance.battle import aftermath, bases, harm, judgement, morale, moves, placing
+from sim.magamance.battle.losses import remove
 from sim.magamance.battle.rolls import Check, Nerve, d6, holds, to_strike, two_d6
 from sim.magamance.battle.state import Battle, Model, Place, Unit
 from sim.magamance.battle.units import (
@@ -16,11 +17,11 @@ from sim.magamance.battle.units import (
     fearless,
     gap,
     has,
+    line_up,
+    nearest_in_line,
     nearest_model,
     nth,
     on_table,
-    pick_up,
-    remove,
     rough_gap,
 )
 from sim.magamance.ids import NO_SAVE, NOBODY, Kind, Quality, Skill
@@ -51,11 +52,6 @@ _CONTACT = 0.1
 _SUPPORT = 2.0  # inches from a squadmate in contact
 
 
-@inline_kernel
-def charge_range(unit: Unit) -> float:
-    return 2 * moves.WALK if unit.kind == Kind.BEAST else moves.WALK
-
-
 @kernel
 def _reach_contact(battle: Battle, unit: Unit, model: Model, foe: Model, inches: float) -> bool:
     """Try round the foe's base, the near side first."""
@@ -66,7 +62,7 @@ def _reach_contact(battle: Battle, unit: Unit, model: Model, foe: Model, inches:
         sine *= 1 - 2 * (turn & 1)
         x, y = foe.x + (dx * cosine - dy * sine) * apart, foe.y + (dx * sine + dy * cosine) * apart
         if within(x - model.x, y - model.y, inches) and placing.fits(
-            battle, unit, model, x, y, 0.0
+            battle, model.kit.radius, x, y
         ):
             moves.step(battle, unit, model, x, y)
             return True
@@ -75,17 +71,20 @@ def _reach_contact(battle: Battle, unit: Unit, model: Model, foe: Model, inches:
 
 @kernel
 def _close_in(battle: Battle, unit: Unit, target: Unit, inches: float) -> None:
+    placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0)
+    line_up(battle, target)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        foe = nearest_model(battle, target, model.x, model.y)
+        placing.stand(battle, model, model.x, model.y)
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        foe = nearest_in_line(battle, target, model)
         if between(model, foe) > _CONTACT:
-            pick_up(battle, model)
+            bases.lift(battle.near.bases, rank)
             if not _reach_contact(battle, unit, model, foe, inches):
                 dx, dy = heading(model.x - foe.x, model.y - foe.y)
                 apart = 3 * model.kit.radius + foe.kit.radius
-                moves.approach(
-                    battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches, 0.0
-                )
+                moves.approach(battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches)
     moves.finish(battle, unit)
 
 
@@ -109,18 +108,16 @@ def _pile_in(battle: Battle, unit: Unit) -> None:
 @kernel
 def _engage(battle: Battle, unit: Unit, target: Unit) -> int:
     """Give an Initiative to the models that fight, and 0 to the rest. The steps in use, as bits."""
-    steps = 0
+    steps, front = 0, battle.near.bases
+    line_up(battle, target)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        model.touching = between(model, nearest_model(battle, target, model.x, model.y)) <= _CONTACT
+        touching = between(model, nearest_in_line(battle, target, model)) <= _CONTACT
+        bases.put(front, rank, model.x if touching else FAR, model.y, model.kit.radius + _SUPPORT)
+    bases.close(front, unit.alive)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        fights = model.touching
-        for other in range(unit.alive * (not fights)):
-            mate = nth(battle, unit, other)
-            if mate.touching and between(model, mate) <= _SUPPORT:
-                fights = True
-                break
+        fights = bases.overlaps(front, model.kit.radius, model.x, model.y)
         initiative = model.kit.i + (unit.charged and has(model.kit.rules, Skill.FURIOUS_CHARGE))
         stumbles = unit.slowed and not has(model.kit.rules, Skill.ASSAULT_GRENADES)
         if stumbles or has(model.kit.melee_rules, Quality.POWER_FIST):
@@ -181,14 +178,14 @@ def _assault_vehicle(battle: Battle, unit: Unit, vehicle: Unit) -> None:
 
 @kernel
 def charge(battle: Battle, unit: Unit, target: Unit) -> None:
-    inches, needed = charge_range(unit), gap(battle, unit, target)
+    inches, needed = moves.charge_range(unit), gap(battle, unit, target)
     if needed > inches:
         return
     foe = nearest_model(battle, target, unit.x, unit.y)
     first = nearest_model(battle, unit, foe.x, foe.y)
     if moves.meets(battle.table, placing.barred(battle, unit), first.x, first.y, foe.x, foe.y, 0.0):
         return
-    rough = moves.meets(battle.table, ROUGH | moves.DANGEROUS, first.x, first.y, foe.x, foe.y, 0.0)
+    rough = moves.wades(battle, unit, ROUGH | moves.DANGEROUS, foe.x - first.x, foe.y - first.y)
     if rough and unit.kind != Kind.BIKE:
         inches *= moves.difficult_roll(battle, unit) / moves.WALK
     if needed > inches:
@@ -208,7 +205,7 @@ def charge(battle: Battle, unit: Unit, target: Unit) -> None:
         morale.regroup(battle, target)
     if not target.combat:
         battle.combats += 1
-        target.combat, target.pinned = battle.combats, 0
+        target.combat, target.pinned, target.reacts = battle.combats, 0, True
         if has(target.any_rules, Skill.COUNTER_ATTACK):
             target.countering = holds(battle, target, Nerve.COUNTER_ATTACK, 0)
     unit.combat = target.combat
@@ -223,7 +220,7 @@ def _in(unit: Unit, combat: int) -> bool:
 def _exchange_blows(battle: Battle, combat: int) -> None:
     steps = 0
     for unit in army(battle, 1 - battle.active):
-        if _in(unit, combat):
+        if _in(unit, combat) and unit.reacts:
             _pile_in(battle, unit)
     for unit in everyone(battle):
         if _in(unit, combat) and _foe(battle, unit) != NOBODY:
@@ -296,7 +293,7 @@ def _hit_and_run(battle: Battle, unit: Unit, foe: Unit) -> None:
         inches = two_d6(dice) + roll(dice, 6)
         dx, dy = heading(unit.x - foe.x, unit.y - foe.y)
         far = inches if losing else min(inches, moves.WALK)
-        moves.shift(battle, unit, unit.x + dx * far, unit.y + dy * far, inches)
+        moves.shift(battle, unit, unit.x + dx * far, unit.y + dy * far, inches, 0)
 
 
 @kernel
@@ -327,13 +324,14 @@ def _fight(battle: Battle, combat: int) -> None:
             foe = _foe(battle, unit)
             if foe != NOBODY:
                 _hit_and_run(battle, unit, battle.units[foe])
-    for unit in everyone(battle):
-        if _in(unit, combat):
-            unit.fought = True
-            if _foe(battle, unit) == NOBODY:
-                _consolidate(battle, unit)
-            elif unit.side == battle.active:  # the others close up as the next round begins
-                _pile_in(battle, unit)
+    for second in range(2):
+        for unit in army(battle, battle.active ^ second):
+            if _in(unit, combat):
+                unit.fought = True
+                if _foe(battle, unit) == NOBODY:
+                    _consolidate(battle, unit)
+                else:
+                    _pile_in(battle, unit)
 
 
 @kernel
@@ -344,4 +342,4 @@ def fight_combats(battle: Battle) -> None:
         if unit.combat and on_table(unit) and not unit.fought:
             _fight(battle, unit.combat)
     for unit in everyone(battle):
-        unit.charged = unit.countering = unit.slowed = False
+        unit.charged = unit.reacts = unit.countering = unit.slowed = False

@@ -4,6 +4,7 @@ from sim.core.dice import note, roll
 from sim.core.events import event
 from sim.core.kernel import kernel
 from sim.magamance.battle import moves
+from sim.magamance.battle.losses import remove, standing
 from sim.magamance.battle.rolls import Nerve, holds, two_d6
 from sim.magamance.battle.state import Battle, Place, Unit
 from sim.magamance.battle.units import (
@@ -15,16 +16,16 @@ from sim.magamance.battle.units import (
     has,
     nth,
     on_table,
-    remove,
     rough_gap,
     special,
-    standing,
 )
 from sim.magamance.ids import Kind, Party, Skill, Special
+from sim.tabletop.geometry import crosses_circle
 from sim.tabletop.rects import distance_to, nearest_part, nearest_point
 
 FALLS_BACK = event("falls_back", "{unit} falls back {inches} inches", unit="unit", inches=int)
 REGROUPS = event("regroups", "{unit} regroups", unit="unit")
+SHOCKS = event("tank_shock", "{unit} drives through {target}", unit="unit", target="unit")
 
 _TOO_CLOSE = 6.0
 
@@ -56,6 +57,13 @@ def keeps_nerve(battle: Battle, unit: Unit, modifier: int) -> bool:
 
 
 @kernel
+def _test(battle: Battle, unit: Unit) -> None:
+    """A unit that is already falling back fails."""
+    if unit.fleeing or not keeps_nerve(battle, unit, 0):
+        fall_back(battle, unit)
+
+
+@kernel
 def begin_phase(battle: Battle) -> None:
     for unit in everyone(battle):
         unit.mustered = unit.alive
@@ -63,11 +71,25 @@ def begin_phase(battle: Battle) -> None:
 
 @kernel
 def end_phase(battle: Battle) -> None:
-    """Whoever lost a quarter of its models tests. A unit already falling back fails."""
+    """Whoever lost a quarter of its models tests."""
     for unit in everyone(battle):
         shaken = on_table(unit) and 4 * unit.alive <= 3 * unit.mustered and not unit.combat
-        if shaken and (unit.fleeing or not keeps_nerve(battle, unit, 0)):
-            fall_back(battle, unit)
+        if shaken:
+            _test(battle, unit)
+
+
+@kernel
+def tank_shock(battle: Battle, tank: Unit, x: float, y: float) -> None:
+    """Of every unit that the tank has driven through, from (x, y)."""
+    dx, dy, radius = tank.x - x, tank.y - y, battle.models[tank.typical].kit.radius
+    for unit in army(battle, 1 - tank.side):
+        for rank in range(unit.alive * (on_table(unit) and moves.gives_way(unit, tank))):
+            model = nth(battle, unit, rank)
+            if crosses_circle(dx, dy, model.x - x, model.y - y, radius):
+                note(battle.fate, SHOCKS, tank.label, unit.label)
+                if not has(unit.own_rules, Skill.TANK_HUNTERS):
+                    _test(battle, unit)
+                break
 
 
 @kernel

@@ -3,19 +3,20 @@
 from sim.core.intrinsics import clear, copy
 from sim.core.kernel import kernel
 from sim.core.spans import span
+from sim.magamance.battle.moves import pace
 from sim.magamance.battle.state import Battle, Kit, Place, Unit
-from sim.magamance.battle.units import FAR, army, has, is_hull, special
+from sim.magamance.battle.units import army, has, special
 from sim.magamance.ids import NOBODY, Kind, Role, Skill, Special
 from sim.magamance.rosters import Company, Roster
 
 
 @kernel
 def _train(battle: Battle, kit: Kit, skills: int) -> None:
+    if has(skills, Skill.MOVE_THROUGH_COVER) and Kind.BIKE <= kit.kind <= Kind.BEAST:
+        skills = skills & ~(1 << Skill.MOVE_THROUGH_COVER) | 1 << Skill.SKILLED_RIDER
     kit.rules |= skills
     if special(battle, Special.TO_THE_DEATH) and not has(kit.rules, Skill.FEARLESS):
         kit.rules |= 1 << Skill.STUBBORN | 1 << Skill.PREFERRED_ENEMY
-    if has(skills, Skill.MOVE_THROUGH_COVER) and Kind.BIKE <= kit.kind <= Kind.BEAST:
-        kit.rules |= 1 << Skill.SKILLED_RIDER
     kit.bs = min(kit.bs + has(kit.rules, Skill.CREW_GUNNERY), 10)
     if has(kit.rules, Skill.CREW_ARMOUR):
         limit = battle.laws.rules.crew_armour_limit
@@ -30,12 +31,12 @@ def _enlist(battle: Battle, side: int, roster: Roster, company: Company, number:
     clear(unit)
     unit.number, unit.side, unit.entry = battle.unit_count, side, number
     unit.role, unit.kind, unit.points = entry.role, entry.kind, company.points[number]
-    unit.escort = unit.ride = unit.cargo = unit.marker = unit.fired_at = NOBODY
+    unit.escort = unit.transport = unit.ride = unit.cargo = unit.marker = unit.fired_at = NOBODY
     unit.lead = unit.first = battle.model_count
     unit.end = unit.first + company.models[number]
     unit.label = roster.first_unit_label + number
     battle.unit_count, battle.model_count = battle.unit_count + 1, unit.end
-    skills = entry.rules | company.skills[number] | battle.terms.orders[side].skills
+    given = entry.rules | battle.terms.orders[side].skills
     for rank in range(company.models[number]):
         model = battle.models[unit.first + rank]
         clear(model)
@@ -43,12 +44,9 @@ def _enlist(battle: Battle, side: int, roster: Roster, company: Company, number:
         model.label = roster.first_model_label + entry.first + rank
         model.profile = roster.profiles[entry.first + rank]
         copy(model.kit, battle.laws.kits[model.profile])
-        _train(battle, model.kit, skills)
+        model.kit.rules |= given
+        _train(battle, model.kit, company.skills[number])
         model.wounds = model.kit.w
-        if is_hull(model):
-            hull = battle.hulls[battle.hull_count]
-            hull.x, hull.y, hull.radius, hull.side = FAR, 0.0, model.kit.radius, side
-            model.hull, battle.hull_count = battle.hull_count, battle.hull_count + 1
     return unit
 
 
@@ -62,7 +60,7 @@ def _find(battle: Battle, first: int, entry: int) -> int:
 
 @kernel
 def begin(battle: Battle) -> None:
-    battle.unit_count = battle.model_count = battle.hull_count = 0
+    battle.unit_count = battle.model_count = 0
 
 
 @kernel
@@ -80,7 +78,7 @@ def muster(battle: Battle, side: int, roster: Roster, company: Company) -> None:
     for unit in span(battle.units, first, battle.unit_count):
         unit.cargo = _find(battle, first, roster.entries[unit.entry].cargo)
         if unit.cargo != NOBODY:
-            battle.units[unit.cargo].ride = unit.number
+            battle.units[unit.cargo].ride = battle.units[unit.cargo].transport = unit.number
     battle.sides[side].end = battle.unit_count
     battle.sides[1].first = battle.sides[0].end
 
@@ -96,12 +94,13 @@ def among(battle: Battle, unit: Unit, roles: int) -> bool:
 
 @kernel
 def form_up(battle: Battle, side: int) -> None:
-    """Characters join their units, unless only one of the two may deploy. Passengers embark."""
+    """Passengers embark. A character joins its unit if it can keep up, and deploy with it."""
     deploys = battle.terms.orders[side].deploys
     for unit in army(battle, side):
         if unit.escort != NOBODY:
             escort = battle.units[unit.escort]
-            if among(battle, escort, deploys) == among(battle, unit, deploys):
+            keeps_up = pace(escort) >= pace(unit)
+            if keeps_up and among(battle, escort, deploys) == among(battle, unit, deploys):
                 escort.place, unit.lead = Place.JOINED, escort.first
             else:
                 unit.escort = NOBODY

@@ -4,18 +4,9 @@ from sim.core.dice import note
 from sim.core.events import event, tenths
 from sim.core.kernel import kernel
 from sim.core.spans import span
+from sim.magamance.battle.losses import kill_points, standing
 from sim.magamance.battle.state import DRAW, Battle, Marker, Place, Unit
-from sim.magamance.battle.units import (
-    FAR,
-    armoured,
-    army,
-    distance,
-    everyone,
-    kill_points,
-    on_table,
-    scoring,
-    standing,
-)
+from sim.magamance.battle.units import FAR, armoured, army, distance, everyone, on_table, scoring
 from sim.magamance.ids import NOBODY, Fate, Kind, Objective
 
 SECURES = event("secured", "{side} secures objective {token}", side="side", token=int)

@@ -15,7 +15,8 @@ _FLAME = 8.0
 
 def _gun(weapon: Weapon) -> dict[str, Any]:
     reach = _FLAME if "template" in weapon.rules else weapon.range
-    return vars(weapon) | {"rules": played(weapon.rules, Quality), "range": reach}
+    rules = [*weapon.rules, *("rending", "pinning") * ("sniper" in weapon.rules)]
+    return vars(weapon) | {"rules": played(rules, Quality), "range": reach}
 
 
 def _punch(strength: int, ap: int) -> float:
@@ -120,6 +121,7 @@ def terms(settings: BattleSettings, mission: MissionRules) -> dict[str, Any]:
         "special": played(mission.special, Special),
         "first": mission.first,
         "deploys_first": mission.deploys_first,
+        "picks_zones": mission.picks_zones,
         "seize": printed and seize[settings.rulings.seize_initiative],
         "marker_count": len(markers),
         "markers": markers,

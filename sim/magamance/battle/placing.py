@@ -6,10 +6,10 @@ from sim.core.dice import note
 from sim.core.events import event, tenths
 from sim.core.intrinsics import copy
 from sim.core.kernel import inline_kernel, kernel
+from sim.magamance.battle import bases, sight
 from sim.magamance.battle.state import Battle, Berth, Model, Place, Unit
-from sim.magamance.battle.units import is_hull, locate, nearest_enemy, nth, pick_up, special
+from sim.magamance.battle.units import everyone, locate, nearest_enemy, nth, on_table, special
 from sim.magamance.ids import NOBODY, Party, Special
-from sim.tabletop.crowd import around, put
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import GATE, SOLID
 from sim.tabletop.paths import CLEARANCE
@@ -29,6 +29,8 @@ DEPLOYS = event(
 
 KEEP_AWAY = 1.0  # inches from an enemy's base, outside an assault
 
+_RINGS = 20
+
 
 def _honeycomb(rings: int) -> list[tuple[float, float]]:
     """Points 1 apart, nearest to the origin first."""
@@ -37,14 +39,19 @@ def _honeycomb(rings: int) -> list[tuple[float, float]]:
     return [(q + r / 2, r * 0.8661) for far, q, r in cells if 4 * far <= 3 * rings * rings]
 
 
-SPIRAL_X, SPIRAL_Y = (np.array(axis) for axis in zip(*_honeycomb(20), strict=True))
+SPIRAL_X, SPIRAL_Y = (np.array(axis) for axis in zip(*_honeycomb(_RINGS), strict=True))
+
+
+@inline_kernel
+def warded(battle: Battle, unit: Unit) -> bool:
+    """The teleporter destroys any of its models that comes near."""
+    return special(battle, Special.TELEPORTER) and unit.side == Party.DEFENDER
 
 
 @inline_kernel
 def barred(battle: Battle, unit: Unit) -> int:
     """The terrain that it will not enter. Defenders shun a teleporter, unless they flee."""
-    wary = special(battle, Special.TELEPORTER) and unit.side == Party.DEFENDER and not unit.fleeing
-    return SOLID | GATE * wary
+    return SOLID | GATE * (warded(battle, unit) and not unit.fleeing)
 
 
 @kernel
@@ -57,35 +64,43 @@ def is_open(battle: Battle, traits: int, x: float, y: float) -> bool:
 
 
 @kernel
-def has_room(battle: Battle, side: int, radius: float, x: float, y: float, away: float) -> bool:
-    """For a base that is lifted, `away` inches from enemy bases."""
-    crowd, touching = battle.crowd, radius + BASE_RADIUS - 0.01
-    for index in range(around(crowd, x, y, touching + away)):
-        base = crowd.bases[crowd.found[index]]
-        if base.group != side or within(base.x - x, base.y - y, touching):
-            return False
-    for index in range(battle.hull_count):
-        hull = battle.hulls[index]
-        room = radius + hull.radius + away * (hull.side != side) - 0.01
-        if within(hull.x - x, hull.y - y, room):
-            return False
-    return True
+def survey(battle: Battle, unit: Unit, x: float, y: float, radius: float, away: float) -> None:
+    """Lift a unit, to stand it within a circle and `away` inches from enemy bases."""
+    near, traits, count = battle.near, barred(battle, unit), unit.alive
+    near.x, near.y, near.radius = x, y, radius
+    pieces = gather(battle.table, traits, x - radius, y - radius, x + radius, y + radius)
+    near.barred, near.shunned, widest = traits * (pieces > 0), 0, 0.0
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        model.slot, widest = rank, max(widest, model.kit.radius)
+        bases.lift(near.bases, rank)
+    for other in everyone(battle):
+        margin = away * (other.side != unit.side)
+        reach = radius + widest + margin
+        close = within(other.x - x, other.y - y, reach + other.spread)
+        if close & on_table(other) & (other.number != unit.number):
+            for rank in range(other.alive):
+                model = nth(battle, other, rank)
+                bases.put(near.bases, count, model.x, model.y, model.kit.radius + margin)
+                count += within(model.x - x, model.y - y, reach + model.kit.radius)
+    bases.close(near.bases, count)
 
 
-@kernel
-def fits(battle: Battle, unit: Unit, model: Model, x: float, y: float, away: float) -> bool:
-    return is_open(battle, barred(battle, unit), x, y) and has_room(
-        battle, unit.side, model.kit.radius, x, y, away
-    )
+@inline_kernel
+def fits(battle: Battle, radius: float, x: float, y: float) -> bool:
+    """For a lifted base of the unit last surveyed."""
+    near = battle.near
+    inside = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
+    free = inside & within(x - near.x, y - near.y, near.radius)
+    free &= not bases.overlaps(near.bases, radius, x, y)
+    traits = near.barred | near.shunned
+    return free and (not traits or is_open(battle, traits, x, y))
 
 
-@kernel
-def stand(battle: Battle, unit: Unit, model: Model, x: float, y: float) -> None:
+@inline_kernel
+def stand(battle: Battle, model: Model, x: float, y: float) -> None:
     model.x, model.y = x, y
-    if is_hull(model):
-        battle.hulls[model.hull].x, battle.hulls[model.hull].y = x, y
-    else:
-        put(battle.crowd, model.number, unit.side, x, y)
+    bases.put(battle.near.bases, model.slot, x, y, model.kit.radius)
 
 
 @kernel
@@ -130,13 +145,12 @@ def try_places(battle: Battle, unit: Unit, x: float, y: float) -> int:
     berth, rank = battle.berth, 0
     # The sides fill mirror images, so that neither gains by the order of the points.
     step = (1 + berth.pitch) * (1 - 2 * unit.side)
+    survey(battle, unit, x, y, _RINGS * abs(step), KEEP_AWAY)
     for point in range(len(SPIRAL_X)):
         model = nth(battle, unit, rank)
         px, py = x + SPIRAL_X[point] * step, y + SPIRAL_Y[point] * step
-        if _in_berth(berth, model.kit.radius, px, py) and fits(
-            battle, unit, model, px, py, KEEP_AWAY
-        ):
-            stand(battle, unit, model, px, py)
+        if _in_berth(berth, model.kit.radius, px, py) and fits(battle, model.kit.radius, px, py):
+            stand(battle, model, px, py)
             rank += 1
             if rank == unit.alive:
                 break
@@ -148,6 +162,7 @@ def appear(battle: Battle, unit: Unit) -> None:
     unit.place = Place.TABLE
     locate(battle, unit)
     face_enemy(battle, unit)
+    unit.shelter = sight.cover_at(battle.table, unit.x, unit.y)
     for rank in range(unit.alive * battle.fate.tracing):
         model = nth(battle, unit, rank)
         note(battle.fate, DEPLOYS, model.label, model.x, model.y, unit.side, model.profile)
@@ -156,10 +171,7 @@ def appear(battle: Battle, unit: Unit) -> None:
 @kernel
 def put_down(battle: Battle, unit: Unit, x: float, y: float) -> bool:
     """All of the unit, or none of it."""
-    placed = try_places(battle, unit, x, y)
-    if placed < unit.alive:
-        for rank in range(placed):
-            pick_up(battle, nth(battle, unit, rank))
+    if try_places(battle, unit, x, y) < unit.alive:
         return False
     appear(battle, unit)
     return True

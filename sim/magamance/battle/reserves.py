@@ -6,14 +6,16 @@ from sim.core.dice import note, roll, uniform
 from sim.core.events import event
 from sim.core.kernel import kernel
 from sim.core.names import Choice
-from sim.magamance.battle import aftermath, moves, placing, tactics
+from sim.magamance.battle import aftermath, goals, moves, placing
+from sim.magamance.battle.losses import remove
 from sim.magamance.battle.muster import among
 from sim.magamance.battle.rolls import Check, d6, scatter
 from sim.magamance.battle.state import Arrival, Battle, Place, Unit
-from sim.magamance.battle.units import FAR, army, dice_of, everyone, nth, on_table, remove
+from sim.magamance.battle.units import FAR, army, dice_of, everyone, nth, on_table
+from sim.magamance.battle.zones import keep_edge
 from sim.magamance.ids import NOBODY
-from sim.tabletop.geometry import heading, length
-from sim.tabletop.rects import contains, nearest_part, nearest_point, random_point, set_rect
+from sim.tabletop.geometry import heading, length, within
+from sim.tabletop.rects import contains, nearest_part, nearest_point, random_point
 
 
 class Mishap(Choice):
@@ -30,26 +32,38 @@ _ELBOW_ROOM = 7.0  # the mean scatter
 
 
 @kernel
+def _alight(battle: Battle, unit: Unit) -> None:
+    """Its move is over, and whoever stands in dangerous terrain tests."""
+    unit.moved = moves.pace(unit)
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        if model.wounds > 0:
+            moves.brave_terrain(battle, unit, model, model.x, model.y)
+    aftermath.settle(battle)
+
+
+@kernel
 def _enter(battle: Battle, unit: Unit) -> None:
     """Its move starts at the edge. With no room there, it tries again next turn."""
-    orders, bounds = battle.terms.orders[unit.side], battle.table.bounds
-    x, y = tactics.goal(battle, unit)
+    orders = battle.terms.orders[unit.side]
+    x, y = goals.goal(battle, unit)
     inches = moves.pace(unit)
     zone = orders.home if unit.arrival == Arrival.WALK_ON else orders.entry
-    berth = placing.berth_in(battle, unit, zone, inches - 1, 0.0)
+    reach = inches - 1 - battle.models[unit.typical].kit.radius  # an edge is 1 inch deep
+    berth = placing.berth_in(battle, unit, zone, reach, 0.0)
     if unit.arrival == Arrival.OUTFLANK:
-        face = roll(dice_of(battle, unit), 3)
-        west = face == 1 or (face == 3 and x < 0)
-        berth.zone.count, edge_x = 1, (bounds.half_width - 0.5) * (1 - 2 * west)
-        set_rect(berth.zone.rects[0], edge_x, 0.0, 0.5, bounds.half_depth)
+        own, face = zone.rects[0], roll(dice_of(battle, unit), 3)
+        from_the_side = zone.count == 1 and own.half_depth > own.half_width
+        low = face == 1 or (face == 3 and (y if from_the_side else x) < 0)
+        keep_edge(battle, berth.zone, 2 * (not low) if from_the_side else 1 + 2 * low)
     edge = nearest_part(berth.zone, x, y)
     from_x, from_y = nearest_point(edge, x, y)
     for attempt in range(3):
         if attempt:
             from_x, from_y = random_point(battle.scenery, edge, 0.0, 0.0)
         dx, dy = heading(x - from_x, y - from_y)
-        if placing.put_down(battle, unit, from_x + dx * (inches - 2), from_y + dy * (inches - 2)):
-            unit.moved = inches
+        if placing.put_down(battle, unit, from_x + dx * inches, from_y + dy * inches):
+            _alight(battle, unit)
             return
 
 
@@ -66,7 +80,7 @@ def _landing_room(battle: Battle, x: float, y: float) -> float:
 @kernel
 def _drop_point(battle: Battle, unit: Unit, radius: float) -> tuple[float, float]:
     """Near its goal, with room to scatter."""
-    goal_x, goal_y = tactics.goal(battle, unit)
+    goal_x, goal_y = goals.goal(battle, unit)
     best_x, best_y, best = goal_x, goal_y, -FAR
     for _ in range(2 * _TRIES):
         x = goal_x + 40 * (uniform(battle.scenery) - 0.5)
@@ -81,10 +95,10 @@ def _drop_point(battle: Battle, unit: Unit, radius: float) -> tuple[float, float
 @kernel
 def _lands(battle: Battle, unit: Unit, x: float, y: float, radius: float) -> bool:
     placing.berth_around(battle, x, y, radius + 2, 0.05)
+    placing.survey(battle, unit, x, y, radius, placing.KEEP_AWAY)
     return (
         contains(battle.table.bounds, x, y, -radius)
-        and placing.is_open(battle, placing.barred(battle, unit), x, y)
-        and placing.has_room(battle, unit.side, radius, x, y, placing.KEEP_AWAY)
+        and placing.fits(battle, radius, x, y)
         and placing.put_down(battle, unit, x, y)
     )
 
@@ -95,8 +109,9 @@ def deep_strike(battle: Battle, unit: Unit) -> None:
     radius = battle.models[unit.typical].kit.radius * 1.05 * math.sqrt(unit.alive)
     x, y = _drop_point(battle, unit, radius)
     dx, dy = scatter(dice, 0)
-    if not _lands(battle, unit, x + dx, y + dy, radius):
-        result = roll(dice, 3)
+    warped = placing.warded(battle, unit) and within(x + dx, y + dy, battle.laws.rules.teleporter)
+    if warped or not _lands(battle, unit, x + dx, y + dy, radius):
+        result = Mishap.DESTROYED if warped else roll(dice, 3)
         note(dice, MISHAP, unit.label, result)
         if result == Mishap.DESTROYED:
             if unit.cargo != NOBODY:
@@ -107,8 +122,8 @@ def deep_strike(battle: Battle, unit: Unit) -> None:
             if _lands(battle, unit, far_x, random_point(dice, bounds, 0.0, radius)[1], radius):
                 break
     if on_table(unit):
-        unit.moved, unit.may_assault = moves.pace(unit), False
-        aftermath.settle(battle)
+        unit.may_assault = False
+        _alight(battle, unit)
 
 
 @kernel

@@ -4,8 +4,9 @@ from sim.core.dice import Dice, note, roll
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.names import Choice
-from sim.magamance.battle.state import Battle, Model, Unit
+from sim.magamance.battle.state import Battle, Kit, Model, Unit
 from sim.magamance.battle.units import dice_of
+from sim.magamance.ids import Kind
 from sim.tabletop.geometry import random_heading
 
 
@@ -77,6 +78,12 @@ def to_strike(ws: int, against: int) -> int:
 def to_wound(strength: int, toughness: int) -> int:
     short = toughness - strength
     return IMPOSSIBLE if short > 3 else min(max(4 + short, 2), 6)
+
+
+@inline_kernel
+def kills_outright(strength: int, kit: Kit) -> bool:
+    """The point of Toughness that a bike gives does not count."""
+    return strength >= 2 * max(kit.t - (kit.kind == Kind.BIKE), 1)
 
 
 @kernel

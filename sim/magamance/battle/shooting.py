@@ -10,6 +10,7 @@ from sim.magamance.battle.state import Battle, Gun, Model, Unit
 from sim.magamance.battle.units import (
     FAR,
     armoured,
+    army,
     between,
     dice_of,
     everyone,
@@ -17,6 +18,8 @@ from sim.magamance.battle.units import (
     gap_to,
     guns_at_once,
     has,
+    line_up,
+    nearest_in_line,
     nearest_model,
     nth,
     on_table,
@@ -24,6 +27,7 @@ from sim.magamance.battle.units import (
 )
 from sim.magamance.ids import NO_SAVE, NOBODY, Fire, Kind, Quality, Skill
 from sim.tabletop.geometry import heading, within
+from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.templates import under_blast, under_flame
 
 FIRES = event(
@@ -64,7 +68,7 @@ def _spots(battle: Battle, unit: Unit, target: Unit) -> bool:
 @kernel
 def _mark(battle: Battle, model: Model, target: Unit) -> int:
     """The nearest model that the firer sees, or NOBODY."""
-    nearest = nearest_model(battle, target, model.x, model.y)
+    nearest = nearest_in_line(battle, target, model)
     if sight.sees(battle.table, model.x, model.y, nearest.x, nearest.y):
         return nearest.number
     number, least = NOBODY, FAR
@@ -125,18 +129,41 @@ def _blast(battle: Battle, dice: Dice, unit: Unit, model: Model, target: Unit) -
     blow.strength, blow.cover = strength, cover
 
 
+@inline_kernel
+def _burns(model: Model, dx: float, dy: float, victim: Model) -> bool:
+    """Along the unit vector (dx, dy). A large base is touched where it is nearest to the axis."""
+    x, y, wider = victim.x - model.x, victim.y - model.y, victim.kit.radius - BASE_RADIUS
+    along, aside = x * dx + y * dy - model.kit.radius, max(abs(x * dy - y * dx) - wider, 0.0)
+    along -= wider * (along > FLAME_LENGTH)
+    return under_flame(along, aside, 1.0, 0.0, FLAME_LENGTH, _FLAME_WIDTH)
+
+
+@kernel
+def _aim_flame(battle: Battle, model: Model, target: Unit, mark: Model) -> tuple[float, float]:
+    """So as to cover the most."""
+    best, most = heading(mark.x - model.x, mark.y - model.y), 0
+    for rank in range(target.alive):
+        aim, count = nth(battle, target, rank), 0
+        dx, dy = heading(aim.x - model.x, aim.y - model.y)
+        for other in range(target.alive * _burns(model, dx, dy, aim)):
+            count += _burns(model, dx, dy, nth(battle, target, other))
+        if count > most:
+            best, most = (dx, dy), count
+    return best
+
+
 @kernel
 def _flame(battle: Battle, dice: Dice, model: Model, target: Unit, mark: Model) -> None:
-    dx, dy = heading(mark.x - model.x, mark.y - model.y)
+    """It hits every enemy that it touches. The firer's friends are taken to stand clear."""
+    dx, dy = _aim_flame(battle, model, target, mark)
     x, y = model.x + dx * model.kit.radius, model.y + dy * model.kit.radius
     note(dice, FLAME, x, y, x + dx * FLAME_LENGTH, y + dy * FLAME_LENGTH)
     battle.blow.cover = NO_SAVE
-    for rank in range(target.alive):
-        victim = nth(battle, target, rank)
-        if victim.number == mark.number or under_flame(
-            victim.x - x, victim.y - y, dx, dy, FLAME_LENGTH, _FLAME_WIDTH
-        ):
-            harm.hit(battle, dice, model, target)
+    for enemy in army(battle, target.side):
+        near = within(enemy.x - x, enemy.y - y, FLAME_LENGTH + enemy.spread)
+        for rank in range(enemy.alive * (near and on_table(enemy))):
+            if _burns(model, dx, dy, nth(battle, enemy, rank)):
+                harm.hit(battle, dice, model, enemy)
 
 
 @inline_kernel
@@ -195,7 +222,7 @@ def _fire_model(
             allowed = left > 0 or gun.strength <= _DEFENSIVE
             if allowed and not has(spent, slot) and not (charging and _bars_assault(model, gun)):
                 worth = judgement.shots(gun, inches, steady) * judgement.gun_worth(
-                    gun, mark, target.alive, armour, inches
+                    gun, mark, target.alive, armour, inches, cover
                 )
                 if worth > most:
                     best, most = slot, worth
@@ -216,6 +243,10 @@ def volley(battle: Battle, unit: Unit, target: Unit, charging: bool) -> None:
     if battle.night and not _spots(battle, unit, target):
         return
     cover = sight.cover_save(battle, unit, target)
+    if judgement.ducks(battle, target, unit, cover):
+        aftermath.go_to_ground(battle, target)
+        cover = sight.cover_save(battle, unit, target)
+    line_up(battle, target)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         if model.kit.gun_count and model.kit.bs:

@@ -19,6 +19,15 @@ def cover_of(piece: Piece) -> int:
 
 
 @kernel
+def cover_at(table: Table, x: float, y: float) -> int:
+    save = NO_SAVE
+    for index in range(gather(table, COVER, x, y, x, y)):
+        piece = found(table, index)
+        save = min(save, cover_of(piece) if contains(piece.rect, x, y) else NO_SAVE)
+    return save
+
+
+@kernel
 def sees(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
     """Terrain that can be entered hides what is behind it, not what is in it."""
     for index in range(gather(table, OPAQUE, ax, ay, bx, by)):

@@ -5,10 +5,10 @@ from typing import Annotated
 from sim.core.dice import Dice
 from sim.core.names import Choice
 from sim.core.records import Index, Long, Record, Short, Slots
+from sim.magamance.battle.bases import Bases
 from sim.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MARKERS, MAX_MODELS, MAX_UNITS
 from sim.magamance.keys.armies import Doctrine
 from sim.magamance.keys.missions import BaseRules, SharedRules
-from sim.tabletop.crowd import Crowd
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect, Zone
 from sim.tabletop.scatter import Layout
@@ -83,7 +83,7 @@ class Model(Record):
     label: Index
     unit: Index  # its own, even when it has joined another
     profile: Index
-    hull: Index
+    slot: Index  # in `Surroundings.bases`, while its unit moves
     wounds: Short
     lost_guns: Short  # bits
     # Vehicles. The first two count the owner's turn-ends until they wear off.
@@ -92,18 +92,8 @@ class Model(Record):
     immobilised: bool
     explodes: bool
     # In melee.
-    touching: bool
     initiative: Short
     kit: Kit
-
-
-class Hull(Record):
-    """A large model, which the grid of bases does not hold."""
-
-    x: float
-    y: float
-    radius: float
-    side: int
 
 
 class Battery(Record):
@@ -131,6 +121,7 @@ class Unit(Record):
     end: Index
     alive: int
     escort: int
+    transport: int  # its own, which it may board again
     ride: int
     cargo: int
     arrival: int
@@ -150,6 +141,7 @@ class Unit(Record):
     may_assault: bool
     fired_at: int  # the only unit that it may then charge
     charged: bool
+    reacts: bool  # to a charge, by closing up
     countering: bool
     fought: bool
     slowed: bool  # it charged through terrain
@@ -165,6 +157,9 @@ class Unit(Record):
     pinning: bool
     # For the bots.
     marker: int
+    on_marker: bool  # near enough to hold or contest one
+    shelter: int  # the cover save of the terrain that it stands in
+    unassigned: bool
     hurried: bool
     brawler: bool
     planted: bool  # most of its fire needs it to stand still
@@ -193,7 +188,9 @@ class Marker(Record):
     x: float
     y: float
     owner: int
-    claims: int  # by the bot whose turn it is
+    # For the bot whose turn it is.
+    holder: int
+    claims: int
 
 
 class Terms(Record):
@@ -203,6 +200,7 @@ class Terms(Record):
     special: int
     first: int
     deploys_first: int
+    picks_zones: bool
     seize: int  # the roll that the second player needs; 0 where there is none
     marker_count: int
     markers: Annotated[list[Marker], Slots(MAX_MARKERS)]
@@ -254,6 +252,17 @@ class Berth(Record):
     pitch: float  # between bases
 
 
+class Surroundings(Record):
+    """All that is in the way of the unit being moved, within a circle."""
+
+    x: float
+    y: float
+    radius: float
+    barred: int  # the traits of the pieces that it cannot enter, or 0 if none is near
+    shunned: int  # likewise, those that it goes round and stays out of
+    bases: Bases  # its own first
+
+
 class Battle(Record):
     fate: Dice
     scenery: Dice
@@ -270,15 +279,14 @@ class Battle(Record):
     blow: Blow
     unit_count: int
     model_count: int
-    hull_count: int
     terms: Terms
     berth: Berth
     rect: Rect
     units: Annotated[list[Unit], Slots(ALL_UNITS)]
     models: Annotated[list[Model], Slots(ALL_MODELS)]
     living: Annotated[list[Index], Slots(ALL_MODELS)]  # a unit's start at its `lead`
-    hulls: Annotated[list[Hull], Slots(ALL_MODELS)]
     laws: Laws
     table: Table
-    crowd: Crowd
+    near: Surroundings
+    lined_up: Bases  # one unit, to find the nearest of its models
     search: Search

@@ -2,101 +2,34 @@
 
 from sim.core.dice import roll
 from sim.core.kernel import kernel
-from sim.core.spans import span
 from sim.magamance.battle import (
     aftermath,
     judgement,
     melee,
+    morale,
     moves,
     objectives,
     placing,
     shooting,
     sight,
 )
+from sim.magamance.battle.goals import arrived, goal
+from sim.magamance.battle.losses import take_off
 from sim.magamance.battle.state import Battle, Place, Unit
 from sim.magamance.battle.units import (
-    FAR,
     armoured,
-    army,
     dice_of,
-    distance,
     has,
     nearest_enemy,
     on_table,
     rough_gap,
     scoring,
-    take_off,
 )
-from sim.magamance.ids import NOBODY, Kind, Objective, Role, Skill
+from sim.magamance.ids import NOBODY, Kind, Objective, Skill
 from sim.tabletop.geometry import heading, length
-from sim.tabletop.ground import COVER, SOLID
+from sim.tabletop.ground import COVER, ROUGH, SOLID
 from sim.tabletop.rects import distance_to, nearest_part, nearest_point
 from sim.tabletop.table import found, gather
-
-
-@kernel
-def _position(battle: Battle, unit: Unit) -> tuple[float, float]:
-    body = battle.units[unit.ride] if unit.place == Place.EMBARKED else unit
-    if on_table(body):
-        return body.x, body.y
-    return nearest_point(battle.terms.orders[unit.side].home.rects[0], 0.0, 0.0)
-
-
-@kernel
-def _pick_marker(battle: Battle, unit: Unit, scores: bool) -> int:
-    """Scorers spread over the markers that they can reach. Others go to contest the enemy's."""
-    x, y = _position(battle, unit)
-    body = battle.units[unit.ride] if unit.place == Place.EMBARKED else unit
-    speed, left = (
-        moves.pace(body) + 2 * (not moves.wheeled(body)),
-        battle.laws.rules.turns + 1 - battle.turn,
-    )
-    best, least = NOBODY, FAR
-    for number in range(battle.terms.marker_count):
-        marker = battle.terms.markers[number]
-        away = length(marker.x - x, marker.y - y)
-        spare = max(left, 1) - (away - 3) / speed
-        crowding = 4 if battle.terms.objective == Objective.DOMINATION else 18
-        cost = away + crowding * marker.claims - 4 * (number == unit.marker) + 20 * (spare < -1)
-        cost += 30 * (marker.owner == unit.side)
-        wanted = spare <= battle.sides[unit.side].doctrine.slack
-        if not scores:
-            wanted = -1 <= spare <= 1 and left <= 2 and battle.terms.objective != Objective.CONTROL
-            wanted = wanted and objectives.holder(battle, marker) == 1 - unit.side
-        if cost < least and (wanted or scores):
-            best, least, unit.hurried = number if wanted else NOBODY, cost, spare < 1.5
-    return best
-
-
-@kernel
-def share_markers(battle: Battle, side: int) -> None:
-    for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
-        marker.claims = 0
-    for unit in army(battle, side):
-        if (
-            unit.alive
-            and unit.place <= Place.EMBARKED
-            and not unit.fleeing
-            and unit.cargo == NOBODY
-        ):
-            scores = unit.role == Role.TROOPS and not armoured(unit)
-            if battle.terms.objective == Objective.DOMINATION:
-                scores = unit.kind <= Kind.JUMP_INFANTRY and not (unit.planted and not scores)
-            unit.marker = _pick_marker(battle, unit, scores)
-            if unit.marker != NOBODY:
-                battle.terms.markers[unit.marker].claims += 1
-            if unit.ride != NOBODY:
-                battle.units[unit.ride].marker = unit.marker
-
-
-@kernel
-def goal(battle: Battle, unit: Unit) -> tuple[float, float]:
-    """Its marker, or the nearest enemy, or the middle of the table."""
-    if unit.marker != NOBODY:
-        return battle.terms.markers[unit.marker].x, battle.terms.markers[unit.marker].y
-    x, y = _position(battle, unit)
-    enemy, _ = nearest_enemy(battle, unit.side, x, y)
-    return (0.0, 0.0) if enemy == NOBODY else (battle.units[enemy].x, battle.units[enemy].y)
 
 
 @kernel
@@ -141,24 +74,69 @@ def _drive(battle: Battle, unit: Unit) -> None:
     cargo = battle.units[unit.cargo]
     x, y = goal(battle, unit)
     enemy, away = nearest_enemy(battle, unit.side, unit.x, unit.y)
-    there = unit.marker != NOBODY and length(x - unit.x, y - unit.y) < 5
+    there = unit.marker != NOBODY and length(x - unit.x, y - unit.y) < 4
+    boarded = cargo.moved > 0
     if (cargo.brawler and away < 14) or not moves.mobile(battle, unit):
-        if aftermath.disembark(battle, unit, x, y, False):
+        if not boarded and aftermath.disembark(battle, unit, x, y, False):
             cargo.moved = 0.0  # it may still move, and charge
             _manoeuvre(battle, cargo)
             cargo.moved = max(cargo.moved, 1.0)
         return
     if not there:
-        moves.advance(battle, unit, x, y, moves.pace(unit), True)
-    if not on_table(unit) or unit.cargo == NOBODY:
+        # Where only infantry scores, the vehicle leaves the marker free.
+        short = (unit.spread + 1.5) * (battle.terms.objective == Objective.DOMINATION)
+        inches = min(moves.pace(unit), length(x - unit.x, y - unit.y) - short)
+        moves.advance(battle, unit, x, y, max(inches, 0.0), True)
+    if not on_table(unit) or unit.cargo == NOBODY or boarded:
         return
     enemy, away = nearest_enemy(battle, unit.side, unit.x, unit.y)
-    there = unit.marker != NOBODY and length(x - unit.x, y - unit.y) < 5
-    if there and battle.terms.objective == Objective.DOMINATION:
+    left = length(x - unit.x, y - unit.y)
+    there = unit.marker != NOBODY and left < 5
+    held_up = unit.marker != NOBODY and not there and left < 14 and unit.moved < moves.WALK
+    if held_up or (there and battle.terms.objective == Objective.DOMINATION):
         aftermath.disembark(battle, unit, x, y, False)
     elif away < 12 and (there or unit.marker == NOBODY):
         aftermath.disembark(battle, unit, battle.units[enemy].x, battle.units[enemy].y, False)
     cargo.may_assault &= not unit.moved or has(unit.all_rules, Skill.OPEN_TOPPED)
+
+
+@kernel
+def _boards(battle: Battle, unit: Unit) -> bool:
+    """A unit with a long way to go gets back into its transport, if all its models can."""
+    if unit.transport == NOBODY or unit.marker == NOBODY or unit.moved:
+        return False
+    vehicle, marker = battle.units[unit.transport], battle.terms.markers[unit.marker]
+    if not (on_table(vehicle) and vehicle.cargo == NOBODY and moves.mobile(battle, vehicle)):
+        return False
+    dx, dy = vehicle.x - unit.x, vehicle.y - unit.y
+    needed = length(dx, dy) + unit.spread - vehicle.spread - aftermath.HATCH
+    if needed > moves.WALK or length(marker.x - unit.x, marker.y - unit.y) < 3 * moves.WALK:
+        return False
+    if moves.wades(battle, unit, ROUGH | SOLID | moves.DANGEROUS, dx, dy):
+        return False
+    take_off(battle, unit, Place.EMBARKED)
+    unit.ride, unit.moved, vehicle.cargo, vehicle.marker = (
+        vehicle.number,
+        1.0,
+        unit.number,
+        unit.marker,
+    )
+    return True
+
+
+@kernel
+def _keeps_clear(battle: Battle, unit: Unit) -> bool:
+    """A vehicle fires on the move, so it backs away from a charge that it fears."""
+    if not armoured(unit) or unit.brawler or unit.marker != NOBODY:
+        return False
+    number, spare = judgement.menace(battle, unit)
+    if number == NOBODY or spare >= 0:
+        return number != NOBODY and judgement.best_target(battle, unit, False)[0] != NOBODY
+    enemy = battle.units[number]
+    dx, dy = heading(unit.x - enemy.x, unit.y - enemy.y)
+    inches = min(1 - spare, moves.pace(unit) if has(unit.all_rules, Skill.FAST) else moves.WALK)
+    moves.advance(battle, unit, unit.x + dx * inches, unit.y + dy * inches, inches, True)
+    return True
 
 
 @kernel
@@ -196,17 +174,12 @@ def _hunt(battle: Battle, unit: Unit) -> None:
 
 
 @kernel
-def _arrived(battle: Battle, unit: Unit) -> bool:
-    marker, objective = battle.terms.markers[unit.marker], battle.terms.objective
-    exact = objective == Objective.CONTROL or objective == Objective.DOMINATION
-    return distance(battle, unit, marker.x, marker.y) <= (0.6 if exact else 1.5)
-
-
-@kernel
 def _manoeuvre(battle: Battle, unit: Unit) -> None:
+    if _keeps_clear(battle, unit) or _boards(battle, unit):
+        return
     if unit.marker == NOBODY:
         _hunt(battle, unit)
-    elif not _arrived(battle, unit):
+    elif not arrived(battle, unit):
         x, y = goal(battle, unit)
         if (
             unit.planted
@@ -223,12 +196,14 @@ def _manoeuvre(battle: Battle, unit: Unit) -> None:
 
 @kernel
 def move(battle: Battle, unit: Unit) -> None:
-    if moves.mobile(battle, unit) and _withdraws(battle, unit):
-        return
-    if unit.cargo != NOBODY:
-        _drive(battle, unit)
-    elif moves.mobile(battle, unit):
-        _manoeuvre(battle, unit)
+    x, y, mobile = unit.x, unit.y, moves.mobile(battle, unit)
+    if not (mobile and _withdraws(battle, unit)):
+        if unit.cargo != NOBODY:
+            _drive(battle, unit)
+        elif mobile:
+            _manoeuvre(battle, unit)
+    if moves.is_tank(unit) and unit.moved and on_table(unit):
+        morale.tank_shock(battle, unit, x, y)
     if armoured(unit) and on_table(unit) and moves.mobile(battle, unit):
         placing.face_enemy(battle, unit)
 
@@ -239,7 +214,8 @@ def _quarry(battle: Battle, unit: Unit, reach: float) -> int:
     if unit.kind == Kind.VEHICLE or unit.fleeing or not unit.may_assault:
         return NOBODY
     if scoring(unit) and unit.marker != NOBODY and battle.turn >= battle.laws.rules.turns:
-        reach = 2.0 if _arrived(battle, unit) else reach
+        held = battle.terms.markers[unit.marker].holder == unit.side
+        reach = 2.0 if held and arrived(battle, unit) else reach
     return judgement.best_charge(battle, unit, reach)
 
 
@@ -250,24 +226,24 @@ def shoot(battle: Battle, unit: Unit) -> None:
         unit.may_assault = False
         return
     fleet = has(unit.all_rules, Skill.FLEET) or unit.kind == Kind.BEAST
-    quarry = _quarry(battle, unit, melee.charge_range(unit) + 4 * (fleet and unit.brawler))
+    quarry = _quarry(battle, unit, moves.charge_range(unit) + 4 * (fleet and unit.brawler))
     target, worth = judgement.best_target(battle, unit, unit.moved > 0)
     x, y = goal(battle, unit)
     if quarry != NOBODY and (unit.brawler or unit.marker != NOBODY or worth < 0.05 * unit.worth):
         enemy = battle.units[quarry]
         if (
             not fleet
-            or rough_gap(unit, enemy) < melee.charge_range(unit) - 2
+            or rough_gap(unit, enemy) < moves.charge_range(unit) - 2
             or moves.wheeled(unit)
         ):
             if not enemy.combat:
                 shooting.volley(battle, unit, enemy, True)
             return
         x, y, target = enemy.x, enemy.y, NOBODY
-    travelling = not _arrived(battle, unit) if unit.marker != NOBODY else unit.moved > 0
-    eager = unit.brawler or (unit.marker != NOBODY and unit.hurried)
+    travelling = not arrived(battle, unit) if unit.marker != NOBODY else unit.moved > 0
+    eager = (unit.brawler or unit.hurried) and worth < 0.15 * unit.worth
     runs = travelling and not (moves.wheeled(unit) or unit.fleeing) and moves.mobile(battle, unit)
-    if runs and (target == NOBODY or (eager and worth < 0.15 * unit.worth)):
+    if runs and (target == NOBODY or eager or (unit.hurried and not unit.on_marker)):
         unit.may_assault &= fleet
         moves.advance(battle, unit, x, y, roll(dice_of(battle, unit), 6), False)
     elif target != NOBODY:
@@ -276,7 +252,7 @@ def shoot(battle: Battle, unit: Unit) -> None:
 
 @kernel
 def assault(battle: Battle, unit: Unit) -> None:
-    quarry = _quarry(battle, unit, melee.charge_range(unit))
+    quarry = _quarry(battle, unit, moves.charge_range(unit))
     if quarry != NOBODY and moves.mobile(battle, unit):
         target = battle.units[quarry if unit.fired_at == NOBODY else unit.fired_at]
         if on_table(target) and (target.number == quarry or unit.brawler):

@@ -1,33 +1,25 @@
-"""Looking units up, counting their models, and what follows when none is left."""
+"""Looking units up, measuring between them, and counting their models."""
 
 import math
 from collections.abc import Iterable
 
-from sim.core.dice import Dice, note
-from sim.core.events import event
+from sim.core.dice import Dice
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
-from sim.magamance.battle.state import Arrival, Battle, Model, Place, Unit
+from sim.magamance.battle import bases
+from sim.magamance.battle.bases import FAR as FAR
+from sim.magamance.battle.state import Battle, Model, Place, Unit
 from sim.magamance.ids import (
     MAX_GUNS,
     NOBODY,
-    Fate,
     Fire,
     Kind,
-    Objective,
     Role,
     Skill,
-    Special,
 )
-from sim.tabletop.crowd import lift
 from sim.tabletop.geometry import length
-from sim.tabletop.sight import BASE_RADIUS
 
-LEAVES = event("leaves", "{who} leaves the table: {state}", who="fighter", state=Place)
-LOST = event("unit_lost", "{unit} is lost: {state}", unit="unit", state=Place)
-RECYCLED = event("recycled", "{unit} goes back into reserve, at full strength", unit="unit")
-
-FAR = 1e9
+_MOB = 10  # a larger one is fearless
 
 
 @inline_kernel
@@ -74,7 +66,8 @@ def armoured(unit: Unit) -> bool:
 @inline_kernel
 def fearless(unit: Unit) -> bool:
     """A character is as fearless as the unit that it leads."""
-    return armoured(unit) or has(unit.own_rules, Skill.FEARLESS)
+    mob = has(unit.own_rules, Skill.MOB_RULE) and unit.alive > _MOB
+    return armoured(unit) or has(unit.own_rules, Skill.FEARLESS) or mob
 
 
 @inline_kernel
@@ -93,20 +86,6 @@ def scoring(unit: Unit) -> bool:
 
 
 @inline_kernel
-def is_hull(model: Model) -> bool:
-    return model.kit.radius > BASE_RADIUS
-
-
-@kernel
-def pick_up(battle: Battle, model: Model) -> None:
-    """It keeps its position, but is in nobody's way."""
-    if is_hull(model):
-        battle.hulls[model.hull].x = FAR
-    else:
-        lift(battle.crowd, model.number)
-
-
-@inline_kernel
 def rough_gap(unit: Unit, other: Unit) -> float:
     """By eye: never more than the true gap between the nearest bases."""
     return length(unit.x - other.x, unit.y - other.y) - unit.spread - other.spread
@@ -121,6 +100,20 @@ def nearest_model(battle: Battle, unit: Unit, x: float, y: float) -> Model:
         if squared < least:
             best, least = rank, squared
     return nth(battle, unit, best)
+
+
+@kernel
+def line_up(battle: Battle, unit: Unit) -> None:
+    """For `nearest_in_line`, which is quicker than `nearest_model` when many ask."""
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        bases.put(battle.lined_up, rank, model.x, model.y, model.kit.radius)
+    bases.close(battle.lined_up, unit.alive)
+
+
+@inline_kernel
+def nearest_in_line(battle: Battle, unit: Unit, model: Model) -> Model:
+    return nth(battle, unit, bases.nearest(battle.lined_up, model.x, model.y))
 
 
 @inline_kernel
@@ -143,9 +136,10 @@ def distance(battle: Battle, unit: Unit, x: float, y: float) -> float:
 @kernel
 def gap(battle: Battle, unit: Unit, other: Unit) -> float:
     least = FAR
+    line_up(battle, other)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        least = min(least, between(model, nearest_model(battle, other, model.x, model.y)))
+        least = min(least, between(model, nearest_in_line(battle, other, model)))
     return least
 
 
@@ -221,115 +215,11 @@ def roll_call(battle: Battle, unit: Unit) -> None:
             unit.any_rules |= model.kit.rules
             unit.leadership = max(unit.leadership, model.kit.ld)
             unit.worth += model.kit.points
-        else:
-            pick_up(battle, model)
     if unit.alive:
         # Like models stand together in a list, so any majority includes the middle one.
         unit.typical = battle.living[unit.lead + (unit.alive - 1) // 2]
         unit.own_rules = nth(battle, unit, unit.alive - 1).kit.rules
+        if has(unit.own_rules, Skill.MOB_RULE):
+            unit.leadership = max(unit.leadership, min(unit.alive, _MOB))
         locate(battle, unit)
         _size_up(battle, unit)
-
-
-@kernel
-def standing(battle: Battle, unit: Unit) -> int:
-    """Its own models, without a character who has joined them."""
-    count = 0
-    for model in span(battle.models, unit.first, unit.end):
-        count += model.wounds > 0
-    return count
-
-
-@kernel
-def kill_points(battle: Battle, unit: Unit) -> float:
-    """What the enemy scores for destroying it."""
-    objective, weights = battle.terms.objective, battle.laws.rules.kill_points
-    if objective == Objective.DESTRUCTION:
-        return unit.points
-    if objective == Objective.WEIGHTED_KILLS:
-        light = unit.role == Role.TROOPS or unit.role == Role.TRANSPORT
-        return weights.hq if unit.role == Role.HQ else weights.troops if light else weights.other
-    return 1.0 if objective < Objective.CAPTURE else 0.0
-
-
-@kernel
-def _recycle(battle: Battle, unit: Unit) -> None:
-    for model in span(battle.models, unit.first, unit.end):
-        model.wounds, model.lost_guns, model.immobilised = model.kit.w, 0, False
-        model.shaken = model.stunned = 0
-    if unit.ride != NOBODY:
-        battle.units[unit.ride].cargo = NOBODY
-    unit.place, unit.arrival, unit.due = Place.RESERVE, Arrival.EDGE, battle.turn + 1
-    unit.ride = unit.cargo = NOBODY
-    roll_call(battle, unit)
-    note(battle.fate, RECYCLED, unit.label)
-
-
-@kernel
-def _lose(battle: Battle, unit: Unit, place: int) -> None:
-    note(battle.fate, LOST, unit.label, place)
-    unit.place, unit.alive, unit.combat, unit.pinned, unit.fleeing = place, 0, 0, 0, False
-    unit.fate = max(unit.fate, Fate.MAULED if place == Place.FLED else Fate.WIPED_OUT)
-    battle.sides[1 - unit.side].score += kill_points(battle, unit)
-    if (special(battle, Special.ENDLESS_TROOPS) and unit.role == Role.TROOPS) or (
-        special(battle, Special.ENDLESS_WAR) and not armoured(unit)
-    ):
-        _recycle(battle, unit)
-
-
-@kernel
-def _part(battle: Battle, unit: Unit) -> Unit:
-    """Make the unit's character a unit of its own again, in the same plight."""
-    escort = battle.units[unit.escort]
-    unit.escort, unit.lead = NOBODY, unit.first
-    escort.place, escort.ride, escort.combat = unit.place, unit.ride, unit.combat
-    escort.fleeing, escort.pinned, escort.mustered = unit.fleeing, unit.pinned, unit.mustered
-    escort.fought, escort.fired_at = unit.fought, unit.fired_at
-    escort.moved, escort.charged, escort.may_assault = unit.moved, unit.charged, unit.may_assault
-    roll_call(battle, escort)
-    return escort
-
-
-@kernel
-def recount(battle: Battle, unit: Unit, lost_as: int) -> None:
-    """Take the fallen away. A character and the unit that it leads are each lost by themselves."""
-    if unit.escort != NOBODY and not (
-        standing(battle, unit) and standing(battle, battle.units[unit.escort])
-    ):
-        escort = _part(battle, unit)
-        if not escort.alive:
-            escort.ride = NOBODY
-            _lose(battle, escort, lost_as)
-        elif unit.place == Place.EMBARKED:
-            battle.units[unit.ride].cargo, unit.ride = escort.number, NOBODY
-    roll_call(battle, unit)
-    if not unit.alive:
-        _lose(battle, unit, lost_as)
-
-
-@kernel
-def count_loss(battle: Battle, model: Model) -> None:
-    side = battle.sides[battle.units[model.unit].side]
-    model.wounds = 0
-    side.losses += 1
-    side.points_lost += model.kit.points
-
-
-@kernel
-def take_off(battle: Battle, unit: Unit, place: int) -> None:
-    """Lift a unit from the table, unharmed."""
-    for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        pick_up(battle, model)
-        if on_table(unit):
-            note(battle.fate, LEAVES, model.label, place)
-    unit.place = place
-
-
-@kernel
-def remove(battle: Battle, unit: Unit, place: int) -> None:
-    """The whole unit is lost at once."""
-    take_off(battle, unit, place)
-    for rank in range(unit.alive):
-        count_loss(battle, nth(battle, unit, rank))
-    recount(battle, unit, place)

@@ -86,6 +86,9 @@ class MissionRules(Settings):
     ] = printed("Where its markers lie; with none, the players place them", ())
     first: First = printed("Who has the first turn", First.ATTACKER)
     deploys_first: First = printed("Who deploys first; roll_off follows first", First.ATTACKER)
+    picks_zones: bool = printed(
+        "The winner of a roll-off picks among the zones' mirror images", False
+    )
     initiative: int = printed("The roll printed for seizing the initiative; 0: none", 0, ge=0, le=6)
     special: Annotated[tuple[str, ...], special_rules(Special), Legal(", ".join(Special.ids()))] = (
         printed("Special rules", ())
@@ -128,6 +131,8 @@ class BaseRules(Settings):
     reserves: int = stand_in("Roll for reserves on turn 2; 1 less each turn", 4, ge=1, le=7)
     cover: int = stand_in("Save of woods, ruins and intervening units", 4, ge=2, le=7)
     light_cover: int = stand_in("Save of hedges", 5, ge=2, le=7)
+    wire_cover: int = stand_in("Save of barbed wire", 6, ge=2, le=7)
+    fortified_cover: int = stand_in("Save of sandbags, dragon's teeth and trenches", 3, ge=2, le=7)
     night_sight: float = stand_in("Inches seen at night for each pip of 2d6", 3, ge=1, le=12)
     feel_no_pain: int = stand_in("Roll to ignore a wound", 4, ge=2, le=7)
     infiltration: float = stand_in("Inches from enemies that see infiltrators", 18, ge=2, le=36)

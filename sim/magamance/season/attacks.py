@@ -1,17 +1,16 @@
 """Which territories may be attacked, which are, and the mission that follows."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from sim.core.dice import note, roll
+from sim.core.dice import note, roll, word
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
 from sim.magamance.ids import NOBODY
 from sim.magamance.keys.league import TargetPolicy, TargetScope, Tier
-from sim.magamance.season import sectors
+from sim.magamance.season import bits, sectors
 from sim.magamance.season.sectors import HQ, SECONDARIES, TERTIARIES
-from sim.magamance.season.state import Claim, League, Season
+from sim.magamance.season.state import Claim, League, Player, Season
 
 TARGETS = event(
     "target",
@@ -23,22 +22,42 @@ TARGETS = event(
     tier=Tier,
 )
 
-_MOST_PASSED = sectors.TERRITORIES - 1
 _NEIGHBOURS = np.array(sectors.neighbours(), np.uint16)
-_COUNTS = np.array([land.bit_count() for land in range(sectors.WHOLE + 1)], np.uint8)
 
 
 @inline_kernel
-def _targets(season: Season, by: int, against: int, sector: int, tiers: int) -> int:
-    """Tertiaries need no border. `tiers`: the territories of the wanted tiers."""
-    reachable = TERTIARIES | _NEIGHBOURS[season.players[by].held[sector]]
-    return int(season.players[against].held[sector] & reachable & tiers)
+def _words(league: League) -> int:
+    return (league.players + 3) >> 2
 
 
 @inline_kernel
-def _scope(league: League, season: Season, by: int, against: int) -> int:
-    home = league.rulings.target_scope == TargetScope.HOME
-    return 1 << by | 1 << against if home else season.players[against].sectors
+def _placed(land: int, sector: int, number: int) -> int:
+    """Territories of a sector, as they stand in one word of the map."""
+    return (land << sectors.BITS * (sector & 3)) * (sector >> 2 == number)
+
+
+@inline_kernel
+def _land(player: Player, sector: int) -> int:
+    four: int = player.held[word(sector >> 2)]
+    return four >> sectors.BITS * (sector & 3) & sectors.WHOLE
+
+
+@inline_kernel
+def change_hands(player: Player, sector: int, land: int) -> None:
+    """The player gains these territories, or loses them."""
+    number = sector >> 2
+    player.held[word(number)] ^= _placed(land, sector, number)
+    borders = TERTIARIES | _NEIGHBOURS[word(_land(player, sector))]
+    elsewhere = player.reach[word(number)] & ~_placed(sectors.WHOLE, sector, number)
+    player.reach[word(number)] = elsewhere | _placed(borders, sector, number)
+
+
+@kernel
+def settle_in(league: League, player: Player) -> None:
+    """Give a player who holds nothing its own sector. Tertiaries need no border."""
+    for number in range(_words(league)):
+        player.reach[number] = TERTIARIES * bits.EACH_QUARTER
+    change_hands(player, player.number, sectors.WHOLE)
 
 
 @inline_kernel
@@ -60,54 +79,55 @@ def _of_tier(tier: int) -> int:
     return HQ if tier == Tier.HQ else SECONDARIES if tier == Tier.SECONDARY else TERTIARIES
 
 
-@kernel
+@inline_kernel
 def _offered(league: League, season: Season, by: int, against: int) -> int:
-    """The territories that can be attacked in any sector."""
-    land, scope = 0, _scope(league, season, by, against)
-    while scope:
-        land |= _targets(season, by, against, trailing_zeros(scope), sectors.WHOLE)
-        scope &= scope - 1
-    return land
+    """Fill `season.choices`, and give the territories that are there in any sector."""
+    one, other, land = season.players[word(by)], season.players[word(against)], 0
+    for number in range(_words(league)):
+        targets = other.held[number] & one.reach[number]
+        if league.rulings.target_scope == TargetScope.HOME:
+            targets &= _placed(sectors.WHOLE, by, number) | _placed(sectors.WHOLE, against, number)
+        season.choices[number] = targets
+        land |= targets
+    land |= land >> 2 * sectors.BITS
+    return (land | land >> sectors.BITS) & sectors.WHOLE
+
+
+@inline_kernel
+def _resists(season: Season, by: int, against: int) -> bool:
+    return _land(season.players[word(against)], by) & HQ != 0
 
 
 @kernel
 def best_tier(league: League, season: Season, by: int, against: int) -> int:
-    lost_hq = season.players[against].held[by] & HQ
-    return Tier.RESISTANCE if lost_hq else _tier_of(_offered(league, season, by, against))
+    tier = _tier_of(_offered(league, season, by, against))
+    return Tier.RESISTANCE if _resists(season, by, against) else tier
 
 
-@kernel
+@inline_kernel
 def _draw_target(league: League, season: Season, claim: Claim, tiers: int, resists: bool) -> None:
-    """By lot. A player who `resists` has its own lost HQ among the targets."""
-    game, choices, count, total = season.game, season.choices, 0, 0
-    scope, claim.tier = _scope(league, season, claim.by, claim.against), NOBODY
-    while scope:
-        sector = trailing_zeros(scope)
-        scope &= scope - 1
-        land = _targets(season, claim.by, claim.against, sector, tiers)
-        land |= HQ * (resists & (sector == claim.by))
-        for ally in span(game.claims, 0, game.claim_count * (game.seat_count > 2)):
-            if ally.by != claim.by and ally.tier != NOBODY and ally.sector == sector:
-                land &= ~(1 << ally.territory)
-        choices[count].sector, choices[count].land, choices[count].before = sector, land, total
-        count, total = count + (land != 0), total + int(_COUNTS[land])
+    """By lot among the choices of these tiers. One who `resists` adds its own lost HQ."""
+    choices, total, claim.tier = season.choices, 0, NOBODY
+    for number in range(_words(league)):
+        choices[number] &= tiers * bits.EACH_QUARTER
+        choices[number] |= _placed(HQ * resists, claim.by, number)
+        total += bits.size(choices[number])
     if not total:
         return
-    lot = roll(season.lots, total) - 1
-    while choices[count - 1].before > lot:
-        count -= 1
-    land, claim.sector = int(choices[count - 1].land), choices[count - 1].sector
-    for rank in range(_MOST_PASSED):  # a fixed count, which the processor never guesses wrong
-        land &= land - (rank < lot - choices[count - 1].before)
-    claim.territory = trailing_zeros(land)
-    own_hq = resists and claim.sector == claim.by and claim.territory == 0
+    lot, chosen, rank = roll(season.lots, total) - 1, 0, 0
+    for number in range(_words(league)):
+        chosen, rank = (number, lot) if lot >= 0 else (chosen, rank)
+        lot -= bits.size(choices[number])
+    bit = 64 * chosen + bits.member(choices[word(chosen)], rank)
+    claim.sector, claim.territory = bit >> 4, bit & 15
+    own_hq = resists & (claim.sector == claim.by) & (claim.territory == 0)
     claim.tier = Tier.RESISTANCE if own_hq else _tier_of(1 << claim.territory)
 
 
 @kernel
 def _declare_alone(league: League, season: Season, claim: Claim) -> None:
     policy, land = league.rulings.target_policy, _offered(league, season, claim.by, claim.against)
-    resists, tiers = season.players[claim.against].held[claim.by] & HQ != 0, sectors.WHOLE
+    resists, tiers = _resists(season, claim.by, claim.against), sectors.WHOLE
     if policy == TargetPolicy.HIGHEST:
         tiers = 0 if resists else _of_tier(_tier_of(land))
     elif policy == TargetPolicy.LOWEST and land & ~HQ:
@@ -124,6 +144,11 @@ def _declare_together(league: League, season: Season) -> None:
             claim.tier = NOBODY
         everyone = True
         for claim in span(game.claims, 0, game.claim_count):
+            _offered(league, season, claim.by, claim.against)
+            for ally in span(game.claims, 0, game.claim_count):
+                taken = (ally.by != claim.by) & (ally.tier != NOBODY)
+                land = _placed(taken << ally.territory, ally.sector, ally.sector >> 2)
+                season.choices[word(ally.sector >> 2)] &= ~land
             _draw_target(league, season, claim, _of_tier(tier), False)
             if claim.tier == NOBODY and tier:
                 everyone = False

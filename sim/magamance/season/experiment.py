@@ -10,7 +10,8 @@ from sim.core.experiment import Engine, Metric
 from sim.core.language import later
 from sim.core.settings import FileName, Legal, group, stand_in
 from sim.magamance import fielding, lists
-from sim.magamance.battle.experiment import SIDES, check_stock, unplayed
+from sim.magamance.battle import warnings
+from sim.magamance.battle.experiment import SIDES, check_stock
 from sim.magamance.ids import MAX_POINTS, MAX_UNITS
 from sim.magamance.keys.battle import BattleSettings, known
 from sim.magamance.keys.league import (
@@ -157,7 +158,7 @@ class Magamance(_Entrants):
 
     def warnings(self) -> Sequence[str]:
         changed = self.departures()
-        found = unplayed(
+        found = warnings.unplayed(
             self,
             list(self.rules.missions),
             [unit for army in self.armies for unit in self.units(army)],
@@ -166,6 +167,10 @@ class Magamance(_Entrants):
         found += fielding.in_a_season(
             self.fielded(), self.points, None if played else fitted.losses
         )
+        missions = list(dict.fromkeys(m for tier in Tier.ids() for m in self.missions_of(tier)))
+        for name, army in self.fielded().items():
+            units = lists.army_list(self, army, 0)
+            found += warnings.of_a_league_army(self.stocked(), missions, name, units)
         if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
             found.append(
                 later(

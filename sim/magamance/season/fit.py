@@ -3,41 +3,31 @@
 import itertools
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import tomli_w
-from numpy.typing import NDArray
 from scipy import optimize, special
 
-from sim.core import keys, language
-from sim.core.batch import seed_key
-from sim.core.experiment import Metric
+from sim.core import language
 from sim.core.language import say
 from sim.core.metric_names import french_name
-from sim.core.player import Player
 from sim.core.version import __version__
-from sim.magamance.battle.experiment import SIDES, Mission
 from sim.magamance.ids import Fate
+from sim.magamance.keys.league import Tier
+from sim.magamance.season.odds import HEADING
+from sim.magamance.season.samples import Army, Floats, Sampler
 
 if TYPE_CHECKING:
     from sim.magamance.season.experiment import Magamance
 
-Floats = NDArray[np.float64]
-
 _LEAD = 0.15  # in army points, for each side in turn
 _HELD_OUT = 60  # match-ups, each played this many times more often than a fitted one
 _HELD_OUT_FACTOR = 5
+_TEAMS = 36  # match-ups of each kind of team game
 _PRIOR = 1.5  # the spread, in log-odds, that a match-up is expected to have
-
-
-class _Observed(Mission):
-    fate_columns: ClassVar[bool] = True
-
-    def metrics(self) -> list[Metric]:
-        fates = [Metric(f"{side}.{unit.name}") for side in SIDES for unit in self.units(side)]
-        return [*super().metrics(), *fates]
 
 
 @dataclass
@@ -63,7 +53,11 @@ def _summary(facts: dict[str, Any]) -> list[str]:
             n=facts["battles"],
             seed=facts["seed"],
         ),
-        say("On {n:,} other battles, in {pairs} match-ups:", n=facts["held_out"], pairs=_HELD_OUT),
+        say(
+            "On {n:,} other battles, in {pairs} match-ups:",
+            n=facts["held_out"],
+            pairs=_HELD_OUT + 2 * _TEAMS,
+        ),
     ]
     for row in facts["rows"]:
         name = french_name(row["metric"]) if language.french() else row["metric"]
@@ -99,100 +93,117 @@ def _row(metric: str, values: Floats, trials: int) -> dict[str, Any]:
     return {"metric": metric, "mean": mean, "low": low, "high": high, "trials": trials}
 
 
+@dataclass
+class _Model:
+    pairs: list[tuple[str, str]]
+    missions: dict[str, Floats]  # as `_fit_mission` gives them
+    fates: dict[tuple[str, str], Floats]  # by army and unit: chances by outcome, then fate
+
+    def chances(self, mission: str, sides: Sequence[Sequence[Army]]) -> Floats:
+        values = self.missions[mission]
+        pairs = [(one, other) for one, _ in sides[0] for other, _ in sides[1]]
+        edge = np.mean([values[self.pairs.index(pair)] for pair in pairs])
+        own, enemy = (sum(points for _, points in side) for side in sides)
+        return _chances(np.array(edge + values[-2] * 2 * (own - enemy) / (own + enemy)), values[-1])
+
+
+def _with_lead(season: "Magamance", pair: tuple[str, str], lead: float) -> list[Army]:
+    return [
+        (army, round(season.points * (1 + s * lead / 2)))
+        for army, s in zip(pair, (1, -1), strict=True)
+    ]
+
+
+def _fitted(season: "Magamance", sampler: Sampler, trials: int) -> _Model:
+    armies, leads = season.fielded(), np.array([_LEAD, -_LEAD])
+    model = _Model(
+        list(itertools.product(armies, armies)), {}, defaultdict(lambda: np.ones((3, 3)))
+    )
+    for mission in season.rules.missions:
+        counts = []
+        for pair, lead in itertools.product(model.pairs, leads):
+            sample = sampler.duel(mission, _with_lead(season, pair, lead), trials, "fitted")
+            counts.append(sample.results)
+            for army, units in zip(pair, sample.fates, strict=True):
+                for unit, fates in units.items():
+                    model.fates[army, unit] += fates
+        model.missions[mission] = _fit_mission(np.reshape(counts, (-1, len(leads), 3)), leads)
+    model.fates = {key: seen / seen.sum(1, keepdims=True) for key, seen in model.fates.items()}
+    return model
+
+
+def _duel_errors(
+    season: "Magamance", sampler: Sampler, model: _Model, count: int, lots: random.Random
+) -> dict[str, Floats]:
+    """Squared, for each match-up."""
+    missions, seen, said, units = list(model.missions), [], [], []
+    for number in range(_HELD_OUT):
+        mission, pair = missions[number % len(missions)], lots.choice(model.pairs)
+        armies = _with_lead(season, pair, lots.uniform(-0.1, 0.1))
+        sample = sampler.duel(mission, armies, count, number)
+        win, loss, draw = chances = model.chances(mission, [[army] for army in armies])
+        seen.append(sample.results / count)
+        said.append(chances)
+        gaps = [
+            fates.sum(0) / count - np.array(outcomes) @ model.fates[army, unit]
+            for army, outcomes, fielded in zip(
+                pair, ((win, draw, loss), (loss, draw, win)), sample.fates, strict=True
+            )
+            for unit, fates in fielded.items()
+            if (army, unit) in model.fates
+        ]
+        units.append(np.mean(np.square(gaps), 0))
+    rates, errors = np.array(seen), (np.array(seen) - said) ** 2
+    return {
+        "win": errors[:, :2].mean(1),
+        "draw": errors[:, 2],
+        "win_by_sampling_alone": (rates * (1 - rates))[:, :2].mean(1) / (count - 1),
+        "win_with_no_model": ((rates - rates.mean(0)) ** 2)[:, :2].mean(1),
+        "unit_wiped_out": np.array(units)[:, Fate.WIPED_OUT],
+        "unit_hurt": np.array(units)[:, Fate.FIT],
+    }
+
+
+def _team_errors(
+    season: "Magamance", sampler: Sampler, model: _Model, count: int, lots: random.Random
+) -> dict[str, Floats]:
+    """Likewise. Teams play no Résistance mission."""
+    armies, errors = list(season.fielded()), defaultdict(list)
+    missions = [m for tier in Tier.ids()[: Tier.RESISTANCE] for m in season.missions_of(tier)]
+    allies = [season.rules.allied] * 2
+    formats = {"win_two_against_one": [season.rules.alone], "win_two_against_two": allies}
+    for number, (metric, others) in itertools.product(range(_TEAMS), formats.items()):
+        sides = [[(lots.choice(armies), points) for points in side] for side in (allies, others)]
+        lots.shuffle(sides)
+        mission = missions[number * len(missions) // _TEAMS]
+        gaps = sampler.teams(mission, sides, count) / count - model.chances(mission, sides)
+        errors[metric].append(np.mean(gaps[:2] ** 2))
+    return {metric: np.array(squares) for metric, squares in errors.items()}
+
+
 def fit(season: "Magamance", trials: int, seed: int) -> Fit:
     """`trials`: battles for each mission, pair of armies and lead in points."""
-    shared = {key.name for key, _ in keys.walk(Mission())}
-    own = ("armies.", "profiles.", "weapons.", "doctrines.", "rules.missions.")
-    base = _Observed().changed(
-        {k: v for k, v in season.departures().items() if k in shared or k.startswith(own)}
-    )
-    armies, missions = season.fielded(), list(season.rules.missions)
-    pairs, leads = list(itertools.product(armies, armies)), np.array([_LEAD, -_LEAD])
-    fates: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros((3, 3)))
-
-    def play(mission: str, pair: tuple[str, str], lead: float, count: int, fitted: bool) -> Floats:
-        changes: dict[str, Any] = {"mission": mission}
-        for side, army, sign in zip(SIDES, pair, (1, -1), strict=True):
-            points = round(season.points * (1 + sign * lead / 2))
-            changes |= {
-                f"{side}.army": armies[army],
-                f"{side}.points": points,
-                f"{side}.doctrine": season.doctrine,
-            }
-        battle = base.changed(changes)
-        player = Player(battle, seed_key(seed, f"{changes} {fitted}"))
-        rows = np.concatenate(
-            [
-                player.rows(at, min(player.most, count - at)).copy()
-                for at in range(0, count, player.most)
-            ]
-        )
-        column = len(Mission.metrics(battle))
-        for number, side in enumerate(SIDES * fitted):
-            outcomes = rows[:, 2] + 2 * rows[:, 1 - number]
-            for unit, models in zip(battle.units(side), battle.bought(side), strict=False):
-                if models:
-                    np.add.at(fates[pair[number], unit.name], (outcomes, rows[:, column]), 1)
-                column += 1
-        results: Floats = rows[:, :3].sum(0).astype(float)
-        return results
-
-    fitted = {
-        mission: _fit_mission(
-            np.array(
-                [[play(mission, pair, lead, trials, True) for lead in leads] for pair in pairs]
-            ),
-            leads,
-        )
-        for mission in missions
-    }
-    lots, count, seen, said = random.Random(seed), _HELD_OUT_FACTOR * trials, [], []
-    for number in range(_HELD_OUT):
-        mission, pair, lead = (
-            missions[number % len(missions)],
-            lots.randrange(len(pairs)),
-            lots.uniform(-0.1, 0.1),
-        )
-        values = fitted[mission]
-        seen.append(play(mission, pairs[pair], lead, count, False) / count)
-        said.append(_chances(np.array(values[pair] + values[-2] * lead), values[-1]))
-    rates, held_out = np.array(seen), _HELD_OUT * count
-    errors = (rates - np.array(said)) ** 2
-    rows = [
-        _row("rms_error.win", errors[:, :2].mean(1), held_out),
-        _row("rms_error.draw", errors[:, 2], held_out),
-        _row(
-            "rms_error.win_by_sampling_alone",
-            (rates * (1 - rates))[:, :2].mean(1) / (count - 1),
-            held_out,
-        ),
-        _row(
-            "rms_error.win_with_no_model", ((rates - rates.mean(0)) ** 2)[:, :2].mean(1), held_out
-        ),
-    ]
-    battles = len(missions) * len(pairs) * len(leads) * trials
+    sampler, lots, count = Sampler(season, seed), random.Random(seed), _HELD_OUT_FACTOR * trials
+    model = _fitted(season, sampler, trials)
+    errors = _duel_errors(season, sampler, model, count, lots)
+    errors |= _team_errors(season, sampler, model, count, lots)
     facts = {
         "experiment": season.name,
         "seed": seed,
         "version": __version__,
-        "battles": battles,
-        "held_out": held_out,
-        "rows": rows,
+        "battles": len(model.missions) * len(model.pairs) * 2 * trials,
+        "held_out": (_HELD_OUT + 2 * _TEAMS) * count,
+        "rows": [_row(f"rms_error.{k}", v, len(v) * count) for k, v in errors.items()],
     }
-    return Fit(_written(fitted, pairs, fates, str(Fit("", facts, "en"))), facts)
+    return Fit(_written(model, str(Fit("", facts, "en"))), facts)
 
 
-def _written(
-    fitted: dict[str, Floats],
-    pairs: list[tuple[str, str]],
-    fates: dict[tuple[str, str], Floats],
-    summary: str,
-) -> str:
+def _written(model: _Model, summary: str) -> str:
     def quoted(name: str) -> str:
         return tomli_w.dumps({name: 0}).rpartition(" = ")[0]
 
-    lines = [f"# {line}" for line in ["Written by `sim fit magamance`.", *summary.splitlines()]]
-    for mission, values in fitted.items():
+    lines = [HEADING, *(f"# {line}" for line in summary.splitlines())]
+    for mission, values in model.missions.items():
         lines += [
             "",
             f"[missions.{quoted(mission)}]",
@@ -200,14 +211,14 @@ def _written(
             f"slope = {values[-2]:.2f}",
         ]
         for army, cells in itertools.groupby(
-            zip(pairs, values, strict=False), lambda cell: cell[0][0]
+            zip(model.pairs, values, strict=False), lambda cell: cell[0][0]
         ):
             edges = ", ".join(f"{quoted(pair[1])} = {edge:.2f}" for pair, edge in cells)
             lines.append(f"edges.{quoted(army)} = {{ {edges} }}")
-    for army, units in itertools.groupby(sorted(fates), lambda key: key[0]):
+    for army, units in itertools.groupby(sorted(model.fates), lambda key: key[0]):
         lines += ["", f"[losses.{quoted(army)}]"]
         for key in units:
-            shares = (fates[key] + 1) / (fates[key] + 1).sum(1, keepdims=True)
+            shares = model.fates[key]
             wiped_out, hurt = (
                 shares[:, Fate.WIPED_OUT].round(3).tolist(),
                 (1 - shares[:, Fate.FIT]).round(3).tolist(),

@@ -3,12 +3,12 @@
 from sim.core.batch import Batch
 from sim.core.dice import deal, note, roll, uniform
 from sim.core.events import event
-from sim.core.kernel import Row, kernel
+from sim.core.intrinsics import clear
+from sim.core.kernel import Row, inline_kernel, kernel
 from sim.core.names import Choice
 from sim.core.spans import span
 from sim.magamance.ids import NOBODY, Outcome
 from sim.magamance.keys.league import MAX_HQ_ADVANTAGES, ScoringTier, TerritoryPoints, Tier
-from sim.magamance.rosters import buy
 from sim.magamance.season import attacks, pairing, sectors, veterans
 from sim.magamance.season.state import League, Player, Season, Seat
 
@@ -43,6 +43,7 @@ TAKES = event(
 )
 
 DRAWN = 2
+ENTITLEMENTS = 3 * (MAX_HQ_ADVANTAGES + 1)
 
 
 @kernel
@@ -57,21 +58,13 @@ def begin(league: League, season: Season, batch: Batch, trial: int) -> None:
         season.games[tier] = 0
     for number in range(league.players):
         player, entrant = season.players[number], league.entrants[number]
+        clear(player)
         drawn = league.least_attendance + (1 - league.least_attendance) * uniform(season.turnout)
         army = roll(season.turnout, league.army_count) - 1
         player.attendance = drawn if entrant.attendance < 0 else entrant.attendance
         player.number, player.army = number, army if entrant.army == NOBODY else entrant.army
-        player.last_opponents = player.points = player.games = player.half_wins = 0
-        player.territories, player.hqs, player.sectors, player.budget = (
-            sectors.TERRITORIES,
-            1,
-            1 << number,
-            0.0,
-        )
-        for sector in range(league.players):
-            player.held[sector] = sectors.WHOLE * (sector == number)
-        for unit in range(league.rosters[player.army].count):
-            player.learnt[unit], player.company.skills[unit], player.tables[unit] = 0, 0, NOBODY
+        player.territories, player.hqs = sectors.TERRITORIES, 1
+        attacks.settle_in(league, player)
 
 
 @kernel
@@ -106,24 +99,19 @@ def next_game(league: League, season: Season) -> bool:
     return True
 
 
+@inline_kernel
+def entitlement(season: Season, seat: Seat) -> int:
+    """Which of the `ENTITLEMENTS`: by the HQs that count, then by the size of the list."""
+    game = season.game
+    alone = (game.seat_count == 3) & (seat.player == game.seats[0].player)
+    hqs = min(season.players[seat.player].hqs, MAX_HQ_ADVANTAGES)
+    return 3 * hqs + (game.seat_count > 2) + alone
+
+
 @kernel
-def equip(league: League, season: Season, seat: Seat, handicap: float) -> Player:
-    """Buy the player's list for this game, with the advantage of the HQs held."""
-    game, player = season.game, season.players[seat.player]
-    points = league.points if game.seat_count == 2 else league.allied
-    if game.seat_count == 3 and seat.player == game.seats[0].player:
-        points = league.alone
-    budget = (
-        points * handicap * (1 + league.rulings.hq_advantage * min(player.hqs, MAX_HQ_ADVANTAGES))
-    )
-    if budget != player.budget:
-        player.budget, player.veteran_points = budget, 0.0
-        buy(league.rosters[player.army], budget, player.company)
-        for unit in range(league.rosters[player.army].count):
-            player.veteran_points += (
-                veterans.skill_count(player, unit) * player.company.points[unit]
-            )
-    return player
+def army_points(league: League, entitled: int) -> float:
+    points = (league.points, league.allied, league.alone)[entitled % 3]
+    return points * (1 + league.rulings.hq_advantage * (entitled // 3))
 
 
 @kernel
@@ -140,19 +128,18 @@ def _conquer(league: League, season: Season, player: Player) -> None:
                 season.players[claim.against],
                 league.rulings.territory_points == TerritoryPoints.NET,
             )
-            player.held[claim.sector] |= 1 << claim.territory
-            loser.held[claim.sector] ^= 1 << claim.territory
-            player.sectors |= 1 << claim.sector
+            attacks.change_hands(player, claim.sector, 1 << claim.territory)
+            attacks.change_hands(loser, claim.sector, 1 << claim.territory)
             player.territories, loser.territories = player.territories + 1, loser.territories - 1
             player.points, loser.points = player.points + net, loser.points - net
-            if claim.tier >= Tier.HQ:
-                player.hqs, loser.hqs = player.hqs + 1, loser.hqs - 1
+            hq = claim.tier >= Tier.HQ
+            player.hqs, loser.hqs = player.hqs + hq, loser.hqs - hq
             note(season.lots, TAKES, player.number, claim.territory, claim.sector)
 
 
 @kernel
 def settle(league: League, season: Season) -> None:
-    """Once the game has its winner, and each company its fates."""
+    """Once the game has its winner, and each seat the fates of its units."""
     game = season.game
     season.games[game.tier] += 1
     for seat in span(game.seats, 0, game.seat_count):
@@ -169,7 +156,7 @@ def settle(league: League, season: Season) -> None:
             player.last_opponents |= int(other.side != seat.side) << other.player
         if outcome == Outcome.WIN:
             _conquer(league, season, player)
-        veterans.review(league, season, player, league.tiers[game.tier].veterans[outcome])
+        veterans.review(league, season, seat, league.tiers[game.tier].veterans[outcome])
 
 
 @kernel
@@ -185,7 +172,7 @@ def write(league: League, season: Season, row: Row) -> None:
         row[column + players + player.number] = player.games
         row[column + 2 * players + player.number] = player.territories
         for unit in range(league.rosters[player.army].count):
-            skills += veterans.skill_count(player, unit)
+            skills += player.skills[unit]
     column += 3 * players
     for tier in range(4):
         row[column + tier] = season.games[tier]

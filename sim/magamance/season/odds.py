@@ -8,10 +8,11 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from sim.core.errors import InputError
-from sim.core.files import read_text
+from sim.core.files import read_bytes, read_text
 from sim.core.loaded import Loaded, id_or_file
 
 SHIPPED = "shipped"
+HEADING = "# Written by `sim fit magamance`."
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 
@@ -68,3 +69,9 @@ def _shipped() -> Odds:
 
 def load(name: OddsName) -> Odds:
     return name.content if isinstance(name, Loaded) else _shipped()
+
+
+def check_replaceable(path: Path) -> None:
+    """Only odds are ever written over."""
+    if path.exists() and not (path.is_file() and read_bytes(path).startswith(HEADING.encode())):
+        raise InputError(f"{path} is not from `sim fit`; choose another --out.", "out")

@@ -8,13 +8,39 @@ from sim.core.experiment import Engine
 from sim.core.records import pack
 from sim.magamance import fielding, lists
 from sim.magamance.battle import packing as battles
-from sim.magamance.ids import NOBODY, Outcome, Skill
-from sim.magamance.keys.league import Battles, Tier
+from sim.magamance.ids import MAX_UNITS, NOBODY, Outcome, Skill, bits
+from sim.magamance.keys.league import Battles, Tier, Veterans
 from sim.magamance.season import odds
-from sim.magamance.season.state import MAX_FIELDED
+from sim.magamance.season.state import CERTAIN, MAX_FIELDED
 
 if TYPE_CHECKING:
     from sim.magamance.season.experiment import Magamance
+
+
+def _training(veterans: Veterans, rosters: list[dict[str, Any]]) -> dict[str, Any]:
+    """The tables of skills. A set of skills is held as the bits of a table's faces."""
+    written = (veterans.manoeuvre, veterans.melee, veterans.gunnery, veterans.crew)
+    tables = [faces.by_face(table, Skill.parse) for table in written]
+    liked = {Skill.parse(skill): place for place, skill in enumerate(veterans.preference)}
+    preferred, trainees = list[int](), list[dict[str, Any]]()
+
+    def faces_of(table: list[Skill], skills: int) -> int:
+        return bits(face for face, skill in enumerate(table) if skills >> skill & 1)
+
+    for table in tables:
+        order = sorted(range(6), key=[liked.get(skill, len(liked)) for skill in table].__getitem__)
+        preferred += [next((f for f in order if not held >> f & 1), 0) for held in range(64)]
+    for roster in rosters:
+        for entry in (roster["entries"][unit] for unit in roster["by_cost"]):
+            innate = [faces_of(table, entry["innate"]) for table in tables]
+            trainees.append({"table": entry["table"], "innate": innate})
+        trainees += [{}] * (MAX_UNITS - roster["count"])
+    return {
+        "skills": [skill for table in tables for skill in table],
+        "faces": [faces_of(table, 1 << skill) for table in tables for skill in table],
+        "preferred": preferred,
+        "trainees": trainees,
+    }
 
 
 def _league(season: "Magamance") -> dict[str, Any]:
@@ -38,9 +64,10 @@ def _league(season: "Magamance") -> dict[str, Any]:
         }
         for player in season.entrants()
     ]
-    veterans = rules.veterans
-    tables = (veterans.manoeuvre, veterans.melee, veterans.gunnery, veterans.crew)
-    liked = veterans.preference[::-1]
+    veterans, rosters = (
+        rules.veterans,
+        [lists.roster(season, season.units(army)) for army in armies.values()],
+    )
     return {
         "players": season.players,
         "evenings": season.evenings,
@@ -51,11 +78,11 @@ def _league(season: "Magamance") -> dict[str, Any]:
         "army_count": len(season.armies),  # those that a player may draw
         "rulings": season.rulings,
         "skills_lost": [0, veterans.mauled, veterans.wiped_out],
-        "skills": [skill for table in tables for skill in faces.by_face(table, Skill.parse)],
-        "skill_worth": [liked.index(skill) + 1 if skill in liked else 0 for skill in Skill.ids()],
         "tiers": tiers,
         "entrants": entrants,
-        "rosters": [lists.roster(season, season.units(army)) for army in armies.values()],
+        "rosters": rosters,
+        "most_units": max(roster["count"] for roster in rosters),
+        **_training(veterans, rosters),
     }
 
 
@@ -80,10 +107,14 @@ def _losses(season: "Magamance", fitted: odds.Odds, army: str) -> list[dict[str,
 
     def chances(fate: str, outcome: int) -> list[int]:
         average = fmean(getattr(unit, fate)[outcome] for unit in every)
-        return [
-            round(65535 * (getattr(known[u.name], fate)[outcome] if u.name in known else average))
-            for u in units
+        shares = [
+            getattr(known[u.name], fate)[outcome] if u.name in known else average
+            for u in sorted(units, key=lambda unit: -unit.points)
         ]
+        words = [0] * (MAX_UNITS // 4)
+        for rank, share in enumerate(shares):
+            words[rank // 4] |= round(CERTAIN * share) << 16 * (rank % 4)
+        return words
 
     return [{fate: chances(fate, outcome) for fate in ("wiped_out", "hurt")} for outcome in Outcome]
 

@@ -11,9 +11,12 @@ from sim.core.records import Record, Slots
 from sim.core.spans import span
 from sim.magamance.battle import muster
 from sim.magamance.battle.state import Battle, Laws, Terms
+from sim.magamance.ids import Fate
 from sim.magamance.keys.armies import Doctrine
 from sim.magamance.keys.battle import MAX_MISSIONS
+from sim.magamance.rosters import Company, buy
 from sim.magamance.season import league as rules
+from sim.magamance.season import veterans
 from sim.magamance.season.state import League, Season
 
 
@@ -28,6 +31,7 @@ class Setup(Record):
 class Campaign(Record):
     season: Season
     battle: Battle
+    companies: Annotated[list[Company], Slots(4)]  # by seat
     firsts: Annotated[list[int], Slots(4)]  # of each seat's units
     ends: Annotated[list[int], Slots(4)]
 
@@ -48,6 +52,36 @@ def _handicap(setup: Setup, season: Season, side: int) -> float:
 
 
 @kernel
+def _enlist(setup: Setup, campaign: Campaign, number: int) -> None:
+    """The army of the player in this seat."""
+    league, season, company = setup.league, campaign.season, campaign.companies[number]
+    seat = season.game.seats[number]
+    player = season.players[seat.player]
+    roster = league.rosters[player.army]
+    points = rules.army_points(league, rules.entitlement(season, seat))
+    buy(roster, points * _handicap(setup, season, seat.side), company)
+    for rank in range(roster.count):
+        company.skills[roster.by_cost[rank]] = veterans.skills_of(league, player, rank)
+    campaign.firsts[number] = campaign.battle.unit_count
+    muster.muster(campaign.battle, seat.side, roster, company)
+    campaign.ends[number] = campaign.battle.unit_count
+
+
+@kernel
+def _report(setup: Setup, campaign: Campaign, number: int) -> None:
+    """What became of its units."""
+    seat = campaign.season.game.seats[number]
+    roster = setup.league.rosters[campaign.season.players[seat.player].army]
+    seat.fielded = seat.hurt = seat.wiped_out = 0
+    for unit in span(campaign.battle.units, campaign.firsts[number], campaign.ends[number]):
+        for rank in range(roster.count):
+            bit = int(roster.by_cost[rank] == unit.entry) << rank
+            seat.fielded |= bit
+            seat.hurt |= bit * (unit.fate != Fate.FIT)
+            seat.wiped_out |= bit * (unit.fate == Fate.WIPED_OUT)
+
+
+@kernel
 def _muster(setup: Setup, campaign: Campaign) -> None:
     season, battle, game = campaign.season, campaign.battle, campaign.season.game
     draw(season.battles)
@@ -60,12 +94,7 @@ def _muster(setup: Setup, campaign: Campaign) -> None:
         copy(battle.sides[side].doctrine, setup.doctrine)
         for number in range(game.seat_count):
             if game.seats[number].side == side:
-                player = rules.equip(
-                    setup.league, season, game.seats[number], _handicap(setup, season, side)
-                )
-                campaign.firsts[number] = battle.unit_count
-                muster.muster(battle, side, setup.league.rosters[player.army], player.company)
-                campaign.ends[number] = battle.unit_count
+                _enlist(setup, campaign, number)
 
 
 @kernel
@@ -81,8 +110,6 @@ def play(
             fight(battle)
             game.winner = battle.winner
             for number in range(game.seat_count):
-                company = season.players[game.seats[number].player].company
-                for unit in span(battle.units, campaign.firsts[number], campaign.ends[number]):
-                    company.fates[unit.entry] = unit.fate
+                _report(setup, campaign, number)
             rules.settle(setup.league, season)
         rules.write(setup.league, season, rows[trial])

@@ -5,6 +5,7 @@ WHOLE = (1 << TERRITORIES) - 1
 HQ = 1
 SECONDARIES = 0b11110
 TERTIARIES = WHOLE ^ HQ ^ SECONDARIES
+BITS = 16  # for one sector, so that a word holds four
 
 NAMES = ["HQ", *(f"S{n}" for n in range(4)), *(f"T{n}" for n in range(8))]
 

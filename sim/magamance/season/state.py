@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from sim.core.dice import Dice
-from sim.core.records import Index, Long, Record, Short, Slots
+from sim.core.records import Byte, Index, Long, Record, Slots
 from sim.magamance.ids import MAX_UNITS
 from sim.magamance.keys.league import MAX_PLAYERS, LeagueRulings
-from sim.magamance.rosters import Company, Roster
+from sim.magamance.rosters import Roster
 
 MAX_FIELDED = 32  # armies
+CERTAIN = 1 << 15  # as the chance of a unit's fate
+MAP_WORDS = MAX_PLAYERS // 4  # a set of territories has 16 bits for each sector
 
 
 class TierTable(Record):
@@ -23,6 +25,13 @@ class Entrant(Record):
     army: int  # NOBODY: likewise
 
 
+class Trainee(Record):
+    """A unit of a roster."""
+
+    table: Byte  # of skills, the one that suits it
+    innate: Annotated[list[Byte], Slots(4)]  # by table, the faces that its profile already has
+
+
 class League(Record):
     players: int
     evenings: int
@@ -31,13 +40,16 @@ class League(Record):
     allied: int
     least_attendance: float
     army_count: int
+    most_units: int  # in a roster
     rulings: LeagueRulings
     skills_lost: Annotated[list[int], Slots(3)]  # by fate
     skills: Annotated[list[int], Slots(4 * 6)]  # by table, then face
-    skill_worth: Annotated[list[int], Slots(64)]
+    faces: Annotated[list[int], Slots(4 * 6)]  # likewise: the bits of all that give the same skill
+    preferred: Annotated[list[Byte], Slots(4 * 64)]  # by table, then the faces held: another face
     tiers: Annotated[list[TierTable], Slots(4)]
     entrants: Annotated[list[Entrant], Slots(MAX_PLAYERS)]
     rosters: Annotated[list[Roster], Slots(MAX_FIELDED)]
+    trainees: Annotated[list[Trainee], Slots(MAX_FIELDED * MAX_UNITS)]  # by army, then rank
 
 
 class Player(Record):
@@ -45,18 +57,20 @@ class Player(Record):
     army: int
     attendance: float
     last_opponents: Long  # bits
-    sectors: Long  # bits: those in which it has ever held land
     points: int
     games: int
     half_wins: int
     territories: int
     hqs: int
-    budget: float  # that `company` was bought with
-    veteran_points: float  # each unit's points, once for each of its skills
-    held: Annotated[list[Index], Slots(MAX_PLAYERS)]  # by sector
-    learnt: Annotated[list[Long], Slots(MAX_UNITS)]  # a byte for each skill, the newest lowest
-    tables: Annotated[list[Short], Slots(MAX_UNITS)]
-    company: Company
+    held: Annotated[list[Long], Slots(MAP_WORDS)]
+    reach: Annotated[list[Long], Slots(MAP_WORDS)]  # what it borders, and every tertiary
+    # Its units go by rank, the costliest first.
+    veterans: Long  # bits
+    skills: Annotated[list[int], Slots(MAX_UNITS)]  # how many
+    learnt: Annotated[
+        list[Long], Slots(MAX_UNITS)
+    ]  # faces held after each skill, the newest byte lowest
+    tables: Annotated[list[Byte], Slots(MAX_UNITS)]  # plus 1, or 0 before its first skill
 
 
 class Claim(Record):
@@ -69,17 +83,13 @@ class Claim(Record):
     territory: int
 
 
-class Choices(Record):
-    """The territories of one sector that a player could attack."""
-
-    sector: int
-    land: int
-    before: int  # how many the earlier sectors offer
-
-
 class Seat(Record):
     player: Index
     side: int
+    # Bits of its units, by rank.
+    fielded: Long
+    hurt: Long  # mauled or worse
+    wiped_out: Long
 
 
 class Game(Record):
@@ -103,8 +113,7 @@ class Season(Record):
     games: Annotated[list[int], Slots(4)]  # by tier
     halfway_leader: int
     game: Game
-    choices: Annotated[list[Choices], Slots(MAX_PLAYERS + 1)]
-    nominees: Annotated[list[Index], Slots(MAX_UNITS)]
+    choices: Annotated[list[Long], Slots(MAP_WORDS)]  # the territories that could be attacked
     order: Annotated[list[Index], Slots(MAX_PLAYERS)]  # those present, opponents side by side
     trial_order: Annotated[list[Index], Slots(MAX_PLAYERS)]
     players: Annotated[list[Player], Slots(MAX_PLAYERS)]

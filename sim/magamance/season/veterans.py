@@ -2,13 +2,15 @@
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from sim.core.dice import note, roll
+from sim.core.dice import Dice, note, roll, word
 from sim.core.events import event
-from sim.core.kernel import kernel
-from sim.magamance.ids import MAX_UNITS, NOBODY, Fate, Skill
+from sim.core.kernel import inline_kernel, kernel, rare_kernel
+from sim.core.records import Word
+from sim.magamance.ids import MAX_UNITS, Fate, Skill
 from sim.magamance.keys.league import VeteranChoices
 from sim.magamance.lists import CREW
-from sim.magamance.season.state import League, Player, Season
+from sim.magamance.season import bits
+from sim.magamance.season.state import League, Player, Season, Seat
 
 LEARNS = event(
     "learns",
@@ -28,82 +30,91 @@ FORGETS = event(
 )
 
 
-@kernel
-def skill_count(player: Player, unit: int) -> int:
-    count, learnt = 0, player.learnt[unit]
-    while learnt:
-        count, learnt = count + 1, learnt >> 8
-    return count
+_FACES = 0b111111
 
 
 @kernel
-def _forget(season: Season, player: Player, unit: int) -> None:
+def skills_of(league: League, player: Player, rank: int) -> int:
+    """As bits of `Skill`."""
+    skills = 0
+    for face in range(6):
+        if player.learnt[rank] >> face & 1:
+            skills |= 1 << league.skills[6 * (player.tables[rank] - 1) + face]
+    return skills
+
+
+@inline_kernel
+def _label(league: League, player: Player, rank: int) -> int:
+    return player.army * MAX_UNITS + league.rosters[player.army].by_cost[rank]
+
+
+@rare_kernel
+def _tell_losses(league: League, season: Season, player: Player, rank: int, fate: int) -> None:
+    learnt = player.learnt[rank]
+    for _ in range(min(league.skills_lost[fate], player.skills[rank])):
+        face = trailing_zeros(learnt ^ learnt >> 8)
+        skill = league.skills[6 * (player.tables[rank] - 1) + face]
+        note(season.medals, FORGETS, player.number, _label(league, player, rank), fate, skill)
+        learnt >>= 8
+
+
+@inline_kernel
+def _forget(league: League, season: Season, player: Player, rank: Word, fate: int) -> None:
     """The newest skill goes first."""
-    skill = (player.learnt[unit] & 255) - 1
-    player.learnt[unit] >>= 8
-    player.company.skills[unit] &= ~(1 << skill)
-    player.veteran_points -= player.company.points[unit]
-    note(
-        season.medals,
-        FORGETS,
-        player.number,
-        player.army * MAX_UNITS + unit,
-        player.company.fates[unit],
-        skill,
-    )
+    if season.medals.tracing:
+        _tell_losses(league, season, player, rank, fate)
+    lost = min(league.skills_lost[fate], player.skills[rank])
+    player.learnt[rank] >>= 8 * lost
+    player.skills[rank] -= lost
+    player.veterans ^= int(player.skills[rank] == 0) << int(rank)
 
 
 @kernel
-def _learn(league: League, season: Season, player: Player, unit: int) -> bool:
+def _any_missing(league: League, dice: Dice, table: int, held: int) -> int:
+    """A skill on two faces is one choice."""
+    choices = 0
+    for face in range(6):
+        choices |= int(not held >> face & 1) << face
+        held |= league.faces[6 * table + face]
+    return bits.member(choices, roll(dice, bits.size(choices)) - 1)
+
+
+@inline_kernel
+def _learn(league: League, season: Season, player: Player, rank: Word) -> bool:
     """False if the unit's table has nothing left to teach it."""
-    entry, dice = league.rosters[player.army].entries[unit], season.medals
+    trainee, dice = league.trainees[word(player.army * MAX_UNITS) + rank], season.medals
     by_lot = league.rulings.veteran_choices == VeteranChoices.RANDOM
-    table, held = int(player.tables[unit]), player.company.skills[unit] | entry.innate
-    if table == NOBODY:
-        table = roll(dice, CREW) - 1 if by_lot and entry.table != CREW else entry.table
-    face = roll(dice, 6)
-    skill = int(league.skills[6 * table + face - 1])
-    if held >> skill & 1:
-        skill, most = NOBODY, -1
-        for row in range(6 * table, 6 * table + 6):
-            other = league.skills[row]
-            if not held >> other & 1:
-                held |= 1 << other  # a skill on two faces is one choice
-                worth = roll(dice, 1 << 20) if by_lot else league.skill_worth[other]
-                if worth > most:
-                    skill, most = other, worth
-    if skill == NOBODY:
+    table = int(trainee.table)
+    if by_lot and table != CREW:
+        table = player.tables[rank] - 1 if player.tables[rank] else roll(dice, CREW) - 1
+    learnt = player.learnt[rank] & _FACES
+    held = learnt | trainee.innate[word(table)]
+    if held == _FACES:
         return False
-    player.tables[unit], player.learnt[unit] = table, player.learnt[unit] << 8 | skill + 1
-    player.company.skills[unit] |= 1 << skill
-    player.veteran_points += player.company.points[unit]
-    note(dice, LEARNS, player.number, player.army * MAX_UNITS + unit, face, skill)
+    rolled, other = roll(dice, 6) - 1, int(league.preferred[word(64 * table + held)])
+    if by_lot:
+        other = _any_missing(league, dice, table, held)
+    row = word(6 * table + (other if held >> rolled & 1 else rolled))
+    player.learnt[rank] = player.learnt[rank] << 8 | learnt | league.faces[row]
+    player.tables[rank] = table + 1
+    player.skills[rank] += 1
+    player.veterans |= 1 << int(rank)
+    note(dice, LEARNS, player.number, _label(league, player, rank), rolled + 1, league.skills[row])
     return True
 
 
-@kernel
-def review(league: League, season: Season, player: Player, nominations: int) -> None:
+@inline_kernel
+def review(league: League, season: Season, seat: Seat, nominations: int) -> None:
     """Losses come before gains. Each unit is named once, and none that was wiped out."""
-    company, roster, eligible, hurt = player.company, league.rosters[player.army], 0, 0
-    for rank in range(roster.count):  # with no branch, since dice decide each fate
-        unit = roster.by_cost[rank]
-        fought, fate = company.models[unit] > 0, company.fates[unit]
-        hurt |= int(fought & (fate != Fate.FIT) & (player.learnt[unit] != 0)) << unit
-        season.nominees[eligible] = unit
-        eligible += fought & (fate != Fate.WIPED_OUT)
+    player = season.players[seat.player]
+    hurt, eligible = seat.fielded & seat.hurt & player.veterans, seat.fielded & ~seat.wiped_out
     while hurt:
-        veteran = trailing_zeros(hurt)
+        rank = trailing_zeros(hurt)
         hurt &= hurt - 1
-        for _ in range(league.skills_lost[company.fates[veteran]]):
-            if player.learnt[veteran]:
-                _forget(season, player, veteran)
-    for rank in range(eligible):
-        if not nominations:
-            break
+        _forget(league, season, player, rank, Fate.MAULED + (seat.wiped_out >> rank & 1))
+    while nominations and eligible:
+        rank = trailing_zeros(eligible)
         if league.rulings.veteran_choices == VeteranChoices.RANDOM:
-            other = rank + roll(season.medals, eligible - rank) - 1
-            season.nominees[rank], season.nominees[other] = (
-                season.nominees[other],
-                season.nominees[rank],
-            )
-        nominations -= _learn(league, season, player, season.nominees[rank])
+            rank = bits.member(eligible, roll(season.medals, bits.size(eligible)) - 1)
+        eligible ^= 1 << rank
+        nominations -= _learn(league, season, player, rank)
