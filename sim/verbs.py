@@ -172,7 +172,8 @@ def fit(
     The file `out` can then be given as the key `odds`.
     """
     study = open_study(experiment)
-    if len(study.cells()) > 1 or not hasattr(study.base, "fit"):
+    season, *others = (cell.experiment for cell in study.cells())
+    if others or not hasattr(season, "fit"):
         raise InputError("fit takes magamance, with no sweep.")
     plan = Options.read(trials, None, seed).plan(_FIT_TRIALS, Options())
     if out is not None and not Path(out).parent.is_dir():
@@ -181,7 +182,7 @@ def fit(
         from sim.magamance.season.odds import check_replaceable
 
         check_replaceable(Path(out))
-    fitted: Fit = study.base.fit(plan.trials, plan.seed)
+    fitted: Fit = season.fit(plan.trials, plan.seed)
     if out is not None:
         files.write_text(Path(out), fitted.text)
     return fitted

@@ -121,6 +121,13 @@ def test_odds_that_were_fitted_with_the_file_know_it_until_it_changes(saved):
     assert said(run(season(6, odds=odds)), "The odds know nothing")
 
 
+def test_fit_is_given_the_armies_that_a_study_names(saved, monkeypatch):
+    monkeypatch.setattr(sim.Magamance, "fit", lambda season, *_: [*season.fielded().values()])
+    saved(rosters.text(*patrol()))
+    study = saved('experiment = "magamance"\nplayer1.army = "army.ros"', "study.toml")
+    assert str(study.parent / "army.ros") in sim.fit(study)
+
+
 def test_played_seasons_fight_with_the_files_profiles(saved):
     def points(values):
         men = pick("Men", trooper(values=values), rifle(number=10), number=10, points=125)
