@@ -17,9 +17,10 @@ from types import ModuleType
 from typing import Annotated, Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
 import llvmlite.binding
+import llvmlite.ir
 import numba
 import numpy as np
-from numba.core import codegen, compiler, errors, typing
+from numba.core import cgutils, codegen, compiler, errors, pythonapi, typing
 from numba.core import types as nb
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -76,6 +77,19 @@ def _as_constants(choice: Any) -> Any:
     module = ModuleType(choice.__name__)
     vars(module).update({member.name: int(member) for member in choice})
     return nb.Module(module)
+
+
+def _record_data(api: Any, record: Any, buffer: Any) -> Any:
+    """numba's own also asks for the format, which NumPy spells out field by field at each call."""
+    status = llvmlite.ir.IntType(32)
+    kind = llvmlite.ir.FunctionType(status, [record.type, buffer.type, status])
+    get = cgutils.get_or_insert_function(api.builder.module, kind, "PyObject_GetBuffer")
+    failed = cgutils.is_not_null(api.builder, api.builder.call(get, [record, buffer, status(0)]))
+    data = api.builder.load(api.builder.bitcast(buffer, api.voidptr.as_pointer()))
+    return api.builder.select(failed, api.voidptr(None), data)
+
+
+pythonapi.PythonAPI.extract_record_data = _record_data
 
 
 class _HelperLibrary(codegen.JITCodeLibrary):

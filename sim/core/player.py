@@ -15,7 +15,7 @@ from sim.core.fold import MAX_WEIGHT, fold, roll_outcomes
 from sim.core.kernel import Kernel, Rows
 from sim.core.tally import Tally
 
-_BLOCK_VALUES = 1 << 19  # 2 MB of rows
+_BLOCK_VALUES = 1 << 21  # 8 MB of rows
 _MAX_OUTCOMES = 40_000  # keeps every outcome fair to 1 part in 100,000
 _ONES = np.ones(1 << 16, np.int64)
 

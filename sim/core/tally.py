@@ -22,6 +22,12 @@ class Histogram:
     counts: NDArray[np.int64]
 
     def __add__(self, other: "Histogram") -> "Histogram":
+        if (self.shift, self.first, len(self.counts)) == (
+            other.shift,
+            other.first,
+            len(other.counts),
+        ):
+            return Histogram(self.shift, self.first, self.counts + other.counts)
         first = min(self.first, other.first)
         size = max(self.first + len(self.counts), other.first + len(other.counts)) - first
         if self.shift == other.shift and size <= MAX_BINS:  # nearly always, and ten times as fast

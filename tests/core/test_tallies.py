@@ -69,3 +69,20 @@ def test_what_was_never_seen_is_not_called_impossible():
     rate, mean, signed = (intervals.estimate(never, n, m) for n, m in enumerate(METRICS))
     assert rate.low == 0 < rate.high
     assert (mean, signed) == ((0, 0, 0.003), (0, -0.003, 0.003))
+
+
+@pytest.mark.parametrize("low", [0, -1, 7, 2**31 - 2, 1 - 2**31])
+@pytest.mark.parametrize("weights", [(1,), (0, 1), (0, 2), (1, 2, 3)])
+def test_columns_of_one_or_two_values(low, weights):
+    chance = random.Random(low)
+    rows = [[chance.randrange(2), abs(low), low + chance.randrange(2)] for _ in range(1000)]
+    times = [weights[number % len(weights)] for number in range(len(rows))]
+    found = fold(np.array(rows, np.int32), np.array(times), sum(times), METRICS)
+    each = [row for row, count in zip(rows, times, strict=True) for _ in range(count)]
+    columns = list(zip(*each, strict=True))
+    assert found.sums == tuple(map(sum, columns))
+    assert found.squares == tuple(sum(v * v for v in column) for column in columns)
+    assert contents(found)[3] == {
+        1: (0, abs(low), [len(each)]),
+        2: (0, low, [columns[2].count(low), columns[2].count(low + 1)]),
+    }
