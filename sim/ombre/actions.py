@@ -2,9 +2,16 @@
 
 from sim.core.dice import note
 from sim.core.events import event
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.ombre.board import generators_near, hand_over, put
-from sim.ombre.conquest_roll import approach, conquer, needed, note_modifiers, strain
+from sim.ombre.conquest_roll import (
+    approach,
+    conquer,
+    earlier_attempts,
+    needed,
+    note_modifiers,
+    strain,
+)
 from sim.ombre.hexes import Hexes, has
 from sim.ombre.rules import (
     MOVES,
@@ -15,7 +22,7 @@ from sim.ombre.rules import (
     OmbreMove,
     SameTurnCity,
 )
-from sim.ombre.state import Game, Setup
+from sim.ombre.state import Game, Phase, Setup
 
 ATTACK = event(
     "attack", "{colour} attacks hex {hex}, held by {owner}", colour=Colour, hex=int, owner=Colour
@@ -39,59 +46,67 @@ def can_act(game: Game) -> bool:
 
 
 @inline_kernel
-def legal(setup: Setup, game: Game, move: int) -> Hexes:
-    """Where the acting coalition may make this move. Every strategy answers to this."""
-    phase = game.phase
-    empire = game.empires[phase.me]
-    if move == OmbreMove.CONQUER:
-        return setup.grid.everything & ~game.held[phase.me] if phase.actions else 0
-    if move == OmbreMove.CITY:
-        sites = game.holding[Building.BUNKER]
-        if setup.rulings.same_turn_city == SameTurnCity.NEXT_TURN:
-            sites &= ~phase.new_bunkers
-    else:
-        sites = game.holding[Building.NONE] & setup.grid.buildable
-        sites &= setup.grid.minable if move == OmbreMove.MINE else -1
-    allowed = can_act(game) & (empire.built[move] < setup.rules.buildings.cap)
-    return sites & phase.settled & -int(allowed)
+def _base(building: int) -> int:
+    """What must stand on a hex for this to be built there."""
+    return Building.BUNKER if building == Building.CITY else Building.NONE
 
 
 @inline_kernel
-def _build(setup: Setup, game: Game, building: int, hex_: int) -> None:
+def sites(setup: Setup, game: Game, building: int) -> Hexes:
+    """Where the acting coalition may build this, if it `can_act`."""
+    phase = game.phase
+    ready = game.holding[_base(building)] & phase.settled & ~phase.new_bunkers
+    if not ready or game.empires[phase.me].built[building] >= setup.rules.buildings.cap:
+        return 0
+    return ready & setup.grid.sites[building]
+
+
+@inline_kernel
+def legal(setup: Setup, game: Game, move: int) -> Hexes:
+    """Where the acting coalition may make this move. Every strategy answers to this."""
+    if move == OmbreMove.CONQUER:
+        return game.phase.foreign if game.phase.actions else 0
+    return sites(setup, game, move) if can_act(game) else 0
+
+
+@inline_kernel
+def build(setup: Setup, game: Game, building: int, hex_: int) -> None:
     phase = game.phase
     free = phase.free_builds > 0
     phase.free_builds -= free
     phase.actions -= not free
-    phase.new_bunkers |= int(building == Building.BUNKER) << hex_
+    if setup.rulings.same_turn_city == SameTurnCity.NEXT_TURN:
+        phase.new_bunkers |= int(building == Building.BUNKER) << hex_
     game.empires[phase.me].built[building] += 1
-    put(setup, game, hex_, building)
+    put(setup, game, hex_, _base(building), building)
     note(game.fate, BUILT, phase.me, building, hex_, free)
 
 
 @inline_kernel
-def strain_now(setup: Setup, game: Game) -> int:
-    return strain(setup.roll, game.phase.attempts, game.phase.taken)
+def feel_strain(setup: Setup, phase: Phase) -> None:
+    phase.earlier = earlier_attempts(setup.roll, phase.attempts, phase.taken)
+    phase.strain = strain(setup.roll, phase.earlier)
 
 
 @inline_kernel
-def roll_needed(setup: Setup, game: Game, hex_: int, strained: int) -> int:
+def roll_needed(setup: Setup, game: Game, hex_: int) -> int:
     """For the acting coalition to take this hex with its next attempt."""
     rules, phase = setup.roll, game.phase
     position = approach(rules, has(phase.reach, hex_), has(phase.beaten, hex_))
-    return needed(rules, game.defence[hex_], position, strained)
+    return needed(rules, game.defence[hex_], position, phase.strain)
 
 
-@kernel
+@rare_kernel
 def _note_attack(setup: Setup, game: Game, hex_: int) -> None:
-    attack, phase = game.attack, game.phase
-    attack.adjacent = has(phase.reach, hex_)
-    attack.building = game.building[hex_]  # type: ignore[assignment]
-    attack.ruins = has(setup.grid.ruins, hex_)
-    attack.generators = generators_near(setup, game, hex_)
-    attack.beaten = has(phase.beaten, hex_)
-    attack.attempts, attack.taken = phase.attempts, phase.taken
+    told, phase = game.attack, game.phase
+    told.adjacent = has(phase.reach, hex_)
+    told.building = game.building[hex_]  # type: ignore[assignment]
+    told.ruins = has(setup.grid.ruins, hex_)
+    told.generators = generators_near(setup, game, hex_)
+    told.beaten = has(phase.beaten, hex_)
+    told.attempts, told.taken = phase.attempts, phase.taken
     note(game.fate, ATTACK, phase.me, hex_, game.owner[hex_])
-    note_modifiers(game.fate, setup.roll, attack)
+    note_modifiers(game.fate, setup.roll, told)
 
 
 @inline_kernel
@@ -100,11 +115,12 @@ def _take(setup: Setup, game: Game, hex_: int) -> None:
     note(game.fate, TAKEN, phase.me, hex_)
     if setup.rulings.captured_buildings == CapturedBuildings.RAZED and building:
         note(game.fate, RAZED, building, hex_)
-        put(setup, game, hex_, Building.NONE)
-    hand_over(setup, game, hex_, phase.me)
+        put(setup, game, hex_, building, Building.NONE)
+    phase.foreign &= ~(1 << hex_)
     if setup.rulings.fresh_hexes == FreshHexes.IMMEDIATE:
         phase.settled |= 1 << hex_
         phase.reach |= setup.grid.neighbours[hex_]
+    hand_over(setup, game, hex_, phase.me)
     phase.taken += 1
     game.empires[phase.me].conquests += 1
     game.taken |= 1 << hex_
@@ -112,19 +128,20 @@ def _take(setup: Setup, game: Game, hex_: int) -> None:
 
 
 @inline_kernel
-def _attack(setup: Setup, game: Game, hex_: int) -> None:
+def attack(setup: Setup, game: Game, hex_: int) -> None:
     phase = game.phase
     if game.fate.tracing:
         _note_attack(setup, game, hex_)
-    need = roll_needed(setup, game, hex_, strain_now(setup, game))
+    need = roll_needed(setup, game, hex_)
     phase.actions -= 1
     phase.attempts += 1
     game.empires[phase.me].attempts += 1
     if conquer(game.rolls, need):
         _take(setup, game, hex_)
+    feel_strain(setup, phase)
 
 
-@inline_kernel
+@kernel
 def act(setup: Setup, game: Game, move: int, hex_: int) -> bool:
     """Make a move for the acting coalition. If it is illegal, change nothing and say so."""
     if move == OmbreMove.PASS:
@@ -136,7 +153,7 @@ def act(setup: Setup, game: Game, move: int, hex_: int) -> bool:
     if not has(legal(setup, game, move), hex_):
         return False
     if move == OmbreMove.CONQUER:
-        _attack(setup, game, hex_)
+        attack(setup, game, hex_)
     else:
-        _build(setup, game, move, hex_)
+        build(setup, game, move, hex_)
     return True

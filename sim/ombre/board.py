@@ -1,7 +1,6 @@
 """The map in play: who holds what, and what that is worth."""
 
 from sim.core.kernel import inline_kernel, kernel
-from sim.ombre.conquest_roll import defence
 from sim.ombre.hexes import Hexes, count, first, has, rest
 from sim.ombre.rules import COALITIONS, Building
 from sim.ombre.state import Game, Grid, Setup
@@ -10,10 +9,12 @@ from sim.ombre.state import Game, Grid, Setup
 @inline_kernel
 def border(grid: Grid, hexes: Hexes) -> Hexes:
     """Every hex that touches one of these."""
-    touched, start = 0, 0
-    while start < grid.size:
+    touched = 0
+    for start in range(0, 32, 8):
         touched |= grid.borders[start * 32 + ((hexes >> start) & 255)]
-        start += 8
+    if grid.size > 32:
+        for start in range(32, 64, 8):
+            touched |= grid.borders[start * 32 + ((hexes >> start) & 255)]
     return touched
 
 
@@ -39,16 +40,24 @@ def best_rival_power(setup: Setup, game: Game, colour: int) -> int:
 @inline_kernel
 def generators_near(setup: Setup, game: Game, hex_: int) -> int:
     """Only its owner's generators shield a hex."""
+    if not game.holding[Building.GENERATOR]:
+        return 0
     allied = game.held[game.owner[hex_]] & game.holding[Building.GENERATOR]
     return count(setup.grid.neighbours[hex_] & allied)
 
 
 @inline_kernel
+def defence_slot(building: int, ruins: bool, generators: int) -> int:
+    return (building * 2 + ruins) * 8 + generators
+
+
+@inline_kernel
 def _survey(setup: Setup, game: Game, hex_: int) -> None:
     ruins, generators = has(setup.grid.ruins, hex_), generators_near(setup, game, hex_)
-    building = game.building[hex_]
-    game.defence[hex_] = found = defence(setup.roll, building, ruins, generators)
-    game.undefended = game.undefended & ~(1 << hex_) | int((found | building) == 0) << hex_
+    game.defence[hex_] = found = setup.defences[
+        defence_slot(game.building[hex_], ruins, generators)
+    ]
+    game.undefended = game.undefended & ~(1 << hex_) | int(found == 0) << hex_
 
 
 @kernel
@@ -71,11 +80,11 @@ def hand_over(setup: Setup, game: Game, hex_: int, owner: int) -> None:
 
 
 @inline_kernel
-def put(setup: Setup, game: Game, hex_: int, building: int) -> None:
-    """Replace whatever stands on a hex."""
-    before, game.building[hex_] = game.building[hex_], building
+def put(setup: Setup, game: Game, hex_: int, before: int, building: int) -> None:
+    """Replace what stands on a hex."""
     game.holding[before] &= ~(1 << hex_)
     game.holding[building] |= 1 << hex_
+    game.building[hex_] = building
     _survey(setup, game, hex_)
     if before == Building.GENERATOR or building == Building.GENERATOR:
         survey(setup, game, setup.grid.neighbours[hex_])

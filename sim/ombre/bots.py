@@ -2,14 +2,16 @@
 
 from sim.core.dice import below, draw
 from sim.core.kernel import inline_kernel, kernel
-from sim.ombre.actions import act, can_act, legal, roll_needed, strain_now
+from sim.ombre.actions import act, attack, build, can_act, legal, roll_needed, sites
 from sim.ombre.board import best_rival_power, border, power
-from sim.ombre.conquest_roll import approach, needed
 from sim.ombre.hexes import Hexes, count, first, has, pick, prefer, rest
+from sim.ombre.outlook import chance, fussy, likely
 from sim.ombre.rules import BUILDINGS, COALITIONS, MOVES, Building, OmbreMove
-from sim.ombre.state import NEEDS, POINT, Game, Mind, Setup
+from sim.ombre.state import Game, Mind, Setup
 
 _NOTHING = -(1 << 60)
+
+Best = tuple[int, Hexes]  # a score, and the hexes that have it
 
 
 @kernel
@@ -27,12 +29,6 @@ def at_random(setup: Setup, game: Game) -> tuple[int, int]:
     return OmbreMove.PASS, 0
 
 
-@inline_kernel
-def chance(setup: Setup, need: int) -> int:
-    """In 36ths."""
-    return setup.odds[(need + NEEDS // 2) & (NEEDS - 1)]
-
-
 @kernel
 def _leaders(setup: Setup, game: Game) -> Hexes:
     """The hexes of the strongest rivals."""
@@ -43,104 +39,130 @@ def _leaders(setup: Setup, game: Game) -> Hexes:
 
 
 @inline_kernel
-def _better(best: int, tied: Hexes, score: int, hexes: Hexes) -> tuple[int, Hexes]:
+def _better(best: Best, score: int, hexes: Hexes) -> Best:
     """The higher of two scores, and the hexes that reach it. It never branches."""
-    return max(best, score), (tied if score <= best else 0) | (hexes if score >= best else 0)
+    highest, tied = best
+    return max(highest, score), (tied if score <= highest else 0) | (
+        hexes if score >= highest else 0
+    )
 
 
 @inline_kernel
 def _best_of(
-    setup: Setup, game: Game, mind: Mind, hexes: Hexes, leaders: Hexes, fussy: bool
-) -> tuple[int, Hexes]:
-    best, tied, strained = _NOTHING, 0, strain_now(setup, game)
+    setup: Setup, game: Game, mind: Mind, best: Best, hexes: Hexes, leaders: Hexes, plain: bool
+) -> Best:
     while hexes:
         hex_ = first(hexes)
         worth = mind.worth[game.building[hex_]]
-        if fussy:
+        if not plain:
             worth += mind.shelter * game.defence[hex_] + mind.leader * has(leaders, hex_)
-        score = chance(setup, roll_needed(setup, game, hex_, strained)) * worth
-        best, tied = _better(best, tied, score, 1 << hex_)
+        score = chance(setup, roll_needed(setup, game, hex_)) * worth
+        best = _better(best, score, hexes ^ rest(hexes))
         hexes = rest(hexes)
-    return best, tied
+    return best
 
 
 @kernel
-def _best_of_all(
-    setup: Setup, game: Game, mind: Mind, hexes: Hexes, leaders: Hexes
-) -> tuple[int, Hexes]:
-    return _best_of(setup, game, mind, hexes, leaders, True)
+def _best_of_all(setup: Setup, game: Game, mind: Mind, hexes: Hexes, leaders: Hexes) -> Best:
+    return _best_of(setup, game, mind, (_NOTHING, 0), hexes, leaders, False)
 
 
 @inline_kernel
-def best_targets(setup: Setup, game: Game, mind: Mind, hexes: Hexes) -> tuple[int, Hexes]:
+def _best_targets(setup: Setup, game: Game, mind: Mind, hexes: Hexes, plain: bool) -> Best:
+    phase, cities = game.phase, game.holding[Building.CITY]
+    outlook = mind.outlooks[phase.earlier]
+    leaders = _leaders(setup, game) if not plain and mind.leader else 0
+    open_ground = hexes & phase.reach & game.undefended & game.holding[Building.NONE] & ~leaders
+    best = _NOTHING, 0
+    for beaten in range(2):
+        alike = open_ground & (phase.beaten if beaten else ~phase.beaten)
+        best = _better(best, outlook.open_ground[beaten] if alike else _NOTHING, alike)
+    near = scored = phase.reach | cities
+    if plain:
+        scored = likely(cities, phase.reach, phase.beaten, setup.grid.ruins, game.undefended)
+    best = _best_of(setup, game, mind, best, hexes & scored & ~open_ground, leaders, plain)
+    if best[0] <= outlook.ceiling:
+        hexes &= near if best[0] > outlook.remote_ceiling else hexes
+        best = _best_of_all(setup, game, mind, hexes, leaders)
+    return best[0] + 36 * mind.attack, best[1]
+
+
+@kernel
+def best_targets(setup: Setup, game: Game, mind: Mind, hexes: Hexes) -> Best:
     """The highest score of a conquest among `hexes`, in 36ths, and those that reach it.
 
     This is where a campaign spends its time, so few hexes are scored one by one. Open ground in
-    reach is scored as a set, and out of reach only cities are, unless others might do as well.
+    reach is scored as a set, and of the rest only the likely are, unless others might do as well.
     """
-    rules, phase = setup.roll, game.phase
-    strained = strain_now(setup, game)
-    leaders = _leaders(setup, game) if mind.leader else 0
-    open_ground = hexes & phase.reach & game.undefended & ~leaders
-    special = hexes & (phase.reach | game.holding[Building.CITY]) & ~open_ground
-    if mind.leader | mind.shelter:
-        best, tied = _best_of_all(setup, game, mind, special, leaders)
-    else:
-        best, tied = _best_of(setup, game, mind, special, 0, False)
-    for beaten in (False, True):
-        alike = open_ground & (phase.beaten if beaten else ~phase.beaten)
-        odds = chance(setup, needed(rules, 0, approach(rules, True, beaten), strained))
-        best, tied = _better(best, tied, odds * POINT if alike else _NOTHING, alike)
-    if best <= chance(setup, needed(rules, 0, setup.easiest_afar, strained)) * mind.most_worth:
-        best, tied = _best_of_all(setup, game, mind, hexes, leaders)
-    return best + 36 * mind.attack, tied
+    return _best_targets(setup, game, mind, hexes, False)
 
 
 @kernel
-def best_sites(setup: Setup, game: Game, building: int) -> Hexes:
-    """A generator goes where it shields most. The rest go where they are hardest to take."""
-    grid, mine = setup.grid, game.held[game.phase.me]
-    sites = legal(setup, game, building)
-    exposed = mine & border(grid, grid.everything & ~mine)
-    shielded = border(grid, mine & game.holding[Building.GENERATOR])
-    if building != Building.GENERATOR:
-        sites = prefer(prefer(sites, ~exposed), grid.ruins)
-        return prefer(prefer(sites, shielded), ~grid.minable)
+def _best_shields(setup: Setup, game: Game, hexes: Hexes, exposed: Hexes, shielded: Hexes) -> Hexes:
+    mine = game.held[game.phase.me]
     cities = mine & game.holding[Building.CITY]
-    best, tied = -1, 0
-    while sites:
-        hex_ = first(sites)
-        covered = grid.neighbours[hex_] & mine & ~shielded
+    best = -1, 0
+    while hexes:
+        hex_ = first(hexes)
+        covered = setup.grid.neighbours[hex_] & mine & ~shielded
         cover = count(covered) + count(covered & exposed) + 2 * count(covered & cities)
-        cover += 3 * has(exposed, hex_)
-        best, tied = _better(best, tied, cover, 1 << hex_)
-        sites = rest(sites)
-    return tied
+        best = _better(best, cover + 3 * has(exposed, hex_), 1 << hex_)
+        hexes = rest(hexes)
+    return best[1]
 
 
 @inline_kernel
-def by_weights(setup: Setup, game: Game, mind: Mind) -> tuple[int, int]:
-    """The action with the highest score, or a pass if none is above 0."""
+def best_sites(setup: Setup, game: Game, building: int, hexes: Hexes) -> Hexes:
+    """A generator goes where it shields most. The rest go where they are hardest to take."""
+    grid, mine = setup.grid, game.held[game.phase.me]
+    exposed = mine & border(grid, game.phase.foreign)
+    generators = mine & game.holding[Building.GENERATOR]
+    shielded = border(grid, generators) if generators else 0
+    if building == Building.GENERATOR:
+        return _best_shields(setup, game, hexes, exposed, shielded)
+    hexes = prefer(prefer(hexes, ~exposed), grid.ruins)
+    return prefer(prefer(hexes, shielded), ~grid.minable)
+
+
+@inline_kernel
+def by_weights(setup: Setup, game: Game, mind: Mind, plain: bool = False) -> tuple[int, int]:
+    """The legal action with the highest score, or a pass if none is above 0.
+
+    `plain` promises that the mind is not fussy. As a constant, it leaves much less code.
+    """
     lot = draw(game.whims)
     score, targets = 0, legal(setup, game, OmbreMove.CONQUER)
     if targets:
-        score, targets = best_targets(setup, game, mind, targets)
+        score, targets = _best_targets(setup, game, mind, targets, plain)
     wishes = mind.wishes if game.turn < setup.turns else mind.last_wishes
     for rank in range(BUILDINGS - 1):
         building = wishes[rank].building
-        if 36 * wishes[rank].score <= max(score, 0):
+        if wishes[rank].score <= max(score, 0):
             break
-        if legal(setup, game, building):
-            return building, pick(lot, best_sites(setup, game, building))
+        hexes = sites(setup, game, building)
+        if hexes:
+            return building, pick(lot, best_sites(setup, game, building, hexes))
     if score > 0:
         return OmbreMove.CONQUER, pick(lot, targets)
     return OmbreMove.PASS, 0
 
 
+@inline_kernel
+def _play_phase(setup: Setup, game: Game, mind: Mind, plain: bool) -> None:
+    while can_act(game):
+        move, hex_ = by_weights(setup, game, mind, plain)
+        if move == OmbreMove.CONQUER:  # it is legal, so `act` would have nothing to check
+            attack(setup, game, hex_)
+        elif move != OmbreMove.PASS:
+            build(setup, game, move, hex_)
+        else:
+            act(setup, game, move, hex_)
+
+
 @kernel
 def play_phase(setup: Setup, game: Game, mind: Mind) -> None:
     """Spend all that the acting coalition has left, by its weights."""
-    while can_act(game):
-        move, hex_ = by_weights(setup, game, mind)
-        if not act(setup, game, move, hex_):
-            raise AssertionError
+    if fussy(mind):
+        _play_phase(setup, game, mind, False)
+    else:
+        _play_phase(setup, game, mind, True)

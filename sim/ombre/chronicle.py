@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.dice import note
+from sim.core.dice import note, word
 from sim.core.events import event
 from sim.core.kernel import Rows, inline_kernel, kernel
 from sim.core.records import Record
@@ -110,5 +110,5 @@ def close_campaign(setup: Setup, game: Game, chronicle: Chronicle, rows: Rows, t
             row[metrics.BUILDS + colour * (BUILDINGS - 1) + building - 1] = built
     for hex_ in range(setup.grid.size):
         column = metrics.FATES + metrics.FATE * hex_
-        row[column + game.owner[hex_]] = 1
-        row[column + COALITIONS] = has(game.taken, hex_)
+        row[word(column + game.owner[hex_])] = 1
+        row[word(column + COALITIONS)] = has(game.taken, hex_)

@@ -75,13 +75,17 @@ def approach(rules: Roll, adjacent: bool, beaten: bool) -> int:
 
 
 @inline_kernel
-def strain(rules: Roll, attempts: int, taken: int) -> int:
-    """What the turn's earlier attempts add to the roll needed."""
+def earlier_attempts(rules: Roll, attempts: int, taken: int) -> int:
+    """How many of the turn's attempts count against the next."""
     if rules.extra_attempt_penalty == ExtraAttempts.FLAT:
-        return -rules.numbers.extra_attempt * min(attempts, 1)
-    if rules.extra_attempt_penalty == ExtraAttempts.SUCCESSES_ONLY:
-        return -rules.numbers.extra_attempt * taken
-    return -rules.numbers.extra_attempt * attempts
+        return min(attempts, 1)
+    return taken if rules.extra_attempt_penalty == ExtraAttempts.SUCCESSES_ONLY else attempts
+
+
+@inline_kernel
+def strain(rules: Roll, earlier: int) -> int:
+    """What they add to the roll needed."""
+    return -rules.numbers.extra_attempt * earlier
 
 
 @inline_kernel
@@ -110,7 +114,8 @@ def note_modifiers(dice: Dice, rules: Roll, attack: Attack) -> None:
     _note_modifier(dice, RUINS, -defence(rules, Building.NONE, attack.ruins, 0))
     _note_modifier(dice, SHIELDED, _shields(rules, attack.building, attack.generators))
     _note_modifier(dice, BEATEN, -approach(rules, True, attack.beaten))
-    _note_modifier(dice, EXTRA, -strain(rules, attack.attempts, attack.taken))
+    earlier = earlier_attempts(rules, attack.attempts, attack.taken)
+    _note_modifier(dice, EXTRA, -strain(rules, earlier))
 
 
 @inline_kernel
@@ -135,7 +140,7 @@ def play(setup: Setup, dice: Dice, batch: Batch, rows: Rows) -> None:
         rules,
         defence(rules, attack.building, attack.ruins, attack.generators),
         approach(rules, attack.adjacent, attack.beaten),
-        strain(rules, attack.attempts, attack.taken),
+        strain(rules, earlier_attempts(rules, attack.attempts, attack.taken)),
     )
     for trial in range(len(rows)):
         deal(dice, batch, trial)

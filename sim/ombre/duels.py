@@ -8,7 +8,7 @@ import math
 
 from sim.core.dice import Dice, below, draw, note, uniform, word
 from sim.core.events import event
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.core.names import Choice
 from sim.ombre.board import owned
 from sim.ombre.rules import COALITIONS, MAX_GENERALS, Building, Colour
@@ -58,14 +58,12 @@ def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
 
 
 @inline_kernel
-def _rank(setup: Setup, game: Game, staff: Staff, generals: int) -> None:
+def _rank(game: Game, staff: Staff, generals: int) -> None:
     """The internal ranking: by results, ties by lot. NetEpic generals come after all the others."""
     lots = draw(game.referee) | word(1)
     for general in range(generals):
         lots *= _NEXT_LOT
-        armageddon = general < setup.rules.generals.armageddon
-        standing = armageddon << 30 | staff.points[general] << 22 | below(lots, 1 << 18) << 4
-        standing |= general
+        standing = staff.points[general] << 22 | below(lots, 1 << 18) << 4 | general
         for rank in range(general):
             other = staff.ranking[rank]
             staff.ranking[rank], standing = max(other, standing), min(other, standing)
@@ -85,6 +83,11 @@ def _cards(setup: Setup, game: Game, colour: int) -> int:
 
 
 @inline_kernel
+def _card_edge(rank: int, our_cards: int, their_cards: int) -> int:
+    return int(rank < our_cards) - int(rank < their_cards)
+
+
+@inline_kernel
 def _edge(setup: Setup, game: Game, one: int, other: int) -> float:
     """The part of x that all the duels of two coalitions share."""
     rerolls = _rerolls(setup, game, one) - _rerolls(setup, game, other)
@@ -97,7 +100,7 @@ def _edge(setup: Setup, game: Game, one: int, other: int) -> float:
     )
 
 
-@kernel
+@rare_kernel
 def _note_meeting(setup: Setup, game: Game, one: int, other: int) -> None:
     note(game.fate, MEETING, one, other)
     for colour in (one, other):
@@ -107,29 +110,38 @@ def _note_meeting(setup: Setup, game: Game, one: int, other: int) -> None:
             note(game.fate, ASSETS, colour, rerolls, cards, bunkers)
 
 
+@rare_kernel
+def _note_duel(setup: Setup, game: Game, one: int, rank: int, outcome: int, chance: float) -> None:
+    other = game.empires[one].opponent
+    ours, theirs = game.staffs[one], game.staffs[other]
+    general, opponent = ours.ranking[rank] & 15, theirs.ranking[rank] & 15
+    skill = math.log(ours.strength[general] / theirs.strength[opponent])
+    skill += setup.skill[one] - setup.skill[other]
+    cards = _card_edge(rank, _cards(setup, game, one), _cards(setup, game, other))
+    who, whom = one * MAX_GENERALS + general, other * MAX_GENERALS + opponent
+    note(game.fate, DUEL, who, outcome, whom, skill, cards, chance)
+
+
 @inline_kernel
 def _fight(setup: Setup, game: Game, one: int, other: int, generals: int) -> None:
     ours, theirs = game.staffs[one], game.staffs[other]
-    _rank(setup, game, ours, generals)
-    _rank(setup, game, theirs, generals)
+    _rank(game, ours, generals)
+    _rank(game, theirs, generals)
     odds = math.exp(min(max(_edge(setup, game, one, other), -_SURE), _SURE))
     our_cards, their_cards = _cards(setup, game, one), _cards(setup, game, other)
-    wins = losses = 0
+    wins, losses, draws = 0, 0, setup.draws
     for rank in range(generals):
         general, opponent = ours.ranking[rank] & 15, theirs.ranking[rank] & 15
-        cards = int(rank < our_cards) - int(rank < their_cards)
+        cards = _card_edge(rank, our_cards, their_cards)
         strength = ours.strength[general] * odds * setup.card_odds[1 + cards]
-        chance = (1 - setup.draws) * strength / (strength + theirs.strength[opponent])
+        chance = (1 - draws) * strength / (strength + theirs.strength[opponent])
         luck = uniform(game.referee)
-        won, lost = int(luck < chance), int(luck >= chance + setup.draws)
+        won, lost = int(luck < chance), int(luck >= chance + draws)
         ours.points[general] += 1 + won - lost
         theirs.points[opponent] += 1 - won + lost
         wins, losses = wins + won, losses + lost
         if game.fate.tracing:
-            skill = math.log(ours.strength[general] / theirs.strength[opponent])
-            skill += setup.skill[one] - setup.skill[other]
-            who, whom = one * MAX_GENERALS + general, other * MAX_GENERALS + opponent
-            note(game.fate, DUEL, who, 1 + won - lost, whom, skill, cards, chance)
+            _note_duel(setup, game, one, rank, 1 + won - lost, chance)
     game.empires[one].wins, game.empires[other].wins = wins, losses
 
 

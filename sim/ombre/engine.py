@@ -6,14 +6,15 @@ from sim.core.intrinsics import clear, copy
 from sim.core.kernel import Rows, inline_kernel, kernel
 from sim.core.records import Long, Record
 from sim.ombre.actions import act
-from sim.ombre.board import survey
+from sim.ombre.board import defence_slot, survey
 from sim.ombre.bots import at_random, play_phase
 from sim.ombre.chronicle import Chronicle, close_campaign, close_turn
-from sim.ombre.conquest_roll import approach, defence, succeeds
+from sim.ombre.conquest_roll import defence, succeeds
 from sim.ombre.duels import appoint_generals
 from sim.ombre.lookahead import Thoughts, by_rollouts
-from sim.ombre.rules import BUILDINGS, COALITIONS, Building, Colour
-from sim.ombre.state import NEEDS, UNKNOWN, Game, Setup
+from sim.ombre.outlook import look_out
+from sim.ombre.rules import BUILDINGS, COALITIONS, Colour
+from sim.ombre.state import NEEDS, NEIGHBOURS, UNKNOWN, Game, Setup
 from sim.ombre.turn import open_turn, resume, someone_acts
 from sim.ombre.view import Hook, View, show
 
@@ -45,18 +46,14 @@ def prepare(setup: Setup) -> None:
         for second in range(1, 7):
             for slot in range(NEEDS):
                 setup.odds[slot] += succeeds(first + second, slot - NEEDS // 2)
-    softest = hardest = 0
     for building in range(BUILDINGS):
         for ruins in (False, True):
-            for generators in range(7):
-                found = defence(setup.roll, building, ruins, generators)
-                softest, hardest = min(softest, found), max(hardest, found)
-    afar = min(approach(setup.roll, False, False), approach(setup.roll, False, True))
-    setup.easiest_afar = softest + afar
-    for colour in range(COALITIONS + 1):
-        mind = setup.minds[colour] if colour < COALITIONS else setup.rival
-        worth = max(mind.worth[Building.NONE], mind.worth[Building.MINE]) + max(mind.leader, 0)
-        mind.most_worth = max(worth + max(mind.shelter * softest, mind.shelter * hardest), 0)
+            for generators in range(NEIGHBOURS + 1):
+                slot = defence_slot(building, ruins, generators)
+                setup.defences[slot] = defence(setup.roll, building, ruins, generators)
+    for colour in range(COALITIONS):
+        look_out(setup, setup.minds[colour])
+    look_out(setup, setup.rival)
     survey(setup, setup.start, setup.grid.everything)
 
 

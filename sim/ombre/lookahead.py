@@ -61,8 +61,10 @@ def _list_options(setup: Setup, game: Game, mind: Mind, thoughts: Thoughts) -> N
             _consider(thoughts, OmbreMove.CONQUER, pick(draw(game.whims), targets))
     for building in range(1, BUILDINGS):
         for_duels = building == Building.FACTORY or building == Building.MINE
-        if legal(setup, game, building) and not (for_duels and game.turn == setup.turns):
-            _consider(thoughts, building, pick(draw(game.whims), best_sites(setup, game, building)))
+        sites = legal(setup, game, building)
+        if sites and not (for_duels and game.turn == setup.turns):
+            sites = best_sites(setup, game, building, sites)
+            _consider(thoughts, building, pick(draw(game.whims), sites))
 
 
 @kernel

@@ -15,7 +15,7 @@ from sim.ombre import engine as kernels
 from sim.ombre import maps, position, refusals, view
 from sim.ombre.position import Action
 from sim.ombre.rules import COALITIONS, Building, BuildOnRuins, Colour, OmbreMove
-from sim.ombre.state import POINT, SKILL_LEVELS, UNKNOWN, Grid, Mind, Setup
+from sim.ombre.state import POINT, SENIORITY, SKILL_LEVELS, UNKNOWN, Grid, Mind, Setup
 from sim.ombre.strategies import RANDOM, Coded, Weights, shipped
 
 if TYPE_CHECKING:
@@ -37,13 +37,16 @@ def _grid(kept: str, ruins: BuildOnRuins) -> Grid:
         borders[number // 8, (np.arange(256) >> number % 8) & 1 == 1] |= touched
     everything = _bits(range(len(drawn.hexes)))
     ruined = _bits(number for number, hex_ in enumerate(drawn.hexes) if hex_.ruins)
+    minable = _bits(number for number, hex_ in enumerate(drawn.hexes) if hex_.minable)
+    buildable = everything & ~ruined if ruins == BuildOnRuins.FORBIDDEN else everything
+    sites = {Building.CITY: everything, Building.MINE: buildable & minable}
     return records.pack(
         Grid,
         size=len(drawn.hexes),
         everything=everything,
         ruins=ruined,
-        minable=_bits(number for number, hex_ in enumerate(drawn.hexes) if hex_.minable),
-        buildable=everything & ~ruined if ruins == BuildOnRuins.FORBIDDEN else everything,
+        minable=minable,
+        sites=[sites.get(building, buildable) for building in Building],
         neighbours=neighbours,
         borders=borders.ravel(),
     )
@@ -70,7 +73,7 @@ def _mind(weights: Weights, city_power: int) -> Mind:
             Building.GENERATOR: weights.generator,
         }
         best_first = sorted(scores, key=lambda building: -scores[building])
-        return [{"building": kind, "score": points(scores[kind])} for kind in best_first]
+        return [{"building": kind, "score": 36 * points(scores[kind])} for kind in best_first]
 
     powers = [city_power if building == Building.CITY else 1 for building in Building]
     return records.pack(
@@ -92,6 +95,7 @@ def _start(ombre: "Ombre") -> dict[str, Any]:
         "turn": ombre.start.turn,
         "rounds_played": _bits(this_round_robin),
         "empires": [{"built": [0, *vars(side.built).values()]} for side in ombre._coalitions()],
+        "staffs": [{"points": [SENIORITY] * ombre.rules.generals.armageddon}] * COALITIONS,
         "held": [_bits(n for n, hex_ in hexes if hex_.owner == colour) for colour in Colour],
         "holding": [_bits(n for n, hex_ in hexes if hex_.building == kind) for kind in Building],
         "owner": [hex_.owner for _, hex_ in hexes],

@@ -10,6 +10,7 @@ PRINTED = read_data(__file__, "rules.toml")
 COALITIONS = 4
 MAX_HEXES = 64  # a set of hexes is one machine word
 MAX_GENERALS = 16
+MAX_ACTIONS_PER_WIN = 5
 MAX_TURNS = 40
 
 
@@ -133,7 +134,9 @@ class Generals(Settings):
 
 class TurnNumbers(Settings):
     free_builds: int = printed("Builds a turn that need no duel won", ge=0, le=10)
-    actions_per_win: int = printed("Conquests or builds for each duel won", ge=0, le=5)
+    actions_per_win: int = printed(
+        "Conquests or builds for each duel won", ge=0, le=MAX_ACTIONS_PER_WIN
+    )
     order: Order = printed("Who conquers and builds first")
 
 

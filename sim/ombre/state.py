@@ -11,6 +11,7 @@ from sim.ombre.hexes import Hexes
 from sim.ombre.rules import (
     BUILDINGS,
     COALITIONS,
+    MAX_ACTIONS_PER_WIN,
     MAX_GENERALS,
     MAX_HEXES,
     CampaignRules,
@@ -21,8 +22,10 @@ from sim.ombre.rules import (
 Index = Annotated[int, np.uint8]  # unsigned, which spares numba a test for negative indices
 
 UNKNOWN = -1
+NEIGHBOURS = 6
 SKILL_LEVELS = 4096
 NEEDS = 8192  # more than twice any roll that the keys' limits allow, so none needs clamping
+SENIORITY = 128  # more points than a NetEpic general can ever earn
 POINT = 1000  # scores are whole numbers, so that equal options tie exactly
 
 
@@ -43,7 +46,7 @@ class Staff(Record):
     """A coalition's generals, Epic Armageddon first."""
 
     strength: Annotated[list[float], Slots(MAX_GENERALS)]  # e to the power of skill
-    points: Annotated[list[Index], Slots(MAX_GENERALS)]  # 2 a win, 1 a draw
+    points: Annotated[list[Index], Slots(MAX_GENERALS)]  # 2 a win, 1 a draw, and any SENIORITY
     ranking: Annotated[list[int], Slots(MAX_GENERALS)]  # best first; the low bits say who
 
 
@@ -55,10 +58,13 @@ class Phase(Record):
     free_builds: int
     attempts: int
     taken: int
+    earlier: Index  # attempts that count against the next
+    strain: int  # what they add to the roll needed
+    foreign: Hexes  # the hexes that it does not hold
     settled: Hexes  # its hexes that can take buildings
     reach: Hexes  # those that count as adjacent
     beaten: Hexes  # those that give the bonus
-    new_bunkers: Hexes
+    new_bunkers: Hexes  # that must wait to become cities
 
 
 class Game(Record):
@@ -67,6 +73,7 @@ class Game(Record):
     turn: int
     rounds_played: int  # a bit for each opponent that yellow has met in this round robin
     waiting: int  # a bit for each coalition that has yet to act
+    queue: int  # those coalitions, two bits each, the next to act lowest
     wiped_out: bool
     phase: Phase
     empires: Annotated[list[Empire], Slots(COALITIONS)]
@@ -75,7 +82,7 @@ class Game(Record):
     owner: Annotated[list[Index], Slots(MAX_HEXES)]
     building: Annotated[list[Index], Slots(MAX_HEXES)]
     defence: Annotated[list[Short], Slots(MAX_HEXES)]  # kept up to date by `board`
-    undefended: Hexes  # with no building and no defence
+    undefended: Hexes  # with a defence of 0
     taken: Hexes  # at least once
     staffs: Annotated[list[Staff], Slots(COALITIONS)]
     attack: Attack  # scratch
@@ -88,8 +95,16 @@ class Game(Record):
 
 
 class Wish(Record):
-    score: int
+    score: int  # in 36ths
     building: Index
+
+
+class Outlook(Record):
+    """Scores of conquests, in 36ths, after so many earlier attempts."""
+
+    open_ground: Annotated[list[int], Slots(2)]  # in reach; the second is the beaten coalition's
+    ceiling: int  # the highest that a hex can have which is not scored at once
+    remote_ceiling: int  # the same, for one out of reach that is no city
 
 
 class Mind(Record):
@@ -102,9 +117,9 @@ class Mind(Record):
     leader: Long
     shelter: Long
     worth: Annotated[list[Long], Slots(BUILDINGS)]  # of a hex to take, by what stands on it
-    most_worth: Long  # that any hex but a city can have
     wishes: Annotated[list[Wish], Slots(BUILDINGS - 1)]  # what to build, best first
     last_wishes: Annotated[list[Wish], Slots(BUILDINGS - 1)]  # the same, in the last turn
+    outlooks: Annotated[list[Outlook], Slots(MAX_GENERALS * MAX_ACTIONS_PER_WIN + 1)]
 
 
 class Grid(Record):
@@ -112,7 +127,7 @@ class Grid(Record):
     everything: Hexes
     ruins: Hexes
     minable: Hexes
-    buildable: Hexes
+    sites: Annotated[list[Hexes], Slots(BUILDINGS)]  # where the ground allows each building
     neighbours: Annotated[list[Hexes], Slots(MAX_HEXES)]
     # For each eight hexes, and each set of them, all their neighbours.
     borders: Annotated[list[Hexes], Slots(MAX_HEXES // 8 * 256)]
@@ -145,7 +160,7 @@ class Setup(Record):
     minds: Annotated[list[Mind], Slots(COALITIONS)]
     rival: Mind  # how a rollout expects the others to play
     odds: Annotated[list[Index], Slots(NEEDS)]  # in 36ths, by the roll needed plus NEEDS / 2
-    easiest_afar: int  # the least that a hex out of reach can add to the roll needed
+    defences: Annotated[list[Short], Slots(BUILDINGS * 2 * 8)]  # see `board.defence_slot`
     opening: Opening
     start: Game
     grid: Grid

@@ -3,10 +3,10 @@
 from sim.core.dice import Dice, below, draw, fork, note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
-from sim.ombre.actions import can_act
+from sim.ombre.actions import can_act, feel_strain
 from sim.ombre.board import border, power
 from sim.ombre.duels import fight
-from sim.ombre.hexes import count, first, has, pick
+from sim.ombre.hexes import count, has, pick
 from sim.ombre.rules import COALITIONS, Colour, OpponentBonus, Order, Pairings, TurnOrder
 from sim.ombre.state import UNKNOWN, Game, Setup
 
@@ -76,6 +76,13 @@ def _set_order(setup: Setup, game: Game) -> None:
     for colour in range(COALITIONS):
         empire = game.empires[colour]
         empire.precedence = sense * power(setup, game, colour) * _LOTS + empire.lot
+    game.queue = 0
+    for colour in range(COALITIONS):
+        ahead = 0
+        for other in range(COALITIONS):
+            sooner = game.empires[other].precedence < game.empires[colour].precedence
+            ahead += sooner & has(game.waiting, other)
+        game.queue |= colour * has(game.waiting, colour) << 2 * ahead
 
 
 @kernel
@@ -98,12 +105,13 @@ def open_turn(setup: Setup, game: Game, starting: bool) -> None:
     for colour in range(COALITIONS):
         game.empires[colour].duels += game.empires[colour].wins
     _draw_lots(game)
-    _set_order(setup, game)
     game.waiting = _EVERYONE
+    _set_order(setup, game)
 
 
-@kernel
-def open_phase(setup: Setup, game: Game, me: int) -> None:
+@inline_kernel
+def _open_phase(setup: Setup, game: Game) -> None:
+    me, game.queue = game.queue & 3, game.queue >> 2
     phase, empire = game.phase, game.empires[me]
     empire.place = COALITIONS - count(game.waiting)
     game.waiting &= ~(1 << me)
@@ -113,8 +121,9 @@ def open_phase(setup: Setup, game: Game, me: int) -> None:
         phase.beaten = 0
     phase.actions = empire.wins * setup.rules.turn.actions_per_win
     phase.free_builds = setup.rules.turn.free_builds
-    phase.attempts = phase.taken = phase.new_bunkers = 0
+    phase.attempts = phase.taken = phase.earlier = phase.strain = phase.new_bunkers = 0
     phase.settled, phase.reach = game.held[me], border(setup.grid, game.held[me])
+    phase.foreign = setup.grid.everything & ~game.held[me]
     deal_phase(game)
     note(game.fate, PHASE, me, power(setup, game, me), empire.wins)
 
@@ -127,12 +136,7 @@ def someone_acts(setup: Setup, game: Game) -> bool:
             return False
         if setup.rulings.turn_order == TurnOrder.LIVE:
             _set_order(setup, game)
-        lowest = game.empires[first(game.waiting)].precedence
-        for colour in range(COALITIONS):
-            lowest = min(
-                lowest, game.empires[colour].precedence if has(game.waiting, colour) else lowest
-            )
-        open_phase(setup, game, lowest & 3)
+        _open_phase(setup, game)
     return True
 
 
@@ -143,15 +147,16 @@ def resume(setup: Setup, game: Game) -> None:
     open_turn(setup, game, True)
     if not opening.acting:
         return
-    game.waiting = 0
+    game.waiting = game.queue = 0
     for colour in range(COALITIONS):
         game.empires[colour].place = UNKNOWN
     for position in range(opening.acting):
         colour = opening.order[position]
         game.waiting |= 1 << colour
-        game.empires[colour].precedence = position * _LOTS + colour
-    open_phase(setup, game, opening.order[0])
+        game.queue |= colour << 2 * position
+    _open_phase(setup, game)
     phase = game.phase
     phase.attempts, phase.taken = opening.attempts, opening.taken
+    feel_strain(setup, phase)
     phase.actions -= opening.attempts + max(0, opening.builds - phase.free_builds)
     phase.free_builds = max(0, phase.free_builds - opening.builds)

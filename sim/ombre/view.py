@@ -18,10 +18,10 @@ from sim.core.functions import complaint, outside_numbers
 from sim.core.intrinsics import clear
 from sim.core.kernel import kernel, numba_type
 from sim.core.records import Byte, Long, Record, Slots
-from sim.ombre.actions import legal, roll_needed, strain_now
+from sim.ombre.actions import legal, roll_needed
 from sim.ombre.board import power
-from sim.ombre.bots import chance
 from sim.ombre.hexes import first, has, rest
+from sim.ombre.outlook import chance
 from sim.ombre.rules import BUILDINGS, COALITIONS, MAX_HEXES, MOVES, OmbreMove
 from sim.ombre.state import Game, Setup
 
@@ -84,7 +84,7 @@ def show(setup: Setup, game: Game, view: View) -> None:
         view.minable[hex_] = has(setup.grid.minable, hex_)
         view.adjacent[hex_] = has(phase.reach, hex_)
         if game.owner[hex_] != phase.me:
-            need = roll_needed(setup, game, hex_, strain_now(setup, game))
+            need = roll_needed(setup, game, hex_)
             view.chance[hex_] = chance(setup, need) / 36
         for other in range(setup.grid.size):
             view.touches[hex_][other] = has(setup.grid.neighbours[hex_], other)

@@ -2,6 +2,7 @@
 
 import itertools
 from fractions import Fraction
+from pathlib import Path
 
 import icepool
 import pytest
@@ -101,3 +102,10 @@ def test_doubles_override_the_modifiers():
 def test_more_failures_than_attempts_are_refused():
     with pytest.raises(sim.InputError, match="failures: must be less than attempt"):
         sim.Conquest(attempt=2, failures=2)
+
+
+def test_a_stored_playthrough():
+    """This shows a change of rules or dice as a diff. Only the other tests say which is right."""
+    roll = sim.Conquest(building="bunker", ruins=True, shielded=True, beaten=True, attempt=3)
+    stored = Path(__file__).with_name("conquest_playthrough.txt").read_text(encoding="utf-8")
+    assert [event["text"] for event in sim.replay(roll, seed=7).events] == stored.splitlines()
