@@ -127,18 +127,30 @@ def _allowance(field: Field, unit: Unit, figure: Figure) -> int:
 
 
 @inline_kernel
+def after_figure(field: Field) -> None:
+    if field.cloud_count:
+        desert.drift_dust_devil(field)
+
+
+@inline_kernel
+def _call_up(field: Field, unit: Unit, figure: Figure) -> None:
+    """It is this figure's go: count out its actions."""
+    unit.rallying = unit.rallying or figure.number + 1
+    figure.actions, figure.acted = _allowance(field, unit, figure), True
+
+
+@inline_kernel
 def next_figure(field: Field, unit: Unit) -> bool:
     """Make `unit.acting` the next figure, with its actions counted out. False if none is left."""
     if field.turn_over:
         return False
-    if field.cloud_count and unit.rallying:  # a figure has just finished
-        desert.drift_dust_devil(field)
+    if unit.rallying:  # a figure has just finished
+        after_figure(field)
     number = _first_to_help(field, unit) if unit.needy else _next_in_line(field, unit)
     if number == NOBODY:
         return False
-    unit.acting, unit.rallying = number, unit.rallying or number + 1
-    figure = field.figures[unit.acting]
-    figure.actions, figure.acted = _allowance(field, unit, figure), True
+    unit.acting = number
+    _call_up(field, unit, field.figures[unit.acting])
     return True
 
 
@@ -151,7 +163,12 @@ def _stand(field: Field, figure: Figure) -> None:
         note(field.dice, STANDS, figure.number)
 
 
-@kernel
+@inline_kernel
+def _must_rally(unit: Unit, figure: Figure) -> bool:
+    return unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1
+
+
+@inline_kernel
 def _rally(field: Field, unit: Unit, figure: Figure) -> None:
     if avoids_vines(field, figure):
         note(field.dice, RALLIES, figure.number)
@@ -182,7 +199,7 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
         return False
     elif figure.leeches and not figure.infested:
         underground.pluck_leech(field, figure, figure)
-    elif unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1:
+    elif _must_rally(unit, figure):
         _rally(field, unit, figure)
     elif field.table.half and footing.foe_in_contact(field, figure) != NOBODY:
         return False  # nobody just walks out of a melee
@@ -194,21 +211,38 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
 
 
 @inline_kernel
+def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
+    while figure.actions > 0:
+        figure.actions -= 1
+        if unit.troubled or field.menaced or figure.leeches:
+            stung = field.menaced and jungle.stung(field, figure)
+            if not stung and not _duty(field, unit, figure):
+                return True
+        elif figure.down:  # only two duties are left, and they are the commonest by far
+            _stand(field, figure)
+        elif _must_rally(unit, figure):
+            _rally(field, unit, figure)
+        else:
+            return True
+    return False
+
+
+@inline_kernel
 def own_action(field: Field, figure: Figure) -> bool:
     """Spend the figure's actions on what hazards demand, until one is left for its own ends.
 
     That one is then counted as spent. False once the figure has none.
     """
-    unit = field.units[figure.unit]
-    while figure.actions > 0:
-        figure.actions -= 1
-        if not (figure.down | (figure.leeches > 0) | unit.troubled | field.menaced):
-            return True
-        if figure.down and not (unit.troubled | field.menaced):  # the commonest duty by far
-            _stand(field, figure)
-        elif not (field.menaced and jungle.stung(field, figure)) and not _duty(field, unit, figure):
-            return True
-    return False
+    return _own_action(field, field.units[figure.unit], figure)
+
+
+@inline_kernel
+def actions_in_calm(field: Field, unit: Unit, figure: Figure) -> int:
+    """A figure's go in a unit that is not troubled or menaced: the actions that duties leave it."""
+    if not (figure.down or figure.leeches or unit.morale != Morale.STEADY):
+        return _allowance(field, unit, figure)
+    _call_up(field, unit, figure)
+    return 1 + figure.actions if _own_action(field, unit, figure) else 0
 
 
 @inline_kernel
@@ -252,7 +286,7 @@ def end_turn(field: Field) -> None:
         count_losses(field, unit)
         for figure in members(field, unit):
             figure.acted = figure.fired = figure.shielded = figure.savable = False
-            figure.docked = figure.jam = figure.glare = 0
+            figure.docked = figure.jam = figure.glare = figure.marked = 0
         unit.fired = unit.in_vines = False
         if unit.troubled:
             rescue.take_stock(field, unit)

@@ -40,10 +40,11 @@ def band_modifier(weapon: Weapon, distance: float) -> int:
 @inline_kernel
 def sees(field: Field, figure: Figure, dx: float, dy: float, gave_itself_away: bool) -> bool:
     """Whether weather, hazards and night let it see this far. Terrain is not looked at."""
+    hidden = veiled(field, figure, dx, dy)
     sight = min(field.units[figure.unit].limits.sight, figure.glare or CLEAR_SIGHT) + 0.0
     if field.laws.dark and not gave_itself_away:
         sight = min(sight, field.laws.night.sight)
-    return within(dx, dy, sight) & (not veiled(field, figure, dx, dy))
+    return within(dx, dy, sight) & (not hidden)
 
 
 @inline_kernel

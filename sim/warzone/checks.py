@@ -60,21 +60,21 @@ def chance(dice: Dice, figure: Figure, check: Check, target: int) -> bool:
     return _told(dice, figure, check, target, face, face <= target)
 
 
-@kernel
+@inline_kernel
 def survival(field: Field, figure: Figure, target: int) -> bool:
     face = roll(field.dice, 20)
     passed = survives(face, target, field.laws.rulings.survival_natural_20)
     return _told(field.dice, figure, Check.SURVIVAL, target, face, passed)
 
 
-@kernel
+@inline_kernel
 def endures(field: Field, figure: Figure, difficulty: int) -> bool:
     """A survival test whose difficulty the hazard fixes."""
     bonus = figure.survival * field.laws.rulings.hazard_survival_bonus
     return survival(field, figure, difficulty + bonus)
 
 
-@kernel
+@inline_kernel
 def strength(field: Field, figure: Figure, help_: int = 0) -> bool:
     target = figure.strength * field.laws.hazards.strength_multiple + help_
     return test(field.dice, figure, Check.STRENGTH, target)
@@ -92,9 +92,15 @@ def save_target(field: Field, armour: int, damage: int) -> int:
     return max(armour + field.laws.base.save - damage, 1)
 
 
-@kernel
+@inline_kernel
 def saves(field: Field, dice: Dice, figure: Figure, damage: int) -> bool:
     return chance(dice, figure, Check.ARMOUR, save_target(field, figure.armour, damage))
+
+
+@kernel
+def _fall_on_table(field: Field, figure: Figure) -> None:
+    figure.felled_by = field.striking
+    lift(field.crowd, figure.number)
 
 
 @kernel
@@ -114,8 +120,7 @@ def wound(field: Field, figure: Figure, savable: bool = True, count: int = 1) ->
     figure.state, figure.hold, figure.actions = State.DEAD, Hold.FREE, 0
     unit.alive -= 1
     if field.table.half:
-        figure.felled_by = field.striking
-        lift(field.crowd, figure.number)
+        _fall_on_table(field, figure)
     if unit.has_medic:
         call_for_help(unit)
     note(field.dice, KILLED, figure.number)
@@ -132,21 +137,19 @@ def burn(field: Field, dice: Dice, figure: Figure, damage: int) -> None:
 def set_morale(field: Field, unit: Unit, morale: int) -> None:
     unit.morale = morale  # type: ignore[assignment]
     unit.worst_morale = max(unit.worst_morale, unit.morale)
-    unit.troubled = True
     note(field.dice, SHAKEN, field.figures[unit.first].unit, morale)
 
 
 @kernel
 def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
     """Test the unit's best AUT, if anyone is awake. A failure drops it one step."""
-    best = -1
+    best, highest = field.figures[0], -1
     for figure in members(field, unit):
-        if conscious(figure) and (best < 0 or figure.leadership > field.figures[best].leadership):
-            best = figure.number
-    if best < 0 or unit.fearless:
+        if conscious(figure) and figure.leadership > highest:
+            best, highest = figure, figure.leadership
+    if highest < 0 or unit.fearless:
         return True
-    target = field.figures[best].leadership + unit.limits.leadership + modifier
-    if test(field.dice, field.figures[best], Check.MORALE, target):
+    if test(field.dice, best, Check.MORALE, highest + unit.limits.leadership + modifier):
         return True
     if unit.morale < Morale.ROUTED - unit.steadfast:
         set_morale(field, unit, unit.morale + 1)
@@ -156,7 +159,7 @@ def holds_morale(field: Field, unit: Unit, modifier: int = 0) -> bool:
 @inline_kernel
 def count_losses(field: Field, unit: Unit) -> None:
     """The first time that a squad is down to half strength, it tests morale."""
-    if unit.halved or unit.fearless or not 0 < 2 * unit.alive <= unit.end - unit.first:
+    if 2 * unit.alive > unit.end - unit.first or unit.halved or unit.fearless or not unit.alive:
         return
     unit.halved = True
     if field.laws.base.half_strength_test and unit.morale < Morale.ROUTED:

@@ -31,7 +31,7 @@ def disperse(field: Field, index: int) -> None:
     copy(cloud, field.clouds[field.cloud_count])
 
 
-@kernel
+@inline_kernel
 def spread(field: Field, veil: Veil, x: float, y: float, radius: float) -> None:
     if field.cloud_count == MAX_MARKERS:
         disperse(field, 0)
@@ -78,6 +78,8 @@ def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
             hidden |= covers(cloud, figure) & (
                 not within(dx, dy, field.laws.hazards.insect_swarm.sight)
             )
+        elif cloud.veil == Veil.ERUPTION and covers(cloud, figure):  # as nearly all are
+            return True
         elif cloud.veil != Veil.FUMES:
             hidden |= crosses_circle(dx, dy, cloud.x - figure.x, cloud.y - figure.y, cloud.radius)
     return hidden

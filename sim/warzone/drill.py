@@ -67,8 +67,8 @@ def _prepare(setup: Setup, drill: Drill) -> None:
 
 @inline_kernel
 def _stand_in_line(setup: Setup, field: Field) -> None:
-    for figure in span(setup.line, 0, setup.fighters):
-        copy(field.figures[figure.number], figure)
+    for number in range(setup.fighters):
+        copy(field.figures[number], setup.line[number])
 
 
 @inline_kernel
@@ -130,12 +130,10 @@ def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool)
 
 
 @inline_kernel
-def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score) -> None:
+def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score, actions: int) -> None:
     """The same where no shot is rolled, and one action cannot change the next."""
-    actions, blind = 1 + figure.actions, False
-    if figure.glare or field.cloud_count:
-        blind = _blind(setup, field, figure, _range(setup, field, figure))
-    score.shots_blocked += actions * blind
+    if (figure.glare or field.cloud_count) and actions:
+        score.shots_blocked += actions * _blind(setup, field, figure, _range(setup, field, figure))
     for _ in range(actions * field.units[0].in_mirage):
         actions -= not attacks.trusts_eyes(field, figure)
     score.actions_had += actions
@@ -153,6 +151,34 @@ def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
             break
 
 
+@kernel
+def _act_in_turn(setup: Setup, drill: Drill, firing: bool, one_by_one: bool) -> None:
+    """Each figure's go, in the order that the squad's troubles call for."""
+    field, unit = drill.field, drill.field.units[0]
+    while activation.next_figure(field, unit):
+        figure = field.figures[unit.acting]
+        if not activation.own_action(field, figure):
+            continue
+        if one_by_one:
+            _act(setup, field, figure, drill.score, firing)
+        else:
+            _act_at_once(setup, field, figure, drill.score, 1 + figure.actions)
+
+
+@inline_kernel
+def _act_in_line(setup: Setup, drill: Drill) -> None:
+    """The same for a squad that is calm and stays so: there is no order of play to work out."""
+    field, unit = drill.field, drill.field.units[0]
+    for figure in everyone(field):
+        if present(figure):
+            actions = activation.actions_in_calm(field, unit, figure)
+            if figure.glare or field.cloud_count or unit.in_mirage:
+                _act_at_once(setup, field, figure, drill.score, actions)
+                activation.after_figure(field)
+            else:
+                drill.score.actions_had += actions
+
+
 @inline_kernel
 def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
     """`firing`: whether shots are rolled. Only `march` has a use for hits."""
@@ -165,14 +191,10 @@ def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
     else:
         one_by_one = firing | unit.in_vines | field.menaced | (field.turn <= field.storm_until)
         one_by_one |= field.laws.weapons[0].once_a_turn
-        while activation.next_figure(field, unit):
-            figure = field.figures[unit.acting]
-            if not activation.own_action(field, figure):
-                continue
-            if one_by_one:
-                _act(setup, field, figure, score, firing)
-            else:
-                _act_at_once(setup, field, figure, score)
+        if one_by_one | unit.troubled:
+            _act_in_turn(setup, drill, firing, one_by_one)
+        else:
+            _act_in_line(setup, drill)
     activation.end_activation(field, unit)
     activation.end_turn(field)
 
@@ -191,10 +213,11 @@ def _unsettled(field: Field) -> bool:
     """Whether a hazard has more to do."""
     unit = field.units[0]
     pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
-    if not (pending or unit.troubled or field.cloud_count or field.plant_count):
-        for figure in members(field, unit):
-            pending |= present(figure) & (figure.down | (figure.leeches > 0))
-        return pending
+    if not (unit.troubled or field.cloud_count or field.plant_count):
+        for figure in everyone(field):
+            if (pending or figure.down or figure.leeches) and present(figure):
+                return True
+        return False
     return _can_change(field, unit, pending)
 
 

@@ -117,8 +117,8 @@ class Figure(Record):
     task: Short  # 1 + the figure that it has begun to free, or to stand up
     effort: Byte  # actions already spent on that task
     # This turn only.
-    acted: bool
     actions: Byte  # left
+    acted: bool  # this and the next seven are cleared together, as one word
     docked: Byte  # actions taken from it before it acts
     jam: Byte  # modifier to its next shot
     glare: Byte  # its sight, if not 0
@@ -157,8 +157,8 @@ class Unit(Record):
     steadfast: bool  # it panics, but never routs
     fenced: bool  # it will not walk out of `Field.fence`
     halved: bool  # it has taken its test for falling to half strength
-    troubled: bool  # it may be shaken, or have a figure that needs another's help
-    needy: bool  # it may have such a figure
+    troubled: bool  # it may have a figure that is held, or that needs another's help
+    needy: bool  # it may have one that needs help
     rolled: Annotated[list[Short], Slots(PENALTIES)]  # by penalty, as in Climate.automatic
     penalised: bool
     limits: Limits

@@ -74,12 +74,14 @@ def unmark(field: Field, unit: Unit) -> None:
 @kernel
 def farthest(field: Field, unit: Unit, x: float, y: float, wounded_first: bool = False) -> int:
     """The unmarked figure farthest from (x, y). Ties go to the last, so the leader comes last."""
-    found, best = NOBODY, -1.0
+    found, bar = NOBODY, -1.0
     for figure in members(field, unit):
-        rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
-        rank += 1e8 * (wounded_first & (figure.wounds < figure.full_wounds))
-        better = present(figure) & (figure.marked == 0) & (rank >= best - HAIR)
-        found, best = figure.number if better else found, rank if better else best
+        if present(figure) and not figure.marked:
+            rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
+            if wounded_first and figure.wounds < figure.full_wounds:
+                rank += 1e8
+            if rank >= bar:
+                found, bar = figure.number, rank - HAIR
     return found
 
 
@@ -109,7 +111,7 @@ def deviate(field: Field, x: float, y: float, extra: float = 0.0) -> tuple[float
     return x + dx * pas, y + dy * pas
 
 
-@kernel
+@inline_kernel
 def place(field: Field, figure: Figure, x: float, y: float) -> None:
     """Put a figure down. On a table it takes the nearest free spot, and stops at the edge."""
     if field.table.half:

@@ -6,7 +6,7 @@ from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.tabletop.geometry import HAIR
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import Check, chance, strength
-from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, Morale, State, Unit
+from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, State, Unit
 from sim.warzone.figures import able, apart, approach, members, place, present, release, work
 from sim.warzone.hazards.desert import tear_from_vines
 from sim.warzone.hazards.jungle import brave_vine, pull_from_quicksand
@@ -40,7 +40,7 @@ def take_stock(field: Field, unit: Unit) -> None:
         needy |= in_need(figure) & (alive | unit.has_medic)
         if figure.task:
             _drop_stale_task(field, figure)
-    unit.needy, unit.troubled = needy, held | needy | (unit.morale != Morale.STEADY)
+    unit.needy, unit.troubled = needy, held | needy
 
 
 @inline_kernel

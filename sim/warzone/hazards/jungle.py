@@ -2,7 +2,7 @@
 
 from sim.core.dice import note, roll
 from sim.core.events import event
-from sim.core.kernel import kernel
+from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.geometry import length, random_heading, within
 from sim.warzone.checks import endures, leadership, strength, wound
 from sim.warzone.clouds import cloud_over, covers, disperse, spread
@@ -25,7 +25,7 @@ CREATURES = event("creatures", "rolls {roll}: {count} of them", roll=int, count=
 SNATCHES = event("devil", "a devil snatches {who}", who="fighter")
 
 
-@kernel
+@inline_kernel
 def count_creatures(field: Field, faces_each: int) -> int:
     face = roll(field.dice, 20)
     count = (face + faces_each - 1) // faces_each
