@@ -7,7 +7,17 @@ from sim.tabletop.geometry import HAIR
 from sim.warzone.attacks import avoids_vines
 from sim.warzone.checks import Check, chance, strength
 from sim.warzone.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, State, Unit
-from sim.warzone.figures import able, apart, approach, members, place, present, release, work
+from sim.warzone.figures import (
+    able,
+    apart,
+    approach,
+    call_for_help,
+    members,
+    place,
+    present,
+    release,
+    work,
+)
 from sim.warzone.hazards.desert import tear_from_vines
 from sim.warzone.hazards.jungle import brave_vine, pull_from_quicksand
 from sim.warzone.hazards.underground import can_drag_out, drag_from_fumes, pluck_leech
@@ -162,6 +172,8 @@ def _revive(field: Field, figure: Figure) -> None:
     figure.state, figure.wounds, figure.savable = State.PRESENT, 1, False
     figure.down, figure.docked = True, ALL_ACTIONS
     field.units[figure.unit].alive += 1
+    if figure.infested:  # its unit may have no medic, and so have given it up
+        call_for_help(field.units[figure.unit])
     place(field, figure, figure.x, figure.y)
     note(field.dice, REVIVED, figure.number, figure.x, figure.y)
 

@@ -2,6 +2,9 @@
 
 import pytest
 
+from sim.core import records
+from sim.warzone import rescue
+from sim.warzone.field import Field, State
 from tests.support import assert_means, scripted
 from tests.warzone.squads import cost, meets, seen
 
@@ -77,3 +80,11 @@ def test_komodo_dragon_floors_its_first_victim_only():
     squad = meets("komodo_dragon", {"predator_prey": "another"}, wounds=2)
     assert seen(scripted(squad, 11, 11), "knocked_down", "who") == [5]
     assert not seen(scripted(meets("python", wounds=2), 10), "knocked_down", "who")
+
+
+@pytest.mark.parametrize("infested", [False, True])
+def test_a_fighter_saved_by_another_units_medic_still_has_its_leeches_seen_to(infested):
+    field = records.pack(Field, figures=[{"state": State.DEAD, "infested": infested}])
+    rescue._revive(field, field.figures[0])
+    assert field.figures[0].state == State.PRESENT
+    assert field.units[0].troubled == field.units[0].needy == infested
