@@ -12,13 +12,16 @@ GROWTH = (1, 2, 5, 10)  # times the figures of a default last stand
 def rows():
     default = sim.Warzone()
     yield speed(run(default)).row(
-        f"`warzone`, {default.scenario}", at_least=1 / 200_000, notes=_described(default)
+        f"`warzone`, {default.scenario}", at_least=1 / 70_000, notes=_described(default)
     )
     others = [name for name in default.rules.scenarios if name != default.scenario]
-    battles = {name: sim.Warzone(scenario=name) for name in others}
-    battles["living_dead on hell"] = sim.Warzone(scenario="living_dead", difficulty="hell")
-    for name, battle in battles.items():
+    for name in others:
+        battle = sim.Warzone(scenario=name)
         yield speed(run(battle), rounds=3).row(f"`warzone`, {name}", notes=_described(battle))
+    hell = sim.Warzone(scenario="living_dead", difficulty="hell")
+    yield speed(run(hell)).row(
+        "`warzone`, living_dead on hell", at_least=1 / 200_000, notes=_described(hell)
+    )
     yield from _growth(default)
 
 
@@ -36,6 +39,7 @@ def _growth(default):
             f"{1000 / (median(timing.rates) * turns):.3g} ms",
             [cost / smallest for cost in costs],
             "×",
+            at_most=20 if times == 10 else None,
             notes=f"{_described(battle)} Table of {table} pas.",
         )
 

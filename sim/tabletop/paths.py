@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from sim.core.kernel import kernel
-from sim.core.records import Record, Short, Slots
-from sim.core.spans import span
+from sim.core.kernel import inline_kernel, kernel
+from sim.core.records import Long, Record, Short, Slots
 from sim.tabletop.geometry import length
-from sim.tabletop.ground import SHUNNED
-from sim.tabletop.rects import contains, crosses
-from sim.tabletop.table import NO_PIECE, Table, found, gather
+from sim.tabletop.ground import MAX_PIECES, SHUNNED
+from sim.tabletop.lanes import lowest
+from sim.tabletop.rects import contains
+from sim.tabletop.table import NO_PIECE, Table, containing, crossed, having
 
 CLEARANCE = 0.45  # a little under a base's radius, so that a base can slide along a wall
 _CORNER = 0.6
@@ -21,8 +21,7 @@ class _Corner(Record):
     x: float
     y: float
     cost: float
-    to_goal: float
-    piece: Short
+    whole: float  # with the straight line to the goal
     first: Short  # the first corner on the best way here
     closed: bool
 
@@ -31,58 +30,70 @@ class Search(Record):
     """Scratch space."""
 
     count: int
-    goal_x: float
-    goal_y: float
+    # By shelf: the pieces to go round, and those whose corners have been added.
+    avoided: Annotated[list[Long], Slots(MAX_PIECES // 64)]
+    met: Annotated[list[Long], Slots(MAX_PIECES // 64)]
     corners: Annotated[list[_Corner], Slots(_MAX_CORNERS)]
 
 
-@kernel
-def _blocker(table: Table, search: Search, traits: int, start: _Corner, x: float, y: float) -> int:
-    origin = search.corners[0]
-    for index in range(gather(table, traits, start.x, start.y, x, y)):
-        piece = found(table, index)
-        if crosses(piece.rect, start.x, start.y, x, y, CLEARANCE):
-            leaving = contains(piece.rect, origin.x, origin.y, CLEARANCE - 0.01)
-            needed = contains(piece.rect, search.goal_x, search.goal_y, CLEARANCE)
-            if not (leaving or (needed and piece.traits & SHUNNED)):
-                return piece.number
+@inline_kernel
+def _blocker(table: Table, search: Search, ax: float, ay: float, bx: float, by: float) -> int:
+    for shelf in range(table.shelves_used):
+        mask = crossed(table, shelf, search.avoided[shelf], ax, ay, bx, by, CLEARANCE)
+        if mask:
+            return 64 * shelf + lowest(mask)
     return NO_PIECE
 
 
-@kernel
-def _add_corner(search: Search, piece: int, x: float, y: float) -> None:
+@inline_kernel
+def _add_corner(search: Search, x: float, y: float) -> None:
     corner = search.corners[search.count]
-    corner.x, corner.y, corner.piece, corner.first = x, y, piece, search.count
-    corner.cost, corner.closed = _UNREACHED, False
-    corner.to_goal = length(search.goal_x - x, search.goal_y - y)
+    corner.x, corner.y, corner.first = x, y, search.count
+    corner.cost, corner.whole, corner.closed = _UNREACHED, _UNREACHED, False
     search.count += 1
 
 
-@kernel
+@inline_kernel
 def _add_corners(table: Table, search: Search, number: int) -> None:
-    for corner in span(search.corners, 0, search.count):
-        if corner.piece == number:
-            return
+    shelf, bit = number >> 6, 1 << (number & 63)
+    if search.met[shelf] & bit:
+        return
+    search.met[shelf] |= bit
     rect = table.pieces[number].rect
     for which in range(4):
         x = rect.x + (rect.half_width + _CORNER) * (1 if which & 1 else -1)
         y = rect.y + (rect.half_depth + _CORNER) * (1 if which & 2 else -1)
         if search.count < _MAX_CORNERS and contains(table.bounds, x, y):
-            _add_corner(search, number, x, y)
+            _add_corner(search, x, y)
 
 
-@kernel
+@inline_kernel
 def waypoint(
     table: Table, search: Search, traits: int, ax: float, ay: float, bx: float, by: float
 ) -> tuple[float, float, bool]:
     """Where to head first, from a to b round pieces with these traits; and if there is a way."""
-    search.count, search.goal_x, search.goal_y = 0, bx, by
-    _add_corner(search, NO_PIECE, ax, ay)
+    in_the_way = 0
+    for shelf in range(table.shelves_used):
+        in_the_way |= crossed(table, shelf, having(table, shelf, traits), ax, ay, bx, by, CLEARANCE)
+    return _detour(table, search, traits, ax, ay, bx, by) if in_the_way else (bx, by, True)
+
+
+@kernel
+def _detour(
+    table: Table, search: Search, traits: int, ax: float, ay: float, bx: float, by: float
+) -> tuple[float, float, bool]:
+    for shelf in range(table.shelves_used):
+        among = having(table, shelf, traits)
+        leaving = containing(table, shelf, among, ax, ay, CLEARANCE - 0.01)
+        needed = containing(table, shelf, among & having(table, shelf, SHUNNED), bx, by, CLEARANCE)
+        search.avoided[shelf], search.met[shelf] = among & ~(leaving | needed), 0
+    search.count = 0
+    _add_corner(search, ax, ay)
     search.corners[0].cost, current = 0.0, 0
     while current >= 0:
         here = search.corners[current]
-        here.closed = True
-        blocker = _blocker(table, search, traits, here, bx, by)
+        here.closed, here.whole = True, _UNREACHED
+        blocker = _blocker(table, search, here.x, here.y, bx, by)
         if blocker == NO_PIECE:
             first = search.corners[here.first]
             return (first.x, first.y, True) if here.cost >= _ON_IT else (bx, by, True)
@@ -92,14 +103,16 @@ def waypoint(
         current, best, index = -1, _UNREACHED, 1
         while index < search.count:  # which grows as more pieces are met
             corner = search.corners[index]
-            cost = here.cost + length(corner.x - here.x, corner.y - here.y)
-            if not corner.closed and cost < corner.cost:
-                blocker = _blocker(table, search, traits, here, corner.x, corner.y)
+            dx, dy = corner.x - here.x, corner.y - here.y
+            new = corner.cost == _UNREACHED
+            if new or (not corner.closed and here.cost + length(dx, dy) < corner.cost):
+                blocker = _blocker(table, search, here.x, here.y, corner.x, corner.y)
                 if blocker == NO_PIECE:
-                    corner.cost, corner.first = cost, index if at_start else here.first
+                    corner.cost = here.cost + length(dx, dy)
+                    corner.whole = corner.cost + length(bx - corner.x, by - corner.y)
+                    corner.first = index if at_start else here.first
                 else:
                     _add_corners(table, search, blocker)
-            if not corner.closed and corner.cost + corner.to_goal < best:
-                current, best = index, corner.cost + corner.to_goal
+            current, best = index if corner.whole < best else current, min(best, corner.whole)
             index += 1
     return bx, by, False

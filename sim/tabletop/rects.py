@@ -85,10 +85,11 @@ def in_zone(zone: Zone, x: float, y: float) -> bool:
 
 @kernel
 def nearest_part(zone: Zone, x: float, y: float) -> Rect:
-    best = zone.rects[0]
+    best, least = zone.rects[0], 1e9
     for rect in parts(zone):
-        if distance_to(rect, x, y) < distance_to(best, x, y):
-            best = rect
+        distance = distance_to(rect, x, y)
+        if distance < least:
+            best, least = rect, distance
     return best
 
 

@@ -4,8 +4,7 @@ from sim.core.kernel import kernel
 from sim.core.names import Choice
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE
-from sim.tabletop.rects import contains, crosses
-from sim.tabletop.table import Table, found, gather
+from sim.tabletop.table import Table, containing, crossed, having
 
 BASE_RADIUS = 0.5
 TOUCHING = 1.0  # a base whose centre is this close to a piece counts as touching it
@@ -21,9 +20,9 @@ class Cover(Choice):
 @kernel
 def in_sight(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
     """If one sees the other, the other sees it."""
-    hidden = False
-    for index in range(gather(table, OPAQUE, ax, ay, bx, by)):
-        hidden |= crosses(found(table, index).rect, ax, ay, bx, by, 0.0)
+    hidden = 0
+    for shelf in range(table.shelves_used):
+        hidden |= crossed(table, shelf, having(table, shelf, OPAQUE), ax, ay, bx, by, 0.0)
     return not hidden
 
 
@@ -36,9 +35,11 @@ def cover(table: Table, x: float, y: float, from_x: float, from_y: float, reach:
     far = max(min(reach + BASE_RADIUS, distance - 2 * TOUCHING), TOUCHING)
     ax, ay, bx, by = x + dx * BASE_RADIUS, y + dy * BASE_RADIUS, x + dx * far, y + dy * far
     best = 0
-    for index in range(gather(table, COVER, x, y, bx, by)):
-        piece = found(table, index)
-        if contains(piece.rect, x, y) | crosses(piece.rect, ax, ay, bx, by, BASE_RADIUS / 2):
-            touched = Cover.HARD if piece.traits & HARD_COVER else Cover.SOFT
-            best = max(best, touched if contains(piece.rect, x, y, TOUCHING) else Cover.OBSCURED)
+    for shelf in range(table.shelves_used):
+        among = having(table, shelf, COVER)
+        sheltering = containing(table, shelf, among, x, y, 0.0)
+        sheltering |= crossed(table, shelf, among, ax, ay, bx, by, BASE_RADIUS / 2)
+        touched = containing(table, shelf, sheltering, x, y, TOUCHING)
+        hard = touched & having(table, shelf, HARD_COVER)
+        best = max(best, (sheltering != 0) + (touched != 0) + (hard != 0))  # a step up for each
     return best

@@ -7,7 +7,7 @@ from sim.tabletop.geometry import length
 from sim.tabletop.ground import GATE, SOLID
 from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.rects import Rect, Zone, contains, parts, random_point
-from sim.tabletop.table import Table, traits_at
+from sim.tabletop.table import Table, any_at
 
 OUT_OF_CONTACT = 1.2  # between the centres of enemies who are not in melee
 
@@ -18,7 +18,7 @@ def is_free(table: Table, crowd: Crowd, number: int, group: int, x: float, y: fl
     return (
         contains(table.bounds, x, y)
         and has_room(crowd, number, group, x, y, OUT_OF_CONTACT)
-        and not traits_at(table, x, y, CLEARANCE) & (SOLID | GATE)
+        and not any_at(table, SOLID | GATE, x, y, CLEARANCE)
     )
 
 
@@ -49,6 +49,8 @@ def nearest_place(
     for rect in parts(zone):
         west, south = on_rows(rect, -1e9, -1e9)
         for column in range(int(2 * rect.half_width + 1e-6)):
+            if abs(west + column - x) > least:
+                continue
             for row in range(int(2 * rect.half_depth + 1e-6)):
                 distance = length(west + column - x, south + row - y)
                 if distance < least and is_free(

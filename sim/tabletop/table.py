@@ -1,22 +1,23 @@
 """The terrain on the table, and finding the pieces near a point or a line.
 
 Sets of pieces are bit masks. Each strip of the table knows which pieces begin before it and which
-end after it, so four look-ups give the pieces that a segment's bounding box touches.
+end after it, so four look-ups give the pieces that a segment's bounding box touches. Those are then
+tested eight at a time.
 """
 
 from typing import Annotated
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
 from sim.core.dice import Dice, note
 from sim.core.events import event, tenths
 from sim.core.intrinsics import clear, copy
-from sim.core.kernel import inline_kernel, kernel
+from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.core.records import Long, Record, Short, Slots
+from sim.tabletop import lanes
 from sim.tabletop.areas import MAX_TABLE
-from sim.tabletop.geometry import heading
+from sim.tabletop.geometry import HAIR, heading
 from sim.tabletop.ground import ANY, MAX_PIECES, Ground, Trait
-from sim.tabletop.rects import Rect, contains, crosses, entry, set_rect
+from sim.tabletop.lanes import ALL, WIDTH, load, lowest
+from sim.tabletop.rects import Rect, contains, entry, set_rect
 
 NO_PIECE = -1
 SLACK = 1.5  # the greatest margin that a search may add around pieces
@@ -24,6 +25,7 @@ SLACK = 1.5  # the greatest margin that a search may add around pieces
 _STRIP = 2  # pas
 _STRIPS = MAX_TABLE // _STRIP + 1
 _TRAITS = len(Trait)
+_FEW = 16  # pieces, which it is quicker to test than to look up
 
 LAID = event(
     "terrain",
@@ -59,6 +61,10 @@ class _Shelf(Record):
     """64 pieces."""
 
     having: Annotated[list[Long], Slots(_TRAITS)]
+    xs: Annotated[list[float], Slots(64 + WIDTH)]
+    ys: Annotated[list[float], Slots(64 + WIDTH)]
+    half_widths: Annotated[list[float], Slots(64 + WIDTH)]
+    half_depths: Annotated[list[float], Slots(64 + WIDTH)]
     strips: Annotated[list[_Strip], Slots(_STRIPS)]
 
 
@@ -104,7 +110,10 @@ def add_piece(table: Table, dice: Dice, kind: int, traits: int, rect: Rect) -> P
     table.count += 1
     set_traits(table, piece, traits | ANY)
 
-    bit = 1 << (piece.number & 63)
+    slot = piece.number & 63
+    shelf.xs[slot], shelf.half_widths[slot] = rect.x, rect.half_width
+    shelf.ys[slot], shelf.half_depths[slot] = rect.y, rect.half_depth
+    bit = 1 << slot
     width, depth = rect.half_width + SLACK, rect.half_depth + SLACK
     west, east = _strip(table, rect.x - width), _strip(table, rect.x + width)
     south, north = _strip(table, rect.y - depth), _strip(table, rect.y + depth)
@@ -122,22 +131,76 @@ def add_piece(table: Table, dice: Dice, kind: int, traits: int, rect: Rect) -> P
 
 
 @inline_kernel
+def having(table: Table, shelf: int, traits: int) -> int:
+    """The pieces of a shelf that have any of these traits."""
+    mask = 0
+    while traits:
+        mask |= table.shelves[shelf].having[lowest(traits)]
+        traits &= traits - 1
+    return mask
+
+
+@inline_kernel
+def _near(table: Table, shelf: int, ax: float, ay: float, bx: float, by: float) -> int:
+    strips = table.shelves[shelf].strips
+    return (
+        strips[_strip(table, max(ax, bx))].from_west
+        & strips[_strip(table, min(ax, bx))].to_east
+        & strips[_strip(table, max(ay, by))].from_south
+        & strips[_strip(table, min(ay, by))].to_north
+    )
+
+
+@rare_kernel
+def _narrowed(table: Table, shelf: int, ax: float, ay: float, bx: float, by: float) -> int:
+    """`_near`, out of line: LLVM would work it out even where it is not wanted."""
+    return _near(table, shelf, ax, ay, bx, by)
+
+
+@inline_kernel
+def containing(table: Table, shelf: int, among: int, x: float, y: float, margin: float) -> int:
+    """Of these pieces of a shelf, those for which `rects.contains` holds."""
+    pieces, mask = table.shelves[shelf], 0
+    left = among if lanes.count(among) <= _FEW else among & _narrowed(table, shelf, x, y, x, y)
+    while left:
+        first = lowest(left)
+        across = abs(load(pieces.xs, first) - x) <= load(pieces.half_widths, first) + margin + HAIR
+        along = abs(load(pieces.ys, first) - y) <= load(pieces.half_depths, first) + margin + HAIR
+        mask |= (across & along) << first
+        left &= ~(ALL << first)
+    return mask & among
+
+
+@inline_kernel
+def crossed(
+    table: Table, shelf: int, among: int, ax: float, ay: float, bx: float, by: float, margin: float
+) -> int:
+    """Of these pieces of a shelf, those for which `rects.crosses` holds."""
+    pieces, mask, dx, dy = table.shelves[shelf], 0, (bx - ax) / 2, (by - ay) / 2
+    left = among if lanes.count(among) <= _FEW else among & _narrowed(table, shelf, ax, ay, bx, by)
+    while left:
+        first = lowest(left)
+        x, y = load(pieces.xs, first) - (ax + bx) / 2, load(pieces.ys, first) - (ay + by) / 2
+        width = load(pieces.half_widths, first) + margin
+        depth = load(pieces.half_depths, first) + margin
+        mask |= (
+            (abs(x) < width + abs(dx))
+            & (abs(y) < depth + abs(dy))
+            & (abs(x * dy - y * dx) <= width * abs(dy) + depth * abs(dx))
+        ) << first
+        left &= ~(ALL << first)
+    return mask & among
+
+
+@inline_kernel
 def gather(table: Table, traits: int, ax: float, ay: float, bx: float, by: float) -> int:
     """Put in `table.found` the pieces with any of these traits near a box, and count them."""
-    west, east = _strip(table, min(ax, bx)), _strip(table, max(ax, bx))
-    south, north = _strip(table, min(ay, by)), _strip(table, max(ay, by))
     count = 0
-    for number in range(table.shelves_used):
-        shelf, mask, wanted = table.shelves[number], 0, traits
-        while wanted:
-            mask |= shelf.having[trailing_zeros(wanted)]
-            wanted &= wanted - 1
-        mask &= shelf.strips[east].from_west & shelf.strips[west].to_east
-        mask &= shelf.strips[north].from_south & shelf.strips[south].to_north
+    for shelf in range(table.shelves_used):
+        mask = having(table, shelf, traits) & _near(table, shelf, ax, ay, bx, by)
         while mask:
-            bit = trailing_zeros(mask)
-            mask ^= 1 << bit
-            table.found[count] = 64 * number + bit
+            table.found[count] = 64 * shelf + lowest(mask)
+            mask &= mask - 1
             count += 1
     return count
 
@@ -147,13 +210,24 @@ def found(table: Table, index: int) -> Piece:
     return table.pieces[table.found[index]]
 
 
+@inline_kernel
+def any_at(table: Table, traits: int, x: float, y: float, margin: float) -> bool:
+    """Whether a piece with any of these traits is within `margin` of a point."""
+    mask = 0
+    for shelf in range(table.shelves_used):
+        mask |= containing(table, shelf, having(table, shelf, traits), x, y, margin)
+    return mask != 0
+
+
 @kernel
 def traits_at(table: Table, x: float, y: float, margin: float) -> int:
     """Those of all the pieces within `margin` of a point."""
     traits = 0
-    for index in range(gather(table, ANY, x, y, x, y)):
-        piece = found(table, index)
-        traits |= piece.traits * contains(piece.rect, x, y, margin)
+    for shelf in range(table.shelves_used):
+        mask = containing(table, shelf, having(table, shelf, ANY), x, y, margin)
+        while mask:
+            traits |= table.pieces[64 * shelf + lowest(mask)].traits
+            mask &= mask - 1
     return traits
 
 
@@ -167,19 +241,25 @@ def kind_at(table: Table, kind: Ground, x: float, y: float, margin: float) -> bo
     return there
 
 
-@kernel
+@rare_kernel
+def _reached(rect: Rect, ax: float, ay: float, bx: float, by: float, margin: float) -> float:
+    dx, dy = heading(bx - ax, by - ay)
+    return entry(rect, ax, ay, dx, dy, margin)
+
+
+@inline_kernel
 def first_in_way(
     table: Table, traits: int, ax: float, ay: float, bx: float, by: float, margin: float
 ) -> tuple[int, float]:
     """The first such piece that a segment enters from outside, and how far along; or NO_PIECE."""
     number, least = NO_PIECE, 1e9
-    for index in range(gather(table, traits, ax, ay, bx, by)):
-        piece = found(table, index)
-        if crosses(piece.rect, ax, ay, bx, by, margin) and not contains(
-            piece.rect, ax, ay, margin - 0.01
-        ):
-            dx, dy = heading(bx - ax, by - ay)
-            along = entry(piece.rect, ax, ay, dx, dy, margin)
-            if along < least:
-                number, least = piece.number, along
+    for shelf in range(table.shelves_used):
+        mask = crossed(table, shelf, having(table, shelf, traits), ax, ay, bx, by, margin)
+        while mask:
+            piece = table.pieces[64 * shelf + lowest(mask)]
+            mask &= mask - 1
+            if not contains(piece.rect, ax, ay, margin - 0.01):
+                along = _reached(piece.rect, ax, ay, bx, by, margin)
+                if along < least:
+                    number, least = piece.number, along
     return number, least

@@ -1,16 +1,16 @@
 """Standing and moving on a table: terrain, other bases, and who is in melee with whom."""
 
-import math
+import numpy as np
 
 from sim.core.kernel import inline_kernel, kernel
-from sim.tabletop import crowd, ground
+from sim.tabletop import crowd, ground, lanes
 from sim.tabletop.geometry import HAIR, bearing, heading, length
 from sim.tabletop.ground import Ground
 from sim.tabletop.paths import CLEARANCE, waypoint
 from sim.tabletop.rects import contains, nearest_point
 from sim.tabletop.sight import TOUCHING
 from sim.tabletop.spots import OUT_OF_CONTACT
-from sim.tabletop.table import NO_PIECE, first_in_way, kind_at, traits_at
+from sim.tabletop.table import NO_PIECE, any_at, first_in_way, kind_at, traits_at
 from sim.warzone.field import CONTACT, NOBODY, Field, Figure, Morale
 from sim.warzone.keys.scenarios import Road
 
@@ -19,24 +19,15 @@ _HURDLE_STEP = 2.0  # how far the action that crosses a hurdle takes a figure
 _LEGS = 3  # straight stretches in one move
 _PROGRESS = 0.05
 # Where to stand if the spot is taken: so far back along the move, and so far to one side.
-_ELSEWHERE = (
-    (0.0, 0.0),
-    (0.2, 1.05),
-    (0.2, -1.05),
-    (1.05, 0.0),
-    (1.0, 1.05),
-    (1.0, -1.05),
-    (0.8, 2.0),
-    (0.8, -2.0),
-    (2.0, 0.0),
-)
+_BACK = np.array([0.2, 0.2, 1.05, 1.0, 1.0, 0.8, 0.8, 2.0])
+_ASIDE = np.array([1.05, -1.05, 0.0, 1.05, -1.05, 2.0, -2.0, 0.0])
 
 
 @kernel
 def stand_at(field: Field, figure: Figure, x: float, y: float) -> None:
     figure.x, figure.y, figure.ground = x, y, traits_at(field.table, x, y, 0.0)
     if field.laws.climate.level:  # only barbed vines ask
-        figure.in_cover = traits_at(field.table, x, y, TOUCHING) & ground.COVER > 0
+        figure.in_cover = any_at(field.table, ground.COVER, x, y, TOUCHING)
     crowd.put(field.crowd, figure.number, figure.side, x, y)
 
 
@@ -51,14 +42,16 @@ def _barriers(figure: Figure) -> int:
     return 0 if figure.altitude else ground.SOLID | ground.STOPS_VEHICLES * figure.vehicle
 
 
+@inline_kernel
+def _is_open(field: Field, figure: Figure, x: float, y: float) -> bool:
+    barriers = _barriers(figure) | ground.GATE * (not figure.altitude)
+    return contains(field.table.bounds, x, y) & (not any_at(field.table, barriers, x, y, CLEARANCE))
+
+
 @kernel
 def can_stand(field: Field, figure: Figure, x: float, y: float, from_foes: float) -> bool:
-    barriers = _barriers(figure) | ground.GATE * (not figure.altitude)
-    return (
-        contains(field.table.bounds, x, y)
-        and crowd.has_room(field.crowd, figure.number, figure.side, x, y, from_foes)
-        and not traits_at(field.table, x, y, CLEARANCE) & barriers
-    )
+    room = crowd.has_room(field.crowd, figure.number, figure.side, x, y, from_foes)
+    return room and _is_open(field, figure, x, y)
 
 
 @kernel
@@ -83,6 +76,8 @@ def put_down(field: Field, figure: Figure, x: float, y: float) -> None:
 @kernel
 def foe_in_contact(field: Field, figure: Figure) -> int:
     """An enemy that the figure is in melee with. Flyers in the air fight only each other."""
+    if not crowd.foes_about(field.crowd, figure.side, figure.x, figure.y, IN_CONTACT):
+        return NOBODY
     for index in range(crowd.around(field.crowd, figure.x, figure.y, IN_CONTACT)):
         other = field.figures[field.crowd.found[index]]
         if other.side != figure.side and (other.altitude > 0) == (figure.altitude > 0):
@@ -143,6 +138,11 @@ def _fenced_out(field: Field, figure: Figure, x: float, y: float) -> bool:
     return fenced and not contains(field.fence, x, y)
 
 
+@inline_kernel
+def _may_stop(field: Field, figure: Figure, x: float, y: float) -> bool:
+    return not _fenced_out(field, figure, x, y) and can_stand(field, figure, x, y, OUT_OF_CONTACT)
+
+
 @kernel
 def contact_spot(
     field: Field, figure: Figure, x: float, y: float, pas: float, from_foes: float
@@ -165,13 +165,13 @@ def contact_spot(
     return x, y, False
 
 
-@kernel
+@inline_kernel
 def _next_stretch(
     field: Field, figure: Figure, x: float, y: float, goal_x: float, goal_y: float
 ) -> tuple[float, float]:
     """Round what is solid, and round mines too if the figure has its wits and there is a way."""
     table, traits = field.table, _barriers(figure)
-    if not traits or traits_at(table, goal_x, goal_y, CLEARANCE) & traits:
+    if not traits or any_at(table, traits, goal_x, goal_y, CLEARANCE):
         return goal_x, goal_y
     if field.mine_count and not figure.undead and field.units[figure.unit].morale != Morale.ROUTED:
         to_x, to_y, found = waypoint(
@@ -234,16 +234,26 @@ def _end_move(
 ) -> bool:
     """Stand `step` along the last stretch from (x, y), or as near to there as there is room."""
     started_here = x == figure.x and y == figure.y
-    for back, aside in _ELSEWHERE:
-        if abs(aside) > left:
-            continue
-        forward = min(max(step - back, 0.0), math.sqrt(left * left - aside * aside))
-        spot_x, spot_y = x + dx * forward - dy * aside, y + dy * forward + dx * aside
+    forward = min(max(step, 0.0), left)
+    if started_here and forward < _PROGRESS:
+        return False
+    if _may_stop(field, figure, x + dx * forward, y + dy * forward):
+        stand_at(field, figure, x + dx * forward, y + dy * forward)
+        return True
+    aside = lanes.load(_ASIDE, 0)
+    farthest = lanes.sqrt(lanes.greater(left * left - aside * aside, lanes.each(0.0)))
+    ahead = lanes.lesser(lanes.greater(step - lanes.load(_BACK, 0), lanes.each(0.0)), farthest)
+    xs, ys = ahead * dx + x - aside * dy, ahead * dy + y + aside * dx
+    spots = (abs(aside) <= left) & ~((ahead < _PROGRESS) * started_here)
+    spots &= ~crowd.taken(field.crowd, figure.number, xs, ys)
+    while spots:
+        spot, spots = lanes.lowest(spots), spots & spots - 1
+        spot_x, spot_y = lanes.lane(xs, spot), lanes.lane(ys, spot)
         if (
-            (forward >= _PROGRESS or not started_here)
+            _is_open(field, figure, spot_x, spot_y)
             and not _fenced_out(field, figure, spot_x, spot_y)
-            and can_stand(field, figure, spot_x, spot_y, OUT_OF_CONTACT)
-            and not (aside and _obstacle(field, figure, x, y, spot_x, spot_y)[0] != NO_PIECE)
+            and not crowd.foe_within(field.crowd, figure.side, spot_x, spot_y, OUT_OF_CONTACT)
+            and not (_ASIDE[spot] and _obstacle(field, figure, x, y, spot_x, spot_y)[0] != NO_PIECE)
         ):
             stand_at(field, figure, spot_x, spot_y)
             return True
@@ -262,8 +272,7 @@ def _edge_forward(field: Field, figure: Figure, x: float, y: float, pas: float) 
             spot_x = figure.x + (ahead_x * cosine - ahead_y * sine) * far
             spot_y = figure.y + (ahead_x * sine + ahead_y * cosine) * far
             if (
-                not _fenced_out(field, figure, spot_x, spot_y)
-                and can_stand(field, figure, spot_x, spot_y, OUT_OF_CONTACT)
+                _may_stop(field, figure, spot_x, spot_y)
                 and _obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
             ):
                 stand_at(field, figure, spot_x, spot_y)

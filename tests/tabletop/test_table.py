@@ -3,18 +3,22 @@
 import itertools
 import math
 import random
+from typing import Annotated
 
+import numpy as np
 import pytest
+from numba import float64
 
 from sim.core.dice import Dice
+from sim.core.kernel import kernel
 from sim.core.records import new, pack
-from sim.tabletop import crowd, ground
+from sim.tabletop import crowd, ground, lanes
 from sim.tabletop.ground import Ground
 from sim.tabletop.paths import Search, waypoint
 from sim.tabletop.rects import Rect
 from sim.tabletop.scatter import Layout, lay_out
 from sim.tabletop.sight import Cover, cover, in_sight
-from sim.tabletop.table import Table
+from sim.tabletop.table import Table, any_at
 from sim.tabletop.templates import under_blast, under_flame
 from tests.tabletop.plain import inside, meets, shortest_way
 
@@ -156,3 +160,44 @@ def test_the_crowd_finds_exactly_the_bases_near_a_point():
         centre, radius = spot(chance, (40, 40)), chance.uniform(0, 9)
         found = bases["found"][: crowd.around(bases, *centre, radius)]
         assert sorted(found) == sorted(n for n in spots if math.dist(spots[n], centre) <= radius)
+
+
+@pytest.mark.parametrize("size", [(48, 48), (250, 250)])
+def test_the_pieces_near_a_point(size):
+    boxes, chance, hits = laid("6% building table", "3% wood table", size=size), random.Random(3), 0
+    for _ in range(500):
+        point, margin = spot(chance, size), chance.uniform(0, 1.5)
+        expected = any(inside(point, box, margin) for box in boxes["building"])
+        assert any_at(TABLE, ground.SOLID, *point, margin) == expected
+        hits += expected
+    assert hits > 20
+
+
+@kernel
+def taken(bases: crowd.Crowd, number: int, spots: Annotated[np.ndarray, float64[::1]]) -> int:
+    return crowd.taken(bases, number, lanes.load(spots, 0), lanes.load(spots, 8))
+
+
+def test_room_in_a_press_of_bases():
+    """Shoulder to shoulder up to the table's corner, so that cells hold more than eight."""
+    bases, chance = new(crowd.Crowd), random.Random(4)
+    crowd.empty(bases, 12, 100)
+    rows = [(6 - x - y % 2 / 2, 6 - 0.87 * y) for x in range(10) for y in range(10)]
+    spots = {number: rows[number] for number in range(100) if chance.random() < 0.85}
+    for number, place in spots.items():
+        crowd.put(bases, number, number < 20, *place)
+    assert bases["counts"].max() > 8
+    verdicts = set()
+    for _ in range(300):
+        number, (x, y) = chance.randrange(100), spot(chance, (12, 12))
+        tried = [(x, y), rows[number], *(np.add((x, y), spot(chance, (4, 4))) for _ in range(6))]
+        others = {n: place for n, place in spots.items() if n != number}
+        blocked = [any(math.dist(p, place) < 0.99995 for place in others.values()) for p in tried]
+        mask = taken(bases, number, np.array(tried).T.flatten())
+        assert [bool(mask >> lane & 1) for lane in range(8)] == blocked
+        foe = any((n < 20) != (number < 20) and math.dist((x, y), others[n]) < 1.4 for n in others)
+        assert crowd.has_room(bases, number, number < 20, x, y, 1.4) == (not (blocked[0] or foe))
+        near = sorted(n for n in spots if math.dist(spots[n], (x, y)) <= 1.5)
+        assert sorted(bases["found"][: crowd.around(bases, x, y, 1.5)]) == near
+        verdicts.add((blocked[0], foe))
+    assert len(verdicts) == 4

@@ -6,12 +6,12 @@ from sim.core.intrinsics import clear, copy
 from sim.core.kernel import kernel
 from sim.tabletop import crowd, ground
 from sim.tabletop.crowd import around
-from sim.tabletop.geometry import length
+from sim.tabletop.geometry import length, within
 from sim.tabletop.rects import Rect, Zone, contains, distance_to, nearest_part, parts, random_part
 from sim.tabletop.scatter import lay_out
 from sim.tabletop.sight import TOUCHING, Cover, cover
 from sim.tabletop.spots import is_free, nearest_place, on_rows, random_place
-from sim.tabletop.table import gather, traits_at
+from sim.tabletop.table import any_at, gather
 from sim.warzone import activation, footing
 from sim.warzone.battle.moves import command_distance
 from sim.warzone.battle.state import DEFENDER, Battle, Setup
@@ -73,6 +73,7 @@ def set_up(setup: Setup, battle: Battle) -> None:
     for number in range(setup.figure_count):
         copy(field.figures[number], setup.figures[number])
         copy(battle.kits[number], setup.kits[number])
+        battle.wanted[number] = battle.watch[number] = 0.0
     for side in range(battle.side_count):
         copy(battle.sides[side], setup.sides[side])
         for rect in parts(battle.sides[side].zone):
@@ -132,8 +133,9 @@ def _rallying_point(battle: Battle, zone: Zone) -> tuple[float, float]:
     for _ in range(3):
         x, y = random_place(battle.scenery, random_part(battle.scenery, zone))
         cost = distance_to(battle.terms.objective.rects[0], x, y)
-        cost -= 6 * (traits_at(battle.field.table, x, y, 0.0) & ground.COVER > 0)
-        cost += around(battle.field.crowd, x, y, _SPREAD)  # cover that is taken is no use
+        cost -= 6 * any_at(battle.field.table, ground.COVER, x, y, 0.0)
+        if cost < least:
+            cost += around(battle.field.crowd, x, y, _SPREAD)  # cover that is taken is no use
         if cost < least:
             best_x, best_y, least = x, y, cost
     return best_x, best_y
@@ -157,18 +159,21 @@ def _in_cover(
     for index in range(count):
         piece = table.pieces[field.victims[index]].rect
         beside = TOUCHING * (min(piece.half_width, piece.half_depth) < TOUCHING)
+        if not contains(piece, near_x, near_y, min(least, reach)):
+            continue
         width, depth = piece.half_width + beside, piece.half_depth + beside
         west, south = on_rows(rect, piece.x - width, piece.y - depth)
         east, north = on_rows(rect, piece.x + width, piece.y + depth)
         for column in range(int(east - west + 1.5)):
             for row in range(int(north - south + 1.5)):
                 x, y = west + column, south + row
-                distance = (
-                    length(x - near_x, y - near_y) + 2 * beside
-                )  # a wall covers one side only
-                if distance >= min(least, reach) or not contains(piece, x, y, beside):
+                limit = min(least, reach) - 2 * beside  # a wall covers one side only
+                if not (within(x - near_x, y - near_y, limit) & contains(piece, x, y, beside)):
                     continue
-                distance += _BUNCHING * around(field.crowd, x, y, 1.5)
+                distance = length(x - near_x, y - near_y) + 2 * beside
+                if distance >= min(least, reach):
+                    continue
+                distance += _BUNCHING * crowd.neighbours(field.crowd, x, y, 1.5)
                 free = distance < least and is_free(
                     table, field.crowd, figure.number, figure.side, x, y
                 )

@@ -5,9 +5,12 @@ from sim.core.dice import deal, note, roll
 from sim.core.events import event
 from sim.core.intrinsics import clear, copy
 from sim.core.kernel import Rows, kernel
+from sim.core.spans import span
+from sim.tabletop import lanes
+from sim.tabletop.lanes import WIDTH, load, where
 from sim.warzone import activation
 from sim.warzone.battle import deployment, fighting, moves, referee, results, tactics, targets
-from sim.warzone.battle.state import UNDECIDED, Battle, Setup, Task
+from sim.warzone.battle.state import FAR, UNDECIDED, Battle, Setup, Task
 from sim.warzone.field import NOBODY, Figure, Unit
 from sim.warzone.fieldworks import mines
 from sim.warzone.figures import able, leader, members, present
@@ -62,23 +65,38 @@ def _rank_units(battle: Battle) -> None:
     """Players move first the units nearest the enemy, unless the scenario gives cause."""
     field = battle.field
     for number in range(field.unit_count):
-        battle.squads[number].activated = not present(leader(field, field.units[number]))
-        moves.locate(battle, number)
+        chief = leader(field, field.units[number])
+        battle.squads[number].activated = not present(chief)
+        battle.leaders_x[number] = chief.x if present(chief) else FAR
+        battle.leaders_y[number] = chief.y
     for number in range(field.unit_count):
-        squad, unit, least = battle.squads[number], field.units[number], 1e9
-        for other in range(field.unit_count * (not squad.activated)):
-            enemy = battle.squads[other]
-            if field.units[other].side != unit.side and not enemy.activated:
-                least = min(least, (enemy.x - squad.x) ** 2 + (enemy.y - squad.y) ** 2)
-        squad.urgency = referee.urgency(battle, unit, least)
+        squad, unit = battle.squads[number], field.units[number]
+        if not squad.activated:
+            squad.urgency = referee.urgency(battle, unit, _gap_to_enemy(battle, number))
+
+
+@kernel
+def _gap_to_enemy(battle: Battle, number: int) -> float:
+    """The square of the distance from a unit's leader to the nearest enemy one."""
+    x, y, nearest = battle.leaders_x[number], battle.leaders_y[number], lanes.each(1e9)
+    for other in range(battle.side_count):
+        side = battle.sides[other]
+        if other != battle.field.units[number].side:
+            for first in range(side.first_unit, side.end_unit, WIDTH):
+                dx, dy = load(battle.leaders_x, first) - x, load(battle.leaders_y, first) - y
+                gaps = lanes.squared(dx, dy)
+                nearest = lanes.lesser(
+                    nearest, where(lanes.before(side.end_unit - first), gaps, FAR)
+                )
+    return lanes.least(nearest)
 
 
 @kernel
 def _next_unit(battle: Battle, side: int) -> int:
-    found, least = NOBODY, 2e9
-    for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
-        squad = battle.squads[number]
-        if not squad.activated and squad.urgency < least:
+    found, least, first = NOBODY, 2e9, battle.sides[side].first_unit
+    for squad in span(battle.squads, first, battle.sides[side].end_unit):
+        if (FAR if squad.activated else squad.urgency) < least:
+            number = first + squad.rank
             squad.activated = not present(leader(battle.field, battle.field.units[number]))
             if not squad.activated:
                 found, least = number, squad.urgency
@@ -136,7 +154,7 @@ def _activate(battle: Battle, number: int) -> None:
     battle.squads[number].activated = True
     field.activations += 1
     for figure in members(field, unit):
-        figure.waiting = False
+        figure.waiting, battle.watch[figure.number] = False, 0.0
     activation.begin_activation(field, unit)
     battle.commander = moves.commander(battle, unit)
     if not battle.sides[unit.side].doctrine.idle:
@@ -150,7 +168,6 @@ def _activate(battle: Battle, number: int) -> None:
                 battle.commander = moves.commander(battle, unit)
             _play_figure(battle, field.figures[unit.acting])
     activation.end_activation(field, unit)
-    moves.locate(battle, number)
     referee.review(battle)
 
 

@@ -53,9 +53,7 @@ class Warzone(BattleSettings):
     def order(self) -> OrderOfBattle:
         return OrderOfBattle(self)
 
-    def _columns(self) -> dict[Metric, int]:
-        order = self.order()
-
+    def _columns(self, order: OrderOfBattle) -> dict[Metric, int]:
         def by_side(name: str, first: int, rate: bool = False) -> dict[Metric, int]:
             return {Metric(f"{name}.{side}", rate): first + n for n, side in enumerate(order.sides)}
 
@@ -75,7 +73,7 @@ class Warzone(BattleSettings):
         return found
 
     def metrics(self) -> Sequence[Metric]:
-        return list(self._columns())
+        return list(self._columns(self.order()))
 
     def labels(self) -> Mapping[str, Sequence[str]]:
         order = self.order()
@@ -124,6 +122,5 @@ class Warzone(BattleSettings):
     def engine(self) -> Engine:
         from sim.warzone.battle import engine, packing
 
-        return Engine(
-            engine.play, packing.pack_battle(self.order(), list(self._columns().values()))
-        )
+        order = self.order()
+        return Engine(engine.play, packing.pack_battle(order, list(self._columns(order).values())))

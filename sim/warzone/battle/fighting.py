@@ -3,22 +3,23 @@
 from sim.core.dice import note
 from sim.core.events import event
 from sim.core.intrinsics import copy
-from sim.core.kernel import kernel
-from sim.tabletop.crowd import around
+from sim.core.kernel import inline_kernel, kernel
+from sim.tabletop import lanes
+from sim.tabletop.crowd import around, gaps
 from sim.tabletop.geometry import within
+from sim.tabletop.lanes import WIDTH, load
 from sim.tabletop.rects import distance_to
 from sim.tabletop.sight import TOUCHING
 from sim.tabletop.table import Piece
 from sim.warzone import attacks, footing
 from sim.warzone.battle import targets
-from sim.warzone.battle.moves import out_of_range
 from sim.warzone.battle.state import Battle
 from sim.warzone.checks import leadership
-from sim.warzone.field import CONTACT, NOBODY, Figure, Morale
+from sim.warzone.field import CONTACT, NOBODY, Figure, Gun, Morale
 from sim.warzone.fieldworks import hits, mines
 from sim.warzone.fieldworks.structures import batter
-from sim.warzone.figures import MOVES, able, deviate, members, pace, present
-from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
+from sim.warzone.figures import MOVES, able, deviate, pace, present
+from sim.warzone.keys.base import OUT_OF_RANGE, Weapon
 
 FIRES = event(
     "fires", "{who} fires a {weapon} at {victim}", who="fighter", victim="fighter", weapon="weapon"
@@ -33,6 +34,7 @@ ATTACKS = event(
 BATTERS = event(
     "attacks_piece", "{who} attacks the {material}", who="fighter", material="material", piece=int
 )
+WAITS = event("waits", "{who} waits", who="fighter")
 REACTS = event("reacts", "{who}, who was waiting, reacts", who="fighter")
 
 
@@ -101,9 +103,11 @@ def melee(battle: Battle, figure: Figure, target: Figure, charging: bool) -> Non
         field.striking = 0
 
 
-@kernel
+@inline_kernel
 def can_charge(battle: Battle, figure: Figure, target: Figure) -> bool:
     field = battle.field
+    if not within(target.x - figure.x, target.y - figure.y, figure.move + CONTACT):
+        return False
     reach = footing.stride(field, figure, pace(field, figure)) + CONTACT
     return (
         within(target.x - figure.x, target.y - figure.y, reach)
@@ -164,21 +168,30 @@ def attack_piece(battle: Battle, figure: Figure, piece: Piece) -> bool:
 
 
 @kernel
+def wait(battle: Battle, figure: Figure) -> None:
+    figure.waiting = battle.sides[figure.side].watching = True
+    carries = battle.kits[figure.number].longest_range * (figure.gun == Gun.READY)
+    farthest = max(carries, figure.move + CONTACT)
+    battle.watch[figure.number] = (farthest + 0.01) ** 2
+    note(battle.field.dice, WAITS, figure.number)
+
+
+@kernel
 def react(battle: Battle, mover: Figure) -> None:
     """Each waiting enemy who can see the figure act tests AUT, to shoot once or countercharge."""
     field = battle.field
-    for side in range(battle.side_count):
-        if side != mover.side:
-            for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
-                if battle.squads[number].watching and not out_of_range(
-                    battle.squads[number], mover
-                ):
-                    watching = False
-                    for watcher in members(field, field.units[number]):
-                        if watcher.waiting and present(mover):
-                            _watch(battle, watcher, mover)
-                        watching |= watcher.waiting
-                    battle.squads[number].watching = watching
+    for number in range(battle.side_count):
+        side = battle.sides[number]
+        if number == mover.side or not side.watching:
+            continue
+        for first in range(side.first, side.end, WIDTH):
+            near = gaps(field.crowd, first, mover.x, mover.y) < load(battle.watch, first)
+            near = near and near & lanes.before(side.end - first)
+            while near:
+                watcher, near = field.figures[first + lanes.lowest(near)], near & near - 1
+                if watcher.waiting and present(mover):
+                    _watch(battle, watcher, mover)
+                battle.watch[watcher.number] *= watcher.waiting
 
 
 @kernel
@@ -186,13 +199,7 @@ def _watch(battle: Battle, watcher: Figure, mover: Figure) -> None:
     field = battle.field
     if not able(watcher) or watcher.down or field.units[watcher.unit].morale == Morale.ROUTED:
         watcher.waiting = False
-        return
-    farthest = (
-        BANDS[-1] if battle.kits[watcher.number].second_weapon else targets.reach(field, watcher)
-    )
-    if field.laws.dark or within(
-        mover.x - watcher.x, mover.y - watcher.y, max(farthest, watcher.move + CONTACT)
-    ):
+    elif targets.in_melee(battle, watcher) == NOBODY and targets.visible(field, watcher, mover):
         _answer(battle, watcher, mover)
 
 
@@ -202,12 +209,9 @@ def _answer(battle: Battle, watcher: Figure, mover: Figure) -> None:
     copy(battle.saved_aim, battle.aim)
     targets.lower_aim(battle)
     targets.consider(battle, watcher, mover)
-    counters = can_charge(battle, watcher, mover) and not field.units[watcher.unit].fenced
+    counters = not field.units[watcher.unit].fenced and can_charge(battle, watcher, mover)
     counters = counters and doctrine.charge * blow_value(battle, watcher, mover) > battle.aim.value
-    free = targets.in_melee(battle, watcher) == NOBODY
-    if free and (
-        battle.aim.target != NOBODY or (counters and targets.visible(field, watcher, mover))
-    ):
+    if battle.aim.target != NOBODY or counters:
         watcher.waiting, battle.aim.aimed = False, False
         note(field.dice, REACTS, watcher.number)
         shoots = leadership(field, watcher) and not (counters and charge(battle, watcher, mover))

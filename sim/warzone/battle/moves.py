@@ -1,20 +1,19 @@
 """A figure's moves in a battle: leaving the table, and staying within command."""
 
-import math
 from collections.abc import Iterable
 
 from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
-from sim.tabletop.crowd import around
+from sim.tabletop import lanes
+from sim.tabletop.crowd import around, foes_about, gaps
 from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.warzone import footing
-from sim.warzone.battle.state import DEFENDER, Battle, Side, Squad
+from sim.warzone.battle.state import DEFENDER, Battle, Side
 from sim.warzone.field import CONTACT, NOBODY, Figure, Hold, State, Unit
-from sim.warzone.figures import able, approach, leader, members, pace, present
-from sim.warzone.keys.base import BANDS
+from sim.warzone.figures import able, approach, members, pace
 
 LEAVES = event("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
 
@@ -25,20 +24,24 @@ def troops(battle: Battle, side: Side) -> Iterable[Figure]:
 
 
 @kernel
-def locate(battle: Battle, number: int) -> None:
-    """Note where a unit is, so that searches can pass over it when it is far away."""
-    field, squad = battle.field, battle.squads[number]
-    chief, widest = leader(field, field.units[number]), 0.0
-    for figure in members(field, field.units[number]):
-        widest = max(
-            widest, present(figure) * ((figure.x - chief.x) ** 2 + (figure.y - chief.y) ** 2)
-        )
-    squad.x, squad.y, squad.radius = chief.x, chief.y, math.sqrt(widest)
+def troops_near(battle: Battle, side: Side, x: float, y: float, radius: float) -> int:
+    """Count in `battle.nearby`, in order, all who may be that near, whether present or not."""
+    count = 0
+    for first in range(side.first, side.end, lanes.WIDTH):
+        near = gaps(battle.field.crowd, first, x, y) <= (radius + 0.01) ** 2
+        near = near and near & lanes.before(side.end - first)
+        while near:
+            battle.nearby[count], count, near = (
+                first + lanes.lowest(near),
+                count + 1,
+                near & near - 1,
+            )
+    return count
 
 
 @inline_kernel
-def out_of_range(squad: Squad, figure: Figure) -> bool:
-    return not within(squad.x - figure.x, squad.y - figure.y, squad.radius + BANDS[-1])
+def nearby(battle: Battle, index: int) -> Figure:
+    return battle.field.figures[battle.nearby[index]]
 
 
 @kernel
@@ -63,7 +66,7 @@ def command_distance(battle: Battle, distance: float) -> float:
     return max(distance + laws.night.command * laws.dark, 1.5)
 
 
-@kernel
+@inline_kernel
 def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
     if figure.undead or battle.commander == figure.number or battle.commander == NOBODY:
         return False
@@ -78,7 +81,8 @@ def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
 def _held_by_enemy(battle: Battle, figure: Figure, x: float, y: float) -> bool:
     """Whether a spot that is one move away has an enemy on it."""
     field = battle.field
-    if within(x - figure.x, y - figure.y, figure.move + CONTACT):
+    close = within(x - figure.x, y - figure.y, figure.move + CONTACT)
+    if close & foes_about(field.crowd, figure.side, x, y, CONTACT):
         for index in range(around(field.crowd, x, y, CONTACT)):
             if field.figures[field.crowd.found[index]].side != figure.side:
                 return True

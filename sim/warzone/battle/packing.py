@@ -1,7 +1,10 @@
 """An order of battle as the record that the kernel reads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.core import names
 from sim.core.records import pack
@@ -17,11 +20,10 @@ from sim.warzone.battle.state import (
     UNFINISHED,
     Kit,
     Setup,
-    Side,
 )
 from sim.warzone.field import Figure, State
 from sim.warzone.keys.armies import Soldier
-from sim.warzone.keys.base import BANDS
+from sim.warzone.keys.base import BANDS, Weapon
 from sim.warzone.keys.places import climate_in
 
 _NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
@@ -112,51 +114,71 @@ def _sappers(force: Force) -> dict[tuple[int, int], str]:
 
 
 def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
-    settings = order.settings
-    setup = pack(
-        Setup, laws=_laws(order), terms=_terms(order), layout=_layout(order), columns=columns
-    )
-    weapons, mines = ["none", *order.barracks.weapons], list(settings.rules.mines)
-    profiles = order.barracks.profiles
-    models: dict[str, tuple[Figure, Kit]] = {}
-    number = units = 0
-    for index, (force, zone) in enumerate(zip(order.forces, order.zones, strict=True)):
-        first, first_unit, points, sappers = number, units, 0, _sappers(force)
-        for rank, (unit, reserve) in enumerate(zip(force.units, force.reserves, strict=True)):
-            for place, name in enumerate(unit + reserve):
-                if name not in models:
-                    models[name] = _model(profiles[name], weapons)
-                setup.figures[number], setup.kits[number] = models[name]
-                figure = setup.figures[number]
-                figure.number, figure.unit, figure.side = number, units, index
-                if place >= len(unit):
-                    figure.state = State.RESERVE
-                elif name != PERSONALITY:
-                    points += profiles[name].cost
-                if (rank, place) in sappers:
-                    setup.kits[number].mine = 1 + mines.index(sappers[rank, place])
-                number += 1
-            setup.unit_ends[units] = number
-            units += 1
-        span = {"first": first, "end": number, "first_unit": first_unit, "end_unit": units}
-        setup.sides[index] = pack(
-            Side,
-            doctrine=force.doctrine,
-            zone=areas.zone(zone),
-            points=points,
-            packed=force.figures > 0.8 * areas.room(zone, order.solid),
-            **span,
+    ends: list[int] = []
+    sides, first = [], 0
+    for force, zone in zip(order.forces, order.zones, strict=True):
+        end, first_unit = first, len(ends)
+        for unit, reserve in zip(force.units, force.reserves, strict=True):
+            end += len(unit) + len(reserve)
+            ends.append(end)
+        bought = [name for unit in force.units for name in unit if name != PERSONALITY]
+        sides.append(
+            {
+                "doctrine": force.doctrine,
+                "zone": areas.zone(zone),
+                "points": sum(order.barracks.profiles[name].cost for name in bought),
+                "packed": force.figures > 0.8 * areas.room(zone, order.solid),
+                "first": first,
+                "end": end,
+                "first_unit": first_unit,
+                "end_unit": len(ends),
+            }
         )
-    setup.side_count, setup.unit_count, setup.figure_count = len(order.forces), units, number
+        first = end
+    setup = pack(
+        Setup,
+        laws=_laws(order),
+        terms=_terms(order),
+        layout=_layout(order),
+        columns=columns,
+        sides=sides,
+        side_count=len(sides),
+        unit_ends=ends,
+        unit_count=len(ends),
+        figure_count=first,
+    )
+    _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
     return setup
 
 
-def _model(profile: Soldier, weapons: list[str]) -> tuple[Figure, Kit]:
-    first, second = (
-        weapons.index(names.resolve(w, weapons)) for w in (profile.weapon, profile.second_weapon)
-    )
+def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> None:
+    """A column at a time, which is far quicker than a figure at a time."""
+    kinds, rows, rank = list(order.settings.rules.mines), [], 0
+    for side, force in enumerate(order.forces):
+        mines = {spot: 1 + kinds.index(kind) for spot, kind in _sappers(force).items()}
+        for own, (unit, reserve) in enumerate(zip(force.units, force.reserves, strict=True)):
+            for place, name in enumerate(unit + reserve):
+                state = State.PRESENT if place < len(unit) else State.RESERVE
+                rows.append((name, rank, side, int(state), mines.get((own, place), 0)))
+            rank += 1
+    profiles, *columns = zip(*rows, strict=True)
+    for name in set(profiles):
+        chosen = [number for number, profile in enumerate(profiles) if profile == name]
+        figures[chosen], kits[chosen] = _model(
+            order.barracks.profiles[name], order.barracks.weapons
+        )
+    figures["unit"], figures["side"], figures["state"], kits["mine"] = columns
+    figures["number"] = range(len(rows))
+
+
+def _model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
+    ids = ["none", *weapons]
+    carried = [names.resolve(name, ids) for name in (profile.weapon, profile.second_weapon)]
+    first, second = map(ids.index, carried)
+    ranges = [weapons[name].reach()[1] if name in weapons else 0 for name in carried]
     own = {"blade": profile.blade, "vehicle": profile.vehicle, "undead": profile.undead}
+    arms = {"main_range": ranges[0], "longest_range": max(ranges)}
     return (
         pack(Figure, **profile.figure(), **own, weapon=first),
-        pack(Kit, cost=profile.cost, officer=profile.officer, second_weapon=second),
+        pack(Kit, cost=profile.cost, officer=profile.officer, second_weapon=second, **arms),
     )

@@ -2,6 +2,9 @@
 
 from sim.core.intrinsics import clear
 from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
+from sim.tabletop import lanes
+from sim.tabletop.crowd import on_table
 from sim.tabletop.rects import distance_to, in_zone, nearest_part
 from sim.warzone.battle import moves
 from sim.warzone.battle.state import (
@@ -12,6 +15,7 @@ from sim.warzone.battle.state import (
     UNDECIDED,
     Battle,
     Ending,
+    Side,
     Task,
 )
 from sim.warzone.battle.victory import (
@@ -153,6 +157,19 @@ def after_move(battle: Battle, figure: Figure, from_x: float, from_y: float) -> 
         horde.follow(battle, figure, from_x, from_y)
 
 
+@inline_kernel
+def _count_active(battle: Battle, side: Side) -> int:
+    field, active = battle.field, 0
+    for first in range(side.first, side.end, lanes.WIDTH):
+        active += lanes.count(on_table(field.crowd, first, side.end))
+    if field.laws.climate.level:  # only an environment leaves figures helpless
+        for unit in span(field.units, side.first_unit, side.end_unit):
+            if unit.troubled:
+                for figure in members(field, unit):
+                    active -= present(figure) & (not able(figure))
+    return active
+
+
 @kernel
 def review(battle: Battle) -> None:
     """After each activation and each turn: has anyone won?"""
@@ -161,10 +178,7 @@ def review(battle: Battle) -> None:
         for figure in moves.troops(battle, battle.sides[DEFENDER]):
             _confine(battle, figure)
     for side in range(battle.side_count):
-        active = 0
-        for figure in moves.troops(battle, battle.sides[side]):
-            active += able(figure)
-        battle.sides[side].active = active
+        battle.sides[side].active = _count_active(battle, battle.sides[side])
 
     if _has_objects(battle):
         objects.review(battle)

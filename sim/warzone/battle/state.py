@@ -5,6 +5,7 @@ from typing import Annotated
 from sim.core.dice import Dice
 from sim.core.names import Choice
 from sim.core.records import Byte, Index, Record, Short, Slots
+from sim.tabletop.lanes import WIDTH
 from sim.tabletop.rects import Rect, Zone
 from sim.tabletop.scatter import Layout
 from sim.warzone.field import MAX_FIGURES, MAX_UNITS, Field, Figure, Laws
@@ -17,8 +18,11 @@ ATTACKER, DEFENDER = 0, 1
 UNDECIDED, DRAW, UNFINISHED = -1, MAX_SIDES, MAX_SIDES + 1
 
 MAX_TOKENS = 4 * MAX_FIGURES + 256  # ammunition or a charge for each figure, and the objects
-SHORTLIST = 16
+SHORTLIST, UNSORTED = 16, -1
 NO_HURRY = 10_000
+FAR = 1e18
+
+ByFigure = Annotated[list[float], Slots(MAX_FIGURES + WIDTH)]  # to be read as `Lanes`
 
 
 class Ending(Choice):
@@ -32,24 +36,21 @@ class Kit(Record):
 
     cost: int
     second_weapon: Index
+    # How far its main weapon carries, and the longer of the two.
+    main_range: Byte
+    longest_range: Byte
     officer: bool
     mine: Byte  # 1 + the kind that it carries
     explosives: bool
     engaged: bool  # it may be in melee
     objects: Short  # how many it carries
-    wanted: Byte  # how many times its worth again the enemy would give to kill it
 
 
 class Squad(Record):
     """The part of a unit that only battles need."""
 
     activated: bool
-    watching: bool  # it may have a figure that waits
     rank: Short  # among its side's units
-    # A circle that held all its figures when it last acted.
-    x: float
-    y: float
-    radius: float
     urgency: float  # the least acts first
 
 
@@ -64,6 +65,7 @@ class Side(Record):
     points: int  # of its figures
     # Kept up to date as the game goes.
     active: int  # figures on the table that can act
+    watching: bool  # it may have a figure that waits
     initiative: int
     mark: int  # its priority target
     objects_home: int
@@ -87,7 +89,7 @@ class Token(Record):
 
 
 class Gate(Record):
-    piece: int
+    piece: Index
     in_x: float  # the unit vector toward the inside
     in_y: float
     closer: int  # a defender who has spent an action on closing it this turn
@@ -134,6 +136,8 @@ class Turn(Record):
     charged: bool
     moved: bool
     rooted: bool  # its post is where it stands
+    nearest: int  # 1 + the enemy
+    nearest_as_of: int  # `Crowd.changes`
 
 
 class Terms(Record):
@@ -193,9 +197,10 @@ class Battle(Record):
     aim: Aim
     saved_aim: Aim  # while a waiting enemy reacts
     doing: Turn
-    listed: int
-    shortlist: Annotated[list[Short], Slots(SHORTLIST)]  # of that unit's enemies, nearest first
-    ranks: Annotated[list[float], Slots(SHORTLIST)]
+    looking: int  # the side that `ranks` are for
+    worst_rank: float  # that can be on the shortlist
+    listed: int  # or UNSORTED, until the shortlist is needed
+    shortlist: Annotated[list[Index], Slots(SHORTLIST + 1)]  # of that unit's enemies, nearest first
     ammunition: int  # the first tokens; the others belong to the victory condition
     token_count: int
     tokens: Annotated[list[Token], Slots(MAX_TOKENS)]
@@ -204,4 +209,13 @@ class Battle(Record):
     results: Annotated[list[int], Slots(64)]
     squads: Annotated[list[Squad], Slots(MAX_UNITS)]
     kits: Annotated[list[Kit], Slots(MAX_FIGURES)]
+    wanted: ByFigure  # how many times its worth again the enemy would give to kill it
+    watch: ByFigure  # if it may be waiting, the square of the farthest that it could react at
+    ranks: ByFigure  # of enemies
+    # Scratch.
+    nearby: Annotated[list[Index], Slots(MAX_FIGURES)]
+    places: ByFigure
+    candidates: Annotated[list[Index], Slots(MAX_FIGURES + WIDTH)]
+    leaders_x: Annotated[list[float], Slots(MAX_UNITS + WIDTH)]
+    leaders_y: Annotated[list[float], Slots(MAX_UNITS + WIDTH)]
     field: Field

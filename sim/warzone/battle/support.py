@@ -7,7 +7,7 @@ from sim.tabletop.crowd import around
 from sim.tabletop.geometry import heading
 from sim.warzone import rescue
 from sim.warzone.battle import targets
-from sim.warzone.battle.moves import command_distance, commander, go, troops
+from sim.warzone.battle.moves import command_distance, commander, go, nearby, troops, troops_near
 from sim.warzone.battle.state import Battle
 from sim.warzone.field import CONTACT, MAX_MINES, NOBODY, Figure, Hold, Morale
 from sim.warzone.fieldworks import mines
@@ -31,14 +31,14 @@ def give_order(battle: Battle, officer: Figure, enemy: Figure) -> bool:
     if battle.ordered != NOBODY or field.units[officer.unit].limits.no_comms:
         return False
     reach, most = command_distance(battle, field.laws.combat.order_distance), 2
-    for number in range(side.first_unit, side.end_unit):
-        unit = field.units[number]
-        chief = commander(battle, unit)
-        if chief == NOBODY or battle.squads[number].activated or unit.limits.no_comms:
+    for index in range(troops_near(battle, side, officer.x, officer.y, reach)):
+        chief = nearby(battle, index)
+        unit = field.units[chief.unit]
+        if battle.squads[chief.unit].activated | unit.limits.no_comms | (unit.alive <= most):
             continue
-        at_hand = apart(officer, field.figures[chief]) <= reach
-        if at_hand and unit.alive > most and apart(enemy, field.figures[chief]) <= _WORTH_AN_ORDER:
-            battle.ordered, most = number, unit.alive
+        at_hand = commander(battle, unit) == chief.number and apart(officer, chief) <= reach
+        if at_hand and apart(enemy, chief) <= _WORTH_AN_ORDER:
+            battle.ordered, most = chief.unit, unit.alive
     if battle.ordered != NOBODY:
         note(field.dice, ORDERS, officer.number, battle.ordered)
     return battle.ordered != NOBODY
@@ -47,10 +47,11 @@ def give_order(battle: Battle, officer: Figure, enemy: Figure) -> bool:
 @kernel
 def give_first_aid(battle: Battle, medic: Figure) -> bool:
     """To other units' fainted and fallen, if the medic can get there and still have an action."""
-    field, patient = battle.field, NOBODY
+    field, side, patient = battle.field, battle.sides[medic.side], NOBODY
     least = IN_CONTACT + medic.actions * pace(field, medic)
-    for figure in troops(battle, battle.sides[medic.side]):
-        needy = figure.savable or (present(figure) and figure.hold == Hold.FAINT)
+    for index in range(troops_near(battle, side, medic.x, medic.y, least)):
+        figure = nearby(battle, index)
+        needy = figure.savable | (present(figure) & (figure.hold == Hold.FAINT))
         if needy and apart(medic, figure) <= least:
             patient, least = figure.number, apart(medic, figure)
     if patient == NOBODY:
@@ -118,9 +119,9 @@ def carry_fainted(battle: Battle, bearer: Figure) -> bool:
 
 @kernel
 def _under_fire(battle: Battle, figure: Figure) -> bool:
-    for slot in range(battle.listed):
+    for slot in range(targets.listed(battle)):
         enemy = battle.field.figures[battle.shortlist[slot]]
-        danger = max(_SAFE_TO_MINE, targets.reach(battle.field, enemy) + enemy.move)
+        danger = max(_SAFE_TO_MINE, targets.reach(battle, enemy) + enemy.move)
         if present(enemy) and apart(figure, enemy) <= danger:
             return True
     return False

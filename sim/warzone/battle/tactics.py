@@ -20,7 +20,6 @@ from sim.warzone.figures import apart, approach, pace, walk
 from sim.warzone.keys.base import BANDS, OUT_OF_RANGE
 
 AIMS = event("aims", "{who} aims", who="fighter")
-WAITS = event("waits", "{who} waits", who="fighter")
 BREAKS_OFF = event("breaks_off", "{who} tries to leave the melee", who="fighter")
 
 _UNDER_THREAT = 30  # pas
@@ -89,9 +88,9 @@ def _dragging(battle: Battle) -> bool:
 @kernel
 def _can_answer(battle: Battle, figure: Figure, number: int) -> bool:
     """Whether an enemy that outranges it, or will not come, can be shot from the area it holds."""
-    field, enemy = battle.field, battle.field.figures[number]
-    outranged = reach(field, enemy) >= apart(figure, enemy) > reach(field, figure)
-    in_reach = distance_to(battle.errand.area, enemy.x, enemy.y) < reach(field, figure)
+    enemy = battle.field.figures[number]
+    outranged = reach(battle, enemy) >= apart(figure, enemy) > reach(battle, figure)
+    in_reach = distance_to(battle.errand.area, enemy.x, enemy.y) < reach(battle, figure)
     return in_reach and (outranged or _dragging(battle))
 
 
@@ -184,7 +183,7 @@ def _press_on(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     """With nothing to shoot at: go on, in the way that the doctrine has."""
     field, errand, doctrine = battle.field, battle.errand, battle.sides[figure.side].doctrine
     pas = footing.stride(field, figure, pace(field, figure))
-    danger = reach(field, enemy) + 2 * enemy.move
+    danger = reach(battle, enemy) + 2 * enemy.move
     if (
         doctrine.bounds
         and not (errand.tight or errand.race)
@@ -197,7 +196,7 @@ def _press_on(battle: Battle, figure: Figure, enemy: Figure) -> bool:
         steady = field.units[figure.unit].morale == Morale.STEADY and not battle.doing.rooted
         if found and steady and approach(field, figure, x, y, 0.0):
             return True
-        if battle.doing.moved and apart(figure, enemy) > reach(field, figure):
+        if battle.doing.moved and apart(figure, enemy) > reach(battle, figure):
             return False
     return _advance(battle, figure, enemy.number)
 
@@ -223,6 +222,5 @@ def _without_a_shot(battle: Battle, figure: Figure, enemy: Figure) -> bool:
     if not spent and _press_on(battle, figure, enemy):
         return True
     if doctrine.waits and figure.weapon and not spent and attacks.avoids_vines(field, figure):
-        figure.waiting = battle.squads[figure.unit].watching = True
-        note(field.dice, WAITS, figure.number)
+        fighting.wait(battle, figure)
     return False

@@ -1,77 +1,150 @@
 """Choosing what to shoot at: the shot that is expected to destroy the most army points."""
 
+import numpy as np
+
 from sim.core.kernel import inline_kernel, kernel
-from sim.tabletop import ground
-from sim.tabletop.geometry import length
+from sim.tabletop import ground, lanes
+from sim.tabletop.crowd import gaps, on_table
+from sim.tabletop.geometry import length, within
+from sim.tabletop.lanes import WIDTH, lesser, load, where
 from sim.tabletop.sight import Cover, cover, in_sight
 from sim.warzone import attacks
-from sim.warzone.battle.state import SHORTLIST, Battle
+from sim.warzone.battle.state import FAR, SHORTLIST, UNSORTED, Battle
 from sim.warzone.checks import save_target
 from sim.warzone.field import NOBODY, Field, Figure
 from sim.warzone.fieldworks.hits import blast_victims, flame_victims
-from sim.warzone.figures import able, members, present
+from sim.warzone.figures import present
 from sim.warzone.footing import foe_in_contact
-from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
+from sim.warzone.keys.base import OUT_OF_RANGE, Weapon
 
-
-@inline_kernel
-def _enlist(battle: Battle, enemy: Figure, rank: float) -> None:
-    slot = min(battle.listed, SHORTLIST - 1)
-    battle.listed = slot + 1
-    while slot and battle.ranks[slot - 1] > rank:
-        battle.ranks[slot] = battle.ranks[slot - 1]
-        battle.shortlist[slot] = battle.shortlist[slot - 1]
-        slot -= 1
-    battle.ranks[slot], battle.shortlist[slot] = rank, enemy.number
+_TWENTIETHS = np.arange(21) / 20
+_ANYWHERE = 1e9  # a rank that every figure on the table reaches
 
 
 @kernel
 def list_enemies(battle: Battle, looker: Figure) -> None:
     """The enemies nearest to a figure. Those who matter to the scenario count as nearer."""
-    field, battle.listed, last = battle.field, 0, 1e18
-    for number in range(field.unit_count):
-        unit, squad = field.units[number], battle.squads[number]
-        if unit.side == looker.side:
-            continue
-        gap = length(squad.x - looker.x, squad.y - looker.y) - squad.radius
-        if gap > BANDS[-1] and gap * gap > last:
-            continue
-        for enemy in members(field, unit):
-            wanted = battle.kits[enemy.number].wanted
-            rank = (enemy.x - looker.x) ** 2 + (enemy.y - looker.y) ** 2
-            rank = rank / (1 + wanted) if wanted else rank
-            if (rank < last) & (able(enemy) | ((wanted > 0) & present(enemy))):
-                _enlist(battle, enemy, rank)
-                last = battle.ranks[SHORTLIST - 1] if battle.listed == SHORTLIST else last
+    crowd = battle.field.crowd
+    best = second = lanes.each(FAR)  # two in each lane make a whole shortlist
+    for number in range(battle.side_count):
+        side = battle.sides[number]
+        for first in range(side.first, side.end * (number != looker.side), WIDTH):
+            ranks, wanted = gaps(crowd, first, looker.x, looker.y), load(battle.wanted, first)
+            if wanted > 0.0:
+                ranks = ranks / (wanted + 1.0)
+            ranks = where(on_table(crowd, first, side.end), ranks, FAR)
+            lanes.store(battle.ranks, first, ranks)
+            best, second = lesser(best, ranks), lesser(second, lanes.greater(best, ranks))
+    battle.worst_rank = min(lanes.greatest(second), _ANYWHERE)
+    battle.looking, battle.listed = looker.side, UNSORTED
+    if battle.field.laws.climate.level:  # who is helpless may change before the list is needed
+        _sort(battle)
+
+
+@inline_kernel
+def listed(battle: Battle) -> int:
+    """How many are on `battle.shortlist`, which is only sorted if someone asks."""
+    if battle.listed == UNSORTED:
+        _sort(battle)
+    return battle.listed
+
+
+@kernel
+def _sift(battle: Battle, worst: float) -> int:
+    """Put in `battle.candidates` the enemies of that rank or better who count, and count them."""
+    count = 0
+    for number in range(battle.side_count):
+        side = battle.sides[number]
+        for first in range(side.first, side.end * (number != battle.looking), WIDTH):
+            near = (load(battle.ranks, first) <= worst) & lanes.before(side.end - first)
+            while near:
+                enemy, near = first + lanes.lowest(near), near & near - 1
+                battle.candidates[count] = enemy
+                held = battle.field.laws.climate.level and battle.field.figures[enemy].hold
+                count += not held or battle.wanted[enemy] > 0
+    return count
+
+
+@kernel
+def _sort(battle: Battle) -> None:
+    """Each takes its place behind all those of a better rank, or the next if that is taken."""
+    count = _sift(battle, battle.worst_rank)
+    if count < SHORTLIST and battle.worst_rank < _ANYWHERE:  # some of the nearest are helpless
+        count = _sift(battle, _ANYWHERE)
+    for index in range(count):
+        battle.ranks[index] = battle.ranks[battle.candidates[index]]
+    for first in range(0, count, WIDTH):
+        ranks, places = load(battle.ranks, first), lanes.each(0.0)
+        for index in range(count):
+            places = where(ranks > battle.ranks[index], places + 1.0, places)
+        lanes.store(battle.places, first, lesser(places, lanes.each(SHORTLIST)))
+    battle.listed, free = min(count, SHORTLIST), -1
+    for index in range(count):
+        place = lanes.lowest(free & -1 << int(battle.places[index]))
+        battle.shortlist[place] = battle.candidates[index]
+        free = free ^ 1 << place | 1 << SHORTLIST  # the last slot takes all who are left out
+
+
+@kernel
+def _nearest_listed(battle: Battle, figure: Figure) -> int:
+    found, least = NOBODY, 1e9
+    for slot in range(listed(battle)):
+        enemy = battle.field.figures[battle.shortlist[slot]]
+        gap = (enemy.x - figure.x) ** 2 + (enemy.y - figure.y) ** 2
+        if present(enemy) & (gap < least):
+            found, least = enemy.number, gap
+    return found
+
+
+@kernel
+def _plainly_nearest(battle: Battle, figure: Figure) -> int:
+    """The same with no sorting, if one enemy is nearer than all others and sure of a place."""
+    crowd, side = battle.field.crowd, battle.sides[0 if figure.side else 1]
+    if battle.side_count > 2:
+        return NOBODY
+    nearest = lanes.each(FAR)
+    for first in range(side.first, side.end, WIDTH):
+        away = where(on_table(crowd, first, side.end), gaps(crowd, first, figure.x, figure.y), FAR)
+        lanes.store(battle.places, first, away)
+        nearest = lesser(nearest, away)
+    least, found, tied, ahead = min(lanes.least(nearest), _ANYWHERE), 0, 0, 0
+    for first in range(side.first, side.end, WIDTH):
+        here = load(battle.places, first) <= least
+        found, tied = first + lanes.lowest(here) if here else found, tied + lanes.count(here)
+    rank = battle.ranks[found]
+    for first in range(side.first, side.end, WIDTH):
+        ahead += lanes.count((load(battle.ranks, first) <= rank) & lanes.before(side.end - first))
+    return found if tied == 1 and rank < FAR and ahead <= SHORTLIST else NOBODY
 
 
 @kernel
 def nearest_enemy(battle: Battle, figure: Figure) -> int:
     """From the unit's shortlist, which is drawn up again once all on it have fallen."""
-    for _ in range(2):
-        found, least = NOBODY, 1e9
-        for slot in range(battle.listed):
-            enemy = battle.field.figures[battle.shortlist[slot]]
-            gap = (enemy.x - figure.x) ** 2 + (enemy.y - figure.y) ** 2
-            if present(enemy) & (gap < least):
-                found, least = enemy.number, gap
-        if found != NOBODY or not battle.listed:
-            break
+    doing, changes = battle.doing, battle.field.crowd.changes
+    if doing.nearest and doing.nearest_as_of == changes:
+        return doing.nearest - 1
+    unarmed = battle.listed == UNSORTED and not battle.kits[figure.number].longest_range
+    found = _plainly_nearest(battle, figure) if unarmed else NOBODY
+    if found == NOBODY:
+        found = _nearest_listed(battle, figure)
+    if found == NOBODY and battle.listed:
         list_enemies(battle, figure)
+        found = _nearest_listed(battle, figure)
+    doing.nearest, doing.nearest_as_of = found + 1, changes
     return found
 
 
 @inline_kernel
 def chance(score: int) -> float:
-    return min(max(score, 1), 19) / 20
+    return float(_TWENTIETHS[min(max(score, 1), 19)])
 
 
 @inline_kernel
 def harm(battle: Battle, victim: Figure, damage: int) -> float:
     """What one hit is expected to be worth."""
-    kit = battle.kits[victim.number]
-    fails = max(20 - save_target(battle.field, victim.armour, damage), 0) / 20
-    return fails * kit.cost / victim.wounds * (1 + kit.wanted)
+    cost, wanted = battle.kits[victim.number].cost, battle.wanted[victim.number]
+    fails = float(_TWENTIETHS[max(20 - save_target(battle.field, victim.armour, damage), 0)])
+    return fails * cost / victim.wounds * (1 + wanted)
 
 
 @kernel
@@ -108,13 +181,10 @@ def _template_harm(battle: Battle, figure: Figure, target: Figure, weapon: Weapo
     return total
 
 
-@kernel
-def reach(field: Field, figure: Figure) -> float:
+@inline_kernel
+def reach(battle: Battle, figure: Figure) -> float:
     """How far its main weapon carries, within its sight."""
-    farthest, weapon = 0.0, field.laws.weapons[figure.weapon]
-    for end in BANDS:
-        if attacks.band_modifier(weapon, end) != OUT_OF_RANGE:
-            farthest = end
+    field, farthest = battle.field, float(battle.kits[figure.number].main_range)
     farthest = min(farthest, field.units[figure.unit].limits.sight)
     return min(farthest, field.laws.night.sight) if field.laws.dark else farthest
 
@@ -165,7 +235,7 @@ def in_melee(battle: Battle, figure: Figure) -> int:
     return foe
 
 
-@kernel
+@inline_kernel
 def consider(battle: Battle, figure: Figure, target: Figure) -> bool:
     """Keep this shot in `battle.aim` if it is the best so far. False if it cannot be made."""
     second = battle.kits[figure.number].second_weapon
@@ -190,10 +260,10 @@ def choose(battle: Battle, figure: Figure) -> None:
     aim.stale = aim.aimed = False
     if not figure.weapon and not battle.kits[figure.number].second_weapon:
         return
-    possible = 0
-    for slot in range(battle.listed):
+    possible, farthest = 0, battle.kits[figure.number].longest_range + 0.01
+    for slot in range(listed(battle)):
         target = field.figures[battle.shortlist[slot]]
-        if present(target):
+        if present(target) & within(target.x - figure.x, target.y - figure.y, farthest):
             possible += consider(battle, figure, target)
             if possible >= battle.sides[figure.side].doctrine.compares and aim.target != NOBODY:
                 break

@@ -4,6 +4,7 @@ from sim.core.dice import note
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.tabletop.rects import Rect
+from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.templates import under_blast
 from sim.warzone.battle import moves
 from sim.warzone.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle, Ending, Task
@@ -29,10 +30,13 @@ def _on_pad(battle: Battle, figure: Figure) -> bool:
 
 @kernel
 def _intruders(battle: Battle) -> int:
-    count = 0
-    for figure in moves.troops(battle, battle.sides[ATTACKER]):
-        there = present(figure) and _on_pad(battle, figure)
-        battle.kits[figure.number].wanted = 3 * there
+    side, pad, count = battle.sides[ATTACKER], _pad(battle), 0
+    for number in range(side.end):  # the attacker's figures come first
+        battle.wanted[number] = 0
+    for index in range(moves.troops_near(battle, side, pad.x, pad.y, pad.half_width + BASE_RADIUS)):
+        figure = moves.nearby(battle, index)
+        there = present(figure) & _on_pad(battle, figure)
+        battle.wanted[figure.number] = 3 * there
         count += there
     battle.intruders = count
     return count

@@ -23,7 +23,7 @@ def mark(battle: Battle) -> None:
         for figure in troops(battle, side):
             if battle.kits[figure.number].cost > battle.kits[side.mark].cost:
                 side.mark = figure.number
-        battle.kits[side.mark].wanted = _WANTED
+        battle.wanted[side.mark] = _WANTED
         note(battle.scenery, MARKED, side.mark)
 
 

@@ -7,7 +7,7 @@ from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel
 from sim.core.spans import span
 from sim.tabletop.crowd import around
-from sim.tabletop.geometry import heading
+from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import ANY, GATE, Ground
 from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.rects import Rect, contains, distance_to, in_zone, nearest_point
@@ -67,6 +67,12 @@ def begin_turn(battle: Battle) -> None:
         gate.closer, gate.last_try, gate.tries = NOBODY, NOBODY, 0
 
 
+@inline_kernel
+def _at(rect: Rect, figure: Figure, margin: float) -> bool:
+    near = within(figure.x - rect.x, figure.y - rect.y, rect.half_width + rect.half_depth + margin)
+    return near & (figure.altitude == 0) & contains(rect, figure.x, figure.y, margin)
+
+
 @kernel
 def _touching(battle: Battle, gate: Gate, side: int, margin: float) -> int:
     """Put in `field.victims` that side's figures at the barricade, or for NOBODY, anyone's."""
@@ -75,11 +81,7 @@ def _touching(battle: Battle, gate: Gate, side: int, margin: float) -> int:
         around(field.crowd, rect.x, rect.y, rect.half_width + rect.half_depth + margin)
     ):
         figure = field.figures[field.crowd.found[index]]
-        if (
-            (side == NOBODY or side == figure.side)
-            and not figure.altitude
-            and contains(rect, figure.x, figure.y, margin)
-        ):
+        if (side == NOBODY or side == figure.side) and _at(rect, figure, margin):
             field.victims[count] = figure.number
             count += 1
     return count
@@ -87,9 +89,11 @@ def _touching(battle: Battle, gate: Gate, side: int, margin: float) -> int:
 
 @kernel
 def _guards(battle: Battle, gate: Gate) -> int:
-    count = 0
-    for index in range(_touching(battle, gate, DEFENDER, TOUCHING)):
-        count += able(battle.field.figures[battle.field.victims[index]])
+    rect, count = _rect(battle, gate), 0
+    radius = rect.half_width + rect.half_depth + TOUCHING
+    for index in range(moves.troops_near(battle, battle.sides[DEFENDER], rect.x, rect.y, radius)):
+        guard = moves.nearby(battle, index)
+        count += able(guard) & _at(rect, guard, TOUCHING)
     return count
 
 
@@ -143,14 +147,12 @@ def _beside(battle: Battle, gate: Gate, figure: Figure, inward: float) -> tuple[
 @kernel
 def _storm(battle: Battle, figure: Figure) -> bool:
     """Make for the nearest gap, or for an open one that is not much farther."""
-    best, least = battle.gates[0], 1e9
+    best, least, distance = battle.gates[0], 1e9, 0.0
     for gate in _gates(battle):
-        cost = distance_to(_rect(battle, gate), figure.x, figure.y) + 2 * figure.move * _shut(
-            battle, gate
-        )
+        away = distance_to(_rect(battle, gate), figure.x, figure.y)
+        cost = away + 2 * figure.move * _shut(battle, gate)
         if cost < least:
-            best, least = gate, cost
-    distance = distance_to(_rect(battle, best), figure.x, figure.y)
+            best, least, distance = gate, cost, away
     if not _shut(battle, best) and distance <= 2 * TOUCHING:
         return False  # from here it can see its way
     if distance <= TOUCHING:

@@ -72,7 +72,7 @@ def review(battle: Battle) -> None:
     """The defender must annihilate the attacker, and then still remove any charge."""
     for figure in moves.troops(battle, battle.sides[ATTACKER]):
         kit = battle.kits[figure.number]
-        kit.wanted = 2 * (
+        battle.wanted[figure.number] = 2 * (
             kit.explosives and distance_to(_structure(battle), figure.x, figure.y) < _CLOSE
         )
     if not battle.sides[ATTACKER].active and _oldest(battle) == NOBODY:

@@ -34,7 +34,7 @@ def _ward(battle: Battle) -> Figure:
 @kernel
 def appoint(battle: Battle) -> None:
     battle.field.ward = _ward(battle).number + 1
-    battle.kits[_ward(battle).number].wanted = _WANTED
+    battle.wanted[_ward(battle).number] = _WANTED
 
 
 @kernel
@@ -92,7 +92,10 @@ def _exposure(battle: Battle, x: float, y: float) -> float:
     """Enemies who could shoot at a spot after two moves. One with no line to it counts for less."""
     field, count = battle.field, 0.0
     for enemy in moves.troops(battle, battle.sides[DEFENDER]):
-        if able(enemy) and length(enemy.x - x, enemy.y - y) <= reach(field, enemy) + 2 * enemy.move:
+        if (
+            able(enemy)
+            and length(enemy.x - x, enemy.y - y) <= reach(battle, enemy) + 2 * enemy.move
+        ):
             count += 1.0 if in_sight(field.table, x, y, enemy.x, enemy.y) else 0.2
     return count
 

@@ -97,12 +97,13 @@ def place_plans(battle: Battle) -> None:
 def _hand_to(battle: Battle, token: Token, number: int) -> None:
     if token.carrier != NOBODY:
         battle.kits[token.carrier].objects -= 1
-        battle.kits[token.carrier].wanted = min(battle.kits[token.carrier].objects, 3)
+        battle.wanted[token.carrier] = min(battle.kits[token.carrier].objects, 3)
     token.carrier = number
     if number != NOBODY:
         kit = battle.kits[number]
         kit.objects += 1
-        kit.wanted = min(kit.objects, 3) if battle.terms.victory == Victory.LOOT else _WANTED
+        loot = battle.terms.victory == Victory.LOOT
+        battle.wanted[number] = min(kit.objects, 3) if loot else _WANTED
         note(battle.field.dice, TAKES, number, token.number)
 
 
