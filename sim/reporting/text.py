@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +23,15 @@ Row = Mapping[str, Any]
 
 # The keys that say what was played, even at their default.
 _TELLING = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario", "mission")
+
+
+def typed(word: str) -> str:
+    """A word of a command, in quotes if a shell needs them."""
+    word = spelled(word)
+    if not shlex.quote(re.sub(r"\w", "x", word)).startswith("'"):
+        return word
+    # Double quotes work in every shell, Windows's included.
+    return shlex.quote(word) if set(word) & set('"$`!') else f'"{word}"'
 
 
 def wrap(text: str, indent: str = "") -> str:

@@ -1,7 +1,6 @@
 """`new`: filled files to start from. Each is in `en/` and `fr/`, a table as TOML rows by sheet."""
 
 import os
-import shlex
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
@@ -96,10 +95,7 @@ def _path(kind: str, out: object) -> Path:
 
 
 def next_command(kind: str, path: Path) -> str:
-    name = text.spelled(str(path))
-    if shlex.quote(name.encode("ascii", "ignore").decode()).startswith("'"):
-        # Double quotes work in every shell, Windows's included.
-        name = shlex.quote(name) if set(name) & set('"$`!') else f'"{name}"'
+    name = text.typed(str(path))
     return f"sim {TEMPLATES[kind].command.format(name)}{' --lang fr' * language.french()}"
 
 

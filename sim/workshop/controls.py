@@ -11,6 +11,7 @@ from sim.core.language import capital, later, name, say, translated
 from sim.ombre.strategies import RANDOM
 from sim.reporting import terms
 
+UNSET = ""  # in place of None, which to a menu is no choice at all
 GAMES = {
     "march": later("A squad in an environment"),
     "hazard": later("One hazard"),
@@ -74,6 +75,7 @@ def _control(experiment: Any, key: str, side: str) -> Control:
     kind, value = key.rpartition(".")[2], keys.value_of(experiment, key)
     if kind == "points" and value is None:
         value = _usual_points(experiment, side)
+    value = UNSET if value is None else value
     if kind in _SLIDERS:
         values = sorted({*_SLIDERS[kind], value})
     else:
@@ -94,7 +96,7 @@ def _usual_points(experiment: Any, side: str) -> int:
 
 def label(value: Any, key: str) -> str:
     """A value as its menu or slider shows it."""
-    if value is None:
+    if value == UNSET:
         return say("The scenario's own")
     if isinstance(value, str) and "." not in value:
         return capital(name(value, key.rpartition(".")[2]))
@@ -109,7 +111,7 @@ def _menu(experiment: Any, key: str, kind: str) -> Iterable[Any]:
         case "scenario" | "mission":
             return [*getattr(experiment.rules, f"{kind}s")]
         case "army":
-            return [None] * (key_.field.default is None) + [*experiment.armies]
+            return [UNSET] * (key_.field.default is None) + [*experiment.armies]
         case "doctrine":
             return [*experiment.doctrines]
         case "strategy":

@@ -23,7 +23,7 @@ from sim.core.study import Study, open_study
 from sim.core.work import Status
 from sim.reporting.amount import Amount
 from sim.workshop import sketch
-from sim.workshop.controls import GAMES, Control, controls, label
+from sim.workshop.controls import GAMES, UNSET, Control, controls, label
 
 # Seconds of rolling before each drawing: a first look comes at once, and a sharper one follows.
 _USUAL, _THOROUGH = (0.35, 3), (20,)
@@ -70,7 +70,9 @@ class Explorer:
         else:
             if key == "scenario":  # it has its own sides, armies and points
                 self._changes = {k: own for k, own in self._changes.items() if "." not in k}
-            self._changes[key] = change["new"]
+            self._changes[key] = None if change["new"] == UNSET else change["new"]
+            if self._changes[key] is None and not (self._own and key in self._own.values):
+                del self._changes[key]
         self.drawing = self._refresh()
 
     def _roll_more(self, _: object) -> None:

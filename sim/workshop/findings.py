@@ -125,10 +125,13 @@ def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
     """A win rate describes the bots as much as the rules."""
     ahead = {style: set(leaders(own)) for style, own in styles.items()}
     first = set(leaders(usual))
+    turned: dict[tuple[str, ...], list[str]] = {}
+    for style, own in ahead.items():
+        if own and not own & first:
+            turned.setdefault(tuple(sorted(own)), []).append(quoted(name(style, "doctrine")))
     flips = [
-        say("{sides} with “{style}”", sides=names(sorted(own)), style=name(style, "doctrine"))
-        for style, own in ahead.items()
-        if own and not own & first
+        say("{sides} when they play {styles}", sides=names(sides), styles=listed(own, either=True))
+        for sides, own in turned.items()
     ]
     if flips:
         return say("This depends on the bots: the lead goes to {flips}.", flips=flips)

@@ -4,7 +4,6 @@ A step is its verb run on the study, as the command line would run it.
 """
 
 import os
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -72,7 +71,7 @@ class Step:
             listed = [*map(text.spelled, value if isinstance(value, list) else [value])]
             for own in listed if name in _REPEATED else [",".join(listed)]:
                 words += [f"--{name}", own] * (name != "threads")
-        return shlex.join(words)
+        return " ".join(map(text.typed, words))
 
 
 def read_steps(study: Study, asked: Options) -> list[Step]:

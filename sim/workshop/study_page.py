@@ -190,7 +190,7 @@ class _Page:
             experiment=study.base.name,
             lead=lead,
             notes=_prose(study.outline.notes),
-            summary=markup.part("findings", findings=self._findings) if self._findings else "",
+            findings=self._findings,
             sections=self._sections,
             foot=markup.part("foot", assumptions=[], **facts),
         )

@@ -59,9 +59,9 @@ def test_every_entry_of_a_menu_can_be_played(game):
     for control in controls.controls(experiment):
         assert control.value in control.values
         for value in () if control.slides else control.values:
-            changed = experiment.changed({control.key: value})
-            assert keys.value_of(changed, control.key) == value
-            assert controls.controls(changed)
+            changed = experiment.changed({control.key: value} if value != controls.UNSET else {})
+            assert keys.value_of(changed, control.key) == (None if value == controls.UNSET else value)
+            assert control.key != "scenario" or controls.controls(changed)
 
 
 def test_the_points_start_at_the_scenarios_own():
@@ -142,6 +142,8 @@ def test_a_scenario_brings_its_points_and_its_refusals(monkeypatch):
     move(own, "scenario", "exfiltration")
     move(own, "attacker.army", "mechanised")
     assert "allows no vehicle" in own.status.value
+    move(own, "attacker.army", controls.UNSET)
+    assert own._study().values == {"scenario": "exfiltration"}
 
 
 def test_explore_refuses_what_has_no_sliders():

@@ -189,7 +189,7 @@ def test_a_side_leads_only_if_the_intervals_say_so(shares, ahead):
     [
         (sides(a=0.7, b=0.3), "holds for every style"),
         (sides(a=0.5, b=0.5), "cannot be detected"),
-        (sides(a=0.3, b=0.7), "the lead goes to b with “cautious”"),
+        (sides(a=0.3, b=0.7), "the lead goes to b when they play “cautious”"),
     ],
 )
 def test_a_verdict_that_depends_on_the_bots_is_flagged(cautious, said):
