@@ -27,9 +27,14 @@ class Finding(NamedTuple):
     detail: str
 
 
-def subject(experiment: Experiment, typed: str | None) -> Metric:
-    """The metric that a finding is about."""
+def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> Metric:
+    """The metric that a finding is about. Every cell must have it, and their sides may differ."""
     known = [metric.name for metric in experiment.metrics()]
+    for other in others:
+        own = {metric.name for metric in other.metrics()}
+        known = [metric for metric in known if metric in own]
+        if typed is not None:
+            find_metric(other, typed)
     return find_metric(experiment, typed or next((m for m in _TELLING if m in known), known[0]))
 
 
@@ -89,7 +94,7 @@ def of_a_cell(document: Document, experiment: Experiment, typed: str | None = No
             return Finding(say("No side is detectably ahead."), _outcomes(figures))
         headline = say("{sides} {n:wins|win} most often.", sides=ahead, n=len(ahead))
         return Finding(capital(headline), _outcomes(figures))
-    metric = subject(experiment, typed)
+    metric = subject(typed, experiment)
     row = next(row for row in document["rows"] if row["metric"] == metric.name)
     others = [(key, own) for key, own in figures.items() if key != metric.name and own.mean]
     others.sort(key=lambda pair: pair[0] not in (*SHARES, *_TELLING))
@@ -115,7 +120,9 @@ def _outcomes(figures: Mapping[str, Amount]) -> str:
     level = figures.get("draw") or figures.get("tie")
     cut = figures.get("unfinished")
     return sentences(
-        say("Games won: {shares}.", shares=said),
+        say("Games won: {shares}.", shares=said)
+        if len(said) == len(sides)
+        else say("The most wins: {shares}.", shares=said),
         level and level.mean and say("Games with no winner: {share}.", share=level),
         cut and cut.mean and say("Games that never ended: {share}.", share=cut),
     )

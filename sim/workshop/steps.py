@@ -14,7 +14,6 @@ import sim
 from sim.analysis import nudges
 from sim.analysis.axes import first_allowed, read_axes
 from sim.analysis.entries import enter
-from sim.analysis.figures import find_metric
 from sim.analysis.goals import read_goals, read_tolerance
 from sim.analysis.variants import variants
 from sim.core import keys, names, outline
@@ -23,6 +22,7 @@ from sim.core.options import MAX_TRIALS, Options, whole_number
 from sim.core.study import Study
 from sim.reporting import text
 from sim.verbs import only_cell
+from sim.workshop.findings import subject
 
 Values = Mapping[str, Any]
 
@@ -182,7 +182,7 @@ def _check(step: Step) -> Values:
         return {axis.name: keys.value_of(trial, axis.name) for axis in axes}
     cells = variants([study]) if step.verb == "compare" else study.cells()
     if step.metric is not None:
-        find_metric(cells[0].experiment, step.metric)
+        subject(step.metric, *(cell.experiment for cell in cells))
     checks: dict[str, Callable[[], object]] = {
         "sensitivity": lambda: nudges.chosen(cells[0].experiment, option("keys")),
         "rank": lambda: [enter(cell, option("strategies"), option("field")) for cell in cells],

@@ -16,7 +16,7 @@ from sim import verbs
 from sim.analysis.figures import wins
 from sim.core import language
 from sim.core.experiment import Experiment
-from sim.core.language import capital, name, say
+from sim.core.language import capital, name, say, translated
 from sim.core.options import Options
 from sim.core.study import Study
 from sim.reporting import display, foot, markup, notebooks, report, tables
@@ -67,7 +67,7 @@ def _plot(step: Step, result: Any) -> Figure:
     if step.verb == "run":
         first, *others = (cell.experiment for cell in step.study.cells())
         if others:
-            return pictures.of_a_sweep(Found(result), findings.subject(first, step.metric))
+            return pictures.of_a_sweep(Found(result), findings.subject(step.metric, first, *others))
         if step.metric is None:
             return pictures.of_a_cell(findings.amounts(result.to_dict(), first))
     figure: Figure = result.plot(step.metric) if step.verb == "run" else result.plot()
@@ -81,6 +81,7 @@ class _Page:
         self._sections: list[dict[str, Any]] = []
         self._findings: list[dict[str, Any]] = []
         self._runs: list[tuple[Step, Found]] = []
+        self._warned: set[str] = set()
         self._game: Study | None = None  # the settings of the game to read: the last tuned
 
     def add(self, step: Step, result: Any) -> None:
@@ -98,8 +99,16 @@ class _Page:
         stated = markup.part("finding", finding=self._findings[-1], number=len(self._findings))
         plot = display.picture(_plot(step, result))
         self._section(
-            step, [stated, plot, display.body(result), *more], getattr(result, "best", ())
+            step,
+            [stated, self._warnings(result), plot, display.body(result), *more],
+            getattr(result, "best", ()),
         )
+
+    def _warnings(self, result: Any) -> Markup:
+        """Beside the first finding that they bear on, as well as at the foot."""
+        new = [said for said in result.to_dict()["warnings"] if said not in self._warned]
+        self._warned.update(new)
+        return Markup("").join(Markup('<p class="note">{}</p>').format(translated(w)) for w in new)
 
     def add_a_game(self) -> None:
         assert self._game is not None
@@ -135,7 +144,7 @@ class _Page:
         first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
         if step.verb == "sensitivity":
             return findings.of_a_sensitivity(document, first), []
-        metric = findings.subject(first, step.metric)
+        metric = findings.subject(step.metric, first, *others)
         if step.verb == "compare":
             return findings.of_a_comparison(document, metric), []
         if others:

@@ -60,7 +60,9 @@ def test_every_entry_of_a_menu_can_be_played(game):
         assert control.value in control.values
         for value in () if control.slides else control.values:
             changed = experiment.changed({control.key: value} if value != controls.UNSET else {})
-            assert keys.value_of(changed, control.key) == (None if value == controls.UNSET else value)
+            assert keys.value_of(changed, control.key) == (
+                None if value == controls.UNSET else value
+            )
             assert control.key != "scenario" or controls.controls(changed)
 
 

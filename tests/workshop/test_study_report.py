@@ -86,6 +86,11 @@ def test_a_study_saved_by_tune_gets_a_french_report(folder):
     assert "sim report fair.toml ruins=true --trials 500 --seed 1 --lang fr" in said
 
 
+def test_a_warning_stands_beside_its_finding(folder):
+    said = prose(sim.report(study(OPENING), trials=100, precision=0.0001))
+    assert said.index("was not reached") < said.index("One game, roll by roll")
+
+
 def test_a_designers_text_stays_text(folder):
     notes = "<script>x()</script> [a](javascript:x()) ![b](c.png) {{ 7 * 7 }}"
     name = study(f'title = "<b>x</b>"\nnotes = "{notes}"\n{OPENING}[options]\ntrials = 10')
@@ -195,3 +200,11 @@ def test_a_side_leads_only_if_the_intervals_say_so(shares, ahead):
 def test_a_verdict_that_depends_on_the_bots_is_flagged(cautious, said):
     usual = sides(a=0.6, b=0.4)
     assert said in findings.under_styles(usual, {"objective": usual, "cautious": cautious})
+
+
+def test_a_finding_is_about_a_metric_that_every_cell_has():
+    two, four = (sim.Warzone(scenario="plunder", players=players) for players in (2, 4))
+    assert findings.subject(None, two).name == "win.attacker"
+    assert findings.subject(None, two, four).name == "draw"
+    with pytest.raises(sim.InputError, match="unknown"):
+        findings.subject("win.attacker", two, four)
