@@ -7,7 +7,7 @@ RANK_SECONDS = 30
 
 
 def rows():
-    yield speed(run(sim.Ombre())).row("`ombre`, four `greedy`", at_least=1 / 1000)
+    yield speed(run(sim.Ombre())).row("`ombre`, four `greedy`", at_least=1 / 500)
     thinker = sim.Ombre(yellow={"strategy": "lookahead"})
     yield speed(run(thinker)).row("`ombre`, one `lookahead` and three `greedy`")
     seconds = timed(lambda: str(sim.rank("ombre", seed=1)))
