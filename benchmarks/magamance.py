@@ -6,8 +6,9 @@ from benchmarks.harness import run, speed
 
 def rows():
     notes = "Pitched battle, 1,500 points a side."
-    yield speed(run(sim.Mission())).row("`mission`, elite", at_least=1 / 200_000, notes=notes)
-    hordes = sim.Mission(attacker={"army": "horde"}, defender={"army": "gunline"})
-    yield speed(run(hordes)).row("`mission`, horde and gunline", at_least=1 / 200_000, notes=notes)
+    for armies in (("elite", "elite"), ("horde", "gunline"), ("horde", "horde")):
+        battle = sim.Mission(attacker={"army": armies[0]}, defender={"army": armies[1]})
+        figure = f"`mission`, {' and '.join(dict.fromkeys(armies))}"
+        yield speed(run(battle)).row(figure, at_least=1 / 100_000, notes=notes)
     notes = "8 players, 20 evenings, fitted odds."
-    yield speed(run(sim.Magamance())).row("`magamance`", at_least=1 / 10_000, notes=notes)
+    yield speed(run(sim.Magamance())).row("`magamance`", at_least=1 / 5_000, notes=notes)

@@ -54,7 +54,7 @@ def disembark(battle: Battle, vehicle: Unit, x: float, y: float, forced: bool) -
         for rank in range(placed, unit.alive):
             count_loss(battle, nth(battle, unit, rank))
         roll_call(battle, unit)
-        unit.struck = True
+        unit.struck = unit.bereaved = True
         if placed:
             placing.appear(battle, unit)
     elif not placing.put_down(battle, unit, x, y):
@@ -110,7 +110,8 @@ def settle(battle: Battle) -> None:
             if unit.struck and armoured(unit) == vehicles:
                 if vehicles:
                     _clear_wrecks(battle, unit)
-                recount(battle, unit, Place.DESTROYED)
+                if vehicles or unit.bereaved:
+                    recount(battle, unit, Place.DESTROYED)
                 if unit.pinning:
                     _test_pinning(battle, unit)
-                unit.struck = unit.pinning = False
+                unit.struck, unit.pinning, unit.allotted = False, False, 0

@@ -114,9 +114,9 @@ def _place_markers(battle: Battle) -> None:
 
 
 @kernel
-def _merit(battle: Battle, unit: Unit, x: float, y: float) -> float:
+def _merit(battle: Battle, unit: Unit, x: float, y: float, goal: tuple[float, float]) -> float:
     """Near its goal, in cover, clear of its friends, and with a view if it has long guns."""
-    goal_x, goal_y = goals.goal(battle, unit)
+    goal_x, goal_y = goal
     stands_off = unit.marker == NOBODY and not unit.brawler and unit.cargo == NOBODY
     away = length(goal_x - x, goal_y - y)
     merit = -max(away - 0.8 * unit.reach * stands_off, 0.0)
@@ -126,21 +126,20 @@ def _merit(battle: Battle, unit: Unit, x: float, y: float) -> float:
     )
     merit += 4 * (not armoured(unit) and moves.meets(battle.table, COVER, x, y, x, y, 0.0))
     for friend in army(battle, unit.side):
-        if on_table(friend) and within(friend.x - x, friend.y - y, friend.spread + 3):
-            merit -= 10
+        merit -= 10 * (on_table(friend) & within(friend.x - x, friend.y - y, friend.spread + 3))
     return merit
 
 
 @kernel
 def _deploy_unit(battle: Battle, unit: Unit) -> None:
     """With no room in its zone, it stays in reserve."""
-    orders = battle.terms.orders[unit.side]
+    orders, goal = battle.terms.orders[unit.side], goals.goal(battle, unit)
     placing.berth_in(battle, unit, orders.zone, 0.0, orders.clearance)
     for _ in range(3):
         best_x, best_y, best = 0.0, 0.0, -FAR
         for _ in range(_SPOTS):
             x, y = random_point(battle.scenery, random_part(battle.scenery, orders.zone), 2.0, 2.0)
-            merit = _merit(battle, unit, x, y) - 100 * within(x, y, orders.clearance)
+            merit = _merit(battle, unit, x, y, goal) - 100 * within(x, y, orders.clearance)
             if merit > best:
                 best_x, best_y, best = x, y, merit
         if placing.put_down(battle, unit, best_x, best_y):
@@ -162,10 +161,11 @@ def _unnoticed(battle: Battle, unit: Unit, x: float, y: float, radius: float) ->
 @kernel
 def _infiltrate(battle: Battle, unit: Unit) -> None:
     best_x, best_y, best, radius = 0.0, 0.0, -FAR, 2 + 0.15 * unit.alive
+    goal = goals.goal(battle, unit)
     for _ in range(4 * _SPOTS):
         x, y = random_point(battle.scenery, battle.table.bounds, radius, radius)
-        if _unnoticed(battle, unit, x, y, radius + 0.5) and _merit(battle, unit, x, y) > best:
-            best_x, best_y, best = x, y, _merit(battle, unit, x, y)
+        if _unnoticed(battle, unit, x, y, radius + 0.5) and _merit(battle, unit, x, y, goal) > best:
+            best_x, best_y, best = x, y, _merit(battle, unit, x, y, goal)
     placing.berth_around(battle, best_x, best_y, radius, 0.4)
     if best > -FAR and placing.put_down(battle, unit, best_x, best_y):
         note(battle.fate, INFILTRATES, unit.label)

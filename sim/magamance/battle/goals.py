@@ -100,7 +100,7 @@ def _look_over(battle: Battle) -> None:
         if terms.objective == Objective.CONTROL and marker.holder != NOBODY:
             reach = max(objectives.nearest(battle, marker.holder, marker, True), 0.0) + 1
         for unit in everyone(battle):
-            if on_table(unit) and within(marker.x - unit.x, marker.y - unit.y, reach + unit.spread):
+            if on_table(unit) & within(marker.x - unit.x, marker.y - unit.y, reach + unit.spread):
                 unit.on_marker |= distance(battle, unit, marker.x, marker.y) <= reach
 
 
@@ -113,16 +113,20 @@ def share_markers(battle: Battle, side: int) -> None:
     for unit in army(battle, side):
         free = unit.place <= Place.EMBARKED and not unit.fleeing and unit.cargo == NOBODY
         unit.unassigned = free and unit.alive > 0
+        unit.bid = NOBODY
+    taken = NOBODY
     for _ in army(battle, side):
-        first, best, least = NOBODY, NOBODY, FAR
+        first, least = NOBODY, FAR
         for unit in army(battle, side):
             if unit.unassigned and _scores(battle, unit):
-                number, cost = _best_marker(battle, unit, True)
-                if cost < least:
-                    first, best, least = unit.number, number, cost
+                if unit.bid == taken:  # no other marker has grown dearer
+                    unit.bid, unit.bid_cost = _best_marker(battle, unit, True)
+                if unit.bid_cost < least:
+                    first, least = unit.number, unit.bid_cost
         if first == NOBODY:
             break
-        _send(battle, battle.units[first], best)
+        taken = battle.units[first].bid
+        _send(battle, battle.units[first], taken)
     late = battle.turn >= battle.laws.rules.turns - _LATE
     for unit in army(battle, side):
         if unit.unassigned:

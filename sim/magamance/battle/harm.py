@@ -49,7 +49,7 @@ def plain_blow(battle: Battle, strength: int) -> Blow:
 @kernel
 def kill(battle: Battle, unit: Unit, model: Model) -> None:
     count_loss(battle, model)
-    unit.struck = True
+    unit.struck = unit.bereaved = True
     note(battle.fate, KILLED, model.label)
 
 

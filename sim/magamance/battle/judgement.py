@@ -8,6 +8,7 @@ from sim.magamance.battle.state import Battle, Gun, Model, Unit
 from sim.magamance.battle.units import (
     armoured,
     army,
+    enemies_around,
     has,
     nth,
     on_table,
@@ -122,8 +123,8 @@ def priority(battle: Battle, target: Unit) -> float:
 def best_target(battle: Battle, unit: Unit, moved: bool) -> tuple[int, float]:
     best, most = NOBODY, 0.0
     for enemy in army(battle, 1 - unit.side):
-        if on_table(enemy) and not enemy.combat:
-            inches = max(rough_gap(unit, enemy) + 0.7 * unit.spread, 1.0)
+        inches = max(rough_gap(unit, enemy) + 0.7 * unit.spread, 1.0)
+        if on_table(enemy) & (enemy.combat == 0) & (inches <= unit.longest):
             worth = fire_worth(battle, unit, enemy, inches, moved) * priority(battle, enemy)
             if battle.night:
                 worth *= min(max(1.1 - inches / (12 * battle.laws.base.night_sight), 0.0), 1.0)
@@ -146,8 +147,9 @@ def best_charge(battle: Battle, unit: Unit, reach: float) -> int:
     best, most = NOBODY, 0.0
     busy = unit.hurried and scoring(unit) and unit.marker != NOBODY
     odds = battle.sides[unit.side].doctrine.charge_odds * (0.5 if unit.brawler else 1.0)
-    for enemy in army(battle, 1 - unit.side):
-        near = on_table(enemy) and rough_gap(unit, enemy) <= reach
+    for index in range(enemies_around(battle, unit, reach + unit.spread)):
+        enemy = battle.units[battle.found[index]]
+        near = rough_gap(unit, enemy) <= reach
         if near and (not busy or enemy.on_marker or _in_the_way(battle, unit, enemy)):
             dealt = melee_worth(battle, unit, enemy, True)
             taken = melee_worth(battle, enemy, unit, False) * (0.5 if enemy.combat else 1.0)

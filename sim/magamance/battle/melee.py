@@ -17,8 +17,6 @@ from sim.magamance.battle.units import (
     fearless,
     gap,
     has,
-    line_up,
-    nearest_in_line,
     nearest_model,
     nth,
     on_table,
@@ -27,6 +25,7 @@ from sim.magamance.battle.units import (
 from sim.magamance.ids import NO_SAVE, NOBODY, Kind, Quality, Skill
 from sim.tabletop.geometry import bearing, heading, within
 from sim.tabletop.ground import ROUGH
+from sim.tabletop.lanes import WIDTH
 from sim.tabletop.rects import nearest_part, nearest_point
 
 CHARGES = event("charge", "{unit} charges {target}", unit="unit", target="unit")
@@ -71,17 +70,14 @@ def _reach_contact(battle: Battle, unit: Unit, model: Model, foe: Model, inches:
 
 @kernel
 def _close_in(battle: Battle, unit: Unit, target: Unit, inches: float) -> None:
-    placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0)
-    line_up(battle, target)
+    placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0, 0)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        placing.stand(battle, model, model.x, model.y)
-    for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        foe = nearest_in_line(battle, target, model)
+        foe = nearest_model(battle, target, model.x, model.y)
         if between(model, foe) > _CONTACT:
-            bases.lift(battle.near.bases, rank)
-            if not _reach_contact(battle, unit, model, foe, inches):
+            bases.lift(battle.bases, model.slot)
+            too_far = between(model, foe) > inches + _CONTACT
+            if too_far or not _reach_contact(battle, unit, model, foe, inches):
                 dx, dy = heading(model.x - foe.x, model.y - foe.y)
                 apart = 3 * model.kit.radius + foe.kit.radius
                 moves.approach(battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches)
@@ -108,16 +104,20 @@ def _pile_in(battle: Battle, unit: Unit) -> None:
 @kernel
 def _engage(battle: Battle, unit: Unit, target: Unit) -> int:
     """Give an Initiative to the models that fight, and 0 to the rest. The steps in use, as bits."""
-    steps, front = 0, battle.near.bases
-    line_up(battle, target)
+    steps = 0
+    for first in range(0, unit.alive, WIDTH):
+        battle.front[first // WIDTH] = 0
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        touching = between(model, nearest_in_line(battle, target, model)) <= _CONTACT
-        bases.put(front, rank, model.x if touching else FAR, model.y, model.kit.radius + _SUPPORT)
-    bases.close(front, unit.alive)
+        touching = between(model, nearest_model(battle, target, model.x, model.y)) <= _CONTACT
+        battle.front[rank // WIDTH] |= touching << rank % WIDTH
     for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        fights = bases.overlaps(front, model.kit.radius, model.x, model.y)
+        model, mates = nth(battle, unit, rank), 0
+        for first in range(0, unit.alive, WIDTH):
+            reach = model.kit.radius + _SUPPORT
+            near = bases.overlapped(battle.bases, unit.lead + first, reach, model.x, model.y)
+            mates |= near & battle.front[first // WIDTH]
+        fights = mates != 0
         initiative = model.kit.i + (unit.charged and has(model.kit.rules, Skill.FURIOUS_CHARGE))
         stumbles = unit.slowed and not has(model.kit.rules, Skill.ASSAULT_GRENADES)
         if stumbles or has(model.kit.melee_rules, Quality.POWER_FIST):

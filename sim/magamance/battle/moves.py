@@ -2,6 +2,8 @@
 
 import math
 
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from sim.core.dice import note, roll
 from sim.core.events import event, tenths
 from sim.core.kernel import inline_kernel, kernel
@@ -11,19 +13,18 @@ from sim.magamance.battle.rolls import Check, d6
 from sim.magamance.battle.state import Battle, Model, Unit
 from sim.magamance.battle.units import (
     armoured,
-    army,
     dice_of,
+    enemies_around,
     has,
     locate,
     nth,
-    on_table,
 )
 from sim.magamance.ids import NOBODY, Kind, Skill
 from sim.tabletop.geometry import bearing, crosses_circle, heading, length, within
 from sim.tabletop.ground import ROUGH, SHUNNED
 from sim.tabletop.paths import CLEARANCE, waypoint
 from sim.tabletop.rects import contains, crosses, nearest_point
-from sim.tabletop.table import Table, found, gather
+from sim.tabletop.table import Table, crossed, found, gather, having
 
 MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=tenths)
 SLOWED = event(
@@ -39,7 +40,6 @@ DANGEROUS = SHUNNED  # the trait of a piece
 WALK = 6.0
 
 _LEGS = 4
-_NUDGES = 19  # two rings of the spiral
 
 
 @inline_kernel
@@ -89,10 +89,10 @@ def mobile(battle: Battle, unit: Unit) -> bool:
 def meets(
     table: Table, traits: int, ax: float, ay: float, bx: float, by: float, margin: float
 ) -> bool:
-    for index in range(gather(table, traits, ax, ay, bx, by)):
-        if crosses(found(table, index).rect, ax, ay, bx, by, margin):
-            return True
-    return False
+    met = 0
+    for shelf in range(table.shelves_used):
+        met |= crossed(table, shelf, having(table, shelf, traits), ax, ay, bx, by, margin)
+    return met != 0
 
 
 @kernel
@@ -121,7 +121,7 @@ def difficult_roll(battle: Battle, unit: Unit) -> float:
     return float(best)
 
 
-@kernel
+@inline_kernel
 def follow(
     battle: Battle, traits: int, x: float, y: float, to_x: float, to_y: float, inches: float
 ) -> tuple[float, float, bool]:
@@ -189,14 +189,19 @@ def approach(battle: Battle, unit: Unit, model: Model, x: float, y: float, inche
     """Take a lifted model as near to (x, y) as its move and the other bases allow."""
     x, y = nearest_point(battle.table.bounds, x, y, -0.5)
     traits = battle.near.barred * (not flies(unit))
-    x, y, _ = follow(battle, traits, model.x, model.y, x, y, inches)
-    nudge = 1.8 * model.kit.radius * (1 - 2 * unit.side)
+    if traits or not within(x - model.x, y - model.y, inches - 0.01):
+        x, y, _ = follow(battle, traits, model.x, model.y, x, y, inches)
+    radius = model.kit.radius
+    if within(x - model.x, y - model.y, inches) & placing.fits(battle, radius, x, y):
+        step(battle, unit, model, x, y)
+        return
+    nudge = 1.8 * radius * (1 - 2 * unit.side)
     for _ in range(3):  # then again, nearer to where it stands
-        for point in range(_NUDGES):
+        likely = placing.likely_nudges(battle, model, x, y, nudge, inches)
+        while likely:
+            point, likely = trailing_zeros(likely), likely & likely - 1
             px, py = x + SPIRAL_X[point] * nudge, y + SPIRAL_Y[point] * nudge
-            if within(px - model.x, py - model.y, inches) and placing.fits(
-                battle, model.kit.radius, px, py
-            ):
+            if within(px - model.x, py - model.y, inches) and placing.fits(battle, radius, px, py):
                 step(battle, unit, model, px, py)
                 return
         x, y = (x + 2 * model.x) / 3, (y + 2 * model.y) / 3
@@ -211,14 +216,26 @@ def finish(battle: Battle, unit: Unit) -> None:
         aftermath.settle(battle)
 
 
+@inline_kernel
+def _walled(battle: Battle, unit: Unit, x: float, y: float) -> bool:
+    """Whether any of its models might have to go round something, on the way to (x, y)."""
+    near, walled = battle.near, False
+    for index in range(near.piece_count):
+        piece = battle.table.pieces[near.pieces[index]]
+        close = crosses(piece.rect, unit.x, unit.y, x, y, unit.spread + CLEARANCE)
+        walled |= close & (piece.traits & near.barred != 0)
+    return walled
+
+
 @kernel
 def shift(battle: Battle, unit: Unit, x: float, y: float, inches: float, shunned: int) -> None:
     """Bring the unit's centre to (x, y). Models keep their order, and stragglers close up."""
     pitch = battle.sides[unit.side].doctrine.spacing + 2 * battle.models[unit.typical].kit.radius
     radius = 0.55 * pitch * math.sqrt(unit.alive)
     room = length(x - unit.x, y - unit.y) / 2 + unit.spread + pitch
-    placing.survey(battle, unit, (x + unit.x) / 2, (y + unit.y) / 2, room, KEEP_AWAY)
-    battle.near.shunned = shunned
+    placing.lift(battle, unit)
+    placing.survey(battle, unit, (x + unit.x) / 2, (y + unit.y) / 2, room, KEEP_AWAY, shunned)
+    battle.near.barred *= _walled(battle, unit, x, y)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         dx, dy = model.x - unit.x, model.y - unit.y
@@ -237,9 +254,10 @@ def _before_enemies(battle: Battle, unit: Unit, x: float, y: float) -> tuple[flo
     """How far toward (x, y) the unit's centre gets, since only a tank goes through enemies."""
     dx, dy = heading(x - unit.x, y - unit.y)
     inches = length(x - unit.x, y - unit.y)
-    for enemy in army(battle, 1 - unit.side):
+    for index in range(enemies_around(battle, unit, inches)):
+        enemy = battle.units[battle.found[index]]
         near = within(enemy.x - unit.x, enemy.y - unit.y, inches + enemy.spread)
-        if near and on_table(enemy) and not gives_way(enemy, unit):
+        if near and not gives_way(enemy, unit):
             for rank in range(enemy.alive):
                 model = nth(battle, enemy, rank)
                 ahead = (model.x - unit.x) * dx + (model.y - unit.y) * dy

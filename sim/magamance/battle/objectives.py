@@ -8,6 +8,7 @@ from sim.magamance.battle.losses import kill_points, standing
 from sim.magamance.battle.state import DRAW, Battle, Marker, Place, Unit
 from sim.magamance.battle.units import FAR, armoured, army, distance, everyone, on_table, scoring
 from sim.magamance.ids import NOBODY, Fate, Kind, Objective
+from sim.tabletop.geometry import within
 
 SECURES = event("secured", "{side} secures objective {token}", side="side", token=int)
 DOMINATES = event("dominates", "{unit} scores on objective {token}", unit="unit", token=int)
@@ -18,8 +19,13 @@ _TOUCHING = 1.0  # a marker's radius
 
 @kernel
 def nearest(battle: Battle, side: int, marker: Marker, scorers: bool) -> float:
-    least = FAR
+    """Where only its reach matters, whatever is beyond may be given as FAR."""
+    exact = battle.terms.objective == Objective.CONTROL
+    least, reach = FAR, FAR if exact else battle.laws.rules.markers.reach + 1
     for unit in army(battle, side):
+        near = within(unit.x - marker.x, unit.y - marker.y, reach + unit.spread)
+        if not (near | (unit.place == Place.EMBARKED)):
+            continue
         if scoring(unit) if scorers else on_table(unit) and not unit.fleeing:
             least = min(least, distance(battle, unit, marker.x, marker.y))
     return least

@@ -64,6 +64,7 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
         "melee_strength": strength,
         "melee_ap": 0 if cleaves else blade.ap,
         "melee_rules": played(blade.rules, Quality),
+        "longest": max((_gun(weapon)["range"] for _, weapon in guns), default=0),
         "gun_count": len(guns),
         "guns": [list(settings.weapons).index(name) for name, _ in guns],
         "blows": 0.7 * attacks * profile.ws * _punch(strength, 0 if cleaves else NO_SAVE),

@@ -1,21 +1,24 @@
 """Finding models somewhere to stand, and putting a whole unit down."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from sim.core.dice import note
+from sim.core.dice import note, word
 from sim.core.events import event, tenths
 from sim.core.intrinsics import copy
 from sim.core.kernel import inline_kernel, kernel
+from sim.core.spans import span
 from sim.magamance.battle import bases, sight
 from sim.magamance.battle.state import Battle, Berth, Model, Place, Unit
-from sim.magamance.battle.units import everyone, locate, nearest_enemy, nth, on_table, special
+from sim.magamance.battle.units import around, locate, nearest_enemy, nth, special
 from sim.magamance.ids import NOBODY, Party, Special
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import GATE, SOLID
+from sim.tabletop.lanes import WIDTH, before, load
 from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.rects import Zone, contains, distance_to, parts, set_rect
 from sim.tabletop.sight import BASE_RADIUS
-from sim.tabletop.table import found, gather
+from sim.tabletop.table import any_at, found, gather
 
 DEPLOYS = event(
     "deploys",
@@ -28,8 +31,11 @@ DEPLOYS = event(
 )
 
 KEEP_AWAY = 1.0  # inches from an enemy's base, outside an assault
+NUDGES = 19  # two rings of the spiral
 
 _RINGS = 20
+_ROUNDING = 0.001
+_WIDEST = 2.0  # a base's radius
 
 
 def _honeycomb(rings: int) -> list[tuple[float, float]]:
@@ -56,51 +62,95 @@ def barred(battle: Battle, unit: Unit) -> int:
 
 @kernel
 def is_open(battle: Battle, traits: int, x: float, y: float) -> bool:
-    table = battle.table
-    for index in range(gather(table, traits, x, y, x, y)):
-        if contains(found(table, index).rect, x, y, CLEARANCE):
-            return False
-    return contains(table.bounds, x, y, -BASE_RADIUS / 2)
+    on_the_table = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
+    return on_the_table and not any_at(battle.table, traits, x, y, CLEARANCE)
 
 
 @kernel
-def survey(battle: Battle, unit: Unit, x: float, y: float, radius: float, away: float) -> None:
-    """Lift a unit, to stand it within a circle and `away` inches from enemy bases."""
-    near, traits, count = battle.near, barred(battle, unit), unit.alive
-    near.x, near.y, near.radius = x, y, radius
-    pieces = gather(battle.table, traits, x - radius, y - radius, x + radius, y + radius)
-    near.barred, near.shunned, widest = traits * (pieces > 0), 0, 0.0
+def lift(battle: Battle, unit: Unit) -> None:
     for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        model.slot, widest = rank, max(widest, model.kit.radius)
-        bases.lift(near.bases, rank)
-    for other in everyone(battle):
-        margin = away * (other.side != unit.side)
-        reach = radius + widest + margin
-        close = within(other.x - x, other.y - y, reach + other.spread)
-        if close & on_table(other) & (other.number != unit.number):
-            for rank in range(other.alive):
-                model = nth(battle, other, rank)
-                bases.put(near.bases, count, model.x, model.y, model.kit.radius + margin)
-                count += within(model.x - x, model.y - y, reach + model.kit.radius)
-    bases.close(near.bases, count)
+        bases.lift(battle.bases, unit.lead + rank)
+
+
+@kernel
+def survey(
+    battle: Battle, unit: Unit, x: float, y: float, radius: float, away: float, shunned: int
+) -> None:
+    """To stand a unit's models within a circle, and `away` inches from enemy bases."""
+    near, table, traits = battle.near, battle.table, barred(battle, unit)
+    near.x, near.y, near.radius, near.shunned = x, y, radius, shunned
+    pieces = count = found_traits = 0
+    for index in range(
+        gather(table, traits | shunned, x - radius, y - radius, x + radius, y + radius)
+    ):
+        piece = found(table, index)
+        near.pieces[pieces] = piece.number
+        pieces += contains(piece.rect, x, y, radius + CLEARANCE)
+        found_traits |= piece.traits
+    near.piece_count, near.barred = pieces, traits * (found_traits & traits != 0)
+    for index in range(around(battle, 0, battle.unit_count, x, y, radius + _WIDEST + away)):
+        other = battle.units[battle.found[index]]
+        margin, rank = away * (other.side != unit.side), 0
+        while rank < other.alive and other.number != unit.number:
+            obstacle = near.obstacles[count]
+            obstacle.first, obstacle.margin = other.lead + rank, margin
+            close = bases.overlapped(battle.bases, obstacle.first, radius + _WIDEST + margin, x, y)
+            obstacle.used = close & before(other.alive - rank)
+            count, rank = count + (obstacle.used != 0), rank + WIDTH
+    for rank in range(0, unit.alive, WIDTH):
+        obstacle, count = near.obstacles[count], count + 1
+        obstacle.first, obstacle.used = unit.lead + rank, before(unit.alive - rank)
+        obstacle.margin = 0.0
+    near.obstacle_count = count
 
 
 @inline_kernel
 def fits(battle: Battle, radius: float, x: float, y: float) -> bool:
     """For a lifted base of the unit last surveyed."""
-    near = battle.near
+    near, touched = battle.near, 0
+    for other in span(near.obstacles, 0, near.obstacle_count):
+        touched |= other.used & bases.overlapped(
+            battle.bases, other.first, radius + other.margin, x, y
+        )
+    for index in range(near.piece_count):
+        touched |= contains(battle.table.pieces[near.pieces[index]].rect, x, y, CLEARANCE)
     inside = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
-    free = inside & within(x - near.x, y - near.y, near.radius)
-    free &= not bases.overlaps(near.bases, radius, x, y)
-    traits = near.barred | near.shunned
-    return free and (not traits or is_open(battle, traits, x, y))
+    return (touched == 0) & inside & within(x - near.x, y - near.y, near.radius)
+
+
+@inline_kernel
+def _nudged_within(x: float, y: float, nudge: float, radius: float) -> int:
+    """Bits of the first `NUDGES` points of a spiral around (x, y) that are near the origin."""
+    near = 0
+    for block in range(NUDGES // WIDTH + 1):
+        first = block * WIDTH
+        dx, dy = load(SPIRAL_X, first) * nudge + x, load(SPIRAL_Y, first) * nudge + y
+        near |= (dx * dx + dy * dy < radius * radius) << first
+    return near & (1 << NUDGES) - 1
+
+
+@kernel
+def likely_nudges(
+    battle: Battle, model: Model, x: float, y: float, nudge: float, inches: float
+) -> int:
+    """Those points around (x, y) that are worth trying. It only leaves out what cannot fit."""
+    near, stood, radius = battle.near, battle.bases, model.kit.radius
+    likely = _nudged_within(x - model.x, y - model.y, nudge, inches + _ROUNDING)
+    for other in span(near.obstacles, 0, near.obstacle_count * (likely != 0)):
+        room = radius + other.margin
+        close = other.used & bases.overlapped(stood, other.first, room + 2 * abs(nudge), x, y)
+        while close:
+            slot = word(other.first + trailing_zeros(close))
+            apart = room + stood.radius[slot] - bases.GRAZE - _ROUNDING
+            likely &= ~_nudged_within(x - stood.x[slot], y - stood.y[slot], nudge, apart)
+            close &= close - 1
+    return likely
 
 
 @inline_kernel
 def stand(battle: Battle, model: Model, x: float, y: float) -> None:
     model.x, model.y = x, y
-    bases.put(battle.near.bases, model.slot, x, y, model.kit.radius)
+    bases.put(battle.bases, model.slot, x, y, model.kit.radius)
 
 
 @kernel
@@ -145,7 +195,8 @@ def try_places(battle: Battle, unit: Unit, x: float, y: float) -> int:
     berth, rank = battle.berth, 0
     # The sides fill mirror images, so that neither gains by the order of the points.
     step = (1 + berth.pitch) * (1 - 2 * unit.side)
-    survey(battle, unit, x, y, _RINGS * abs(step), KEEP_AWAY)
+    lift(battle, unit)
+    survey(battle, unit, x, y, _RINGS * abs(step), KEEP_AWAY, 0)
     for point in range(len(SPIRAL_X)):
         model = nth(battle, unit, rank)
         px, py = x + SPIRAL_X[point] * step, y + SPIRAL_Y[point] * step

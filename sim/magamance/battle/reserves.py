@@ -95,7 +95,8 @@ def _drop_point(battle: Battle, unit: Unit, radius: float) -> tuple[float, float
 @kernel
 def _lands(battle: Battle, unit: Unit, x: float, y: float, radius: float) -> bool:
     placing.berth_around(battle, x, y, radius + 2, 0.05)
-    placing.survey(battle, unit, x, y, radius, placing.KEEP_AWAY)
+    placing.lift(battle, unit)
+    placing.survey(battle, unit, x, y, radius, placing.KEEP_AWAY, 0)
     return (
         contains(battle.table.bounds, x, y, -radius)
         and placing.fits(battle, radius, x, y)

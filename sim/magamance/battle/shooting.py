@@ -18,8 +18,6 @@ from sim.magamance.battle.units import (
     gap_to,
     guns_at_once,
     has,
-    line_up,
-    nearest_in_line,
     nearest_model,
     nth,
     on_table,
@@ -66,10 +64,12 @@ def _spots(battle: Battle, unit: Unit, target: Unit) -> bool:
 
 
 @kernel
-def _mark(battle: Battle, model: Model, target: Unit) -> int:
-    """The nearest model that the firer sees, or NOBODY."""
-    nearest = nearest_in_line(battle, target, model)
-    if sight.sees(battle.table, model.x, model.y, nearest.x, nearest.y):
+def _mark(battle: Battle, model: Model, target: Unit, clear: bool) -> int:
+    """The nearest model that the firer sees, or NOBODY. If the view is `clear`, it sees all."""
+    nearest = nearest_model(battle, target, model.x, model.y)
+    if between(model, nearest) > model.kit.longest:
+        return NOBODY
+    if clear or sight.sees(battle.table, model.x, model.y, nearest.x, nearest.y):
         return nearest.number
     number, least = NOBODY, FAR
     for rank in range(target.alive):
@@ -117,7 +117,7 @@ def _blast(battle: Battle, dice: Dice, unit: Unit, model: Model, target: Unit) -
     note(dice, aftermath.BLAST, x, y, size)
     strength, cover = blow.strength, blow.cover
     for other in everyone(battle):
-        if on_table(other) and within(other.x - x, other.y - y, other.spread + size / 2):
+        if on_table(other) & within(other.x - x, other.y - y, other.spread + size / 2):
             aimed_at = other.number == target.number
             blow.cover = cover if aimed_at else sight.cover_save(battle, unit, other)
             for rank in range(other.alive):
@@ -205,11 +205,11 @@ def _main_guns(unit: Unit, model: Model) -> int:
 
 @kernel
 def _fire_model(
-    battle: Battle, unit: Unit, model: Model, target: Unit, cover: int, charging: bool
+    battle: Battle, unit: Unit, model: Model, target: Unit, cover: int, charging: bool, clear: bool
 ) -> None:
     """Its guns, the best first, for as long as it may fire one."""
     left = _main_guns(unit, model)
-    number = NOBODY if left < 0 or model.shaken else _mark(battle, model, target)
+    number = NOBODY if left < 0 or model.shaken else _mark(battle, model, target, clear)
     if number == NOBODY:
         return
     mark, spent = battle.models[number], int(model.lost_guns)
@@ -221,9 +221,10 @@ def _fire_model(
             gun = battle.laws.guns[model.kit.guns[slot]]
             allowed = left > 0 or gun.strength <= _DEFENSIVE
             if allowed and not has(spent, slot) and not (charging and _bars_assault(model, gun)):
-                worth = judgement.shots(gun, inches, steady) * judgement.gun_worth(
-                    gun, mark, target.alive, armour, inches, cover
-                )
+                worth = float(judgement.shots(gun, inches, steady))
+                obvious = model.kit.gun_count == 1 and not armour and gun.strength >= mark.kit.t - 3
+                if worth and not obvious:
+                    worth *= judgement.gun_worth(gun, mark, target.alive, armour, inches, cover)
                 if worth > most:
                     best, most = slot, worth
         if best == NOBODY:
@@ -246,9 +247,9 @@ def volley(battle: Battle, unit: Unit, target: Unit, charging: bool) -> None:
     if judgement.ducks(battle, target, unit, cover):
         aftermath.go_to_ground(battle, target)
         cover = sight.cover_save(battle, unit, target)
-    line_up(battle, target)
+    clear = sight.in_plain_view(battle, unit, target)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         if model.kit.gun_count and model.kit.bs:
-            _fire_model(battle, unit, model, target, cover, charging)
+            _fire_model(battle, unit, model, target, cover, charging, clear)
     aftermath.settle(battle)

@@ -1,13 +1,15 @@
 """Who sees whom, and in what cover."""
 
 from sim.core.kernel import inline_kernel, kernel
+from sim.magamance.battle import bases
 from sim.magamance.battle.state import Battle, Unit
 from sim.magamance.battle.units import armoured, everyone, has, nth, on_table
 from sim.magamance.ids import NO_SAVE, Kind, Skill
-from sim.tabletop.geometry import crosses_circle
+from sim.tabletop import lanes
 from sim.tabletop.ground import COVER, OPAQUE, SOLID
+from sim.tabletop.lanes import WIDTH, before
 from sim.tabletop.rects import contains, crosses
-from sim.tabletop.table import Piece, Table, found, gather
+from sim.tabletop.table import Piece, Table, containing, crossed, found, gather, having
 
 _LEANING = 2.0  # a firer this near a piece shoots past it
 
@@ -30,12 +32,11 @@ def cover_at(table: Table, x: float, y: float) -> int:
 @kernel
 def sees(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
     """Terrain that can be entered hides what is behind it, not what is in it."""
-    for index in range(gather(table, OPAQUE, ax, ay, bx, by)):
-        piece = found(table, index)
-        if crosses(piece.rect, ax, ay, bx, by, 0.0) and (
-            piece.traits & SOLID
-            or not (contains(piece.rect, ax, ay) or contains(piece.rect, bx, by))
-        ):
+    for shelf in range(table.shelves_used):
+        walls = crossed(table, shelf, having(table, shelf, OPAQUE), ax, ay, bx, by, 0.0)
+        open_ = walls & ~having(table, shelf, SOLID)
+        entered = containing(table, shelf, open_, ax, ay, 0.0)
+        if walls & ~(entered | containing(table, shelf, open_, bx, by, 0.0)):
             return False
     return True
 
@@ -49,44 +50,54 @@ def in_view(battle: Battle, unit: Unit, target: Unit) -> bool:
     )
 
 
+@inline_kernel
+def _around(table: Table, traits: int, x: float, y: float, target: Unit, margin: float) -> int:
+    """Gather the pieces within `margin` of the box from (x, y) to the target."""
+    west, east = min(x, target.x) - margin, max(x, target.x) + margin
+    south, north = min(y, target.y) - margin, max(y, target.y) + margin
+    return gather(table, traits, west, south, east, north)
+
+
+@kernel
+def in_plain_view(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Nothing could hide any model of one from any of the other."""
+    table, margin, hidden = battle.table, max(unit.spread, target.spread), False
+    for index in range(_around(table, OPAQUE, unit.x, unit.y, target, margin)):
+        hidden |= crosses(found(table, index).rect, unit.x, unit.y, target.x, target.y, margin)
+    return not hidden
+
+
 @kernel
 def _terrain_cover(battle: Battle, target: Unit, x: float, y: float) -> int:
-    table, covered, best = battle.table, 0, NO_SAVE
-    west, east = min(x, target.x - target.spread), max(x, target.x + target.spread)
-    south, north = min(y, target.y - target.spread), max(y, target.y + target.spread)
-    count = 0
-    for index in range(gather(table, COVER, west, south, east, north)):
-        table.found[count] = table.found[index]
-        count += crosses(found(table, index).rect, x, y, target.x, target.y, target.spread)
-    for rank in range(target.alive * (count > 0)):
-        model, save = nth(battle, target, rank), NO_SAVE
+    table, covered, best, rank = battle.table, 0, NO_SAVE, 0
+    count = _around(table, COVER, x, y, target, target.spread)
+    while rank < target.alive:
+        first, used, sheltered = target.lead + rank, before(target.alive - rank), 0
         for index in range(count):
             piece = found(table, index)
-            if contains(piece.rect, model.x, model.y):
-                save = min(save, cover_of(piece) - piece.material)  # 1 in a smoking ruin
-            elif crosses(piece.rect, x, y, model.x, model.y, 0.0) and not contains(
-                piece.rect, x, y, _LEANING
-            ):
-                save = min(save, cover_of(piece))
-        covered += save < NO_SAVE
-        best = min(best, save)
+            within = bases.inside(battle.bases, first, piece.rect) & used
+            beyond = bases.behind(battle.bases, first, piece.rect, x, y) & used
+            beyond *= not contains(piece.rect, x, y, _LEANING)
+            save = cover_of(piece) - piece.material * (within != 0)  # 1 in a smoking ruin
+            best = min(best, save if within | beyond else NO_SAVE)
+            sheltered |= (within | beyond) * (save < NO_SAVE)
+        covered, rank = covered + lanes.count(sheltered), rank + WIDTH
     return best if 2 * covered >= target.alive else NO_SAVE
 
 
 @kernel
 def _screened(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Another unit stands in between. Only a large model hides a large one."""
-    dx, dy = target.x - unit.x, target.y - unit.y
+    dx, dy, screened = target.x - unit.x, target.y - unit.y, False
+    squared = dx * dx + dy * dy
     for other in everyone(battle):
-        if on_table(other) and other.number != unit.number and other.number != target.number:
-            x, y = other.x - unit.x, other.y - unit.y
-            if (
-                0 < x * dx + y * dy < dx * dx + dy * dy
-                and (other.kind >= Kind.MONSTER or target.kind < Kind.MONSTER)
-                and crosses_circle(dx, dy, x, y, 0.7 * other.spread)
-            ):
-                return True
-    return False
+        x, y = other.x - unit.x, other.y - unit.y
+        along, aside = x * dx + y * dy, x * dy - y * dx
+        if (along > 0) & (along < squared) & (aside**2 <= (0.7 * other.spread) ** 2 * squared):
+            third = other.number != unit.number and other.number != target.number
+            large = other.kind >= Kind.MONSTER or target.kind < Kind.MONSTER
+            screened |= third & large & on_table(other)
+    return screened
 
 
 @kernel

@@ -9,6 +9,8 @@ from sim.magamance.battle.bases import Bases
 from sim.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MARKERS, MAX_MODELS, MAX_UNITS
 from sim.magamance.keys.armies import Doctrine
 from sim.magamance.keys.missions import BaseRules, SharedRules
+from sim.tabletop.ground import MAX_PIECES
+from sim.tabletop.lanes import WIDTH
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect, Zone
 from sim.tabletop.scatter import Layout
@@ -70,6 +72,7 @@ class Kit(Record):
     melee_rules: Short
     gun_count: Short
     guns: Annotated[list[Index], Slots(MAX_GUNS)]
+    longest: float  # range
     # For the bots.
     blows: float  # what a round of each is worth against a yardstick
     fire: float
@@ -83,7 +86,7 @@ class Model(Record):
     label: Index
     unit: Index  # its own, even when it has joined another
     profile: Index
-    slot: Index  # in `Surroundings.bases`, while its unit moves
+    slot: Index  # in `Battle.living` and `Battle.bases`
     wounds: Short
     lost_guns: Short  # bits
     # Vehicles. The first two count the owner's turn-ends until they wear off.
@@ -153,6 +156,7 @@ class Unit(Record):
     combat: int  # units locked together share a number above 0
     # Under one volley.
     struck: bool
+    bereaved: bool  # a model has fallen since the last `roll_call`
     allotted: int
     pinning: bool
     # For the bots.
@@ -160,10 +164,13 @@ class Unit(Record):
     on_marker: bool  # near enough to hold or contest one
     shelter: int  # the cover save of the terrain that it stands in
     unassigned: bool
+    bid: int  # the marker that it would pick, and at what cost
+    bid_cost: float
     hurried: bool
     brawler: bool
     planted: bool  # most of its fire needs it to stand still
     reach: float
+    longest: float  # range
     battery_count: int
     batteries: Annotated[list[Battery], Slots(MAX_GUNS)]
 
@@ -252,15 +259,26 @@ class Berth(Record):
     pitch: float  # between bases
 
 
+class Obstacle(Record):
+    """Up to `WIDTH` bases of one unit."""
+
+    first: int
+    used: int  # bits
+    margin: float  # to keep from them
+
+
 class Surroundings(Record):
     """All that is in the way of the unit being moved, within a circle."""
 
     x: float
     y: float
     radius: float
-    barred: int  # the traits of the pieces that it cannot enter, or 0 if none is near
-    shunned: int  # likewise, those that it goes round and stays out of
-    bases: Bases  # its own first
+    barred: int  # the traits of the pieces that it cannot cross, or 0 if none is in its way
+    shunned: int  # those that it goes round and stays out of
+    piece_count: int
+    obstacle_count: int
+    pieces: Annotated[list[Index], Slots(MAX_PIECES)]
+    obstacles: Annotated[list[Obstacle], Slots(ALL_UNITS + ALL_MODELS // WIDTH + 1)]
 
 
 class Battle(Record):
@@ -288,5 +306,8 @@ class Battle(Record):
     laws: Laws
     table: Table
     near: Surroundings
-    lined_up: Bases  # one unit, to find the nearest of its models
+    bases: Bases
+    spreads: Bases  # a disc round each unit
+    found: Annotated[list[Index], Slots(ALL_UNITS + 1)]  # by the last `around`
+    front: Annotated[list[int], Slots(MAX_MODELS // WIDTH)]  # bits of a unit's bases in contact
     search: Search

@@ -227,9 +227,13 @@ def shoot(battle: Battle, unit: Unit) -> None:
         return
     fleet = has(unit.all_rules, Skill.FLEET) or unit.kind == Kind.BEAST
     quarry = _quarry(battle, unit, moves.charge_range(unit) + 4 * (fleet and unit.brawler))
-    target, worth = judgement.best_target(battle, unit, unit.moved > 0)
-    x, y = goal(battle, unit)
-    if quarry != NOBODY and (unit.brawler or unit.marker != NOBODY or worth < 0.05 * unit.worth):
+    travelling = not arrived(battle, unit) if unit.marker != NOBODY else unit.moved > 0
+    runs = travelling and not (moves.wheeled(unit) or unit.fleeing) and moves.mobile(battle, unit)
+    keen = quarry != NOBODY and (unit.brawler or unit.marker != NOBODY)
+    target, worth = NOBODY, 0.0
+    if not (keen or (runs and unit.hurried and not unit.on_marker)):
+        target, worth = judgement.best_target(battle, unit, unit.moved > 0)
+    if keen or (quarry != NOBODY and worth < 0.05 * unit.worth):
         enemy = battle.units[quarry]
         if (
             not fleet
@@ -239,11 +243,13 @@ def shoot(battle: Battle, unit: Unit) -> None:
             if not enemy.combat:
                 shooting.volley(battle, unit, enemy, True)
             return
-        x, y, target = enemy.x, enemy.y, NOBODY
-    travelling = not arrived(battle, unit) if unit.marker != NOBODY else unit.moved > 0
+        target = NOBODY
+    else:
+        quarry = NOBODY
     eager = (unit.brawler or unit.hurried) and worth < 0.15 * unit.worth
-    runs = travelling and not (moves.wheeled(unit) or unit.fleeing) and moves.mobile(battle, unit)
-    if runs and (target == NOBODY or eager or (unit.hurried and not unit.on_marker)):
+    if runs and (target == NOBODY or eager):
+        chased = battle.units[max(quarry, 0)]
+        x, y = goal(battle, unit) if quarry == NOBODY else (chased.x, chased.y)
         unit.may_assault &= fleet
         moves.advance(battle, unit, x, y, roll(dice_of(battle, unit), 6), False)
     elif target != NOBODY:

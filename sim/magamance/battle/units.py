@@ -18,6 +18,7 @@ from sim.magamance.ids import (
     Skill,
 )
 from sim.tabletop.geometry import length
+from sim.tabletop.lanes import WIDTH, before, lowest
 
 _MOB = 10  # a larger one is fearless
 
@@ -91,29 +92,30 @@ def rough_gap(unit: Unit, other: Unit) -> float:
     return length(unit.x - other.x, unit.y - other.y) - unit.spread - other.spread
 
 
-@kernel
+@inline_kernel
 def nearest_model(battle: Battle, unit: Unit, x: float, y: float) -> Model:
-    best, least = 0, FAR
-    for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        squared = (model.x - x) ** 2 + (model.y - y) ** 2
-        if squared < least:
-            best, least = rank, squared
-    return nth(battle, unit, best)
-
-
-@kernel
-def line_up(battle: Battle, unit: Unit) -> None:
-    """For `nearest_in_line`, which is quicker than `nearest_model` when many ask."""
-    for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
-        bases.put(battle.lined_up, rank, model.x, model.y, model.kit.radius)
-    bases.close(battle.lined_up, unit.alive)
+    return nth(battle, unit, bases.nearest(battle.bases, unit.lead, unit.alive, x, y))
 
 
 @inline_kernel
-def nearest_in_line(battle: Battle, unit: Unit, model: Model) -> Model:
-    return nth(battle, unit, bases.nearest(battle.lined_up, model.x, model.y))
+def around(battle: Battle, first: int, end: int, x: float, y: float, reach: float) -> int:
+    """Put in `battle.found` the units of a range that are on the table and seem within reach."""
+    count = 0
+    while first < end:
+        near = bases.overlapped(battle.spreads, first, reach + 2 * bases.GRAZE, x, y)
+        near &= before(end - first)
+        while near:
+            battle.found[count] = first + lowest(near)
+            count += on_table(battle.units[battle.found[count]])
+            near &= near - 1
+        first += WIDTH
+    return count
+
+
+@inline_kernel
+def enemies_around(battle: Battle, unit: Unit, reach: float) -> int:
+    enemy = battle.sides[1 - unit.side]
+    return around(battle, enemy.first, enemy.end, unit.x, unit.y, reach)
 
 
 @inline_kernel
@@ -136,10 +138,9 @@ def distance(battle: Battle, unit: Unit, x: float, y: float) -> float:
 @kernel
 def gap(battle: Battle, unit: Unit, other: Unit) -> float:
     least = FAR
-    line_up(battle, other)
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        least = min(least, between(model, nearest_in_line(battle, other, model)))
+        least = min(least, between(model, nearest_model(battle, other, model.x, model.y)))
     return least
 
 
@@ -166,16 +167,18 @@ def locate(battle: Battle, unit: Unit) -> None:
         model = nth(battle, unit, rank)
         spread = max(spread, (model.x - unit.x) ** 2 + (model.y - unit.y) ** 2)
     unit.spread = math.sqrt(spread) + battle.models[unit.typical].kit.radius
+    bases.put(battle.spreads, unit.number, unit.x, unit.y, unit.spread)
 
 
 @kernel
-def _add_gun(unit: Unit, gun: int) -> None:
+def _add_guns(unit: Unit, gun: int, count: int) -> None:
     for battery in span(unit.batteries, 0, unit.battery_count):
         if battery.gun == gun:
-            battery.count += 1
+            battery.count += count
             return
     if unit.battery_count < MAX_GUNS:
-        unit.batteries[unit.battery_count].gun, unit.batteries[unit.battery_count].count = gun, 1
+        battery = unit.batteries[unit.battery_count]
+        battery.gun, battery.count = gun, count
         unit.battery_count += 1
 
 
@@ -188,16 +191,25 @@ def guns_at_once(model: Model) -> int:
 def _size_up(battle: Battle, unit: Unit) -> None:
     """What the bots need to know of a unit: its guns, and whether it shoots or brawls."""
     blows = fire = reach = still = 0.0
-    unit.battery_count = 0
+    unit.battery_count = alike = 0
     for rank in range(unit.alive):
-        model = nth(battle, unit, rank)
+        model, alike = nth(battle, unit, rank), alike + 1
+        if rank + 1 < unit.alive and not armoured(unit):
+            after = nth(battle, unit, rank + 1)
+            if (after.profile == model.profile) & (after.unit == model.unit):
+                continue
         kit = model.kit
-        blows, fire, reach = blows + kit.blows, fire + kit.fire, reach + kit.fire * kit.reach
+        blows, fire = blows + alike * kit.blows, fire + alike * kit.fire
+        reach += alike * kit.fire * kit.reach
         for slot in range(min(kit.gun_count, guns_at_once(model))):
             if not has(model.lost_guns, slot):
-                _add_gun(unit, kit.guns[slot])
+                _add_guns(unit, kit.guns[slot], alike)
         if kit.gun_count and not relentless(model):
-            still += kit.fire * (battle.laws.guns[kit.guns[0]].type == Fire.HEAVY)
+            still += alike * kit.fire * (battle.laws.guns[kit.guns[0]].type == Fire.HEAVY)
+        alike = 0
+    unit.longest = 0.0
+    for battery in span(unit.batteries, 0, unit.battery_count):
+        unit.longest = max(unit.longest, battle.laws.guns[battery.gun].range)
     unit.brawler = blows > fire and unit.kind != Kind.VEHICLE
     unit.planted = still > 0.4 * fire
     unit.reach = reach / fire if fire else 1.0
@@ -206,10 +218,12 @@ def _size_up(battle: Battle, unit: Unit) -> None:
 @kernel
 def roll_call(battle: Battle, unit: Unit) -> None:
     unit.alive = unit.allotted = unit.leadership = unit.any_rules = 0
-    unit.all_rules, unit.worth = -1, 0.0
+    unit.all_rules, unit.worth, unit.bereaved = -1, 0.0, False
     for model in span(battle.models, unit.lead, unit.end):
         if model.wounds > 0:
-            battle.living[unit.lead + unit.alive] = model.number
+            model.slot = unit.lead + unit.alive
+            battle.living[model.slot] = model.number
+            bases.put(battle.bases, model.slot, model.x, model.y, model.kit.radius)
             unit.alive += 1
             unit.all_rules &= model.kit.rules
             unit.any_rules |= model.kit.rules

@@ -11,6 +11,7 @@ from sim.magamance.keys.league import TargetPolicy, TargetScope, Tier
 from sim.magamance.season import bits, sectors
 from sim.magamance.season.sectors import HQ, SECONDARIES, TERTIARIES
 from sim.magamance.season.state import Claim, League, Player, Season
+from sim.tabletop import lanes
 
 TARGETS = event(
     "target",
@@ -111,13 +112,13 @@ def _draw_target(league: League, season: Season, claim: Claim, tiers: int, resis
     for number in range(_words(league)):
         choices[number] &= tiers * bits.EACH_QUARTER
         choices[number] |= _placed(HQ * resists, claim.by, number)
-        total += bits.size(choices[number])
+        total += lanes.count(choices[number])
     if not total:
         return
     lot, chosen, rank = roll(season.lots, total) - 1, 0, 0
     for number in range(_words(league)):
         chosen, rank = (number, lot) if lot >= 0 else (chosen, rank)
-        lot -= bits.size(choices[number])
+        lot -= lanes.count(choices[number])
     bit = 64 * chosen + bits.member(choices[word(chosen)], rank)
     claim.sector, claim.territory = bit >> 4, bit & 15
     own_hq = resists & (claim.sector == claim.by) & (claim.territory == 0)

@@ -11,6 +11,7 @@ from sim.magamance.keys.league import VeteranChoices
 from sim.magamance.lists import CREW
 from sim.magamance.season import bits
 from sim.magamance.season.state import League, Player, Season, Seat
+from sim.tabletop import lanes
 
 LEARNS = event(
     "learns",
@@ -76,7 +77,7 @@ def _any_missing(league: League, dice: Dice, table: int, held: int) -> int:
     for face in range(6):
         choices |= int(not held >> face & 1) << face
         held |= league.faces[6 * table + face]
-    return bits.member(choices, roll(dice, bits.size(choices)) - 1)
+    return bits.member(choices, roll(dice, lanes.count(choices)) - 1)
 
 
 @inline_kernel
@@ -115,6 +116,6 @@ def review(league: League, season: Season, seat: Seat, nominations: int) -> None
     while nominations and eligible:
         rank = trailing_zeros(eligible)
         if league.rulings.veteran_choices == VeteranChoices.RANDOM:
-            rank = bits.member(eligible, roll(season.medals, bits.size(eligible)) - 1)
+            rank = bits.member(eligible, roll(season.medals, lanes.count(eligible)) - 1)
         eligible ^= 1 << rank
         nominations -= _learn(league, season, player, rank)
