@@ -85,10 +85,8 @@ def _table(settings: Armoury, models: list[str]) -> int:
     """The skills that suit its weapons."""
     if settings.profiles[models[-1]].type >= Kind.WALKER:
         return CREW
-    mains = [
-        weapons_of(settings, model).get(0, ("", Weapon(type=Fire.MELEE)))[1].type
-        for model in models
-    ]
+    carried = {model: weapons_of(settings, model) for model in set(models)}
+    mains = [carried[model][0][1].type if carried[model] else Fire.MELEE for model in models]
     if mains[-1] in (Fire.PISTOL, Fire.MELEE):
         return MELEE
     return GUNNERY if Fire.HEAVY in mains else MANOEUVRE

@@ -157,20 +157,17 @@ class Magamance(_Entrants):
         }
 
     def warnings(self) -> Sequence[str]:
-        changed = self.departures()
-        found = warnings.unplayed(
-            self,
-            list(self.rules.missions),
-            [unit for army in self.armies for unit in self.units(army)],
-        )
+        changed, stocked = self.departures(), self.stocked()
+        units = {name: lists.army_list(self, army, 0) for name, army in self.fielded().items()}
+        stand_ins = [unit for army in self.armies for unit in units[army]]
+        found = warnings.unplayed(self, list(self.rules.missions), stand_ins)
         fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
         found += fielding.in_a_season(
             self.fielded(), self.points, None if played else fitted.losses
         )
         missions = list(dict.fromkeys(m for tier in Tier.ids() for m in self.missions_of(tier)))
-        for name, army in self.fielded().items():
-            units = lists.army_list(self, army, 0)
-            found += warnings.of_a_league_army(self.stocked(), missions, name, units)
+        for name, own in units.items():
+            found += warnings.of_a_league_army(stocked, missions, name, own)
         if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
             found.append(
                 later(
