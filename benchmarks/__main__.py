@@ -9,7 +9,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, processor_facts, vectors
 
 _LEGEND = """\
 B is the rate of `benchmarks/baseline.py`'s survival test (vectorised NumPy, one thread), C that of
@@ -26,14 +26,12 @@ def parts():
 
 
 def hardware():
-    described = Path("/proc/cpuinfo")
-    facts = described.read_text() if described.exists() else ""
-    model = re.search(r"model name\s*: (.+)", facts)
-    vectors = next((f", {kind}" for kind in ("avx512f", "avx2") if kind in facts), "")
+    model = re.search(r"model name\s*: (.+)", processor_facts())
+    extension = f", {vectors()}" * bool(vectors())
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     versions = ", ".join(f"{name} {version(name)}" for name in ("sim", "numba", "numpy"))
     return (
-        f"{model[1] if model else platform.machine()}{vectors}, {cores} cores; "
+        f"{model[1] if model else platform.machine()}{extension}, {cores} cores; "
         f"{platform.system()}, Python {platform.python_version()}, {versions}."
     )
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
@@ -87,6 +88,15 @@ def row(figure, measured, ratios, symbol, *, at_least=None, at_most=None, notes=
     ends = (written(end).removesuffix(f" {symbol}") for end in (min(ratios), max(ratios)))
     spread = " to ".join(ends) if len(ratios) > 1 else "one round"
     return Row(figure, measured, written(ratio), spread, target, notes)
+
+
+def processor_facts() -> str:
+    described = Path("/proc/cpuinfo")
+    return described.read_text() if described.exists() else ""
+
+
+def vectors() -> str:
+    return next((kind for kind in ("avx512f", "avx2") if kind in processor_facts()), "")
 
 
 def met(reached: bool) -> str:

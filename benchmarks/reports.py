@@ -1,23 +1,19 @@
-"""Each report by itself, with the kernels cached."""
+"""The whole `sim report`, with the kernels cached."""
 
 import tempfile
-from functools import partial
-from statistics import median
 
 import sim
 from benchmarks.harness import met, python, row, timed
-from sim.reporting.notebooks import discover
+
+SECONDS = 300
 
 
 def rows():
+    for name in sim.list()["experiment"]:
+        sim.run(name, trials=1)
+    sim.run(sim.Magamance(battles="played", evenings=1), trials=1)
     with tempfile.TemporaryDirectory() as out:
-        folder = sim.report(out=out).parent  # compiles whatever the notebooks need
-        for name in discover():
-            write = partial(python, "-m", "sim", "report", name, "--out", out)
-            pairs = [(timed(python, "-c", "import numba"), timed(write)) for _ in range(2)]
-            seconds = median(took for _, took in pairs)
-            plots = (folder / f"{name}.html").read_text(encoding="utf-8").count("<img ")
-            ratios = [took / numba for numba, took in pairs]
-            notes = f"All cores; {plots} plots."
-            found = row(f"`sim report {name}`", f"{seconds:.1f} s", ratios, "N", notes=notes)
-            yield found._replace(target=f"under 60 s, 4 plots: {met(seconds < 60 and plots >= 4)}")
+        numba = timed(python, "-c", "import numba")
+        seconds = timed(python, "-m", "sim", "report", "--out", out)
+    found = row("`sim report`", f"{seconds:.0f} s", [seconds / numba], "N", notes="All cores.")
+    yield found._replace(target=f"under {SECONDS} s: {met(seconds < SECONDS)}")

@@ -3,7 +3,10 @@
 import tempfile
 from functools import partial
 
-from benchmarks.harness import duration, python
+import sim
+from benchmarks.harness import duration, met, python, row, timed
+
+BATTLES = ("warzone", "mission")
 
 
 def command(*words, **environment):
@@ -22,6 +25,8 @@ def rows():
     yield duration(
         "`sim run survival`", partial(command, "run", "survival"), at_most=4, notes=notes
     )
-    for name in ("conquest", "survival", "hazard", "march"):
-        figure = f"First compile, `{name}`"
-        yield duration(figure, partial(uncached, name), rounds=2, notes="From an empty cache.")
+    for name in sim.list()["experiment"]:
+        limit = 180 if name in BATTLES else 60
+        numba, seconds = timed(python, "-c", "import numba"), timed(uncached, name)
+        found = row(f"First compile, `{name}`", f"{seconds:.0f} s", [seconds / numba], "N")
+        yield found._replace(target=f"under {limit} s: {met(seconds < limit)}")

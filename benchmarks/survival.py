@@ -7,8 +7,9 @@ import d20
 import icepool
 
 import sim
+from benchmarks import in_c
 from benchmarks.baseline import SURVIVAL_LEVEL, TABLE_ROW
-from benchmarks.harness import run, speed
+from benchmarks.harness import Yardstick, run, speed, vectors
 
 ROW = TABLE_ROW.tolist()
 
@@ -54,10 +55,17 @@ def rows():
     test = sim.Survival(environment="jungle", level=SURVIVAL_LEVEL)
     yield speed(run(test)).row(
         "`survival`",
-        at_least=3.5,
+        at_least=6 if vectors() == "avx512f" else 4,
         notes="One draw picks all three dice, and a table gives their outcome. "
         "The baseline rolls each die only when it is needed.",
     )
+    if found := in_c.fastest():
+        loop, flags = found
+        yield speed(run(test), against=Yardstick("× C", loop), rounds=9).row(
+            "`survival` against the same loop in C",
+            at_least=0.8,
+            notes=f"`cc {flags}`, the best of those tried. C only counts; ours also tallies.",
+        )
     yield speed(plain_python).row("Survival in plain Python", notes="The baseline's rolls.")
     yield speed(with_d20).row(
         "Survival with `d20`", notes="The baseline's rolls; each also builds a tree to print."

@@ -1,11 +1,54 @@
 """Two threads against one. It needs two cores that nothing else is using."""
 
+import threading
+
 import sim
-from benchmarks.harness import Yardstick, run, speed
+from benchmarks.harness import Row, Yardstick, row, run, speed, timed
+from sim.core.fold import roll_outcomes
+
+TARGET = 1.9
+ROUNDS = 9
+CELLS = {"squad.armour": "1..20", "squad.leadership": "1..20", "level": "11..15"}
+
+
+def _bare(threads):
+    """The kernel alone, with no runner: what this machine's second core gives."""
+
+    def work(trials):
+        share = (1, 0, trials // threads, 8000)
+        crew = [threading.Thread(target=roll_outcomes, args=share) for _ in range(threads)]
+        for step in (threading.Thread.start, threading.Thread.join):
+            for thread in crew:
+                step(thread)
+
+    return work
+
+
+def _sweep(trials, threads):
+    return sim.run("march", sweep=CELLS, trials=trials, seed=1, threads=threads).to_dict()
+
+
+def _small_cells(trials) -> Row:
+    cells = len(_sweep(1, 1)["rows"]) // len(sim.March().metrics())
+    pairs = [(timed(_sweep, trials, 1), timed(_sweep, trials, 2)) for _ in range(3)]
+    each = 1000 * min(one for one, _ in pairs) / cells
+    return row(
+        f"{cells:,} cells of {trials:,} marches, two threads",
+        f"{min(two for _, two in pairs):.2f} s",
+        [one / two for one, two in pairs],
+        "× one thread",
+        at_least=TARGET,
+        notes=f"A cell takes {each:.2g} ms, from its settings to its rows.",
+    )
 
 
 def rows():
-    for experiment in (sim.Survival(), sim.Hazard(), sim.March()):
+    alone = Yardstick("× one thread", _bare(1))
+    yield speed(_bare(2), against=alone, rounds=ROUNDS).row(
+        "Two bare threads", notes="The survival kernel with no runner: this machine's own limit."
+    )
+    for experiment in (sim.Survival(), sim.Hazard(), sim.Ombre(), sim.Warzone()):
         alone = Yardstick("× one thread", run(experiment))
-        both = speed(run(experiment, threads=2), against=alone)
-        yield both.row(f"`{experiment.name}`, two threads", at_least=1.8)
+        both = speed(run(experiment, threads=2), against=alone, rounds=ROUNDS)
+        yield both.row(f"`{experiment.name}`, two threads", at_least=TARGET)
+    yield from map(_small_cells, (4000, 400))
