@@ -10,6 +10,7 @@ import os
 import pickle
 import re
 import shutil
+import threading
 import time
 import zlib
 from collections.abc import Callable
@@ -26,6 +27,7 @@ BOUNDS_CHECKED = os.environ.get("SIM_BOUNDS_CHECK") == "1"
 _PACKAGE = Path(__file__).parents[1]
 # Kernels see only what their module imports at its top level.
 _IMPORT = re.compile(rb"^from (sim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_TURN_SECONDS = 240  # after which the other process is taken to be stuck
 _KEEP_SECONDS = 14 * 24 * 3600
 
 
@@ -129,12 +131,21 @@ class KernelCache(caching.FunctionCache):
 
     _impl_class = _Storage
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], compiling: threading.Event) -> None:
         super().__init__(function)
+        self.turn = contextlib.ExitStack()  # to be closed once the kernel is compiled
+        self._compiling = compiling
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _Files(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        found = self._load(signature, context)
+        if found is None:
+            self._wait_for_turn()
+            found = self._load(signature, context)
+        return found
+
+    def _load(self, signature: Any, context: Any) -> Any:
         # numba would first register every function it can compile, and import SciPy to do so.
         # Finished machine code needs none of that, and it is half of a short run's time.
         try:
@@ -143,6 +154,16 @@ class KernelCache(caching.FunctionCache):
             with contextlib.suppress(OSError):
                 self.flush()
             return None
+
+    def _wait_for_turn(self) -> None:
+        """Of the processes that start together, one compiles, and the others load its work."""
+        from filelock import FileLock
+
+        lock = Path(self._cache_path, f"{self._impl.filename_base}.lock")
+        self._compiling.set()
+        self.turn.callback(self._compiling.clear)
+        with contextlib.suppress(OSError, NotImplementedError):  # a timeout is an OSError too
+            self.turn.enter_context(FileLock(lock, timeout=_TURN_SECONDS))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         locator = self._impl.locator

@@ -8,6 +8,10 @@ class InputError(ValueError):
         super().__init__(message)
         self.key = key
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the message, without pages of sim's own code."""
+        return [f"InputError: {self}"]
+
 
 def shown(value: object) -> str:
     """A user's value as an error message quotes it: short, and with no control characters."""

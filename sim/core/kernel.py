@@ -13,6 +13,7 @@ import inspect
 import platform
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from types import ModuleType
 from typing import Annotated, Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
@@ -164,8 +165,9 @@ class Kernel(Generic[P, R]):
         jit = numba.njit(nogil=True, pipeline_class=_ProgramCompiler, **_OPTIONS)
         dispatcher = jit(self.function)
         if self._cached:
-            dispatcher._cache = cache.KernelCache(self.function)
-        dispatcher.compile(self.signature.return_type(*self.signature.args))
+            dispatcher._cache = cache.KernelCache(self.function, compiling)
+        with dispatcher._cache.turn if self._cached else nullcontext():
+            dispatcher.compile(self.signature.return_type(*self.signature.args))
         dispatcher.disable_compile()
         return dispatcher
 

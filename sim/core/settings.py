@@ -37,7 +37,7 @@ class Settings(BaseModel):
         return value
 
     def __hash__(self) -> int:
-        return hash(self.model_dump_json())
+        return hash(self.model_dump_json(warnings=False))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """Compiled code is only ever a saving. These tests run a copy of the package, with its cache."""
 
 import json
+import os
 import shutil
+import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -19,7 +22,7 @@ def rows(folder, cache="cache"):
 
 
 def stamps(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.glob("cache/kernels/*/*")}
+    return {path: path.stat().st_mtime_ns for path in folder.glob("cache/kernels/*/*.nb?")}
 
 
 def edit(path, old, new):
@@ -93,3 +96,27 @@ def test_a_damaged_cache_is_rebuilt(compiled, copy):
 def test_a_cache_that_cannot_be_written_is_done_without(compiled, copy):
     (copy / "file").touch()
     assert rows(copy, cache="file/cache") == compiled[1]
+
+
+COUNTING = """
+import json
+import sim
+from numba.core import event
+
+with event.install_recorder("numba:compile") as compiles:
+    found = sim.run("survival", trials="100k", seed=7, threads=1).to_dict()["rows"]
+made = [own.data["dispatcher"].py_func for _, own in compiles.buffer if own.is_end]
+print(json.dumps([sum(function.__module__.startswith("sim.") for function in made), found]))
+"""
+
+
+def test_two_processes_share_the_first_compile_and_leave_the_package_alone(compiled, tmp_path):
+    package = shutil.copytree(compiled[0] / "sim", tmp_path / "sim")
+    before = {path: path.stat().st_mtime_ns for path in package.rglob("*")}
+    settings = {"SIM_CACHE_DIR": str(tmp_path / "cache"), "SIM_BOUNDS_CHECK": "0"}
+    words = [sys.executable, "-B", "-c", COUNTING]
+    both = [Popen(words, cwd=tmp_path, env=os.environ | settings, stdout=PIPE) for _ in range(2)]
+    (one, rows_of_one), (other, rows_of_other) = (json.loads(p.communicate()[0]) for p in both)
+    assert rows_of_one == rows_of_other == compiled[1]
+    assert one + other == len(list(tmp_path.glob("cache/kernels/*/*.nbc"))) > 0
+    assert {path: path.stat().st_mtime_ns for path in package.rglob("*")} == before
