@@ -164,7 +164,9 @@ def fit(
     *,
     trials: Count | None = None,
     seed: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
     lang: str | None = None,
 ) -> Fit:
     """Fit the odds of `battles=odds` to `trials` battles of each match-up, and give their error.
@@ -175,14 +177,15 @@ def fit(
     season, *others = (cell.experiment for cell in study.cells())
     if others or not hasattr(season, "fit"):
         raise InputError("fit takes magamance, with no sweep.")
-    plan = Options.read(trials, None, seed).plan(_FIT_TRIALS, Options())
+    plan = Options.read(trials, None, seed, threads).plan(_FIT_TRIALS, Options())
     if out is not None and not Path(out).parent.is_dir():
         raise InputError(f"{out}: its folder does not exist; choose another --out.", "out")
     if out is not None:
         from sim.magamance.season.odds import check_replaceable
 
         check_replaceable(Path(out))
-    fitted: Fit = season.fit(plan.trials, plan.seed)
+    with placed(plan, scheduler) as plan, progress() as watch:
+        fitted: Fit = season.fit(plan, watch)
     if out is not None:
         files.write_text(Path(out), fitted.text)
     return fitted

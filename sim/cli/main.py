@@ -73,7 +73,7 @@ _VERBS = {
         (*_SAMPLING, "strategies", "field"),
     ),
     "advise": _Verb("Which action now gives the best chance of winning?", _STUDY, _PLAYING),
-    "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, ("trials", "seed", "out")),
+    "fit": _Verb("Fit a season's fast odds to played battles.", _STUDY, (*_PLAYING, "out")),
     "army": _Verb("What was read from an army list, and what is not played?", "FILE", ()),
     "new": _Verb("A filled spreadsheet or study to start from.", "[TEMPLATE [FILE]]", ("out",)),
     "report": _Verb(

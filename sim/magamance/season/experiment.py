@@ -29,6 +29,8 @@ from sim.magamance.season import odds, sectors
 from sim.magamance.season.odds import OddsName
 
 if TYPE_CHECKING:
+    from sim.core.options import Plan
+    from sim.core.work import Watcher
     from sim.magamance.season.fit import Fit
 
 PLAYERS = [f"player{number}" for number in range(1, MAX_PLAYERS + 1)]
@@ -47,6 +49,9 @@ _OF_BATTLES = (
 )
 
 if TYPE_CHECKING:
+    from sim.core.options import Plan
+    from sim.core.work import Watcher
+
     _Entrants = BattleSettings
 else:
     _Entrants = create_model(
@@ -206,8 +211,8 @@ class Magamance(_Entrants):
 
         return packing.engine(self.stocked())
 
-    def fit(self, trials: int, seed: int) -> "Fit":
+    def fit(self, plan: "Plan", watch: "Watcher | None") -> "Fit":
         """What the verb `fit` does."""
         from sim.magamance.season.fit import fit
 
-        return fit(self, trials, seed)
+        return fit(self, plan, watch)

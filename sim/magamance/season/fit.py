@@ -3,18 +3,21 @@
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import tomli_w
 from scipy import optimize, special
 
-from sim.core import language
+from sim.core import language, runner
 from sim.core.language import say
 from sim.core.metric_names import french_name
+from sim.core.options import Plan
 from sim.core.version import __version__
+from sim.core.work import Watcher
 from sim.magamance.ids import Fate
 from sim.magamance.keys.league import Tier
 from sim.magamance.season.odds import HEADING
@@ -22,6 +25,8 @@ from sim.magamance.season.samples import Army, Floats, Sampler
 
 if TYPE_CHECKING:
     from sim.magamance.season.experiment import Magamance
+
+Each = Callable[[Sequence[Callable[[], Any]]], list[Any]]  # does these on threads or a cluster
 
 _LEAD = 0.15  # in army points, for each side in turn
 _HELD_OUT = 60  # match-ups, each played this many times more often than a fitted one
@@ -114,15 +119,24 @@ def _with_lead(season: "Magamance", pair: tuple[str, str], lead: float) -> list[
     ]
 
 
-def _fitted(season: "Magamance", sampler: Sampler, trials: int) -> _Model:
+def _fitted(season: "Magamance", sampler: Sampler, each: Each, trials: int) -> _Model:
     armies, leads = season.fielded(), np.array([_LEAD, -_LEAD])
     model = _Model(
         list(itertools.product(armies, armies)), {}, defaultdict(lambda: np.ones((3, 3)))
     )
+    cases = list(itertools.product(model.pairs, leads))
+    samples = iter(
+        each(
+            [
+                partial(sampler.duel, mission, _with_lead(season, *case), trials, "fitted")
+                for mission in season.rules.missions
+                for case in cases
+            ]
+        )
+    )
     for mission in season.rules.missions:
         counts = []
-        for pair, lead in itertools.product(model.pairs, leads):
-            sample = sampler.duel(mission, _with_lead(season, pair, lead), trials, "fitted")
+        for (pair, _), sample in zip(cases, samples, strict=False):
             counts.append(sample.results)
             for army, units in zip(pair, sample.fates, strict=True):
                 for unit, fates in units.items():
@@ -133,14 +147,21 @@ def _fitted(season: "Magamance", sampler: Sampler, trials: int) -> _Model:
 
 
 def _duel_errors(
-    season: "Magamance", sampler: Sampler, model: _Model, count: int, lots: random.Random
+    season: "Magamance",
+    sampler: Sampler,
+    each: Each,
+    model: _Model,
+    count: int,
+    lots: random.Random,
 ) -> dict[str, Floats]:
     """Squared, for each match-up."""
     missions, seen, said, units = list(model.missions), [], [], []
+    cases = []
     for number in range(_HELD_OUT):
         mission, pair = missions[number % len(missions)], lots.choice(model.pairs)
-        armies = _with_lead(season, pair, lots.uniform(-0.1, 0.1))
-        sample = sampler.duel(mission, armies, count, number)
+        cases.append((mission, pair, _with_lead(season, pair, lots.uniform(-0.1, 0.1))))
+    works = [partial(sampler.duel, case[0], case[2], count, n) for n, case in enumerate(cases)]
+    for (mission, pair, armies), sample in zip(cases, each(works), strict=True):
         win, loss, draw = chances = model.chances(mission, [[army] for army in armies])
         seen.append(sample.results / count)
         said.append(chances)
@@ -165,28 +186,37 @@ def _duel_errors(
 
 
 def _team_errors(
-    season: "Magamance", sampler: Sampler, model: _Model, count: int, lots: random.Random
+    season: "Magamance",
+    sampler: Sampler,
+    each: Each,
+    model: _Model,
+    count: int,
+    lots: random.Random,
 ) -> dict[str, Floats]:
     """Likewise. Teams play no Résistance mission."""
     armies, errors = list(season.fielded()), defaultdict(list)
     missions = [m for tier in Tier.ids()[: Tier.RESISTANCE] for m in season.missions_of(tier)]
     allies = [season.rules.allied] * 2
     formats = {"win_two_against_one": [season.rules.alone], "win_two_against_two": allies}
+    cases = []
     for number, (metric, others) in itertools.product(range(_TEAMS), formats.items()):
         sides = [[(lots.choice(armies), points) for points in side] for side in (allies, others)]
         lots.shuffle(sides)
-        mission = missions[number * len(missions) // _TEAMS]
-        gaps = sampler.teams(mission, sides, count) / count - model.chances(mission, sides)
+        cases.append((metric, missions[number * len(missions) // _TEAMS], sides))
+    works = [partial(sampler.teams, mission, sides, count) for _, mission, sides in cases]
+    for (metric, mission, sides), results in zip(cases, each(works), strict=True):
+        gaps = results / count - model.chances(mission, sides)
         errors[metric].append(np.mean(gaps[:2] ** 2))
     return {metric: np.array(squares) for metric, squares in errors.items()}
 
 
-def fit(season: "Magamance", trials: int, seed: int) -> Fit:
-    """`trials`: battles for each mission, pair of armies and lead in points."""
+def fit(season: "Magamance", plan: Plan, watch: Watcher | None) -> Fit:
+    """The plan's trials are battles for each mission, pair of armies and lead in points."""
+    trials, seed, each = plan.trials, plan.seed, partial(runner.each, plan=plan, watch=watch)
     sampler, lots, count = Sampler(season, seed), random.Random(seed), _HELD_OUT_FACTOR * trials
-    model = _fitted(season, sampler, trials)
-    errors = _duel_errors(season, sampler, model, count, lots)
-    errors |= _team_errors(season, sampler, model, count, lots)
+    model = _fitted(season, sampler, each, trials)
+    errors = _duel_errors(season, sampler, each, model, count, lots)
+    errors |= _team_errors(season, sampler, each, model, count, lots)
     facts = {
         "experiment": season.name,
         "seed": seed,

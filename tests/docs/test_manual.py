@@ -1,0 +1,115 @@
+"""The manual is true: its commands run, its links lead somewhere, and its keys are today's."""
+
+import re
+import shlex
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from docs import list_keys
+from sim.cli.main import answer
+from sim.core import catalogue
+from sim.core.options import Options
+from tests.support import command
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/README.md"]
+MOST_TRIALS = 2
+GUIDE = ROOT / "docs/extending.md"  # its examples are files of the package
+
+
+def named(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def tokens(page):
+    return MarkdownIt("commonmark").enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def commands(page):
+    """Those of indented blocks, and those that fill a table's cell."""
+    for token in tokens(page):
+        if token.type == "code_block":
+            yield from (line for line in token.content.splitlines() if line.startswith("sim "))
+        elif token.type == "inline" and re.fullmatch(r"`sim [^`]* [^`]*`", token.content):
+            yield token.content.strip("`")
+
+
+@pytest.fixture
+def few_trials(monkeypatch):
+    plan = Options.plan
+
+    def fewer(*given):
+        planned = plan(*given)
+        return replace(planned, trials=min(planned.trials, MOST_TRIALS))
+
+    monkeypatch.setattr(Options, "plan", fewer)
+
+
+@pytest.fixture
+def no_notebooks(monkeypatch):
+    """Their own tests run the notebooks and JupyterLab. Here the commands stop just short."""
+    monkeypatch.setattr("sim.reporting.notebooks.execute", lambda *given: None)
+
+
+def write_named_files(page):
+    """A block that starts with a file's name is that file."""
+    fences = [token for token in tokens(page) if token.type == "fence"]
+    for fence in fences:
+        if first := re.match(r"# (\S+\.\w+)\n", fence.content):
+            Path(first[1]).parent.mkdir(exist_ok=True)
+            Path(first[1]).write_text(fence.content, encoding="utf-8")
+    return fences
+
+
+def test_the_guides_new_game_plays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "sim", "sim")
+    write_named_files(GUIDE)
+    done = [command(*shlex.split(line)[1:], cwd=tmp_path) for line in commands(GUIDE)]
+    assert [(own.returncode, own.stderr) for own in done] == [(0, "")] * 3
+    assert re.search(r"missed .* 8/27", done[1].stdout)  # three shots that each miss 4 times in 6
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != GUIDE], ids=named)
+def test_the_commands_and_examples_run(page, tmp_path, monkeypatch, few_trials, no_notebooks):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(catalogue, "procedures", {})
+    fences = write_named_files(page)
+    for line in commands(page):
+        if not re.search(r"\b(VERB|EXPERIMENT|FILE|DIR)\b", line):
+            assert answer(shlex.split(line, comments=True)[1:]), line
+    scope = {"__name__": "__main__"}
+    for fence in fences:
+        if fence.info == "python":
+            exec(compile(fence.content, page.name, "exec"), scope)
+
+
+def anchors(page):
+    found = tokens(page)
+    titles = [found[n + 1].content for n, token in enumerate(found) if token.type == "heading_open"]
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_the_links_lead_somewhere(page):
+    parts = [part for token in tokens(page) for part in token.children or ()]
+    links = [part.attrs.get("href") or part.attrs.get("src") for part in parts]
+    for link in filter(None, links):
+        if "://" not in link:
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            assert target.exists(), link
+            assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_reference_of_keys_is_up_to_date():
+    assert list_keys.PAGE.read_text(encoding="utf-8") == list_keys.page(), "run `make keys`"
