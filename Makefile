@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report results test lint install bench lock
+.PHONY: report results keys test lint install bench lock
 
 report: $(READY)
 	$(BIN)/sim report --out reports
 
 results: $(READY)
 	$(BIN)/python results/remake.py
+
+keys: $(READY)
+	$(BIN)/python docs/list_keys.py
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadgroup

@@ -29,7 +29,9 @@ def _pattern(experiment, name):
     for part in name.split("."):
         child = node[part] if isinstance(node, dict) else getattr(node, part)
         seat = next((own for form, own in _SEATS.items() if re.fullmatch(form, part)), part)
-        parts.append("NAME" if isinstance(node, dict) else seat if isinstance(child, Settings) else part)
+        parts.append(
+            "NAME" if isinstance(node, dict) else seat if isinstance(child, Settings) else part
+        )
         node = child
     return ".".join(parts)
 
@@ -37,7 +39,9 @@ def _pattern(experiment, name):
 def _rows(experiment):
     defaults = defaultdict(set)
     for key, value in keys.walk(experiment):
-        defaults[_pattern(experiment, key.name), key.meaning, key.legal, key.origin].add(spelled(value))
+        defaults[_pattern(experiment, key.name), key.meaning, key.legal, key.origin].add(
+            spelled(value)
+        )
     for (pattern, meaning, legal, origin), (first, *others) in defaults.items():
         default = "…" if others or len(first) > 30 else f"`{first}`" if first else ""
         cells = (f"`{pattern}`", default, meaning, legal.replace("_", "\\_"), origin)

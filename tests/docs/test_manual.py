@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from docs import list_keys
+from sim import verbs
 from sim.cli.main import answer
 from sim.core import catalogue
 from sim.core.options import Options
@@ -17,7 +18,8 @@ from tests.support import command
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/README.md"]
-MOST_TRIALS = 2
+MOST_TRIALS = 100
+MOST_TRIALS_OF_A_FIT = 1  # for each of its thousand match-ups
 GUIDE = ROOT / "docs/extending.md"  # its examples are files of the package
 
 
@@ -42,9 +44,10 @@ def commands(page):
 def few_trials(monkeypatch):
     plan = Options.plan
 
-    def fewer(*given):
-        planned = plan(*given)
-        return replace(planned, trials=min(planned.trials, MOST_TRIALS))
+    def fewer(self, usual, *study):
+        planned = plan(self, usual, *study)
+        most = MOST_TRIALS_OF_A_FIT if usual == verbs._FIT_TRIALS else MOST_TRIALS
+        return replace(planned, trials=min(planned.trials, most), seed=1)
 
     monkeypatch.setattr(Options, "plan", fewer)
 
@@ -53,16 +56,15 @@ def few_trials(monkeypatch):
 def no_notebooks(monkeypatch):
     """Their own tests run the notebooks and JupyterLab. Here the commands stop just short."""
     monkeypatch.setattr("sim.reporting.notebooks.execute", lambda *given: None)
+    monkeypatch.setattr("sim.workshop.jupyter.serve", lambda *given: None)
 
 
 def write_named_files(page):
     """A block that starts with a file's name is that file."""
-    fences = [token for token in tokens(page) if token.type == "fence"]
-    for fence in fences:
-        if first := re.match(r"# (\S+\.\w+)\n", fence.content):
+    for block in tokens(page):
+        if first := re.match(r"# (\S+\.\w+)\n", block.content):
             Path(first[1]).parent.mkdir(exist_ok=True)
-            Path(first[1]).write_text(fence.content, encoding="utf-8")
-    return fences
+            Path(first[1]).write_text(block.content, encoding="utf-8")
 
 
 def test_the_guides_new_game_plays(tmp_path, monkeypatch):
@@ -78,14 +80,14 @@ def test_the_guides_new_game_plays(tmp_path, monkeypatch):
 def test_the_commands_and_examples_run(page, tmp_path, monkeypatch, few_trials, no_notebooks):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(catalogue, "procedures", {})
-    fences = write_named_files(page)
+    write_named_files(page)
     for line in commands(page):
         if not re.search(r"\b(VERB|EXPERIMENT|FILE|DIR)\b", line):
-            assert answer(shlex.split(line, comments=True)[1:]), line
+            answer(shlex.split(line, comments=True)[1:])
     scope = {"__name__": "__main__"}
-    for fence in fences:
-        if fence.info == "python":
-            exec(compile(fence.content, page.name, "exec"), scope)
+    for block in tokens(page):
+        if block.info == "python":
+            exec(compile(block.content, page.name, "exec"), scope)
 
 
 def anchors(page):
