@@ -13,12 +13,13 @@ PAGE = Path(__file__).with_name("keys.md")
 _HEAD = """\
 # Keys
 
-Every key of every experiment. `make keys` writes this page from the code. `sim rules EXPERIMENT` gives
-the same with every value in full, and in French with `--lang fr`.
+Every key of every experiment. `make keys` writes this page from the code. `sim rules EXPERIMENT`
+gives the same with every value in full, and in French with `--lang fr`.
 
-`NAME` stands for any entry of a group to which a study may add. `SIDE` is `attacker` or `defender`, `COLOUR`
-is `yellow`, `blue`, `red` or `green`, and `playerN` is `player1`, `player2` and so on. A default of … is long, or
-differs from one entry to the next. The [origins](usage.md#keys) are `rulebook`, `ruling` and `stand-in`.
+`NAME` stands for any entry of a group to which a study may add. `SIDE` is `attacker` or `defender`,
+`COLOUR` is `yellow`, `blue`, `red` or `green`, and `playerN` is `player1`, `player2` and so on. A
+default of … is long, or differs from one entry to the next. The [origins](usage.md#keys) are
+`rulebook`, `ruling` and `stand-in`.
 """
 _SEATS = {r"attacker|defender": "SIDE", r"yellow|blue|red|green": "COLOUR", r"player\d+": "playerN"}
 _GAMES = {"warzone": "Warzone", "ombre": "Ombre", "magamance": "Magamance"}
