@@ -66,12 +66,7 @@ class Experiment(Settings):
 
     def departures(self) -> dict[str, Any]:
         """The keys that are not at their default."""
-        defaults = {key.name: value for key, value in keys.walk(_defaults(type(self)))}
-        return {
-            key.name: value
-            for key, value in keys.walk(self)
-            if key.name not in defaults or defaults[key.name] != value
-        }
+        return dict(keys.differences(self, _defaults(type(self))))
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return list(self.departures().items())

@@ -95,6 +95,18 @@ def walk(node: Any, prefix: str = "") -> Iterator[tuple[Key, Any]]:
             yield Key(prefix + name, field), _plain(value)
 
 
+def differences(node: Any, usual: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The keys that `usual` lacks or holds otherwise. Most groups are shared, and are skipped."""
+    others = _children(usual)
+    for name, value in _children(node).items():
+        if name in others and value is others[name]:
+            continue
+        if not isinstance(node, Settings) or _members(type(node).model_fields[name].annotation):
+            yield from differences(value, others.get(name), f"{prefix}{name}.")
+        elif name not in others or _plain(others[name]) != _plain(value):
+            yield prefix + name, _plain(value)
+
+
 def rows(root: Settings) -> list[dict[str, Any]]:
     return [
         {"key": k.name, "value": value, "meaning": k.meaning, "origin": k.origin, "legal": k.legal}
