@@ -100,6 +100,11 @@ def listed(key: Key, values: Any) -> list[Any]:
     return list(itertools.islice(_axis(key, values).values, MAX_CELLS + 1))
 
 
+def _unset(key: Key, value: Any) -> Any:
+    """`null`, as `sim rules` prints it, for a key that by default has no value."""
+    return None if type(value) is str and value == "null" and key.field.default is None else value
+
+
 def grid(
     experiment: Experiment,
     sweep: Mapping[str, Any],
@@ -107,10 +112,10 @@ def grid(
     repeats: bool = False,
 ) -> list[Cell]:
     """Every cell, validated, with the last key changing fastest. `fixed` keys apply to all."""
-    axes = {
-        name: _axis(keys.find_key(experiment, name), values)
-        for name, values in keys.flatten(experiment, sweep).items()
-    }
+    flat = keys.flatten(experiment, sweep)
+    found = {name: keys.find_key(experiment, name) for name in (*fixed, *flat)}
+    fixed = {name: _unset(found[name], value) for name, value in fixed.items()}
+    axes = {name: _axis(found[name], values) for name, values in flat.items()}
     for name, axis in axes.items():
         if not axis.size:
             raise InputError(f"{name} is swept over no values; give at least one.", name)
@@ -122,7 +127,8 @@ def grid(
         )
     cells: list[Cell] = []
     seen: set[str] = set()
-    for values in itertools.product(*(axis.values for axis in axes.values())):
+    given = ([_unset(found[name], own) for own in axis.values] for name, axis in axes.items())
+    for values in itertools.product(*given):
         try:
             variant = experiment.changed({**fixed, **dict(zip(axes, values, strict=True))})
         except InputError as error:

@@ -4,6 +4,7 @@ import pytest
 
 import sim
 from sim.core.study import open_study
+from sim.core.sweep import grid
 
 
 def swept(**sweep):
@@ -47,3 +48,9 @@ def test_a_larger_sweep_is_refused_before_any_cell_is_made(monkeypatch, sweep):
     monkeypatch.setattr(sim.March, "changed", lambda *_: pytest.fail("a cell was made"))
     with pytest.raises(sim.InputError, match="limit of 100,000 cells"):
         sim.run("march", sweep=sweep)
+
+
+def test_null_leaves_a_side_its_scenarios_army():
+    fixed = grid(sim.Warzone(attacker={"army": "elite"}), {}, {"attacker.army": "null"})
+    swept = grid(sim.Warzone(), {"attacker.army": "null,elite"}, {})
+    assert [cell.experiment.attacker.army for cell in fixed + swept] == [None, None, "elite"]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sim.core import language
+from sim.core import language, names
 from sim.core.errors import InputError
 from sim.core.language import say
 from sim.core.listing import Columns, Listing
@@ -14,7 +14,8 @@ from sim.warzone.keys.armies import Soldier
 from sim.warzone.keys.base import BANDS, OUT_OF_RANGE, STAND_INS, Weapon, band_modifiers
 from sim.warzone.keys.sides import HANDS, ArmyList
 from sim.warzone.sheets.armies import profile_of, read_army
-from sim.warzone.sheets.words import CHARACTERISTICS, is_for_40k
+from sim.warzone.sheets.layout import STOCK_FIGURES, Layout
+from sim.warzone.sheets.words import CHARACTERISTICS, is_for_40k, titles_of_40k
 
 # Titles that no 40K list has.
 _ITS_OWN = titles(
@@ -24,11 +25,25 @@ _ITS_OWN = titles(
 
 
 def is_for_warzone(path: Path) -> bool:
+    return _has_its_titles(path) or _names_its_stock(path)
+
+
+def _has_its_titles(path: Path) -> bool:
     try:
         tables = read_book(path, _ITS_OWN, "").tables
     except InputError:
         return False
     return any(len(table.columns) > 1 for table in tables) and not any(map(is_for_40k, tables))
+
+
+def _names_its_stock(path: Path) -> bool:
+    """A list with no profile at all, which no 40K army could be."""
+    try:
+        layout = Layout(path)
+    except InputError:
+        return False
+    stock = any(names.find(entry.name, STOCK_FIGURES) for entry in layout.entries)
+    return stock and not any(map(titles_of_40k, layout.tables))
 
 
 def listing(path: Path) -> Listing:

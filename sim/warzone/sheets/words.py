@@ -90,8 +90,12 @@ _OF_40K = {"ws", "bs", "t", "sv", "ct", "e", "pv", "cd", "svg"}
 _PLAIN_BLAST = 3  # a stand-in: between the small and the large template
 
 
+def titles_of_40k(table: Table) -> set[str]:
+    return {names.fold(title) for title in table.header.cells} & _OF_40K
+
+
 def is_for_40k(table: Table) -> bool:
-    return len({names.fold(title) for title in table.header.cells} & _OF_40K) > 1
+    return len(titles_of_40k(table)) > 1
 
 
 def rule_of(title: str) -> str | None:
