@@ -249,13 +249,23 @@ def _plainer(error: UnicodeError) -> tuple[str, int]:
     return "".join(_PLAIN.get(letter, "?") for letter in lacking), error.end
 
 
+def _print(said: str) -> None:
+    try:
+        print(said, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:  # as in `sim run march > rows.txt`, on a full disk
+        print(f"sim: the output cannot be written ({error.strerror}).", file=sys.stderr, flush=True)
+        os._exit(2)  # a normal exit would try to write it again
+
+
 def main() -> None:
     codecs.register_error("plainer", _plainer)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="plainer")
     try:
-        print(answer(sys.argv[1:]), flush=True)
+        _print(answer(sys.argv[1:]))
     except InputError as error:
         # It may quote a file's name, in which a terminal must find nothing to obey.
         print("sim:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(error)), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -57,11 +58,24 @@ def serve(folder: Path, options: Sequence[str]) -> None:
             write_text(Path(own, file), json.dumps(content))
         for searched in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
             os.environ[searched] = os.pathsep.join(filter(None, [own, os.environ.get(searched)]))
-        LabApp.launch_instance(
-            [
-                f"--ServerApp.root_dir={folder.resolve()}",
-                f"--LabApp.default_url=/lab/tree/{notebooks.LIVE}.ipynb",
-                "--LabApp.extension_manager=readonly",  # the lab needs no network
-                *options,
-            ]
+        ours = [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--LabApp.default_url=/lab/tree/{notebooks.LIVE}.ipynb",
+            "--LabApp.extension_manager=readonly",  # the lab needs no network
+        ]
+        try:
+            LabApp.launch_instance([*ours, *options])
+        except SystemExit as end:
+            # Only Jupyter knows whether its own settings allow root, so it is asked first.
+            if end.code:
+                raise _not_started(options) from None
+
+
+def _not_started(options: Sequence[str]) -> InputError:
+    root = hasattr(os, "geteuid") and os.geteuid() == 0
+    if root and not re.search("allow[-_]root", " ".join(options)):
+        return InputError(
+            "Jupyter does not run as root; use an ordinary account, or in a container type "
+            "`sim lab -- --allow-root`."
         )
+    return InputError("Jupyter did not start; its own message is above.")

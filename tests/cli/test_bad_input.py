@@ -1,4 +1,7 @@
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,3 +72,13 @@ def test_a_refusal_is_one_line_on_stderr_and_exit_code_2():
     done = command("run", "survival", "level=25", "--json")
     message = "sim: level must be a whole number from 11 to 19, not '25'.\n"
     assert (done.returncode, done.stdout, done.stderr) == (2, "", message)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_no_traceback():
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(
+            [sys.executable, "-m", "sim", "list"], stdout=full, stderr=subprocess.PIPE, check=False
+        )
+    assert ended.returncode == 2
+    assert ended.stderr.startswith(b"sim: the output cannot be written")

@@ -151,3 +151,15 @@ def test_a_scenario_brings_its_points_and_its_refusals(monkeypatch):
 def test_explore_refuses_what_has_no_sliders():
     with pytest.raises(sim.InputError, match="not conquest"):
         sim.explore("conquest")
+
+
+@pytest.mark.parametrize(
+    ("user", "said"), [(0, "sim lab -- --allow-root"), (1000, "did not start")]
+)
+def test_a_jupyter_that_refuses_to_start_ends_with_what_to_do(tmp_path, monkeypatch, user, said):
+    monkeypatch.setattr(LabApp, "launch_instance", lambda words: sys.exit(1))
+    monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
+    monkeypatch.setenv("JUPYTER_PATH", "")
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
+    with pytest.raises(sim.InputError, match=said):
+        answer(["lab", str(tmp_path)])
