@@ -7,6 +7,7 @@ other verbs.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +19,10 @@ from sim.analysis.figures import find_metric
 from sim.analysis.goals import aim, read_goals, read_tolerance
 from sim.analysis.records import read_records
 from sim.analysis.variants import variants
-from sim.core import language
+from sim.core import catalogue, language, names
 from sim.core.errors import InputError, shown
 from sim.core.language import say
+from sim.core.loaded import Loaded
 from sim.core.options import Options, Plan
 from sim.core.store.layout import is_stored
 from sim.core.study import Study, Subject, open_study
@@ -90,6 +92,9 @@ def compare(
     unplayed = [s for s in subjects if not isinstance(s, Saved) and not is_stored(s)]
     with language.speaking(lang):
         if len(unplayed) < len(subjects):
+            for other in unplayed:
+                if isinstance(other, str) and not re.search(r"=|\.toml$", other):
+                    _refuse_if_mistyped(other)
             if unplayed or sweep or options != Options() or scheduler:
                 raise InputError(
                     "stored results are compared as they are; give only results, with no keys and "
@@ -108,6 +113,12 @@ def compare(
                 return Comparison(comparing.compare(cells, roller), roller.plan.seed)
 
         return _rolled(Question("compare", cells), plan, roll, say("Comparing"), out, scheduler)
+
+
+def _refuse_if_mistyped(word: str) -> None:
+    """Beside a stored result, a word that names no experiment was meant for another's folder."""
+    if not names.find(word, catalogue.entries()):
+        load(word)
 
 
 def _compare_results(subjects: Sequence[Any], out: File | None) -> Comparison:
@@ -158,7 +169,7 @@ def tune(
     def roll(roller: Roller) -> Tuning:
         from sim.analysis import tune as tuning
 
-        return Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None))
+        return Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None), study)
 
     asked = {
         "vary": {axis.name: [axis.listed, axis.unit] for axis in axes},
@@ -212,7 +223,7 @@ def curve(
         first, last = (own if end is None else end for own, end in zip(today, ends, strict=True))
         goals = slope.goals(chosen, targets or slope.even(first, last, LEVELS), LEVELS, within)
         found = curving.curve(ladder, chosen, goals, today[1] - today[0], roller)
-        return Curve(found, roller.plan.seed)
+        return Curve(found, roller.plan.seed, study)
 
     asked = {"metric": chosen.name, "from, to": ends, "wanted": targets, "tolerance": within}
     question = Question("curve", [Cell({}, ladder.experiment)], asked)
@@ -322,5 +333,6 @@ def check(
     def roll(roller: Roller) -> Agreement:
         return Agreement(checking.check(records, roller), roller.plan.seed)
 
-    question = Question("check", [group.cell for group in records.groups], {"file": file})
+    games = Loaded[None].of(os.fspath(file), None, records.digest())
+    question = Question("check", [group.cell for group in records.groups], {"file": games})
     return _rolled(question, plan, roll, say("Checking"), out, scheduler)

@@ -1,5 +1,6 @@
 """Reading a club's recorded games: one a row, with its settings and its outcome."""
 
+import hashlib
 import re
 from functools import cache, partial
 from pathlib import Path
@@ -77,6 +78,11 @@ class Records(NamedTuple):
     path: Path
     groups: list[Group]
     warnings: list[str]
+
+    def digest(self) -> str:
+        """Of what was read, so saving the file again does not change it."""
+        read = [(group.cell.swept, group.games) for group in self.groups]
+        return hashlib.sha256(ascii(read).encode()).hexdigest()[:16]
 
 
 class _Reader:

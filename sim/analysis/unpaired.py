@@ -12,8 +12,10 @@ from sim.core.errors import InputError
 from sim.core.intervals import Estimate
 from sim.core.language import later
 from sim.core.measurement import Measurement
+from sim.core.provenance import Shelved
 from sim.core.sweep import Cell
 from sim.core.tally import Tally
+from sim.core.version import engine_version
 
 
 class _Variant(NamedTuple):
@@ -52,7 +54,7 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
     if all(variant.seed is None for variant in variants):
         raise InputError("these results are exact, so their figures can be read side by side.")
     warnings = [*dict.fromkeys(text for _, found in named for text in found.warnings())]
-    if len(versions := list(dict.fromkeys(head["version"] for head in heads))) > 1:
+    if len(versions := list(dict.fromkeys(_engine(found) for _, found in named))) > 1:
         warnings.append(later("These results come from sim {versions}.", versions=versions))
     first, *others = variants
     return Compared(
@@ -62,6 +64,11 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
         partial=any(found.partial for _, found in named),
         unpaired_seeds=[*dict.fromkeys(v.seed for v in variants if v.seed is not None)],
     )
+
+
+def _engine(found: Measurement) -> str:
+    first = found.cells[0].experiment
+    return str(first.manifest.get("engine")) if isinstance(first, Shelved) else engine_version()
 
 
 def _keys(

@@ -11,12 +11,21 @@ MAX_STEPS = 50
 _STEP = re.compile(r"\s*\[\[\s*steps\s*\]\]", re.IGNORECASE)
 
 
+class Tuning(NamedTuple):
+    """What `tune` notes in the study that it saves."""
+
+    best: Mapping[str, Any]
+    target: str  # as --target takes it
+    reached: bool
+
+
 class Outline(NamedTuple):
     """Only `report` reads what is inside a step, so that a faulty one stops no other verb."""
 
     title: str = ""
     notes: str = ""
     steps: tuple[Mapping[str, Any], ...] = ()
+    tuning: Tuning | None = None
 
 
 def take(table: dict[str, Any], title: str) -> Any:
@@ -41,7 +50,18 @@ def take_outline(content: dict[str, Any]) -> Outline:
         raise InputError("start each step with a line [[steps]].", "step" if listed else "steps")
     if len(steps) > MAX_STEPS:
         raise InputError(f"a study has {MAX_STEPS} steps at most; split it in two.", "steps")
-    return Outline(take_text(content, "title"), take_text(content, "notes"), tuple(steps))
+    title, notes = take_text(content, "title"), take_text(content, "notes")
+    return Outline(title, notes, tuple(steps), _tuning(take(content, "tuning")))
+
+
+def _tuning(table: Any) -> Tuning | None:
+    match table:
+        case None:
+            return None
+        case {"best": dict(best), "target": str(target), "reached": bool(reached), **others}:
+            if not others:
+                return Tuning(best, target, reached)
+    raise InputError("tuning is written by `sim tune`; remove it, or tune again.", "tuning")
 
 
 def step_lines(text: str) -> list[int]:

@@ -68,9 +68,9 @@ class Army(Spoken):
             say("army::weapons"): arms_,
         }
 
-    def __repr__(self) -> str:
+    def _heading(self) -> str:
         listing = self._listing
-        heading = say(
+        return say(
             "{name}: {points:,g} points, {units} {units:unit|units}, "
             "{models} {models:model|models}",
             name=listing.name + f" ({listing.system})" * bool(listing.system),
@@ -78,6 +78,9 @@ class Army(Spoken):
             units=len(self.units),
             models=self.models,
         )
+
+    def __repr__(self) -> str:
+        listing, heading = self._listing, self._heading()
         notes = [text.spelled(language.translated(warning)) for warning in listing.warnings]
         foot = "\n".join("- " + text.wrap(note, indent="  ").lstrip() for note in notes)
         tables = map(_table, [self._units(), *listing.tables()])

@@ -11,6 +11,7 @@ from sim.core import language
 from sim.core.experiment import Experiment
 from sim.core.language import say
 from sim.core.provenance import provenance
+from sim.core.study import Study
 from sim.core.sweep import Cell
 from sim.reporting import saving, study_file, terms, text
 from sim.reporting.answer import Answer, gap, laid_out, paragraph, plain, row, written
@@ -33,8 +34,9 @@ class Curve(Answer):
 
     _endings = saving.WITH_STUDY
 
-    def __init__(self, curved: Curved, seed: int) -> None:
+    def __init__(self, curved: Curved, seed: int, source: Study) -> None:
         self._curved = curved
+        self._heading = study_file.heading(source)
         self._seed = seed
         self._edits = curved.ladder.changes({rung.level: rung.table for rung in curved.rungs})
 
@@ -65,7 +67,9 @@ class Curve(Answer):
         answer = {"environment": self._curved.ladder.environment, **self._edits}
         sweep = {"level": [rung.level for rung in self._curved.rungs]}
         note = f"{self._verdict()} {self._basis()}"
-        return study_file.save(path, self.experiment, answer, note, sweep)
+        return study_file.save(
+            path, self.experiment, answer, note, self._heading | {"sweep": sweep}
+        )
 
     def plot(self) -> Figure:
         """A matplotlib figure of each level's cost: today, wanted, and with the new tables."""

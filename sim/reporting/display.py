@@ -7,7 +7,9 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from sim.core.language import say
-from sim.reporting import markup, replay_page, style, view
+from sim.core.listing import Columns
+from sim.reporting import markup, replay_page, style, text, view
+from sim.reporting.army import Army
 from sim.reporting.layout import Table
 from sim.reporting.narration import told
 from sim.reporting.replay import Replay
@@ -56,6 +58,25 @@ def game(replay: Replay, command: str = "") -> Markup:
     pictures = _pictures(replay, events)
     outcome = Markup("").join(map(_block, ends if pictures else replay._notes()[:1]))
     return outcome + pictures + log + watch * bool(command)
+
+
+def army(shown: Army) -> Markup:
+    """Its units, with its profiles and weapons folded."""
+    details = [_listed(columns) for columns in shown._listing.tables()]
+    return _listed(shown._units(), shown._heading()) + _folded(say("More detail"), *details)
+
+
+def _listed(columns: Columns, caption: str = "") -> Markup:
+    rows = zip(*columns.values(), strict=True)
+    return markup.part(
+        "table",
+        caption=text.spelled(caption),
+        titles=list(columns),
+        numeric=[0 < place < len(columns) - 1 for place in range(len(columns))],
+        # A figure is indented under its unit, and HTML would drop plain spaces.
+        rows=[[re.sub("^  ", "\u2003", text.spelled(cell)) for cell in row] for row in rows],
+        note="",
+    )
 
 
 def _pictures(replay: Replay, events: replay_page.Events) -> Markup:

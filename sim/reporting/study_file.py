@@ -11,19 +11,31 @@ from sim.core import keys
 from sim.core.errors import InputError
 from sim.core.experiment import Experiment
 from sim.core.files import write_text
+from sim.core.study import Study
 from sim.reporting import saving, text
 
 
+def heading(source: Study) -> dict[str, Any]:
+    """What a saved answer keeps of the study that was asked. Its steps would search again."""
+    outline, lang = source.outline, source.options.lang
+    kept = {"title": outline.title, "notes": outline.notes, "options": lang and {"lang": lang}}
+    return {name: own for name, own in kept.items() if own}
+
+
 def save(
-    out: Any, experiment: Experiment, answer: Mapping[str, Any], note: str, sweep: Any = None
+    out: Any, experiment: Experiment, answer: Mapping[str, Any], note: str, rest: Mapping[str, Any]
 ) -> Path:
-    """Write every key that is not at its default, and those of the `answer` even if they are."""
+    """Write every key that is not at its default, and those of the `answer` even if they are.
+
+    The `rest` of the study is whatever is not a key, such as its title and its sweep.
+    """
     import tomli_w
 
     path = saving.destination(out, [saving.STUDY])
-    content: dict[str, Any] = {"experiment": experiment.name}
+    content: dict[str, Any] = {name: own for name, own in rest.items() if isinstance(own, str)}
+    content["experiment"] = experiment.name
     for name, value in (experiment.departures() | dict(answer)).items():
-        if value is None or name in (sweep or {}):
+        if value is None or name in rest.get("sweep", ()):
             continue
         if hasattr(keys.value_of(experiment, name), "function"):
             raise InputError(f"{name} is a Python function, which a study file cannot hold.", "out")
@@ -35,7 +47,7 @@ def save(
             table = table.setdefault(group, {})
         table[last] = value
     comments = "".join(f"# {line}\n" for line in textwrap.wrap(text.spelled(note), 96))
-    body = tomli_w.dumps(content | ({"sweep": sweep} if sweep else {}), multiline_strings=True)
+    body = tomli_w.dumps(content | dict(rest), multiline_strings=True)
     write_text(path, saving.sealed_study(f"{comments}\n{body}"))
     return path
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.figures import WIN, sign
-from sim.core import language
+from sim.analysis.goals import EVEN
+from sim.core import language, outline
 from sim.core.intervals import Estimate
 from sim.core.language import later, say, translated
 from sim.reporting import saving, study_file, terms, text
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from sim.analysis.goals import Goal
     from sim.analysis.tune import Reading, Tuned
     from sim.core.experiment import Experiment
+    from sim.core.study import Study
 
 _HOLDS, _UNSURE = later("holds"), later("unsure")
 
@@ -41,8 +43,9 @@ class Tuning(Answer):
 
     _endings = saving.WITH_STUDY
 
-    def __init__(self, tuned: Tuned) -> None:
+    def __init__(self, tuned: Tuned, source: Study) -> None:
         self._tuned = tuned
+        self._heading = study_file.heading(source)
 
     @property
     def best(self) -> dict[str, Any]:
@@ -64,7 +67,12 @@ class Tuning(Answer):
         if saving.ending(path) != saving.STUDY:
             return super().save(path)
         note = f"{self._verdict()} {self._basis()}"
-        return study_file.save(path, self.experiment, self.best, note)
+        goals = self._tuned.goals
+        targets = (EVEN if goal.figure.minus else f"{goal.name}={goal.target:g}" for goal in goals)
+        best = {key: value for key, value in self.best.items() if value is not None}
+        tuning = outline.Tuning(best, " ".join(dict.fromkeys(targets)), self.reached)
+        rest = self._heading | {"tuning": tuning._asdict()}
+        return study_file.save(path, self.experiment, self.best, note, rest)
 
     def plot(self) -> Figure:
         """A matplotlib figure of the values tried, the target, and those as good as the best."""

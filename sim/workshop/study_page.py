@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from sim import verbs
 from sim.analysis.figures import wins
+from sim.analysis.goals import EVEN
 from sim.core import language
 from sim.core.experiment import Experiment
 from sim.core.language import capital, name, say, translated
@@ -22,7 +23,7 @@ from sim.core.study import Study
 from sim.reporting import display, foot, markup, notebooks, report, tables
 from sim.reporting.found import Found
 from sim.reporting.wording import sentences
-from sim.workshop import findings, pictures
+from sim.workshop import armies, findings, pictures
 from sim.workshop.findings import Finding
 from sim.workshop.steps import Step, played, read_steps
 
@@ -38,11 +39,12 @@ def write(study: Study, asked: Options, out: Path) -> Path:
     steps = read_steps(study, replace(asked, seed=seed))
     path = _destination(out, study.file.path.stem)
     page = _Page(study, seed)
+    lists = armies.sections(step.study for step in steps)  # before the files can change
     for step, result in played(steps):
         page.add(step, result)
     if all(step.verb != "replay" for step in steps):
         page.add_a_game()
-    report.write_page(path, page.html(asked))
+    report.write_page(path, page.html(asked, lists))
     report.refresh_index(path.parent)
     return path
 
@@ -61,6 +63,23 @@ def _prose(markdown: str) -> Markup:
         if token.tag in ("h1", "h2"):  # those are the page's own
             token.tag = "h3"
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _tuning(study: Study) -> str:
+    """Says which values `tune` chose, unless one has been changed since."""
+    tuning = study.outline.tuning
+    if tuning is None or not tuning.best:
+        return ""
+    values = {key: study.values.get(key) for key in tuning.best}
+    if any(Path(str(values[key])).name != Path(str(own)).name for key, own in tuning.best.items()):
+        return ""  # by its last part, since a file's folder depends on where the study is read from
+    said = {
+        "setting": findings.setting(values),
+        "target": say("even chances") if tuning.target == EVEN else tuning.target,
+    }
+    if tuning.reached:
+        return say("Tuned for {target}: the search found {setting}.", **said)
+    return say("Tuned for {target}, which was not reached: the closest was {setting}.", **said)
 
 
 def _plot(step: Step, result: Any) -> Figure:
@@ -182,7 +201,7 @@ class _Page:
         played = next((head[key] for key in ("scenario", "mission", "hazard") if key in head), None)
         return self._study.outline.title or capital(name(played or self._study.file.path.stem))
 
-    def html(self, asked: Options) -> str:
+    def html(self, asked: Options, last: Sequence[dict[str, Any]]) -> str:
         study = self._study
         facts = foot.facts("", self._seed, [(step.verb, found) for step, found in self._runs])
         given = {"trials": asked.trials, "precision": asked.precision, "seed": self._seed}
@@ -198,8 +217,9 @@ class _Page:
             signature=json.dumps(summary | {"lead": "", "lang": language.current()}),
             experiment=study.base.name,
             lead=lead,
+            tuning=_tuning(study),
             notes=_prose(study.outline.notes),
             findings=self._findings,
-            sections=self._sections,
+            sections=[*self._sections, *last],
             foot=markup.part("foot", assumptions=[], **facts),
         )

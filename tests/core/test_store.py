@@ -10,7 +10,8 @@ import pytest
 import sim
 from sim.cli.main import answer
 from sim.core.player import Player
-from sim.core.store import journal
+from sim.core.store import journal, manifest
+from sim.core.sweep import Cell
 
 SAMPLES = Path(__file__).parent / "stored"
 LEVELS = {"level": [11, 15]}
@@ -193,7 +194,7 @@ def test_a_map_is_kept_and_an_edited_one_is_refused(tmp_path):
         (Path(sim.__file__).parent / "ombre/data/pinwheel.txt").read_text("utf-8"), "utf-8"
     )
     call = lambda: sim.run(sim.Ombre(map=file), trials=90, out=tmp_path / "run")  # noqa: E731
-    refused(tmp_path / "run", "other settings .map", call)
+    refused(tmp_path / "run", "map.txt was edited", call)
     file.unlink()
     assert sim.load(tmp_path / "run").settings["map"] == ran.settings["map"]
 
@@ -283,3 +284,47 @@ def test_every_format_version_opens_whole(sample):
     assert {name: found[name] for name in printed} == printed
     assert "seed" in repr(loaded) or "Exact" in repr(loaded)
     assert loaded.plot().axes
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "N = {}\ndef f(): return [die + N for die in range(3)]",
+        "N = dict(bonus={})\ndef f(): return N['bonus']",
+        "def f(die): return die in {{1, {}}}",
+        "def f(*, bonus={}): return bonus",
+    ],
+)
+def test_any_number_that_a_function_reads_tells_it_from_another(source):
+    def digest(number):
+        scope = {"__name__": "mine"}
+        exec(source.format(number), scope)
+        return manifest.describe("rank", [Cell({}, sim.Conquest())], {"field": scope["f"]})["code"]
+
+    assert digest(4) == digest(4) != digest(5)
+
+
+def test_recorded_games_saved_again_are_the_same_games(tmp_path):
+    games, out = tmp_path / "games.csv", tmp_path / "kept"
+    check = lambda: sim.check("conquest", games, trials=500, seed=1, out=out)  # noqa: E731
+    games.write_text("attempt,success\n1,1\n2,0\n")
+    first = check().to_dict()["rows"]
+    games.write_text("Attempt;Success\r\n1;1\r\n2;0\r\n")
+    assert check().to_dict()["rows"] == first
+    games.write_text("attempt,success\n1,1\n2,1\n")
+    refused(out, "games.csv was edited", check)
+
+
+def test_comparing_results_of_two_engines_says_so(tmp_path, monkeypatch):
+    stored(tmp_path / "now")
+    assert not sim.compare(tmp_path / "now", stored(None)).to_dict()["warnings"]
+    monkeypatch.setattr(manifest, "engine_version", lambda: "0.1.0+older")
+    stored(tmp_path / "then")
+    [warning] = sim.compare(tmp_path / "then", tmp_path / "now").to_dict()["warnings"]
+    assert "0.1.0+older" in warning
+
+
+def test_a_mistyped_folder_in_a_comparison_is_named(tmp_path):
+    stored(tmp_path)
+    with pytest.raises(sim.InputError, match="nihgts is not a folder"):
+        answer(["compare", str(tmp_path), "nihgts"])

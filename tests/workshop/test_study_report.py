@@ -11,7 +11,7 @@ from sim.cli.main import answer
 from sim.core.options import Options
 from sim.core.study import open_study
 from sim.reporting.amount import Amount
-from sim.workshop import findings, steps
+from sim.workshop import armies, findings, steps
 
 SAMPLE = Path(__file__).parent / "studies" / "bunker.toml"
 OPENING = 'experiment = "conquest"\nbuilding = "bunker"\n'
@@ -208,3 +208,38 @@ def test_a_finding_is_about_a_metric_that_every_cell_has():
     assert findings.subject(None, two, four).name == "draw"
     with pytest.raises(sim.InputError, match="unknown"):
         findings.subject("win.attacker", two, four)
+
+
+TUNE = ["--vary", "rules.conquest.target=3..9", "--trials", "20k", "--seed", "1", "--out", "t.toml"]
+
+
+def test_a_tuned_study_keeps_its_heading_and_its_report_says_what_was_tuned(folder):
+    own = study(f'title = "Le bunker"\nnotes = "Trop *fort* ?"\n{OPENING}[options]\nlang = "fr"\n')
+    answer(["tune", own, "--target", "success=0.58", *TUNE])
+    page = sim.report("t.toml", trials=100)
+    assert "<h1>Le bunker</h1>" in page.read_text("utf-8")
+    assert "Trop fort ?" in prose(page)
+    assert re.search(r"Réglé pour success=0.58 : la recherche a trouvé .{1,40} = 6", prose(page))
+    answer(["report", "t.toml", "rules.conquest.target=5", "--trials", "100"])
+    assert "Réglé pour" not in prose(page)
+
+
+def test_a_report_does_not_call_a_missed_target_reached(folder):
+    answer(["tune", study(OPENING), "--target", "success=0.01", *TUNE])
+    said = prose(sim.report("t.toml", trials=100))
+    assert "which was not reached: the closest was rules.conquest.target = 9." in said
+    with pytest.raises(sim.InputError, match="tuning is written by `sim tune`"):
+        open_study(study(Path("t.toml").read_text("utf-8").replace("reached =", "level =")))
+
+
+def test_the_units_of_each_own_army_are_listed_once(folder):
+    Path("mine.csv").write_text("Unit,Figure,Count,Cost,TIR\n<b>Scouts</b>,Sniper,3,21,9\n")
+    sim.new("40k_army", "theirs.csv")
+    warzone = open_study(study('experiment = "warzone"\nattacker.army = "mine.csv"\n'))
+    mission = open_study("mission").override({}, {"defender.army": ["theirs.csv"]})
+    [section] = armies.sections([warzone, warzone, mission])
+    mine, theirs = map(str, section["blocks"])
+    assert "mine (Warzone): 63 points, 1 unit, 3 models" in mine
+    assert "&lt;b&gt;Scouts&lt;/b&gt;" in mine
+    assert all(unit["name"] in html.unescape(theirs) for unit in sim.army("theirs.csv").units)
+    assert not armies.sections([open_study("warzone").override({"attacker.army": "elite"}, None)])

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 
 from sim.core import keys, language
 from sim.core.errors import shown
+from sim.core.loaded import Loaded
 from sim.core.provenance import changed_keys, headline, provenance
 from sim.core.sweep import Cell
 from sim.core.version import engine_version
@@ -54,6 +56,7 @@ def describe(verb: str, cells: Sequence[Cell], arguments: Mapping[str, Any]) -> 
         "code": sorted({_digest(function) for function in map(_function, functions) if function}),
         # By what was read, where that is known: a spreadsheet saved again is the same army.
         "inputs": {name: _hashed(content) for name, content in contents.items()}
+        | {str(own): own.digest for own in _leaves(arguments) if isinstance(own, Loaded)}
         | head.get("files", {}),
         "contents": contents,
     }
@@ -73,6 +76,8 @@ def difference(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str | Non
     there, here = ({**m["settings"], **m["sweep"], **m["arguments"]} for m in (stored, asked))
     for name in {**there, **here}:
         if there.get(name) != here.get(name):
+            if (drawn := _drawn_in(here.get(name))) and drawn == _drawn_in(there.get(name)):
+                return f"trials played before {drawn} was edited"
             return (
                 f"other settings ({name} is {shown(there.get(name))}, not {shown(here.get(name))})"
             )
@@ -83,6 +88,12 @@ def difference(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str | Non
         return "trials played before your Python function was edited"
     same = list(stored["sweep"]) == list(asked["sweep"])
     return None if same and all(stored[n] == asked[n] for n in _QUESTION) else "another sweep"
+
+
+def _drawn_in(value: Any) -> str | None:
+    """A map is kept as its drawing, under its file's name."""
+    named = re.match(r"# (.+)\n", value) if isinstance(value, str) else None
+    return named[1] if named else None
 
 
 def identity(manifest: Mapping[str, Any]) -> str:
@@ -136,13 +147,10 @@ def _substance(value: Any, seen: set[Any], names: Sequence[str] = ()) -> Iterato
     if function := _function(value):
         if function not in seen and not function.__module__.startswith(("sim.", "numpy")):
             seen.add(function)
-            outside = inspect.getclosurevars(function)
-            read = [function.__code__, function.__defaults__]
-            for part in (
-                *read,
-                *(v for _, v in sorted({**outside.globals, **outside.nonlocals}.items())),
-            ):
-                yield from _substance(part, seen, function.__code__.co_names)
+            used = sorted(_names(function.__code__))
+            read = [function.__code__, function.__defaults__, function.__kwdefaults__]
+            read += [function.__globals__.get(name) for name in used]
+            yield from _substance([*read, inspect.getclosurevars(function).nonlocals], seen, used)
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_names
         yield from _substance(value.co_consts, seen)
@@ -151,7 +159,17 @@ def _substance(value: Any, seen: set[Any], names: Sequence[str] = ()) -> Iterato
     elif isinstance(value, tuple | list):
         for item in value:
             yield from _substance(item, seen, names)
+    elif isinstance(value, dict) and id(value) not in seen:
+        yield from _substance(list(value.items()), seen | {id(value)}, names)
+    elif isinstance(value, set | frozenset):
+        yield sorted(map(ascii, _substance(list(value), seen, names)))
     elif isinstance(value, np.ndarray):
         yield value.tobytes()
     elif isinstance(value, int | float | str | np.generic):
         yield value
+
+
+def _names(code: CodeType) -> set[str]:
+    """Those of its inner functions and comprehensions too."""
+    inner = (own for own in code.co_consts if isinstance(own, CodeType))
+    return set(code.co_names).union(*map(_names, inner))
