@@ -117,6 +117,8 @@ def replay(
 
     work = partial(player.trace, cell.experiment, batch.seed_key(plan.seed), number)
     with placed(plan, scheduler) as plan, progress() as watch:
+        if plan.cluster:
+            cell.experiment.engine()  # its modules declare the events, which are translated here
         return Replay(cell.experiment, plan.seed, number, runner.each([work], plan, watch)[0])
 
 

@@ -6,6 +6,8 @@ from hypothesis import settings
 # Set before any kernel loads. Bounds-checked kernels have a cache of their own.
 os.environ.setdefault("SIM_BOUNDS_CHECK", "1")
 os.environ.pop("SIM_LANG", None)
+os.environ.pop("SIM_SCHEDULER", None)
+os.environ["COLUMNS"] = "100"  # text is wrapped to the terminal's width
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

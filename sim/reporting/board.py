@@ -24,7 +24,8 @@ class Board:
 
     def __init__(self, events: Sequence[Event]) -> None:
         self.size = (0.0, 0.0)
-        self.sides: list[str] = []
+        # The attacker keeps the first colour, whoever deploys first.
+        self.sides = ["attacker"] if any(e.get("side") == "attacker" for e in events) else []
         self.things: list[Thing] = []
         self.changes: list[dict[int, Thing]] = []
         self.marks: dict[int, Thing] = {}

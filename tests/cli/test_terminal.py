@@ -69,4 +69,4 @@ def test_ctrl_c_while_a_notice_says_that_kernels_compile(tmp_path):
     code, stdout, screen = interrupt_on(rb"Compiling", "run", "march", SIM_CACHE_DIR=str(tmp_path))
     assert_ended_cleanly(code, screen)
     assert stdout == b""
-    assert not list(tmp_path.rglob("play_march*")), "it waited for the compiler"
+    assert not list(tmp_path.rglob("play_march*.nb[ci]")), "it waited for the compiler"

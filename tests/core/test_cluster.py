@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -95,6 +96,16 @@ def test_the_command_line_takes_an_address_and_stores(client, only_remotely, tmp
         answer([*words, "--scheduler", client.scheduler.address, "--out", str(tmp_path)]) == local
     )
     assert sim.load(tmp_path).to_dict() == json.loads(local)
+
+
+def test_a_replay_is_told_in_french_by_a_process_that_played_nothing(client):
+    words = ["replay", "hazard", "--seed", "1", "--trial", "5", "--lang", "fr"]
+    told = subprocess.check_output(
+        [sys.executable, "-m", "sim", *words, "--scheduler", client.scheduler.address],
+        env=os.environ | {"PYTHONUTF8": "1"},
+        encoding="utf-8",
+    )
+    assert told.split() == answer(words).split()
 
 
 def test_the_designers_own_code_and_files_reach_the_workers(client, only_remotely, tmp_path):

@@ -155,8 +155,13 @@ def test_a_hazard_with_other_numbers_from_a_study(tmp_path):
     assert most == [3, 5]  # one wound an attack
 
 
-def test_the_games_in_the_docs_are_read(tmp_path):
-    (tmp_path / "games.csv").write_text(example("csv", "winner"))
+def test_recorded_battles_are_read(tmp_path):
+    (tmp_path / "games.csv").write_text(
+        "date,scenario,attacker.points,winner,turns\n"
+        "2025-03-01,last_stand,1400,attacker,3\n"
+        "2025-03-08,last_stand,1000,defender,6\n"
+        "2025-03-15,ambush,1000,attacker,5\n"
+    )
     found = sim.check("warzone", tmp_path / "games.csv", trials=100, seed=1)
     assert row(found, metric="win.attacker")["observed"] == pytest.approx(2 / 3)
     assert row(found, metric="turns")["observed"] == pytest.approx(14 / 3)
