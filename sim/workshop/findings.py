@@ -19,6 +19,7 @@ Shares = Mapping[str, Amount]  # of the games, by side
 _TELLING = ("firepower", "killed")  # where there is one, it says more than the first metric
 _HOLDING = ("holds", "unsure")  # verdicts on a style of play
 SHARES = ("firepower", "distance")  # of what the same squad does in no environment
+_CLOSE = 45 / 55  # the last side's wins over the first's; `tune` calls 47 to 53 even
 _NAMED = 4  # metrics or variants in one paragraph
 
 
@@ -64,6 +65,16 @@ def leaders(sides: Shares) -> list[str]:
     return first if len(first) < len(sides) else []
 
 
+def who_leads(sides: Shares) -> str:
+    """Enough trials detect any lead, so a small one is called small."""
+    ahead, means = names(leaders(sides)), [own.mean for own in sides.values()]
+    if not ahead:
+        return say("No side is detectably ahead.")
+    if min(means) >= _CLOSE * max(means):
+        return say("The game is close to even, with a slight lead for {sides}.", sides=ahead)
+    return capital(say("{sides} {n:wins|win} most often.", sides=ahead, n=len(ahead)))
+
+
 def words(metric: str) -> str:
     """A metric as a heading or a label: "losses.attacker" gives "Losses (attacker)"."""
     if french():
@@ -89,11 +100,7 @@ def _value(value: Any, key: str) -> str:
 def of_a_cell(document: Document, experiment: Experiment, typed: str | None = None) -> Finding:
     figures = amounts(document, experiment)
     if typed is None and len(wins(experiment)) > 1:
-        ahead = names(leaders(shares(figures)))
-        if not ahead:
-            return Finding(say("No side is detectably ahead."), _outcomes(figures))
-        headline = say("{sides} {n:wins|win} most often.", sides=ahead, n=len(ahead))
-        return Finding(capital(headline), _outcomes(figures))
+        return Finding(who_leads(shares(figures)), _outcomes(figures))
     metric = subject(typed, experiment)
     row = next(row for row in document["rows"] if row["metric"] == metric.name)
     others = [(key, own) for key, own in figures.items() if key != metric.name and own.mean]

@@ -190,6 +190,19 @@ def test_a_side_leads_only_if_the_intervals_say_so(shares, ahead):
 
 
 @pytest.mark.parametrize(
+    ("shares", "said"),
+    [
+        (sides(a=0.53, b=0.47), "The game is close to even, with a slight lead for a."),
+        (sides(a=0.6, b=0.4), "A wins most often."),
+        (sides(a=0.08, b=0.02), "A wins most often."),  # the rest are draws
+        (sides(a=0.51, b=0.49), "No side is detectably ahead."),
+    ],
+)
+def test_a_game_that_tune_calls_even_is_not_headlined_as_one_sided(shares, said):
+    assert findings.who_leads(shares) == said
+
+
+@pytest.mark.parametrize(
     ("cautious", "said"),
     [
         (sides(a=0.7, b=0.3), "holds for every style"),
