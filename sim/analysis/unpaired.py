@@ -1,6 +1,7 @@
 """Comparing results that are already tallied, whose trials can no longer be paired."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -56,6 +57,9 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
     warnings = [*dict.fromkeys(text for _, found in named for text in found.warnings())]
     if len(versions := list(dict.fromkeys(_engine(found) for _, found in named))) > 1:
         warnings.append(later("These results come from sim {versions}.", versions=versions))
+    warnings += [
+        later("{file} was edited between these results.", file=file) for file in _edited(heads)
+    ]
     first, *others = variants
     return Compared(
         [variant.cell for variant in variants],
@@ -64,6 +68,12 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
         partial=any(found.partial for _, found in named),
         unpaired_seeds=[*dict.fromkeys(v.seed for v in variants if v.seed is not None)],
     )
+
+
+def _edited(heads: Sequence[dict[str, Any]]) -> list[str]:
+    """Files of one name and two contents, which the settings alone would not tell apart."""
+    read = dict.fromkeys(pair for head in heads for pair in head.get("files", {}).items())
+    return [file for file, count in Counter(file for file, _ in read).items() if count > 1]
 
 
 def _engine(found: Measurement) -> str:

@@ -324,6 +324,17 @@ def test_comparing_results_of_two_engines_says_so(tmp_path, monkeypatch):
     assert "0.1.0+older" in warning
 
 
+def test_comparing_results_of_an_edited_file_says_so(tmp_path):
+    marsh = tmp_path / "marsh.csv"
+    for out, faces in (("a", 10), ("b", 10), ("c", 15)):
+        rows = f"15,none,1-{faces} none,1-20 quicksand\n,,{faces + 1}-20 fatigue,\n"
+        marsh.write_text("Level,Automatic limits,Penalties,Hazards\n" + rows)
+        sim.run(sim.Survival(environment=str(marsh)), trials=100, seed=1, out=tmp_path / out)
+    assert not sim.compare(tmp_path / "a", tmp_path / "b").to_dict()["warnings"]
+    [warning] = sim.compare(tmp_path / "a", tmp_path / "c").to_dict()["warnings"]
+    assert warning.endswith("marsh.csv was edited between these results.")
+
+
 def test_a_mistyped_folder_in_a_comparison_is_named(tmp_path):
     stored(tmp_path)
     with pytest.raises(sim.InputError, match="nihgts is not a folder"):
