@@ -1,6 +1,7 @@
 """Reading files as people really save them, and writing them whole."""
 
 import codecs
+import errno
 import tempfile
 import time
 from collections.abc import Callable
@@ -82,8 +83,10 @@ def until_edited(read: Callable[[Path], T]) -> Callable[[Path], T]:
 
 
 def unwritable(path: Path, error: Exception) -> InputError:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return InputError(f"{path}: cannot be written, as the disk is full; make room.", "out")
     cause = getattr(error, "strerror", None) or "bad name"
-    return InputError(f"{path}: cannot be written ({cause}); choose another --out.", "out")
+    return InputError(f"{path}: cannot be written ({cause}); choose another place.", "out")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -29,10 +29,7 @@ def copy_notebooks(folder: Path) -> list[str]:
         raise InputError(f"{folder}: cannot be used as a folder ({cause}); name another.") from None
     for source in notebooks.discover(live=True).values():
         if not os.path.lexists(folder / source.name):
-            try:
-                write_text(folder / source.name, nbformat.writes(notebooks.read(source)) + "\n")
-            except InputError:
-                raise InputError(f"{folder}: cannot be written; name another folder.") from None
+            write_text(folder / source.name, nbformat.writes(notebooks.read(source)) + "\n")
             copied.append(source.name)
     return copied
 

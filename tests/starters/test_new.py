@@ -1,8 +1,10 @@
+import errno
 import json
 
 import pytest
 
 import sim
+from sim.cli import french
 from sim.cli.main import answer
 from sim.core.options import Options
 from sim.core.study import open_study
@@ -69,3 +71,15 @@ def test_a_refusal_touches_no_file(tmp_path, words, said):
         answer(["new", *words])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link.csv", "mine.xlsx"]
     assert (tmp_path / "mine.xlsx").read_text() == "mine"
+
+
+@pytest.mark.parametrize("words", [["new", "map", "map.csv"], ["lab", "."]])
+def test_a_full_disk_is_named_with_what_to_do(tmp_path, monkeypatch, words):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", full)
+    with pytest.raises(sim.InputError, match="the disk is full; make room") as refused:
+        answer(words)
+    assert "le disque est plein" in french.error(str(refused.value))
+    assert not list(tmp_path.iterdir())
