@@ -1,8 +1,8 @@
 """The small changes that `sensitivity` tries: each number nudged, each ruling flipped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sim.analysis.axes import choices
 from sim.core import keys
@@ -14,10 +14,21 @@ _SHARE = 0.1  # of a number's value
 _FROM_ZERO = 0.1  # for a decimal number that is 0
 
 
+@runtime_checkable
+class _ReadsFiles(Protocol):
+    def files_as_keys(self) -> Mapping[str, Any]:
+        """A file's entry has keys only once one of them is set. This sets one of each, as it is."""
+
+
 class Nudge(NamedTuple):
     key: Key
     usual: Any
     value: Any
+    from_a_file: bool = False
+
+    @property
+    def origin(self) -> str:
+        return "file" if self.from_a_file else self.key.origin
 
     def applied(self, experiment: Experiment) -> Experiment | None:
         """None if the rules refuse it."""
@@ -74,7 +85,12 @@ def chosen(experiment: Experiment, patterns: Any) -> tuple[list[Nudge], list[str
 
     `patterns` are keys or groups, with * for any text. A key named alone is always played.
     """
-    every = {key.name: list(nudges(key, value)) for key, value in keys.walk(experiment)}
+    edits = experiment.files_as_keys() if isinstance(experiment, _ReadsFiles) else {}
+    experiment, filed = experiment.changed(edits), [name.rpartition(".")[0] for name in edits]
+    every = {
+        key.name: [own._replace(from_a_file=under(key.name, filed)) for own in nudges(key, value)]
+        for key, value in keys.walk(experiment)
+    }
     every = {name: own for name, own in every.items() if own}
     if patterns is None:
         matches = [[name] for name, own in every.items() if _is_a_rule(own[0].key)]

@@ -56,7 +56,7 @@ class Sensitivity(Answer):
             found.cells[0].swept
             | _named(effect.nudge)
             | row(metric, effect.change, effect.trials)
-            | {"usual": effect.nudge.usual, "origin": effect.nudge.key.origin}
+            | {"usual": effect.nudge.usual, "origin": effect.nudge.origin}
             | {"verdict": (NO_EFFECT, "raises", "lowers")[effect.sign]}
             for effect in found.effects
         ]
@@ -143,7 +143,7 @@ class Sensitivity(Answer):
         columns = {
             say("key"): [text.spelled(effect.nudge.key.name) for effect in shown],
             say("change"): [" → ".join(map(text.spelled, effect.nudge[1:])) for effect in shown],
-            say("origin"): [terms.origin(effect.nudge.key.origin) for effect in shown],
+            say("origin"): [terms.origin(effect.nudge.origin) for effect in shown],
             say("effect"): [signed(effect.change, rate) for effect in shown],
         }
         opening = say(

@@ -164,11 +164,12 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
         n=max((effect.trials for effect in found.effects), default=0),
     )
     colours = {"rulebook": style.BAR, "ruling": _PALE_ORANGE, "stand-in": "#c9ced3"}
-    hatches = {"rulebook": "", "ruling": "///", "stand-in": ""}
+    colours["file"] = "#7fceb9"
+    hatches = {"rulebook": "", "ruling": "///", "stand-in": "", "file": ".."}
     looks: dict[str, dict[str, Any]] = {
         origin: {"facecolor": colour, "hatch": hatches[origin], "edgecolor": "white"}
         for origin, colour in colours.items()
-        if any(effects[0].nudge.key.origin == origin for _, effects in shown)
+        if any(effects[0].nudge.origin == origin for _, effects in shown)
     }
     legend = {terms.origin(origin): Patch(**look) for origin, look in looks.items()}
     figure = style.sheet(0.36 * len(shown) + 0.9, title, note(said, head), legend)
@@ -181,7 +182,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
                 height = 0.8 / len(side)
                 y = place - 0.4 + height * (rank + 0.5)
                 mean, whiskers = _whiskers([effect.change])
-                axes.barh(y, mean, height, **looks[effect.nudge.key.origin])
+                axes.barh(y, mean, height, **looks[effect.nudge.origin])
                 axes.errorbar(mean, y, xerr=whiskers, fmt="none", ecolor=style.INK, elinewidth=1)
                 axes.annotate(
                     text.spelled(effect.nudge.value),

@@ -103,6 +103,18 @@ def completed(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
+def as_keys(settings: BattleSettings) -> dict[str, int]:
+    """An edit that changes nothing, for each entry of the files that a key can name."""
+    armies, edits = _armies(vars(settings)), {}
+    for group, figure in (("profiles", "cost"), ("weapons", "damage")):
+        keys, files = getattr(settings, group), [getattr(army, group) for army in armies]
+        for id_, entry in (pair for own in files for pair in own.items()):
+            if all(own.get(id_, entry) == entry for own in files):
+                key = names.find(id_, keys) or id_
+                edits[f"{group}.{key}.{figure}"] = getattr(keys.get(key, entry), figure)
+    return edits
+
+
 def _armies(values: dict[str, Any]) -> list[ArmyList]:
     armies = []
     for side in (values[key] for key in _SIDES if key in values):

@@ -111,6 +111,9 @@ class Warzone(BattleSettings):
     def unread(self) -> Sequence[str]:
         return relevance.unread(self.order())
 
+    def files_as_keys(self) -> Mapping[str, Any]:
+        return barracks.as_keys(self)
+
     def styles(self) -> Mapping[str, Mapping[str, str]]:
         sides = self.order().sides
         return {

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.analysis import nudges
 from sim.cli.main import answer
 from sim.core.study import open_study
 from sim.warzone.wares import Market
@@ -236,6 +237,22 @@ def test_a_key_edits_a_files_profile_and_price_values_it(tmp_path):
     for own in (battle, gifts[0].battle):
         weapon = own.order().barracks.weapons[fielded(own)[0][1].weapon]
         assert (weapon.damage, weapon.shots) == (10, 2)
+
+
+def test_sensitivity_moves_the_figures_of_a_file(tmp_path):
+    battle = sim.Warzone(attacker={"army": saved(tmp_path)}, profiles={"Hussar": {"cost": 30}})
+    tried = {(n.key.name, n.value): n.origin for n in nudges.chosen(battle, None)[0]}
+    assert tried["profiles.sergeant.armour", 10] == tried["weapons.p_30.damage", 7] == "file"
+    assert tried["profiles.Hussar.cost", 33] == "file"
+    assert tried["profiles.trooper.armour", 9] == "stand-in"
+    found = sim.sensitivity(
+        battle, metric="losses.attacker", keys="profiles.captain.armour", trials=20, seed=1
+    )
+    rows = found.to_dict()["rows"]
+    assert {(row["usual"], row["value"], row["origin"]) for row in rows} == {
+        (10, 9, "file"),
+        (10, 11, "file"),
+    }
 
 
 def test_a_study_sweeps_over_the_files_beside_it_and_sees_edits(tmp_path):
