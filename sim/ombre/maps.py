@@ -115,6 +115,7 @@ class _Row(NamedTuple):
     line: int
     indent: int
     symbols: list[str]
+    filled: list[int]  # the places of a spreadsheet's cells that hold something
 
 
 def _rows(text: str) -> list[_Row]:
@@ -124,7 +125,8 @@ def _rows(text: str) -> list[_Row]:
         line = re.sub(r'#.*|^sep=.$|["\ufeff\u200b]', "", line)
         drawn = re.sub(r"[,;]", " ", line.expandtabs())
         if symbols := re.sub(r"\s*\+\s*", "+", drawn).split():
-            rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols))
+            filled = [place for place, cell in enumerate(re.split(r"[,;]", line)) if cell.strip()]
+            rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols, filled))
     return list(dropwhile(_is_a_title, rows))
 
 
@@ -138,13 +140,14 @@ def _parse(text: str, source: str) -> Map:
     rows = _rows(text)
     drawn = [
         (row, column, symbol, f"{source}, line {line}, symbol {column + 1}: {shown(symbol)}")
-        for row, (line, _, symbols) in enumerate(rows)
+        for row, (line, _, symbols, _) in enumerate(rows)
         for column, symbol in enumerate(symbols)
         if symbol != _GAP
     ]
     hexes = tuple(_read_hex(*found) for found in drawn)
     if not hexes:
         raise ValueError(f"{source} has no hexes; draw a row of them on each line. {_KEY}")
+    _check_holes(rows, source)
     _check_widths(rows, source)
     if len(hexes) > MAX_HEXES:
         raise ValueError(f"{source} has {len(hexes):,} hexes; keep to the limit of {MAX_HEXES}.")
@@ -155,6 +158,19 @@ def _parse(text: str, source: str) -> Map:
         if (typed := re.match(r".([0-9]+)", symbol)) and int(typed[1]) != number:
             raise ValueError(f"{place} is hex {number}, counting from 0; mend or drop its number.")
     return Map(hexes, len(rows[0].symbols), _first_row_shifted(rows, source))
+
+
+def _check_holes(rows: list[_Row], source: str) -> None:
+    """Empty cells may space the hexes evenly, or fill a column. Any other would shift its row."""
+    used = {place: n for n, place in enumerate(sorted({p for row in rows for p in row.filled}))}
+    steps = [(used[b] - used[a], row.line, b) for row in rows for a, b in pairwise(row.filled)]
+    least = min((step for step, _, _ in steps), default=0)
+    for step, line, column in steps:
+        if step > least:
+            raise ValueError(
+                f"{source}, line {line}, column {column}: this cell is empty. "
+                "Give it a hex, or a dot to leave a gap."
+            )
 
 
 def _check_widths(rows: list[_Row], source: str) -> None:

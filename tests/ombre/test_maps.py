@@ -68,6 +68,13 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert load(tmp_path / "map.txt") == load(SMALL)
 
 
+def test_an_empty_cell_does_not_shift_its_row():
+    with pytest.raises(sim.InputError, match="line 1, column 2: this cell is empty"):
+        load("A;;A;B\nD;C;;C\n")
+    staggered, spaced = "A;;Ac+mine;;Bw\n;Dr;;B+city;;C\n", "A;;Ac+mine;Bw\nDr;;B+city;C\n"
+    assert load(staggered) == load(spaced) == load(SMALL)
+
+
 def test_a_result_holds_the_map_and_not_only_its_name(tmp_path):
     (tmp_path / "my, map.txt").write_text(SMALL)
     (tmp_path / "study.toml").write_text('experiment = "ombre"\nmap = "my, map.txt"')
