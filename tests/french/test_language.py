@@ -2,10 +2,12 @@
 
 import pickle
 import re
+import sys
 
 import pytest
 
-from sim import InputError
+from sim import InputError, run
+from sim.cli.french import error
 from sim.core import cache, grammar, language
 from sim.core.language import fill, later, listed, name, say, speaking, translated
 from tests.french import sources
@@ -83,3 +85,10 @@ def test_no_kernel_is_compiled_again_for_a_change_of_language_code():
                 cache._hash_sources(module, lambda own: read.add(own) or cache._source(own))
     assert "sim.core.events" in read
     assert "sim.core.language" not in read
+
+
+def test_a_missing_dask_extra_is_explained_in_french(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError) as refused:
+        run("conquest", trials=10, scheduler="tcp://127.0.0.1:1")
+    assert "dans un clone de sim" in error(str(refused.value))

@@ -11,7 +11,7 @@ from jupyterlab.labapp import LabApp
 
 import sim
 from sim.cli.main import answer
-from sim.core import keys
+from sim.core import keys, language
 from sim.core.study import open_study
 from sim.core.work import Status
 from sim.reporting import notebooks
@@ -163,3 +163,9 @@ def test_a_jupyter_that_refuses_to_start_ends_with_what_to_do(tmp_path, monkeypa
     monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
     with pytest.raises(sim.InputError, match=said):
         answer(["lab", str(tmp_path)])
+
+
+def test_the_stock_armies_have_french_names_in_their_menu():
+    with language.speaking("fr"):
+        shown = [controls.label(army, "attacker.army") for army in ("line", "mechanised")]
+    assert shown == ["De ligne", "Mécanisée"]
