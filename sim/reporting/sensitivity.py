@@ -142,7 +142,9 @@ class Sensitivity(Answer):
         shown = felt[:_SHOWN]
         columns = {
             say("key"): [text.spelled(effect.nudge.key.name) for effect in shown],
-            say("change"): [" → ".join(map(text.spelled, effect.nudge[1:])) for effect in shown],
+            say("change"): [
+                " → ".join(map(text.spelled, (own.nudge.usual, own.nudge.value))) for own in shown
+            ],
             say("origin"): [terms.origin(effect.nudge.origin) for effect in shown],
             say("effect"): [signed(effect.change, rate) for effect in shown],
         }

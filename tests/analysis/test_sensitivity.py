@@ -100,3 +100,12 @@ def test_keys_chooses_groups_patterns_and_switches():
 def test_refusals(options, said):
     with pytest.raises(sim.InputError, match=said):
         sim.sensitivity("conquest", **options)
+
+
+def test_the_table_gives_a_change_as_its_two_values():
+    found = sim.sensitivity("survival", keys="level", trials=20_000, seed=1)
+    lines = [line.split() for line in repr(found).splitlines() if "→" in line]
+    assert sorted(line[1:5] for line in lines) == [
+        ["15", "→", "14", "rulebook"],
+        ["15", "→", "16", "rulebook"],
+    ]
