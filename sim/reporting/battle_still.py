@@ -147,7 +147,9 @@ def _ground(kind: str) -> dict[str, Any]:
 
 def _base(figure: Thing) -> Patch:
     side, centre = looks.side(figure["side"]), (figure["x"], figure["y"])
-    base = Polygon(np.add(side.outline, centre)) if side.outline else Circle(centre, 0.5)
+    size = figure.get("size", 1)
+    corners = np.multiply(side.outline, size)
+    base = Polygon(corners + centre) if side.outline else Circle(centre, size / 2)
     base.set(facecolor=side.fill, edgecolor=style.INK, linewidth=0.4, zorder=3)
     return base
 

@@ -149,6 +149,7 @@ class Board:
         match event:
             case {"event": "deploys", "who": who, "side": side, "x": _}:
                 kit = {"profile": event.get("profile", who), "unit": event.get("unit")}
+                kit |= {"size": event["size"]} if "size" in event else {}
                 self._add("figure", who, event, ("figure", who), side=self._side(side), **kit)
             case {"event": "activation", "unit": unit}:
                 for figure in self.having(unit=unit, waiting=True):

@@ -11,6 +11,7 @@ import threading
 import time
 from pathlib import Path
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -178,9 +179,9 @@ def test_a_killed_worker_costs_only_time(client, monkeypatch):
 
 
 def test_a_lost_scheduler_is_said():
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOCAL
-    ) as own:
+    worker = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp"}
+    brief = {"distributed.comm.timeouts.connect": 2}  # the cluster calls its scheduler as it closes
+    with dask.config.set(brief), LocalCluster(**worker, **LOCAL) as own:
 
         def close_once_busy():
             while not own.scheduler.tasks:

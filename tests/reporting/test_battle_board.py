@@ -10,6 +10,7 @@ from sim.reporting import battle_still, board_looks, style
 from sim.reporting.board import Board
 from sim.tabletop.ground import Ground
 
+SIDES = ("attacker", "defender")
 SET_UP = [
     {"event": "table", "along_x": 72, "along_y": 48},
     {"event": "deploys", "who": "a", "side": "red", "unit": "A", "x": 0, "y": -10},
@@ -127,6 +128,11 @@ def test_a_still_shows_the_figures_of_its_turn():
     lost = replay.metrics["losses.attacker"] + replay.metrics["losses.defender"]
     assert len(first) - len(last) == lost > 0
     assert style.png(figure).startswith(b"\x89PNG")
+
+
+def test_the_attacker_has_the_first_colour_whoever_deploys_first():
+    sides = [{"event": "deploys", "who": s, "side": s, "x": 0, "y": 0} for s in SIDES[::-1]]
+    assert named(Board(sides), side=0) == ["attacker"]
 
 
 def test_a_map_of_deaths_counts_them_where_they_fell():

@@ -97,7 +97,7 @@ def mission(tmp_path):
         ("table", {"along_x": 72, "along_y": 48}),
         ("terrain", {"kind": "lava_flow"} | area),
         ("objective", area),
-        ("deploys", {"who": "marine", "side": "attacker", "x": -30, "y": 20}),
+        ("deploys", {"who": "marine", "side": "attacker", "x": -30, "y": 20, "size": 4}),
         ("deploys", {"who": "ork", "side": "defender", "x": 30, "y": -20}),
         ("turn", {}),
         ("activation", {"unit": "squad"}),
@@ -204,7 +204,7 @@ def test_every_kind_of_thing_and_mark_is_drawn_and_in_the_legend(mission):
     assert seen["marks"] == ["move", "shot", "blow", "blast", "flame", "wound"]
     things = {"lava flow", "objective", "mine", "token", "fumes", "plant", "helicopter", "fled"}
     assert set(seen["legend"]) >= things | set(seen["marks"])
-    assert seen["figures"] == [["marine, attacker", "translate(1 -2)"]]
+    assert seen["figures"] == [["marine, attacker", "translate(1 -2) scale(4)"]]
     assert seen["losses"][2] == ["defender", "0", "0", "1"]
 
 

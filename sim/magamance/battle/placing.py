@@ -28,6 +28,7 @@ DEPLOYS = event(
     y=tenths,
     side="side",
     profile="profile",
+    size=tenths,  # its base, across
 )
 
 KEEP_AWAY = 1.0  # inches from an enemy's base, outside an assault
@@ -216,7 +217,8 @@ def appear(battle: Battle, unit: Unit) -> None:
     unit.shelter = sight.cover_at(battle.table, unit.x, unit.y)
     for rank in range(unit.alive * battle.fate.tracing):
         model = nth(battle, unit, rank)
-        note(battle.fate, DEPLOYS, model.label, model.x, model.y, unit.side, model.profile)
+        size = 2 * model.kit.radius
+        note(battle.fate, DEPLOYS, model.label, model.x, model.y, unit.side, model.profile, size)
 
 
 @kernel

@@ -111,7 +111,8 @@ function described(thing) {
 }
 
 function drawThing(thing) {
-  const attributes = { class: thing.what, transform: `translate(${thing.x} ${-thing.y})` };
+  const transform = `translate(${thing.x} ${-thing.y})` + (thing.size ? ` scale(${thing.size})` : "");
+  const attributes = { class: thing.what, transform };
   return svg("g", attributes, svg("title", {}, described(thing)), ...DRAW[thing.what](thing));
 }
 
