@@ -124,7 +124,8 @@ def _take(setup: Setup, game: Game, hex_: int) -> None:
     phase.taken += 1
     game.empires[phase.me].conquests += 1
     game.taken |= 1 << hex_
-    game.wiped_out |= game.held[loser] == 0
+    if not game.held[loser]:
+        game.wiped_out = True
 
 
 @inline_kernel

@@ -76,7 +76,8 @@ def _best_targets(setup: Setup, game: Game, mind: Mind, hexes: Hexes, plain: boo
     best = _NOTHING, 0
     for beaten in range(2):
         alike = open_ground & (phase.beaten if beaten else ~phase.beaten)
-        best = _better(best, outlook.open_ground[beaten] if alike else _NOTHING, alike)
+        score = outlook.open_ground[beaten]
+        best = _better(best, score if alike else _NOTHING, alike)
     near = scored = phase.reach | cities
     if plain:
         scored = likely(cities, phase.reach, phase.beaten, setup.grid.ruins, game.undefended)
@@ -137,11 +138,11 @@ def by_weights(setup: Setup, game: Game, mind: Mind, plain: bool = False) -> tup
     wishes = mind.wishes if game.turn < setup.turns else mind.last_wishes
     for rank in range(BUILDINGS - 1):
         building = wishes[rank].building
-        if wishes[rank].score <= max(score, 0):
-            break
         hexes = sites(setup, game, building)
-        if hexes:
+        if hexes and wishes[rank].score > max(score, 0):
             return building, pick(lot, best_sites(setup, game, building, hexes))
+        if wishes[rank + 1].score <= max(score, 0):
+            break
     if score > 0:
         return OmbreMove.CONQUER, pick(lot, targets)
     return OmbreMove.PASS, 0

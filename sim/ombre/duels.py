@@ -10,6 +10,7 @@ from sim.core.dice import Dice, below, draw, note, uniform, word
 from sim.core.events import event
 from sim.core.kernel import inline_kernel, kernel, rare_kernel
 from sim.core.names import Choice
+from sim.core.records import Word
 from sim.ombre.board import owned
 from sim.ombre.rules import COALITIONS, MAX_GENERALS, Building, Colour
 from sim.ombre.state import SKILL_LEVELS, Game, Setup, Staff
@@ -18,7 +19,7 @@ from sim.ombre.state import SKILL_LEVELS, Game, Setup, Staff
 class Outcome(Choice):
     LOSES_TO = 0
     DRAWS_WITH = 1
-    BEATS = 2  # also the points that each gives in the internal ranking
+    BEATS = 2
 
 
 def _hundredths(value: float) -> float:
@@ -58,13 +59,13 @@ def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
 
 
 @inline_kernel
-def _rank(game: Game, staff: Staff, generals: int) -> None:
+def _rank(game: Game, staff: Staff, seniors: int, generals: int) -> None:
     """The internal ranking: by results, ties by lot. NetEpic generals come after all the others."""
     lots = draw(game.referee) | word(1)
     for general in range(generals):
         lots *= _NEXT_LOT
         standing = staff.points[general] << 22 | below(lots, 1 << 18) << 4 | general
-        for rank in range(general):
+        for rank in range(0 if general < seniors else seniors, general):
             other = staff.ranking[rank]
             staff.ranking[rank], standing = max(other, standing), min(other, standing)
         staff.ranking[general] = standing
@@ -87,17 +88,36 @@ def _card_edge(rank: int, our_cards: int, their_cards: int) -> int:
     return int(rank < our_cards) - int(rank < their_cards)
 
 
+@kernel
+def _odds(setup: Setup, one: int, other: int, rerolls: int, bunkers: int) -> float:
+    """e to the part of x that all the duels of two coalitions share."""
+    skill = setup.skill[one] - setup.skill[other]
+    edge = skill + setup.duels.reroll * rerolls + setup.duels.bunker * bunkers
+    return math.exp(min(max(edge, -_SURE), _SURE))
+
+
 @inline_kernel
-def _edge(setup: Setup, game: Game, one: int, other: int) -> float:
-    """The part of x that all the duels of two coalitions share."""
+def _slot(one: int, other: int, bunkers: int) -> Word:
+    slot: Word = word((one * COALITIONS + other) * 3 + 1 + bunkers)
+    return slot
+
+
+@kernel
+def list_usual_odds(setup: Setup) -> None:
+    for one in range(COALITIONS):
+        for other in range(one + 1, COALITIONS):
+            for bunkers in (-1, 0, 1):
+                setup.usual_odds[_slot(one, other, bunkers)] = _odds(setup, one, other, 0, bunkers)
+
+
+@inline_kernel
+def _shared_odds(setup: Setup, game: Game, one: int, other: int) -> float:
     rerolls = _rerolls(setup, game, one) - _rerolls(setup, game, other)
     bunkers = owned(game, one, Building.BUNKER) - owned(game, other, Building.BUNKER)
-    return (
-        setup.skill[one]
-        - setup.skill[other]
-        + setup.duels.reroll * rerolls
-        + setup.duels.bunker * min(max(bunkers, -1), 1)
-    )
+    bunkers = min(max(bunkers, -1), 1)
+    if rerolls:
+        return _odds(setup, one, other, rerolls, bunkers)
+    return setup.usual_odds[_slot(one, other, bunkers)]
 
 
 @rare_kernel
@@ -123,34 +143,43 @@ def _note_duel(setup: Setup, game: Game, one: int, rank: int, outcome: int, chan
 
 
 @inline_kernel
-def _fight(setup: Setup, game: Game, one: int, other: int, generals: int) -> None:
+def _fight(
+    setup: Setup, game: Game, one: int, other: int, seniors: int, generals: int, tracing: bool
+) -> None:
     ours, theirs = game.staffs[one], game.staffs[other]
-    _rank(game, ours, generals)
-    _rank(game, theirs, generals)
-    odds = math.exp(min(max(_edge(setup, game, one, other), -_SURE), _SURE))
+    odds = _shared_odds(setup, game, one, other)
+    _rank(game, ours, seniors, generals)
+    _rank(game, theirs, seniors, generals)
     our_cards, their_cards = _cards(setup, game, one), _cards(setup, game, other)
     wins, losses, draws = 0, 0, setup.draws
     for rank in range(generals):
         general, opponent = ours.ranking[rank] & 15, theirs.ranking[rank] & 15
-        cards = _card_edge(rank, our_cards, their_cards)
-        strength = ours.strength[general] * odds * setup.card_odds[1 + cards]
+        strength = ours.strength[general] * odds
+        if our_cards != their_cards:
+            strength *= setup.card_odds[1 + _card_edge(rank, our_cards, their_cards)]
         chance = (1 - draws) * strength / (strength + theirs.strength[opponent])
         luck = uniform(game.referee)
         won, lost = int(luck < chance), int(luck >= chance + draws)
-        ours.points[general] += 1 + won - lost
-        theirs.points[opponent] += 1 - won + lost
+        ours.points[general] += won - lost
+        theirs.points[opponent] -= won - lost
         wins, losses = wins + won, losses + lost
-        if game.fate.tracing:
+        if tracing:
             _note_duel(setup, game, one, rank, 1 + won - lost, chance)
     game.empires[one].wins, game.empires[other].wins = wins, losses
 
 
 @kernel
-def fight(setup: Setup, game: Game, one: int, other: int) -> None:
-    """The duels of two coalitions, general against general of the same rank."""
+def _any_fight(setup: Setup, game: Game, one: int, other: int) -> None:
     if game.fate.tracing:
         _note_meeting(setup, game, one, other)
-    if setup.generals == 5:  # as a constant, it lets the compiler unroll every loop
-        _fight(setup, game, one, other, 5)
+    seniors = setup.rules.generals.armageddon
+    _fight(setup, game, one, other, seniors, setup.generals, game.fate.tracing)
+
+
+@kernel
+def fight(setup: Setup, game: Game, one: int, other: int) -> None:
+    """The duels of two coalitions, general against general of the same rank."""
+    if setup.rules.generals.armageddon == 4 and setup.generals == 5 and not game.fate.tracing:
+        _fight(setup, game, one & 3, other & 3, 4, 5, False)  # as constants, they let loops unroll
     else:
-        _fight(setup, game, one, other, setup.generals)
+        _any_fight(setup, game, one, other)

@@ -10,7 +10,7 @@ from sim.ombre.board import defence_slot, survey
 from sim.ombre.bots import at_random, play_phase
 from sim.ombre.chronicle import Chronicle, close_campaign, close_turn
 from sim.ombre.conquest_roll import defence, succeeds
-from sim.ombre.duels import appoint_generals
+from sim.ombre.duels import appoint_generals, list_usual_odds
 from sim.ombre.lookahead import Thoughts, by_rollouts
 from sim.ombre.outlook import look_out
 from sim.ombre.rules import BUILDINGS, COALITIONS, Colour
@@ -54,6 +54,7 @@ def prepare(setup: Setup) -> None:
     for colour in range(COALITIONS):
         look_out(setup, setup.minds[colour])
     look_out(setup, setup.rival)
+    list_usual_odds(setup)
     survey(setup, setup.start, setup.grid.everything)
 
 

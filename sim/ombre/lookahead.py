@@ -17,7 +17,7 @@ from sim.ombre.bots import best_sites, best_targets, by_weights, play_phase
 from sim.ombre.hexes import count, pick
 from sim.ombre.rules import BUILDINGS, COALITIONS, Building, OmbreMove
 from sim.ombre.state import Game, Mind, Setup
-from sim.ombre.turn import deal_phase, open_turn, someone_acts
+from sim.ombre.turn import deal_phase, deal_turn, open_turn, someone_acts
 
 _MAX_OPTIONS = COALITIONS + BUILDINGS
 
@@ -73,6 +73,7 @@ def _play_out(setup: Setup, mind: Mind, thoughts: Thoughts, option: Option, numb
     game, me = thoughts.game, thoughts.known.phase.me
     copy(game, thoughts.known)
     fork(game.fate, game.whims, number)
+    deal_turn(game)
     deal_phase(game)
     act(setup, game, option.move, option.hex)
     while True:

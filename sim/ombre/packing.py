@@ -15,7 +15,7 @@ from sim.ombre import engine as kernels
 from sim.ombre import maps, position, refusals, view
 from sim.ombre.position import Action
 from sim.ombre.rules import COALITIONS, Building, BuildOnRuins, Colour, OmbreMove
-from sim.ombre.state import POINT, SENIORITY, SKILL_LEVELS, UNKNOWN, Grid, Mind, Setup
+from sim.ombre.state import POINT, SKILL_LEVELS, UNKNOWN, Grid, Mind, Setup
 from sim.ombre.strategies import RANDOM, Coded, Weights, shipped
 
 if TYPE_CHECKING:
@@ -95,7 +95,6 @@ def _start(ombre: "Ombre") -> dict[str, Any]:
         "turn": ombre.start.turn,
         "rounds_played": _bits(this_round_robin),
         "empires": [{"built": [0, *vars(side.built).values()]} for side in ombre._coalitions()],
-        "staffs": [{"points": [SENIORITY] * ombre.rules.generals.armageddon}] * COALITIONS,
         "held": [_bits(n for n, hex_ in hexes if hex_.owner == colour) for colour in Colour],
         "holding": [_bits(n for n, hex_ in hexes if hex_.building == kind) for kind in Building],
         "owner": [hex_.owner for _, hex_ in hexes],

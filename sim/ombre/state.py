@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from sim.core.dice import Dice
-from sim.core.records import Long, Record, Short, Slots
+from sim.core.records import Long, Record, Short, Slots, Word
 from sim.ombre.conquest_roll import Attack, Roll
 from sim.ombre.hexes import Hexes
 from sim.ombre.rules import (
@@ -25,7 +25,6 @@ UNKNOWN = -1
 NEIGHBOURS = 6
 SKILL_LEVELS = 4096
 NEEDS = 8192  # more than twice any roll that the keys' limits allow, so none needs clamping
-SENIORITY = 128  # more points than a NetEpic general can ever earn
 POINT = 1000  # scores are whole numbers, so that equal options tie exactly
 
 
@@ -34,7 +33,6 @@ class Empire(Record):
     opponent: Index
     wins: int  # duels, this turn
     lot: int  # breaks ties in this turn's order of play
-    precedence: Long  # the lowest acts next
     # The rest is only counted.
     conquests: int
     attempts: int
@@ -46,7 +44,7 @@ class Staff(Record):
     """A coalition's generals, Epic Armageddon first."""
 
     strength: Annotated[list[float], Slots(MAX_GENERALS)]  # e to the power of skill
-    points: Annotated[list[Index], Slots(MAX_GENERALS)]  # 2 a win, 1 a draw, and any SENIORITY
+    points: Annotated[list[int], Slots(MAX_GENERALS)]  # duels won, less duels lost
     ranking: Annotated[list[int], Slots(MAX_GENERALS)]  # best first; the low bits say who
 
 
@@ -90,6 +88,7 @@ class Game(Record):
     # in a variant shifts nothing that comes later.
     fate: Dice
     referee: Dice  # pairings, lots and duels
+    seeds: Annotated[list[Word], Slots(2 * COALITIONS)]  # of each one's rolls, then of its whims
     rolls: Dice  # conquests
     whims: Dice  # the acting strategy's own
 
@@ -117,8 +116,8 @@ class Mind(Record):
     leader: Long
     shelter: Long
     worth: Annotated[list[Long], Slots(BUILDINGS)]  # of a hex to take, by what stands on it
-    wishes: Annotated[list[Wish], Slots(BUILDINGS - 1)]  # what to build, best first
-    last_wishes: Annotated[list[Wish], Slots(BUILDINGS - 1)]  # the same, in the last turn
+    wishes: Annotated[list[Wish], Slots(BUILDINGS)]  # what to build, best first, then a blank
+    last_wishes: Annotated[list[Wish], Slots(BUILDINGS)]  # the same, in the last turn
     outlooks: Annotated[list[Outlook], Slots(MAX_GENERALS * MAX_ACTIONS_PER_WIN + 1)]
 
 
@@ -156,6 +155,8 @@ class Setup(Record):
     duels: Duels
     roll: Roll
     skill: Annotated[list[float], Slots(COALITIONS)]
+    # What `duels.odds` gives with equal rerolls: by the two coalitions, then by bunkers.
+    usual_odds: Annotated[list[float], Slots(COALITIONS * COALITIONS * 3)]
     card_odds: Annotated[list[float], Slots(3)]  # for one card fewer, as many, one more
     minds: Annotated[list[Mind], Slots(COALITIONS)]
     rival: Mind  # how a rollout expects the others to play

@@ -1,7 +1,8 @@
 """The campaign turn ("Le tour de campagne"): pairings, duels, then each coalition in order."""
 
-from sim.core.dice import Dice, below, draw, fork, note
+from sim.core.dice import below, draw, fork, note
 from sim.core.events import event
+from sim.core.intrinsics import copy
 from sim.core.kernel import inline_kernel, kernel
 from sim.ombre.actions import can_act, feel_strain
 from sim.ombre.board import border, power
@@ -23,21 +24,25 @@ PHASE = event(
 _EVERYONE = (1 << COALITIONS) - 1
 _RIVALS = _EVERYONE - 1  # of yellow
 _LOTS = 1 << 30
-_REFEREE, _ROLLS, _WHIMS, _STREAMS = 0, 1, 1 + COALITIONS, 1 + 2 * COALITIONS
+_NEVER = 1 << 62
+_STREAMS = 1 + 2 * COALITIONS  # the referee's, then `Game.seeds`
 
 
 @inline_kernel
-def _branch(dice: Dice, game: Game, stream: int) -> None:
-    fork(dice, game.fate, game.turn * _STREAMS + stream)
-    dice.batch = game.fate.batch
-    dice.scripted, dice.tracing = game.fate.scripted, game.fate.tracing
+def deal_turn(game: Game) -> None:
+    """Take all of a turn's streams at once, so that no phase has to wait for its own."""
+    for stream in range(1, _STREAMS):
+        fork(game.referee, game.fate, game.turn * _STREAMS + stream)
+        game.seeds[stream - 1] = game.referee.counter
+    fork(game.referee, game.fate, game.turn * _STREAMS)
+    copy(game.rolls, game.fate)  # only conquest rolls can be scripted, or note events
 
 
 @inline_kernel
 def deal_phase(game: Game) -> None:
     """Give the acting coalition its dice."""
-    _branch(game.rolls, game, _ROLLS + game.phase.me)
-    _branch(game.whims, game, _WHIMS + game.phase.me)
+    game.rolls.counter = game.seeds[game.phase.me]
+    game.whims.counter = game.seeds[COALITIONS + game.phase.me]
 
 
 @inline_kernel
@@ -59,37 +64,48 @@ def _pair_by_power(setup: Setup, game: Game) -> int:
 @inline_kernel
 def _pair(setup: Setup, game: Game) -> int:
     """Yellow's opponent. Each coalition meets the one whose number differs by the same bits."""
-    _draw_lots(game)
-    if game.turn % COALITIONS == 1:  # a longer campaign repeats the pattern of the first four
-        game.rounds_played = 0
     robin = setup.rulings.pairings == Pairings.ROUND_ROBIN
-    by_lot = pick(draw(game.referee), _RIVALS & ~game.rounds_played if robin else _RIVALS)
-    if setup.rulings.pairings == Pairings.SWISS or (robin and game.turn % COALITIONS == 0):
+    if game.turn & 3 == 1:  # a longer campaign repeats the pattern of the first four
+        game.rounds_played = 0
+    if setup.rulings.pairings == Pairings.SWISS or (robin and game.turn & 3 == 0):
+        _draw_lots(game)
+        draw(game.referee)
         return _pair_by_power(setup, game)
-    return by_lot
+    for _ in range(COALITIONS):  # either way takes as many dice, so the duels meet the same
+        draw(game.referee)
+    return pick(draw(game.referee), _RIVALS & ~game.rounds_played if robin else _RIVALS)
+
+
+@inline_kernel
+def _precedence(setup: Setup, game: Game, sense: int, colour: int) -> int:
+    """The lowest acts next. Its low bits, like a lot's, say who."""
+    if not has(game.waiting, colour):
+        return _NEVER
+    return sense * power(setup, game, colour) * _LOTS + game.empires[colour].lot
+
+
+@inline_kernel
+def _in_order(one: int, other: int) -> tuple[int, int]:
+    return min(one, other), max(one, other)
 
 
 @inline_kernel
 def _set_order(setup: Setup, game: Game) -> None:
     order = setup.rules.turn.order
     sense = int(order == Order.WEAKEST_FIRST) - int(order == Order.STRONGEST_FIRST)
-    for colour in range(COALITIONS):
-        empire = game.empires[colour]
-        empire.precedence = sense * power(setup, game, colour) * _LOTS + empire.lot
-    game.queue = 0
-    for colour in range(COALITIONS):
-        ahead = 0
-        for other in range(COALITIONS):
-            sooner = game.empires[other].precedence < game.empires[colour].precedence
-            ahead += sooner & has(game.waiting, other)
-        game.queue |= colour * has(game.waiting, colour) << 2 * ahead
+    one, two = _in_order(_precedence(setup, game, sense, 0), _precedence(setup, game, sense, 1))
+    three, four = _in_order(_precedence(setup, game, sense, 2), _precedence(setup, game, sense, 3))
+    one, three = _in_order(one, three)
+    two, four = _in_order(two, four)
+    two, three = _in_order(two, three)
+    game.queue = one & 3 | (two & 3) << 2 | (three & 3) << 4 | (four & 3) << 6
 
 
 @kernel
 def open_turn(setup: Setup, game: Game, starting: bool) -> None:
     """Pair the coalitions and fight their duels. In the `starting` turn, some may be known."""
     note(game.fate, TURN, game.turn)
-    _branch(game.referee, game, _REFEREE)
+    deal_turn(game)
     pairing = _pair(setup, game)
     if starting and setup.opening.opponent != UNKNOWN:
         pairing = setup.opening.opponent
