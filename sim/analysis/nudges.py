@@ -1,23 +1,18 @@
 """The small changes that `sensitivity` tries: each number nudged, each ruling flipped."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 from sim.analysis.axes import choices
 from sim.core import keys
 from sim.core.errors import InputError, shown
 from sim.core.experiment import Experiment
 from sim.core.keys import Key
+from sim.core.provenance import unpacked
 
 _SHARE = 0.1  # of a number's value
 _FROM_ZERO = 0.1  # for a decimal number that is 0
-
-
-@runtime_checkable
-class _ReadsFiles(Protocol):
-    def files_as_keys(self) -> Mapping[str, Any]:
-        """A file's entry has keys only once one of them is set. This sets one of each, as it is."""
 
 
 class Nudge(NamedTuple):
@@ -85,10 +80,11 @@ def chosen(experiment: Experiment, patterns: Any) -> tuple[list[Nudge], list[str
 
     `patterns` are keys or groups, with * for any text. A key named alone is always played.
     """
-    edits = experiment.files_as_keys() if isinstance(experiment, _ReadsFiles) else {}
-    experiment, filed = experiment.changed(edits), [name.rpartition(".")[0] for name in edits]
+    experiment, filed = unpacked(experiment)
     every = {
-        key.name: [own._replace(from_a_file=under(key.name, filed)) for own in nudges(key, value)]
+        key.name: [
+            own._replace(from_a_file=key.name.startswith(filed)) for own in nudges(key, value)
+        ]
         for key, value in keys.walk(experiment)
     }
     every = {name: own for name, own in every.items() if own}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from sim.core import keys
 from sim.core.experiment import Experiment, Metric
@@ -87,10 +87,26 @@ def _facts(cells: Sequence[Cell], sweep: Mapping[str, Sequence[Any]]) -> Mapping
     }
 
 
+@runtime_checkable
+class _ReadsFiles(Protocol):
+    def files_as_keys(self) -> Mapping[str, Any]:
+        """A file's entry has keys only once one of them is set. This sets one of each, as it is."""
+
+
+def unpacked(experiment: Experiment) -> tuple[Experiment, tuple[str, ...]]:
+    """The same, with keys for the entries of a designer's files; and how those keys start."""
+    edits = experiment.files_as_keys() if isinstance(experiment, _ReadsFiles) else {}
+    return experiment.changed(edits), tuple(f"{name.rpartition('.')[0]}." for name in edits)
+
+
 def key_rows(experiment: Experiment) -> list[dict[str, Any]]:
-    """What `rules` lists. A key that holds a designer's file has that file for its origin."""
-    rows = keys.rows(experiment)
-    return [row | {"origin": "file"} if isinstance(row["value"], Loaded) else row for row in rows]
+    """What `rules` lists. A designer's file, and each figure in it, has the origin `file`."""
+    experiment, filed = unpacked(experiment)
+    own = {"origin": "file"}
+    return [
+        row | own if isinstance(row["value"], Loaded) or row["key"].startswith(filed) else row
+        for row in keys.rows(experiment)
+    ]
 
 
 def _not_replaced(stand_ins: list[str], cells: Sequence[Cell]) -> list[str]:

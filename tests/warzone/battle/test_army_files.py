@@ -239,6 +239,12 @@ def test_a_key_edits_a_files_profile_and_price_values_it(tmp_path):
         assert (weapon.damage, weapon.shots) == (10, 2)
 
 
+def test_rules_lists_the_figures_of_a_file(tmp_path):
+    rows = sim.rules(sim.Warzone(attacker={"army": saved(tmp_path)})).set_index("key")
+    assert rows.loc["profiles.captain.armour", ["value", "origin"]].tolist() == [10, "file"]
+    assert rows.loc["profiles.trooper.armour", "origin"] == "stand-in"
+
+
 def test_sensitivity_moves_the_figures_of_a_file(tmp_path):
     battle = sim.Warzone(attacker={"army": saved(tmp_path)}, profiles={"Hussar": {"cost": 30}})
     tried = {(n.key.name, n.value): n.origin for n in nudges.chosen(battle, None)[0]}
