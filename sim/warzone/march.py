@@ -1,6 +1,7 @@
 """The `march` experiment."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
@@ -8,11 +9,18 @@ from pydantic import model_validator
 from sim.core.experiment import Engine, Metric
 from sim.core.records import pack
 from sim.core.settings import Legal, group, printed, stand_in
+from sim.warzone.keys.base import Weapon
 from sim.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
 from sim.warzone.keys.places import Place, climate_in, place_id, place_warnings
 from sim.warzone.keys.rules import Rules
 from sim.warzone.keys.rulings import Rulings
 from sim.warzone.squad import LOSSES, SquadExperiment
+
+
+@lru_cache(maxsize=256)  # every cell of a sweep asks, and other threads wait while it does
+def _chance(weapon: Weapon, skill: int, ranges: tuple[float, ...]) -> float:
+    scores = [skill + weapon.modifier(pas) for pas in ranges]
+    return sum(min(max(score, 1), 19) for score in scores) / 20 / len(scores)
 
 
 class March(SquadExperiment):
@@ -59,14 +67,10 @@ class March(SquadExperiment):
         if weapon.flame:
             return shots
 
-        def chance(modifier: int) -> float:
-            scores = [
-                self.squad.shooting + weapon.modifier(pas) + modifier for pas in self.ranges()
-            ]
-            return sum(min(max(score, 1), 19) for score in scores) / 20 / len(scores)
-
+        skill, ranges = self.squad.shooting, tuple(self.ranges())
+        usual, shaken = (_chance(weapon, skill + own, ranges) for own in (0, self.base.fumble))
         fumbled = (shots - 1) / 20  # shots that follow a natural 20
-        return (shots - fumbled) * chance(0) + fumbled * chance(self.base.fumble)
+        return (shots - fumbled) * usual + fumbled * shaken
 
     def engine(self) -> Engine:
         from sim.warzone import drill

@@ -139,11 +139,14 @@ def climate(rules: EnvironmentRules, environment: str, level: int) -> dict[str, 
     """The values of a `Climate`."""
     if environment not in rules.environments:
         return {}
-    band = band_at(rules, environment, level)
+    return {"level": level} | _tables(band_at(rules, environment, level))
+
+
+@lru_cache(maxsize=256)
+def _tables(band: Band) -> dict[str, Any]:
     automatic = dict(map(read_entry, band.automatic))
     outcomes, amounts = zip(*faces.by_face(band.penalties, read_entry), strict=True)
     return {
-        "level": level,
         "automatic": [automatic.get(penalty, 0) for penalty in Penalty],
         "outcomes": outcomes,
         "amounts": amounts,
