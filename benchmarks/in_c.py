@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import timed
-from sim.core.fold import roll_outcomes
+from sim.core.running.fold import roll_outcomes
 
 _OUTCOMES = 20**3
 _KEY = 7

@@ -4,7 +4,7 @@ import threading
 from statistics import median
 
 from benchmarks.harness import Row, timed
-from sim.workshop.explorer import Explorer
+from sim.verbs.lab.explorer import Explorer
 
 MOVES = {
     "march": ("level", (12, 13, 14, 16, 17)),

@@ -4,7 +4,7 @@ import tempfile
 
 import sim
 from benchmarks.harness import met, python, row, timed
-from sim.reporting.notebooks import discover
+from sim.reporting.notebooks.execution import discover
 
 ALL_SECONDS, ONE_SECONDS = 300, 60
 

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from sim.core import catalogue, keys
-from sim.core.settings import Settings
-from sim.reporting.text import spelled
+from sim.core.experiments import catalogue, keys
+from sim.core.experiments.settings import Settings
+from sim.reporting.text.terminal import spelled
 
 PAGE = Path(__file__).with_name("keys.md")
 

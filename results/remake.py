@@ -7,8 +7,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
-from sim.reporting import notebooks
-from sim.reporting.report import summary
+from sim.reporting.notebooks import execution
+from sim.reporting.notebooks.report import summary
 
 _OPENING = """\
 # Results
@@ -23,7 +23,7 @@ them. In the tables, rates and shares run from 0 to 1."""
 
 def remake(folder: Path, paths: dict[str, Path]) -> None:
     executed: dict[str, NotebookNode] = {}
-    notebooks.execute(paths, executed.__setitem__)
+    execution.execute(paths, executed.__setitem__)
     for stale in [*folder.glob("*.png"), *folder.glob("*.csv")]:
         stale.unlink()
     sections = [_section(name, executed[name], folder) for name in paths]
@@ -36,7 +36,7 @@ def _section(name: str, notebook: NotebookNode, folder: Path) -> str:
         f"- **{f['headline']}** {f['detail'].strip()}{' *Stand-in.*' * f['stand_in']}"
         for f in found["findings"]
     ]
-    files = [_keep(name, entry, folder) for entry in notebooks.data(notebook) if "file" in entry]
+    files = [_keep(name, entry, folder) for entry in execution.data(notebook) if "file" in entry]
     foot = " ".join([*found["assumptions"], found["basis"], f"`sim report {name}`"])
     return "\n\n".join([f"## {found['title']}", found["lead"], "\n".join(findings), *files, foot])
 
@@ -53,4 +53,4 @@ def _keep(name: str, kept: dict[str, str], folder: Path) -> str:
 
 
 if __name__ == "__main__":
-    remake(Path(__file__).parent, notebooks.discover())
+    remake(Path(__file__).parent, execution.discover())

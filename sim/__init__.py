@@ -8,76 +8,80 @@ first use, so `import sim` costs nothing.
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
-from sim.core import catalogue as _catalogue
+from sim.aliases import Finder as _Finder
 from sim.core.errors import InputError as InputError
+from sim.core.experiments import catalogue as _catalogue
 from sim.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sim.balance import check as check
-    from sim.balance import compare as compare
-    from sim.balance import curve as curve
-    from sim.balance import price as price
-    from sim.balance import sensitivity as sensitivity
-    from sim.balance import tune as tune
-    from sim.magamance.battle.experiment import Mission as Mission
-    from sim.magamance.season.experiment import Magamance as Magamance
-    from sim.ombre.campaign import Ombre as Ombre
-    from sim.ombre.conquest import Conquest as Conquest
-    from sim.ombre.rules import OmbreMove as OmbreMove
+    from sim.games.magamance.experiments.mission import Mission as Mission
+    from sim.games.magamance.season.experiment import Magamance as Magamance
+    from sim.games.ombre.experiments.campaign import Ombre as Ombre
+    from sim.games.ombre.experiments.conquest import Conquest as Conquest
+    from sim.games.ombre.keys.rules import OmbreMove as OmbreMove
+    from sim.games.warzone.experiments.battle.experiment import Warzone as Warzone
+    from sim.games.warzone.experiments.breach import Breach as Breach
+    from sim.games.warzone.experiments.hazard import Hazard as Hazard
+    from sim.games.warzone.experiments.march import March as March
+    from sim.games.warzone.experiments.mine import Mine as Mine
+    from sim.games.warzone.experiments.survival import Survival as Survival
+    from sim.games.warzone.tools.curve_result import Curve as Curve
+    from sim.games.warzone.tools.prices_result import Prices as Prices
     from sim.procedures.declare import procedure as procedure
-    from sim.reporting.advice import Advice as Advice
-    from sim.reporting.agreement import Agreement as Agreement
-    from sim.reporting.army import Army as Army
-    from sim.reporting.comparison import Comparison as Comparison
-    from sim.reporting.curve import Curve as Curve
-    from sim.reporting.prices import Prices as Prices
-    from sim.reporting.ranking import Ranking as Ranking
-    from sim.reporting.replay import Replay as Replay
-    from sim.reporting.result import Result as Result
-    from sim.reporting.sensitivity import Sensitivity as Sensitivity
-    from sim.reporting.tuning import Tuning as Tuning
-    from sim.starters.templates import new as new
-    from sim.verbs import advise as advise
-    from sim.verbs import army as army
-    from sim.verbs import exact as exact
-    from sim.verbs import fit as fit
-    from sim.verbs import list as list
-    from sim.verbs import load as load
-    from sim.verbs import rank as rank
-    from sim.verbs import replay as replay
-    from sim.verbs import rules as rules
-    from sim.verbs import run as run
-    from sim.warzone.battle.experiment import Warzone as Warzone
-    from sim.warzone.fieldworks.breach import Breach as Breach
-    from sim.warzone.fieldworks.mine import Mine as Mine
-    from sim.warzone.hazard import Hazard as Hazard
-    from sim.warzone.march import March as March
-    from sim.warzone.survival import Survival as Survival
-    from sim.workshop.verbs import explore as explore
-    from sim.workshop.verbs import report as report
+    from sim.reporting.results.advice import Advice as Advice
+    from sim.reporting.results.agreement import Agreement as Agreement
+    from sim.reporting.results.army import Army as Army
+    from sim.reporting.results.comparison import Comparison as Comparison
+    from sim.reporting.results.ranking import Ranking as Ranking
+    from sim.reporting.results.replay import Replay as Replay
+    from sim.reporting.results.result import Result as Result
+    from sim.reporting.results.sensitivity import Sensitivity as Sensitivity
+    from sim.reporting.results.tuning import Tuning as Tuning
+    from sim.verbs.balance import check as check
+    from sim.verbs.balance import compare as compare
+    from sim.verbs.balance import curve as curve
+    from sim.verbs.balance import price as price
+    from sim.verbs.balance import sensitivity as sensitivity
+    from sim.verbs.balance import tune as tune
+    from sim.verbs.pages import explore as explore
+    from sim.verbs.pages import report as report
+    from sim.verbs.playing import advise as advise
+    from sim.verbs.playing import army as army
+    from sim.verbs.playing import exact as exact
+    from sim.verbs.playing import fit as fit
+    from sim.verbs.playing import list as list
+    from sim.verbs.playing import load as load
+    from sim.verbs.playing import rank as rank
+    from sim.verbs.playing import replay as replay
+    from sim.verbs.playing import rules as rules
+    from sim.verbs.playing import run as run
+    from sim.verbs.starters.templates import new as new
+
+sys.meta_path.append(_Finder())
 
 _HOMES = {
-    **dict.fromkeys(("run", "exact", "replay", "list", "rules"), "sim.verbs"),
-    **dict.fromkeys(("report", "explore"), "sim.workshop.verbs"),
-    **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs"),
-    **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.balance"),
-    **dict.fromkeys(("price", "check"), "sim.balance"),
-    "new": "sim.starters.templates",
+    **dict.fromkeys(("run", "exact", "replay", "list", "rules"), "sim.verbs.playing"),
+    **dict.fromkeys(("report", "explore"), "sim.verbs.pages"),
+    **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs.playing"),
+    **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.verbs.balance"),
+    **dict.fromkeys(("price", "check"), "sim.verbs.balance"),
+    "new": "sim.verbs.starters.templates",
     "procedure": "sim.procedures.declare",
-    "Comparison": "sim.reporting.comparison",
-    "Curve": "sim.reporting.curve",
-    "Prices": "sim.reporting.prices",
-    "Tuning": "sim.reporting.tuning",
-    "Sensitivity": "sim.reporting.sensitivity",
-    "Agreement": "sim.reporting.agreement",
-    "Ranking": "sim.reporting.ranking",
-    "Army": "sim.reporting.army",
-    "Advice": "sim.reporting.advice",
-    "OmbreMove": "sim.ombre.rules",
-    "Result": "sim.reporting.result",
-    "Replay": "sim.reporting.replay",
+    "Comparison": "sim.reporting.results.comparison",
+    "Curve": "sim.games.warzone.tools.curve_result",
+    "Prices": "sim.games.warzone.tools.prices_result",
+    "Tuning": "sim.reporting.results.tuning",
+    "Sensitivity": "sim.reporting.results.sensitivity",
+    "Agreement": "sim.reporting.results.agreement",
+    "Ranking": "sim.reporting.results.ranking",
+    "Army": "sim.reporting.results.army",
+    "Advice": "sim.reporting.results.advice",
+    "OmbreMove": "sim.games.ombre.keys.rules",
+    "Result": "sim.reporting.results.result",
+    "Replay": "sim.reporting.results.replay",
     **{name.title(): entry.module for name, entry in _catalogue.entries().items()},
 }
 

@@ -14,12 +14,14 @@ settings.load_profile("seeded")
 
 # Tests that need the same large engine go to the same worker, so that it is compiled only once.
 _ENGINES = {
-    "battle": ("warzone/battle/", "warzone/test_balance", "reporting/test_battle", "starters/"),
-    "mission": (
-        "magamance/",
-        "reporting/test_magamance",
+    "battle": (
+        "games/warzone/battle/",
+        "games/warzone/test_balance",
+        "reporting/test_battle",
+        "verbs/starters/",
     ),
-    "squad": ("warzone/", "cli/", "core/", "workshop/"),
+    "mission": ("games/magamance/",),
+    "squad": ("games/warzone/", "cli/", "core/", "verbs/"),
 }
 
 

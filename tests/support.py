@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import sim
-from sim.core.player import Player
+from sim.core.running.trials import TrialRunner
 
 
 def means(experiment, trials=100_000, seed=1):
@@ -29,7 +29,7 @@ def assert_means(experiment, trials=200_000, seed=1, **truths):
 
 def scripted(experiment, *faces, then_random=False):
     """Play one trial on these dice. Unless `then_random`, it must roll exactly that many."""
-    trace = Player(experiment, key=0).trace(0, faces)
+    trace = TrialRunner(experiment, key=0).trace(0, faces)
     log = "\n".join(event["text"] for event in trace.events)
     assert trace.scripted_rolls >= len(faces), f"only {trace.scripted_rolls} rolls:\n{log}"
     assert then_random or trace.scripted_rolls == len(faces), (

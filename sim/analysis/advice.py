@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sim.analysis.contest import Decision
 from sim.analysis.sources import Paired, Rates, Referee
-from sim.core import intervals
-from sim.core.batch import seed_key
-from sim.core.experiment import Experiment
-from sim.core.intervals import Estimate
-from sim.core.options import Plan
-from sim.core.work import Watcher
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.options import Plan
+from sim.core.kernels.batch import seed_key
+from sim.core.running import intervals
+from sim.core.running.intervals import Estimate
+from sim.core.running.work import Watcher
 
 
 class Prospect(NamedTuple):

@@ -6,11 +6,12 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
 
-from sim.core import keys, names, sweep
 from sim.core.errors import InputError, shown
-from sim.core.experiment import Experiment
-from sim.core.keys import Key
-from sim.core.study import Study
+from sim.core.experiments import keys, sweep
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.keys import Key
+from sim.core.experiments.study import Study
+from sim.core.language import names
 
 MAX_KEYS = 12
 MAX_CHOICES = 1000

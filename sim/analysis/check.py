@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.analysis.figures import Figure, Term
-from sim.analysis.records import Group, Records
+from sim.analysis.measures import Figure, Term
+from sim.analysis.recorded_games import Group, Records
 from sim.analysis.samples import Roller, Sample
-from sim.core.batch import seed_key
-from sim.core.experiment import Metric
-from sim.core.intervals import Estimate
+from sim.core.experiments.experiment import Metric
+from sim.core.kernels.batch import seed_key
+from sim.core.running.intervals import Estimate
 
 LEVEL = 0.05  # the chance of rejecting a true model, over all the tests
 POWER = 0.8

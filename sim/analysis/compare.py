@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.analysis.figures import Figure, Term, change
+from sim.analysis.measures import Figure, Term, change
 from sim.analysis.samples import Roller, Sample, against_first
-from sim.core.batch import seed_key
-from sim.core.experiment import Metric
-from sim.core.intervals import Estimate
+from sim.core.experiments.experiment import Metric
+from sim.core.experiments.sweep import Cell
+from sim.core.kernels.batch import seed_key
 from sim.core.language import later
-from sim.core.sweep import Cell
-from sim.core.work import Stopped
+from sim.core.running.intervals import Estimate
+from sim.core.running.work import Stopped
 
 _SHARING = 8  # variants that are set against one playing of the first
 

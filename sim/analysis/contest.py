@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
-from sim.core.experiment import Experiment
+from sim.core.experiments.experiment import Experiment
 
 Weights = Mapping[str, float]
 Entrant = str | Weights  # a strategy, by its name or by its weights

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sim.analysis.contest import Contest, offering
 from sim.core.errors import InputError
-from sim.core.sweep import Cell
+from sim.core.experiments.sweep import Cell
 
 MAX_STRATEGIES = 14  # with four seats, 38,416 seatings
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.analysis.tournament import Tournament, seatings
-from sim.core.intervals import Estimate
+from sim.core.running.intervals import Estimate
 
 _RESAMPLES = 120
 _STEPS = 600

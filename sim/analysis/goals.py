@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from sim.analysis.axes import pairs
-from sim.analysis.figures import Figure, Term, find_metric, lead, wins
-from sim.core import names
+from sim.analysis.measures import Figure, Term, find_metric, lead, wins
 from sim.core.errors import InputError, shown
-from sim.core.experiment import Experiment, Metric
+from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.language import names
 
 EVEN = "even"
 _SHARE = 0.05  # of the target, by default

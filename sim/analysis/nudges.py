@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from sim.analysis.axes import choices
-from sim.core import keys
 from sim.core.errors import InputError, shown
-from sim.core.experiment import Experiment
-from sim.core.keys import Key
-from sim.core.provenance import unpacked
+from sim.core.experiments import keys
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.keys import Key
+from sim.core.experiments.provenance import unpacked
 
 _SHARE = 0.1  # of a number's value
 _FROM_ZERO = 0.1  # for a decimal number that is 0

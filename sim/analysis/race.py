@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from sim.analysis.goals import Goal
 from sim.analysis.samples import Roller, Sample
 from sim.core.errors import InputError
-from sim.core.experiment import Experiment
+from sim.core.experiments.experiment import Experiment
 
 P = TypeVar("P", bound=Hashable)
 

@@ -7,10 +7,10 @@ from sim.analysis import equilibrium, reply, tournament
 from sim.analysis.contest import Weights
 from sim.analysis.entries import Entry
 from sim.analysis.sources import Referee
-from sim.core.batch import seed_key
-from sim.core.ledger import FIRST_STAGE
-from sim.core.options import Plan
-from sim.core.work import Watcher
+from sim.core.experiments.options import Plan
+from sim.core.kernels.batch import seed_key
+from sim.core.running.ledger import FIRST_STAGE
+from sim.core.running.work import Watcher
 
 
 class Standing(NamedTuple):

@@ -11,10 +11,10 @@ import numpy as np
 from sim.analysis.contest import Contest, Entrant, Weights
 from sim.analysis.sources import Paired, Referee, rates_of_seating
 from sim.analysis.tournament import LineUp, afforded, seatings
-from sim.core import intervals
-from sim.core.batch import seed_key
-from sim.core.intervals import Estimate
-from sim.core.work import Recipe
+from sim.core.kernels.batch import seed_key
+from sim.core.running import intervals
+from sim.core.running.intervals import Estimate
+from sim.core.running.work import Recipe
 
 _GENERATIONS = 30
 _POPULATION = 14

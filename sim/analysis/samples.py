@@ -9,17 +9,17 @@ from statistics import NormalDist
 
 import numpy as np
 
-from sim.analysis.figures import Figure, Term, change, find_metric
-from sim.core import intervals, runner
-from sim.core.experiment import Experiment, Metric
-from sim.core.fold import fold, roll_outcomes
-from sim.core.intervals import Estimate, Z
+from sim.analysis.measures import Figure, Term, change, find_metric
+from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.experiments.options import Plan
 from sim.core.language import later
-from sim.core.ledger import FIRST_STAGE
-from sim.core.options import Plan
-from sim.core.player import Player
-from sim.core.tally import Tally
-from sim.core.work import Status, Watcher
+from sim.core.running import intervals, runner
+from sim.core.running.fold import fold, roll_outcomes
+from sim.core.running.intervals import Estimate, Z
+from sim.core.running.ledger import FIRST_STAGE
+from sim.core.running.tally import Tally
+from sim.core.running.trials import TrialRunner
+from sim.core.running.work import Status, Watcher
 
 
 def z_for(comparisons: int) -> float:
@@ -100,9 +100,9 @@ class _NextTrials:
 
     def __init__(self, sample: Sample) -> None:
         self._key, self._played = sample.key, sample.trials
-        self._players = [Player(variant, sample.key) for variant in sample.variants]
-        places = [{m.name: c for c, m in enumerate(player.metrics)} for player in self._players]
-        self._picks: list[tuple[list[int], list[int]]] = [([], []) for _ in self._players]
+        self._runners = [TrialRunner(variant, sample.key) for variant in sample.variants]
+        places = [{m.name: c for c, m in enumerate(own.metrics)} for own in self._runners]
+        self._picks: list[tuple[list[int], list[int]]] = [([], []) for _ in self._runners]
         for column, term in enumerate(sample.terms):
             self._picks[term.variant][0].append(column)
             self._picks[term.variant][1].append(places[term.variant][term.metric])
@@ -116,19 +116,19 @@ class _NextTrials:
             *sample.terms.values(),
             *[Metric("difference", signed=True)] * len(pairs),
         ]
-        self.least = min(player.least for player in self._players)
-        self.most = min(player.most for player in self._players)
+        self.least = min(own.least for own in self._runners)
+        self.most = min(own.most for own in self._runners)
 
     def tally(self, first: int, count: int) -> Tally:
         first += self._played
-        table = self._players[0].table
+        table = self._runners[0].table
         if table is None:
             weights = np.ones(count, np.int64)
         else:  # one roll picks the same line of every variant's table
             weights = roll_outcomes(self._key, first, count, len(table))
         rows = np.empty((len(weights), len(self.metrics)), np.int32)
-        for player, (columns, places) in zip(self._players, self._picks, strict=True):
-            played = player.rows(first, count) if player.table is None else player.table
+        for own, (columns, places) in zip(self._runners, self._picks, strict=True):
+            played = own.rows(first, count) if own.table is None else own.table
             rows[:, columns] = played[:, places]
         rows[:, rows.shape[1] - len(self._plus) :] = rows[:, self._plus] - rows[:, self._minus]
         return fold(rows, weights, count, self.metrics)

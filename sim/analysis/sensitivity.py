@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sim.analysis.figures import Figure, Term, change, lead, sign, wins
+from sim.analysis.measures import Figure, Term, change, lead, sign, wins
 from sim.analysis.nudges import Nudge, is_ruling, nudges, under
 from sim.analysis.samples import Roller, Sample, against_first, z_for
-from sim.core import keys
-from sim.core.batch import seed_key
-from sim.core.experiment import Experiment, Metric
-from sim.core.intervals import Estimate
-from sim.core.sweep import Cell
+from sim.core.experiments import keys
+from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.experiments.sweep import Cell
+from sim.core.kernels.batch import seed_key
+from sim.core.running.intervals import Estimate
 
 _SHARING = 12  # nudges that are set against one playing of the usual rules
 _SCREEN_SHARE = 10  # a nudge that changed no trial in this share of them is played no further

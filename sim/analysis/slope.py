@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.analysis.goals import Goal, aim
 from sim.core.errors import InputError
-from sim.core.experiment import Metric
+from sim.core.experiments.experiment import Metric
 
 _SHARE = 1 / 4  # of the mean step between levels: the default tolerance
 

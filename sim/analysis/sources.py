@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from sim.analysis.contest import Contest, Entrant
-from sim.core import runner
-from sim.core.experiment import Experiment, Metric
-from sim.core.fold import fold
-from sim.core.options import Plan
-from sim.core.player import Player
-from sim.core.tally import Tally
-from sim.core.work import Recipe, Status, Watcher
+from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.experiments.options import Plan
+from sim.core.running import runner
+from sim.core.running.fold import fold
+from sim.core.running.tally import Tally
+from sim.core.running.trials import TrialRunner
+from sim.core.running.work import Recipe, Status, Watcher
 
 
-def _columns(player: Player, names: Sequence[str]) -> list[int]:
-    known = [metric.name for metric in player.metrics]
+def _columns(variant: TrialRunner, names: Sequence[str]) -> list[int]:
+    known = [metric.name for metric in variant.metrics]
     return [known.index(name) for name in names]
 
 
@@ -24,14 +24,14 @@ class Rates:
     """Some rates of one experiment. A tournament has thousands of these, so it skips `fold`."""
 
     def __init__(self, experiment: Experiment, key: int, names: Sequence[str], least: int) -> None:
-        self._player = Player(experiment, key)
-        self._columns = _columns(self._player, names)
-        self.metrics: Sequence[Metric] = [self._player.metrics[c] for c in self._columns]
-        self.most = self._player.most
+        self._runner = TrialRunner(experiment, key)
+        self._columns = _columns(self._runner, names)
+        self.metrics: Sequence[Metric] = [self._runner.metrics[c] for c in self._columns]
+        self.most = self._runner.most
         self.least = min(least, self.most)
 
     def tally(self, first: int, count: int) -> Tally:
-        sums = tuple(self._player.rows(first, count)[:, self._columns].sum(axis=0).tolist())
+        sums = tuple(self._runner.rows(first, count)[:, self._columns].sum(axis=0).tolist())
         return Tally(count, sums, sums, {})
 
 
@@ -46,17 +46,17 @@ class Paired:
     over the first variant."""
 
     def __init__(self, variants: Sequence[Experiment], key: int, names: Sequence[str]) -> None:
-        self._players = [Player(variant, key) for variant in variants]
-        self._columns = _columns(self._players[0], names)
-        chosen = [self._players[0].metrics[column] for column in self._columns]
+        self._runners = [TrialRunner(variant, key) for variant in variants]
+        self._columns = _columns(self._runners[0], names)
+        chosen = [self._runners[0].metrics[column] for column in self._columns]
         lead = replace(chosen[0], name="lead", rate=False, signed=True)
         self.metrics: Sequence[Metric] = [*chosen, lead] * len(variants)
-        self.least, self.most = 1, min(player.most for player in self._players)
+        self.least, self.most = 1, min(own.most for own in self._runners)
 
     def tally(self, first: int, count: int) -> Tally:
-        rows = np.empty((count, len(self._players), len(self._columns) + 1), np.int32)
-        for number, player in enumerate(self._players):
-            rows[:, number, :-1] = player.rows(first, count)[:, self._columns]
+        rows = np.empty((count, len(self._runners), len(self._columns) + 1), np.int32)
+        for number, own in enumerate(self._runners):
+            rows[:, number, :-1] = own.rows(first, count)[:, self._columns]
         rows[:, :, -1] = rows[:, :, 0] - rows[:, :1, 0]
         return fold(rows.reshape(count, -1), np.ones(count, np.int64), count, self.metrics)
 

@@ -10,9 +10,9 @@ from statistics import NormalDist
 
 from sim.analysis.contest import Contest
 from sim.analysis.sources import Referee, rates_of_seating
-from sim.core.batch import seed_key
-from sim.core.intervals import Estimate, Z, wilson
-from sim.core.work import Recipe
+from sim.core.kernels.batch import seed_key
+from sim.core.running.intervals import Estimate, Z, wilson
+from sim.core.running.work import Recipe
 
 LineUp = tuple[int, ...]  # the strategies in a game, by their numbers, lowest first
 

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 
 from sim.analysis import race as racing
 from sim.analysis.axes import Axis, at
-from sim.analysis.figures import WIN, Figure, Term
 from sim.analysis.goals import Goal
 from sim.analysis.lattice import Lattice, Point, moved
+from sim.analysis.measures import WIN, Figure, Term
 from sim.analysis.race import Race
 from sim.analysis.samples import Roller, Sample
-from sim.core import keys
-from sim.core.batch import seed_key
-from sim.core.experiment import Experiment
-from sim.core.intervals import Estimate
+from sim.core.experiments import keys
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.study import Study
+from sim.core.experiments.sweep import Cell
+from sim.core.kernels.batch import seed_key
 from sim.core.language import later
-from sim.core.measurement import Measurement
-from sim.core.study import Study
-from sim.core.sweep import Cell
+from sim.core.running.intervals import Estimate
+from sim.core.running.measurement import Measurement
 
 _SIDE_SHARE = 4  # the edges and the styles play this many times fewer trials than the best
 _EXPECTED = 7  # times the best's trials, in a usual search

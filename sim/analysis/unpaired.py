@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from sim.analysis.compare import Compared, Difference
 from sim.analysis.variants import STUDY
-from sim.core import intervals
 from sim.core.errors import InputError
-from sim.core.intervals import Estimate
+from sim.core.experiments.provenance import Shelved
+from sim.core.experiments.sweep import Cell
 from sim.core.language import later
-from sim.core.measurement import Measurement
-from sim.core.provenance import Shelved
-from sim.core.sweep import Cell
-from sim.core.tally import Tally
+from sim.core.running import intervals
+from sim.core.running.intervals import Estimate
+from sim.core.running.measurement import Measurement
+from sim.core.running.tally import Tally
 from sim.core.version import engine_version
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sim.core import keys
 from sim.core.errors import InputError
-from sim.core.experiment import Experiment
-from sim.core.study import Study
-from sim.core.sweep import Cell
+from sim.core.experiments import keys
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.study import Study
+from sim.core.experiments.sweep import Cell
 
 STUDY = "study"  # beside a cell's keys: the file that it came from
 

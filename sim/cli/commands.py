@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import sim
-from sim import verbs
-from sim.core import catalogue, keys, language
+from sim.core import language
 from sim.core.errors import InputError, shown
+from sim.core.experiments import catalogue, keys
+from sim.core.experiments.provenance import key_rows
+from sim.core.experiments.study import Study, open_study
+from sim.core.experiments.sweep import is_sweep
 from sim.core.language import say, translated
-from sim.core.provenance import key_rows
+from sim.core.running.work import Stopped
 from sim.core.store.layout import is_stored
-from sim.core.study import Study, open_study
-from sim.core.sweep import is_sweep
 from sim.core.version import __version__
-from sim.core.work import Stopped
-from sim.reporting import text
+from sim.reporting.text import terminal
+from sim.verbs import playing
 
 
 class _Answer(Protocol):
@@ -75,7 +76,7 @@ def _printed(answer: _Answer, arguments: Namespace) -> str:
     if arguments.json:
         return json.dumps(answer.to_dict())
     out = getattr(arguments, "out", None)
-    saved = [language.say("Saved as {file}.", file=text.spelled(out))] if out else []
+    saved = [language.say("Saved as {file}.", file=terminal.spelled(out))] if out else []
     return "\n".join([str(answer), *saved])
 
 
@@ -86,7 +87,7 @@ def _open(page: Path) -> str:
 def _show(arguments: Namespace) -> str:
     if len(arguments.words) != 1:
         raise InputError("show takes one folder, which --out wrote: sim show my-run.")
-    stored = verbs.load(arguments.words[0])
+    stored = playing.load(arguments.words[0])
     if arguments.out is not None:
         stored.save(arguments.out)
     return _printed(stored, arguments)
@@ -112,7 +113,7 @@ def _check(arguments: Namespace) -> str:
 def _replay(arguments: Namespace) -> str:
     options = _options(arguments)
     out = options.pop("out", None)
-    replay = verbs.replay(_study(arguments), **options)
+    replay = playing.replay(_study(arguments), **options)
     said = str(replay) if out is None else _open(replay.save(out))
     return json.dumps(replay.to_dict()) if arguments.json else said
 
@@ -120,7 +121,7 @@ def _replay(arguments: Namespace) -> str:
 def _army(arguments: Namespace) -> str:
     if len(arguments.words) != 1:
         raise InputError("army takes one file, in quotes if its name has spaces: sim army my.rosz.")
-    return _printed(verbs.army(arguments.words[0]), arguments)
+    return _printed(playing.army(arguments.words[0]), arguments)
 
 
 def _list(arguments: Namespace) -> str:
@@ -134,7 +135,7 @@ def _list(arguments: Namespace) -> str:
         say("rules::game"): [row["game"] for row in rows],
         say("one trial"): [translated(row["trial"]) for row in rows],
     }
-    return text.table(columns, left=3)
+    return terminal.table(columns, left=3)
 
 
 def _rules(arguments: Namespace) -> str:
@@ -142,11 +143,11 @@ def _rules(arguments: Namespace) -> str:
     rows = key_rows(experiment)
     if arguments.json:
         return json.dumps({"experiment": experiment.name, "version": __version__, "keys": rows})
-    return text.keys(rows)
+    return terminal.keys(rows)
 
 
 def _report(arguments: Namespace) -> str:
-    from sim.workshop.verbs import is_a_study, report
+    from sim.verbs.pages import is_a_study, report
 
     own = bool(arguments.words) and is_a_study(arguments.words[0])
     index = report(*([_study(arguments)] if own else arguments.words), **_options(arguments))
@@ -156,7 +157,7 @@ def _report(arguments: Namespace) -> str:
 
 
 def _new(arguments: Namespace) -> str:
-    from sim.starters import templates
+    from sim.verbs.starters import templates
 
     if not arguments.words and arguments.out is None:
         rows = [
@@ -172,20 +173,22 @@ def _new(arguments: Namespace) -> str:
     command = templates.next_command(templates.find(arguments.words[0]), path)
     if arguments.json:
         return json.dumps({"version": __version__, "file": str(path), "next": command})
-    said = language.say("Wrote {file}. Make it your own, then type:", file=text.spelled(str(path)))
+    said = language.say(
+        "Wrote {file}. Make it your own, then type:", file=terminal.spelled(str(path))
+    )
     return f"{said}\n\n    {command}"
 
 
 def _lab(arguments: Namespace) -> str:
     if len(arguments.words) > 1:
         raise InputError("lab takes one folder; put a name that has spaces in quotes.")
-    from sim.workshop import jupyter
+    from sim.verbs.lab import jupyter
 
     folder = Path(os.path.expanduser(next(iter(arguments.words), "lab")))  # noqa: PTH111
     copied = jupyter.copy_notebooks(folder)
     said = language.say(
         "Your notebooks are in {folder}. Ctrl-C, twice, closes the lab.",
-        folder=text.spelled(str(folder.resolve())),
+        folder=terminal.spelled(str(folder.resolve())),
     )
     print(said, file=sys.stderr, flush=True)
     jupyter.serve(folder, arguments.jupyter)
@@ -195,18 +198,18 @@ def _lab(arguments: Namespace) -> str:
 
 
 COMMANDS: dict[str, Callable[[Namespace], str]] = {
-    "run": _of_a_study(verbs.run),
-    "exact": _of_a_study(verbs.exact),
+    "run": _of_a_study(playing.run),
+    "exact": _of_a_study(playing.exact),
     "replay": _replay,
-    "fit": _of_a_study(verbs.fit),
+    "fit": _of_a_study(playing.fit),
     "compare": _compare,
     "tune": _of_a_study(_tool("tune")),
     "curve": _of_a_study(_tool("curve")),
     "sensitivity": _of_a_study(_tool("sensitivity")),
     "price": _of_a_study(_tool("price")),
     "check": _check,
-    "rank": _of_a_study(verbs.rank),
-    "advise": _of_a_study(verbs.advise),
+    "rank": _of_a_study(playing.rank),
+    "advise": _of_a_study(playing.advise),
     "report": _report,
     "army": _army,
     "new": _new,

@@ -7,8 +7,9 @@ against `[errors]`, whose keys are the source's own strings with `{}` for each v
 import re
 from functools import cache
 
-from sim.core import grammar, language
-from sim.reporting import terms
+from sim.core import language
+from sim.core.language import grammar
+from sim.reporting.text import terms
 
 _LONGEST = 2000  # beyond, a message is left alone: matching it could take long
 _QUOTED = re.compile(r"(?<![\w\"])'[^']*'(?!\w)")

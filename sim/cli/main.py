@@ -13,8 +13,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from sim.core import catalogue, language
+from sim.core import language
 from sim.core.errors import InputError, shown
+from sim.core.experiments import catalogue
 from sim.core.language import say, translated
 from sim.core.version import __version__
 

@@ -10,15 +10,15 @@ from numba.core import errors
 from numba.core import types as nb
 from numba.extending import overload_method, register_jitable
 
-from sim.core import dice as rolls
-from sim.core.batch import Batch
-from sim.core.dice import Dice, deal, note
 from sim.core.errors import InputError
-from sim.core.events import event
-from sim.core.experiment import Engine, Metric
-from sim.core.functions import complaint, outside_numbers
-from sim.core.kernel import Row, Rows, kernel, numba_type
-from sim.core.records import Long, Record, Slots, pack
+from sim.core.experiments.experiment import Engine, Metric
+from sim.core.kernels import dice as rolls
+from sim.core.kernels.batch import Batch
+from sim.core.kernels.decorator import Row, Rows, kernel, numba_type
+from sim.core.kernels.dice import Dice, deal, note
+from sim.core.kernels.events import event
+from sim.core.kernels.records import Long, Record, Slots, pack
+from sim.core.kernels.user_functions import complaint, outside_numbers
 from sim.procedures.declare import MAX_KEYS
 
 if TYPE_CHECKING:

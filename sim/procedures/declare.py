@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 from pydantic import create_model
 
-from sim.core import catalogue, names
 from sim.core.errors import InputError, shown
-from sim.core.experiment import Engine, Experiment, Metric
-from sim.core.settings import printed
+from sim.core.experiments import catalogue
+from sim.core.experiments.experiment import Engine, Experiment, Metric
+from sim.core.experiments.settings import printed
+from sim.core.language import names
 
 MAX_KEYS = 32
 MAX_METRICS = 64

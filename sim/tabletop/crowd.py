@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.core.kernel import inline_kernel, kernel
-from sim.core.records import Byte, Index, Record, Short, Slots
-from sim.tabletop import lanes
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.lanes import WIDTH, Lanes, load, where
+from sim.core.kernels.records import Byte, Index, Record, Short, Slots
 from sim.tabletop.areas import MAX_TABLE
-from sim.tabletop.lanes import WIDTH, Lanes, load, where
 
 MAX_BASES = 2048
 

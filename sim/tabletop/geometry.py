@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from sim.core.dice import Dice, roll
-from sim.core.kernel import inline_kernel
+from sim.core.kernels.decorator import inline_kernel
+from sim.core.kernels.dice import Dice, roll
 
 # "Within" includes the boundary, whatever rounding did to a figure that stands on it.
 HAIR = 1e-6

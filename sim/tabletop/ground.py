@@ -10,9 +10,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sim.core import faces, names
 from sim.core.errors import shown
-from sim.core.names import Choice
+from sim.core.experiments import dice_tables
+from sim.core.language import names
+from sim.core.language.names import Choice
 from sim.tabletop import areas
 
 MAX_PIECES = 512
@@ -125,7 +126,7 @@ def read_line(text: str) -> Line:
 
 def read_terrain(value: Any) -> tuple[str, ...]:
     """Check a set-up, and write its lines in their proper form."""
-    lines = [line for line in faces.lines(value) if names.fold(line) != "none"]
+    lines = [line for line in dice_tables.lines(value) if names.fold(line) != "none"]
     return tuple(str(read_line(line)) for line in lines)
 
 

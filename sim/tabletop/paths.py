@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from sim.core.kernel import inline_kernel, kernel
-from sim.core.records import Long, Record, Short, Slots
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.lanes import lowest
+from sim.core.kernels.records import Long, Record, Short, Slots
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import MAX_PIECES, SHUNNED
-from sim.tabletop.lanes import lowest
 from sim.tabletop.rects import contains
 from sim.tabletop.table import NO_PIECE, Table, containing, crossed, having
 

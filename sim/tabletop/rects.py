@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from sim.core.dice import Dice, uniform
-from sim.core.kernel import inline_kernel, kernel
-from sim.core.records import Record, Slots
-from sim.core.spans import span
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.dice import Dice, uniform
+from sim.core.kernels.records import Record, Slots
+from sim.core.kernels.spans import span
 from sim.tabletop.areas import MAX_RECTS
 from sim.tabletop.geometry import HAIR, length
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from sim.core.dice import Dice, uniform
-from sim.core.kernel import kernel
-from sim.core.records import Record, Slots
-from sim.core.spans import span
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.dice import Dice, uniform
+from sim.core.kernels.records import Record, Slots
+from sim.core.kernels.spans import span
 from sim.tabletop.areas import MAX_RECTS
 from sim.tabletop.ground import ANY, MAX_LINES, SOLID, Ground
 from sim.tabletop.rects import Rect, random_point, set_rect

@@ -1,7 +1,7 @@
 """Lines of sight and cover, from the centre of one base to the centre of another."""
 
-from sim.core.kernel import kernel
-from sim.core.names import Choice
+from sim.core.kernels.decorator import kernel
+from sim.core.language.names import Choice
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE
 from sim.tabletop.table import Table, containing, crossed, having

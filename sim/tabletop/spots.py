@@ -1,7 +1,7 @@
 """Finding a base somewhere to stand."""
 
-from sim.core.dice import Dice
-from sim.core.kernel import kernel
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.dice import Dice
 from sim.tabletop.crowd import Crowd, has_room
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import GATE, SOLID

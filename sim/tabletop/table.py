@@ -7,16 +7,16 @@ tested eight at a time.
 
 from typing import Annotated
 
-from sim.core.dice import Dice, note
-from sim.core.events import event, tenths
-from sim.core.intrinsics import clear, copy
-from sim.core.kernel import inline_kernel, kernel, rare_kernel
-from sim.core.records import Long, Record, Short, Slots
-from sim.tabletop import lanes
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
+from sim.core.kernels.dice import Dice, note
+from sim.core.kernels.events import event, tenths
+from sim.core.kernels.intrinsics import clear, copy
+from sim.core.kernels.lanes import ALL, WIDTH, load, lowest
+from sim.core.kernels.records import Long, Record, Short, Slots
 from sim.tabletop.areas import MAX_TABLE
 from sim.tabletop.geometry import HAIR, heading
 from sim.tabletop.ground import ANY, MAX_PIECES, Ground, Trait
-from sim.tabletop.lanes import ALL, WIDTH, load, lowest
 from sim.tabletop.rects import Rect, contains, entry, set_rect
 
 NO_PIECE = -1

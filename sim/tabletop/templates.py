@@ -1,6 +1,6 @@
 """Which bases a template touches."""
 
-from sim.core.kernel import inline_kernel
+from sim.core.kernels.decorator import inline_kernel
 from sim.tabletop.geometry import within
 from sim.tabletop.sight import BASE_RADIUS
 

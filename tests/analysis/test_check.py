@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.analysis.records import read_records
+from sim.analysis.recorded_games import read_records
 from sim.cli.main import answer
-from sim.core.study import open_study
+from sim.core.experiments.study import open_study
 from tests.analysis.known import row, two_dice
-from tests.core.sheets import books
+from tests.core.files import books
 
 
 def conquests(path, games, seed, shift=lambda attempt: 0):

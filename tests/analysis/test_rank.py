@@ -13,13 +13,13 @@ from sim.analysis import equilibrium, reply, tournament
 from sim.analysis.contest import Contest
 from sim.analysis.sources import Referee
 from sim.cli.main import answer
-from sim.core.batch import Batch
-from sim.core.dice import Dice, deal, uniform
-from sim.core.experiment import Engine, Experiment, Metric
-from sim.core.kernel import Rows, kernel
-from sim.core.options import Plan
-from sim.core.records import Record, pack
-from sim.core.settings import stand_in
+from sim.core.experiments.experiment import Engine, Experiment, Metric
+from sim.core.experiments.options import Plan
+from sim.core.experiments.settings import stand_in
+from sim.core.kernels.batch import Batch
+from sim.core.kernels.decorator import Rows, kernel
+from sim.core.kernels.dice import Dice, deal, uniform
+from sim.core.kernels.records import Record, pack
 from tests.support import agrees
 
 

@@ -147,7 +147,7 @@ def test_the_saved_study_gives_the_same_rows(tmp_path):
 
 def test_a_saved_study_keeps_a_drawn_map(tmp_path):
     found = tune(sim.Ombre(map="pinwheel"), "turns=3,4", {"tie": 0.1}, trials=100)
-    drawing = Path(sim.__file__).parent / "ombre" / "data" / "pinwheel.txt"
+    drawing = Path(sim.__file__).parent / "games" / "ombre" / "data" / "pinwheel.txt"
     (tmp_path / "mine.txt").write_bytes(drawing.read_bytes())
     own = tune(sim.Ombre(map=str(tmp_path / "mine.txt")), "turns=3,4", {"tie": 0.1}, trials=100)
     own.save(tmp_path / "fair.toml")

@@ -10,10 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from docs import list_keys
-from sim import verbs
 from sim.cli.main import answer
-from sim.core import catalogue
-from sim.core.options import Options
+from sim.core.experiments import catalogue
+from sim.core.experiments.options import Options
+from sim.verbs import playing
 from tests.support import command
 
 ROOT = Path(__file__).parents[2]
@@ -46,7 +46,7 @@ def few_trials(monkeypatch):
 
     def fewer(self, usual, *study):
         planned = plan(self, usual, *study)
-        most = MOST_TRIALS_OF_A_FIT if usual == verbs._FIT_TRIALS else MOST_TRIALS
+        most = MOST_TRIALS_OF_A_FIT if usual == playing._FIT_TRIALS else MOST_TRIALS
         return replace(planned, trials=min(planned.trials, most), seed=1)
 
     monkeypatch.setattr(Options, "plan", fewer)
@@ -55,8 +55,8 @@ def few_trials(monkeypatch):
 @pytest.fixture
 def no_notebooks(monkeypatch):
     """Their own tests run the notebooks and JupyterLab. Here the commands stop just short."""
-    monkeypatch.setattr("sim.reporting.notebooks.execute", lambda *given: None)
-    monkeypatch.setattr("sim.workshop.jupyter.serve", lambda *given: None)
+    monkeypatch.setattr("sim.reporting.notebooks.execution.execute", lambda *given: None)
+    monkeypatch.setattr("sim.verbs.lab.jupyter.serve", lambda *given: None)
 
 
 def write_named_files(page):

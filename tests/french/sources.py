@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from sim.cli import main
-from sim.core import catalogue, events, keys
+from sim.core.experiments import catalogue, keys
+from sim.core.kernels import events
 
 ROOT = Path(__file__).parents[2]
 MARKS = ("say", "later", "template")

@@ -5,8 +5,10 @@ import re
 import string
 import tomllib
 
-from sim.core import keys, language, metric_names, names
-from sim.reporting import narration, terms
+from sim.core import language
+from sim.core.experiments import keys
+from sim.core.language import metric_names, names
+from sim.reporting.text import narration, terms
 from tests.french import sources
 
 FILES = {

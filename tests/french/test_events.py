@@ -7,8 +7,10 @@ import re
 
 import pytest
 
-from sim.core import events, language, names
-from sim.reporting import narration
+from sim.core import language
+from sim.core.kernels import events
+from sim.core.language import names
+from sim.reporting.text import narration
 from tests.french import sources
 
 LABELS = {

@@ -8,8 +8,9 @@ import pytest
 
 from sim import InputError, run
 from sim.cli.french import error
-from sim.core import cache, grammar, language
-from sim.core.language import fill, later, listed, name, say, speaking, translated
+from sim.core import language
+from sim.core.kernels import cache
+from sim.core.language import fill, grammar, later, listed, name, say, speaking, translated
 from tests.french import sources
 
 
@@ -83,7 +84,7 @@ def test_no_kernel_is_compiled_again_for_a_change_of_language_code():
             module = ".".join(path.relative_to(sources.ROOT).with_suffix("").parts)
             if module not in read:
                 cache._hash_sources(module, lambda own: read.add(own) or cache._source(own))
-    assert "sim.core.events" in read
+    assert "sim.core.kernels.events" in read
     assert "sim.core.language" not in read
 
 

@@ -8,9 +8,9 @@ import nbformat
 import pytest
 
 from sim.core.language import speaking
-from sim.reporting import notebooks
+from sim.reporting.notebooks import execution
 
-REPORTS = pytest.mark.parametrize("path", notebooks.discover().values(), ids=lambda path: path.stem)
+REPORTS = pytest.mark.parametrize("path", execution.discover().values(), ids=lambda path: path.stem)
 # Text with spaces that no reader sees: the words of a verb's command, and an order of mines.
 COMMAND = re.compile(r".* --|\d+ [a-z]+$")
 
@@ -48,11 +48,11 @@ def test_no_words_are_left_outside_a_message(path):
 
 
 def test_a_notebook_is_read_with_french_prose_and_the_same_code():
-    path = notebooks.discover()["conquest"]
+    path = execution.discover()["conquest"]
     with speaking("fr"):
-        french = notebooks.read(path)
-    title, question = notebooks.title(french)
+        french = execution.read(path)
+    title, question = execution.title(french)
     assert title == "Le jet de conquête"
     assert question.endswith("*Pillage d’Ombre* tente de conquérir un hexagone\u202f?")
-    for ours, theirs in zip(french.cells, notebooks.read(path).cells, strict=True):
+    for ours, theirs in zip(french.cells, execution.read(path).cells, strict=True):
         assert (ours.source == theirs.source) == (ours.cell_type == "code")

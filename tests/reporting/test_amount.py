@@ -7,9 +7,9 @@ import pytest
 
 import sim
 from sim.core.language import fill, speaking
-from sim.reporting.amount import Amount, basis
-from sim.reporting.found import Found
-from sim.reporting.wording import highest, listed, lowest, verdict
+from sim.reporting.text.amount import Amount, basis
+from sim.reporting.text.lookup import Found
+from sim.reporting.text.wording import highest, listed, lowest, verdict
 
 
 def sampled(mean, margin, **more):

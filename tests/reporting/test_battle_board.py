@@ -6,8 +6,9 @@ import math
 import pytest
 
 import sim
-from sim.reporting import battle_still, board_looks, style
-from sim.reporting.board import Board
+from sim.reporting.battle import battle_still, board_looks
+from sim.reporting.battle.board import Board
+from sim.reporting.charts import style
 from sim.tabletop.ground import Ground
 
 SIDES = ("attacker", "defender")

@@ -3,12 +3,12 @@
 import nbformat
 
 import sim
-from sim.reporting import notebooks
-from sim.reporting.report import summary
+from sim.reporting.notebooks import execution
+from sim.reporting.notebooks.report import summary
 
 
 def test_its_findings_follow_the_rules_even_from_few_trials(tmp_path):
-    notebook = nbformat.read(notebooks.discover()["scenarios"], as_version=4)
+    notebook = nbformat.read(execution.discover()["scenarios"], as_version=4)
     edits = {
         "TRIALS = 100": "TRIALS = 2",
         "stock = sim.Warzone()": "stock = sim.Warzone(profiles={'trooper': {'move': 4}})",
@@ -20,7 +20,7 @@ def test_its_findings_follow_the_rules_even_from_few_trials(tmp_path):
     nbformat.write(notebook, tmp_path / "scenarios.ipynb")
     sim.run("warzone", trials=1)  # compiled here, where a failure is easier to read
     done = {}
-    notebooks.execute({"scenarios": tmp_path / "scenarios.ipynb"}, done.__setitem__)
+    execution.execute({"scenarios": tmp_path / "scenarios.ipynb"}, done.__setitem__)
     said = " ".join(
         f"{f['headline']} {f['detail']}" for f in summary(done["scenarios"])["findings"]
     )

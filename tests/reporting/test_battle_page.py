@@ -12,8 +12,9 @@ import pytest
 
 import sim
 from sim.cli.main import answer
-from sim.reporting import battle_still, replay_page
-from sim.reporting.board import Board
+from sim.reporting.battle import battle_still
+from sim.reporting.battle.board import Board
+from sim.reporting.html import replay_page
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
 in_a_browser = pytest.mark.skipif(not BROWSER, reason="the page's script needs Chromium to run")

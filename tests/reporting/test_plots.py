@@ -8,9 +8,11 @@ import pytest
 from matplotlib.container import ErrorbarContainer
 
 import sim
-from sim.reporting import charts, style, tables
-from sim.reporting.amount import Amount
-from sim.reporting.found import rows_of
+from sim.reporting import charts
+from sim.reporting.charts import style
+from sim.reporting.html import tables
+from sim.reporting.text.amount import Amount
+from sim.reporting.text.lookup import rows_of
 
 
 def conquest(**sweep):

@@ -19,8 +19,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import sim
 from results.remake import remake
 from sim.cli.main import answer
-from sim.reporting import notebooks
-from sim.reporting.report import summary
+from sim.reporting.notebooks import execution
+from sim.reporting.notebooks.report import summary
 
 ROOT = Path(sim.__file__).parents[1]
 SMALL = """
@@ -57,7 +57,7 @@ def installed(tmp_path_factory):
 
 
 def start(installed, folder, *words):
-    from sim.core.cache import _root
+    from sim.core.kernels.cache import _root
 
     (folder / "home").mkdir(exist_ok=True)
     kept = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")}
@@ -147,7 +147,7 @@ def test_an_unknown_name_gets_the_nearest(tmp_path):
     ],
 )
 def test_a_bad_folder_is_refused_before_any_work(tmp_path, monkeypatch, mine, out, cause):
-    monkeypatch.delattr(notebooks, "execute")
+    monkeypatch.delattr("sim.reporting.notebooks.execution.execute")
     (tmp_path / mine).write_text("mine")
     with pytest.raises(sim.InputError, match=cause):
         sim.report("conquest", out=tmp_path / out)
@@ -161,7 +161,7 @@ def test_a_notebook_that_fails_is_named_and_spares_the_others(tmp_path):
     }
     done = {}
     with pytest.raises(sim.InputError, match="report bad: attempt must be"):
-        notebooks.execute(paths, done.__setitem__)
+        execution.execute(paths, done.__setitem__)
     assert list(done) == ["good"]
 
 
@@ -200,24 +200,24 @@ def test_results_hold_the_findings_and_only_what_is_kept(tmp_path):
     assert first.endswith(",900,3,False")
 
 
-@pytest.mark.parametrize("path", notebooks.discover().values(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", execution.discover().values(), ids=lambda path: path.stem)
 def test_a_notebook_has_a_title_and_a_question_but_no_outputs(path):
     notebook = nbformat.read(path, as_version=4)
-    assert all(notebooks.title(notebook))
+    assert all(execution.title(notebook))
     assert not any(cell.get("outputs") for cell in notebook.cells)
 
 
 def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
     paths = {name: tmp_path / f"{name}.ipynb" for name in ("environments", "hazards")}
     for name, path in paths.items():
-        notebook = nbformat.read(notebooks.discover()[name], as_version=4)
+        notebook = nbformat.read(execution.discover()[name], as_version=4)
         for cell in notebook.cells:
             cell.source = re.sub(r'"\d+[kM]"', "300", cell.source)
         nbformat.write(notebook, path)
     for experiment in ("survival", "hazard", "march"):
         sim.run(experiment, trials=1)  # compiled once here, not in each notebook
     done = {}
-    notebooks.execute(paths, done.__setitem__)
+    execution.execute(paths, done.__setitem__)
     said = {name: str(summary(notebook)["findings"]) for name, notebook in done.items()}
     for level, failing in {19: 1, 15: 5, 11: 9}.items():
         assert f"{1 - (1 - failing / 400) ** 96:.2%} at level {level}" in said["environments"]
@@ -226,7 +226,7 @@ def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
 
 def test_a_french_report_follows_an_edited_table(installed, tmp_path):
     shutil.copytree(installed, tmp_path / "site")
-    table = tmp_path / "site/sim/ombre/data/rules.toml"
+    table = tmp_path / "site/sim/games/ombre/data/rules.toml"
     table.write_text(read(table).replace("generator = -2", "generator = -7"), encoding="utf-8")
     start(tmp_path / "site", tmp_path, "conquest", "--lang", "fr").communicate()
     page, index = (read(tmp_path / f"reports/{name}.html") for name in ("conquest", "index"))

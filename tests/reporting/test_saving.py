@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import sim
 from sim.cli.main import answer
-from sim.core import measurement
+from sim.core.running import measurement
 
 ENDINGS = [".csv", ".xlsx", ".ods", ".png", ".svg"]
 

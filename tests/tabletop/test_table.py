@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from numba import float64
 
-from sim.core.dice import Dice
-from sim.core.kernel import kernel
-from sim.core.records import new, pack
-from sim.tabletop import crowd, ground, lanes
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.dice import Dice
+from sim.core.kernels.records import new, pack
+from sim.tabletop import crowd, ground
 from sim.tabletop.ground import Ground
 from sim.tabletop.paths import Search, waypoint
 from sim.tabletop.rects import Rect

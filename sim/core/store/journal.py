@@ -12,10 +12,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sim.core.errors import InputError
-from sim.core.files import unwritable
-from sim.core.options import Plan
+from sim.core.experiments.options import Plan
+from sim.core.files.text import unwritable
+from sim.core.running.tally import Tally
 from sim.core.store import layout, manifest, parquet
-from sim.core.tally import Tally
 
 _WRITE_SECONDS = 1.0
 _MOST_PARTS = 64

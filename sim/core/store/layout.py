@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.core import catalogue
 from sim.core.errors import InputError
+from sim.core.experiments import catalogue
 
 FORMAT = 1
 KIND = "sim result"

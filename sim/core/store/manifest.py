@@ -14,11 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from sim.core import keys, language
+from sim.core import language
 from sim.core.errors import shown
-from sim.core.loaded import Loaded
-from sim.core.provenance import changed_keys, headline, provenance
-from sim.core.sweep import Cell
+from sim.core.experiments import keys
+from sim.core.experiments.file_keys import Loaded
+from sim.core.experiments.provenance import changed_keys, headline, provenance
+from sim.core.experiments.sweep import Cell
 from sim.core.version import engine_version
 
 # Two manifests that agree on these, and on the seed, hold trials that can be added up.

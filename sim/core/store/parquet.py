@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.core.errors import InputError
+from sim.core.running.tally import Histogram, Tally
 from sim.core.store import layout
-from sim.core.tally import Histogram, Tally
 
 _SUMS = pa.list_(pa.decimal128(38))  # exact: sums of squares outgrow 64 bits
 _HISTOGRAM = pa.struct(

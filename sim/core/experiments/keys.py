@@ -1,0 +1,231 @@
+"""Dotted keys: listing them, finding them as typed, and changing their values."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+
+from sim.core.errors import InputError, shown
+from sim.core.experiments.settings import FileName, Legal, Settings
+from sim.core.language import names
+
+
+@dataclass(frozen=True)
+class Key:
+    """One thing that a designer may change."""
+
+    name: str
+    field: FieldInfo
+
+    @property
+    def kind(self) -> Any:
+        """The type of the key's value, leaving aside None."""
+        kind: Any = self.field.annotation
+        if get_origin(kind) in (Union, UnionType):
+            kind = next(member for member in get_args(kind) if member is not NoneType)
+        return get_args(kind)[0] if get_origin(kind) is Annotated else kind
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in (int, float)
+
+    @property
+    def names_a_file(self) -> bool:
+        return FileName in self.field.metadata
+
+    @property
+    def meaning(self) -> str:
+        return self.field.description or ""
+
+    @property
+    def origin(self) -> str:
+        assert isinstance(self.field.json_schema_extra, dict)
+        return str(self.field.json_schema_extra["origin"])
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and highest values of a numeric key."""
+        marks = self.field.metadata
+        return (
+            next(mark.ge for mark in marks if hasattr(mark, "ge")),
+            next(mark.le for mark in marks if hasattr(mark, "le")),
+        )
+
+    @property
+    def legal(self) -> str:
+        for mark in self.field.metadata:
+            if isinstance(mark, Legal):
+                return mark.text
+        if self.numeric:
+            low, high = self.bounds
+            return f"a {'whole ' * (self.kind is int)}number from {low:g} to {high:g}"
+        if isinstance(self.kind, names.ChoiceType):
+            return ", ".join(self.kind.ids())  # type: ignore[attr-defined]
+        return "true or false" if self.kind is bool else "text"
+
+
+def _members(annotation: Any) -> Any:
+    """What a group holds: a Settings class, or `dict[str, group]`. None for a single key."""
+    if get_origin(annotation) is Annotated:
+        annotation = get_args(annotation)[0]
+    is_model = isinstance(annotation, type) and issubclass(annotation, Settings)
+    if is_model or (get_origin(annotation) is dict and _members(get_args(annotation)[1])):
+        return annotation
+    return None
+
+
+def _children(node: Any) -> dict[str, Any]:
+    if isinstance(node, Settings):
+        return {name: getattr(node, name) for name in type(node).model_fields}
+    return dict(node or {})
+
+
+def walk(node: Any, prefix: str = "") -> Iterator[tuple[Key, Any]]:
+    """Every key under a group, with its value as JSON holds it."""
+    for name, value in _children(node).items():
+        field = type(node).model_fields[name] if isinstance(node, Settings) else None
+        if field is None or _members(field.annotation):
+            yield from walk(value, f"{prefix}{name}.")
+        else:
+            yield Key(prefix + name, field), _plain(value)
+
+
+def differences(node: Any, usual: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The keys that `usual` lacks or holds otherwise. Most groups are shared, and are skipped."""
+    others = _children(usual)
+    for name, value in _children(node).items():
+        if name in others and value is others[name]:
+            continue
+        if not isinstance(node, Settings) or _members(type(node).model_fields[name].annotation):
+            yield from differences(value, others.get(name), f"{prefix}{name}.")
+        elif name not in others or _plain(others[name]) != _plain(value):
+            yield prefix + name, _plain(value)
+
+
+def rows(root: Settings) -> list[dict[str, Any]]:
+    return [
+        {"key": k.name, "value": value, "meaning": k.meaning, "origin": k.origin, "legal": k.legal}
+        for k, value in walk(root)
+    ]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, names.Choice) else value
+
+
+def value_of(root: Settings, key: str) -> Any:
+    node: Any = root
+    for part in key.split("."):
+        node = node[part] if isinstance(node, dict) else getattr(node, part)
+    return _plain(node)
+
+
+def locate(root: Settings, typed: str) -> Key | str:
+    """The key that `typed` spells, or the proper name of a group of keys."""
+    node: Any = root
+    kind: Any = type(root)
+    field: FieldInfo | None = None
+    path = []
+    for part in typed.split("."):
+        if kind is None or not part.strip():
+            raise _unknown(root, typed)
+        children = _children(node)
+        if get_origin(kind) is dict:
+            name = names.find(part, children) or part.strip()  # a designer may add an entry
+            kind = _members(get_args(kind)[1])
+        else:
+            name = names.find(part, kind.model_fields) or ""
+            if not name:
+                raise _unknown(root, typed)
+            field = kind.model_fields[name]
+            kind = _members(kind.model_fields[name].annotation)
+        node = children.get(name)
+        path.append(name)
+    assert field is not None
+    return ".".join(path) if kind else Key(".".join(path), field)
+
+
+def find_key(root: Settings, typed: str) -> Key:
+    found = locate(root, typed)
+    if isinstance(found, str):
+        raise InputError(
+            f"{found} is a group of keys; name one, such as {_nearest(root, found + '.')}.", typed
+        )
+    return found
+
+
+def _nearest(root: Settings, typed: str) -> str:
+    def likeness(key: str) -> tuple[bool, bool, float]:
+        # "fighters" should find "squad.fighters", however long the groups' names are.
+        tail = ".".join(key.split(".")[-typed.count(".") - 1 :])
+        ratios = [difflib.SequenceMatcher(None, wanted, text).ratio() for text in (key, tail)]
+        # And "jungle.15" should find "jungle.14-15", not "jungle.11".
+        parts = zip_longest(wanted.split("."), key.split("."), fillvalue=".")
+        holds = "." in wanted and all(part in proper for part, proper in parts)
+        return key.startswith(typed), holds, max(ratios) + ratios[0] / 10
+
+    wanted = ".".join(names.fold(part) for part in typed[:200].split("."))
+    return max((key.name for key, _ in walk(root)), key=likeness)
+
+
+def _unknown(root: Settings, typed: str) -> InputError:
+    return InputError(f"unknown key {shown(typed)}; did you mean {_nearest(root, typed)}?", typed)
+
+
+def flatten(root: Settings, values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested or dotted values, as typed, under the proper names of their keys."""
+    flat: dict[str, Any] = {}
+    for name, value in values.items():
+        typed = f"{prefix}{name}"
+        found = locate(root, typed)
+        if isinstance(found, str) and isinstance(value, Settings | Mapping):
+            inner = flatten(root, _children(value), typed + ".")
+        else:
+            inner = {find_key(root, typed).name: value}
+        for key in inner.keys() & flat.keys():
+            raise InputError(f"{key} is given twice; keep one.", typed)
+        flat |= inner
+    return flat
+
+
+def overlay(node: Any, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A group's values with `changes` laid over them. Untouched groups are shared, not copied."""
+    values = _children(node)
+    inner: dict[str, dict[str, Any]] = {}
+    for key, value in changes.items():
+        head, _, rest = key.partition(".")
+        if rest:
+            inner.setdefault(head, {})[rest] = value
+        else:
+            values[head] = value
+    return values | {head: overlay(values.get(head), rest) for head, rest in inner.items()}
+
+
+def explain(root: Settings, error: ValidationError) -> InputError:
+    """Pydantic's first complaint, in a designer's words."""
+    problem = error.errors()[0]
+    cause = problem.get("ctx", {}).get("error")
+    path = [str(part) for part in problem["loc"] if not isinstance(part, int)]
+    if isinstance(cause, InputError) and cause.key:  # a check across keys names the one to mend
+        path.append(cause.key)
+    name = ".".join(path)
+    if cause is not None:
+        return InputError(f"{name}: {cause}" if name else str(cause), name)
+    if problem["type"] == "too_long":
+        return InputError(f"{name} may hold {problem['ctx']['max_length']} entries at most.", name)
+    if problem["type"] == "missing":
+        entry = name.rpartition(".")[0]
+        return InputError(
+            f"{entry} is a new entry, so it needs {path[-1]} too. "
+            f"Or did you mean {_nearest(root, name).rpartition('.')[0]}?",
+            entry,
+        )
+    legal = find_key(root, name).legal
+    return InputError(f"{name} must be {legal}, not {shown(problem['input'])}.", name)

@@ -1,0 +1,142 @@
+"""Sweeps: several values for some keys, and the grid of cells that they make."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from functools import partial
+from typing import Any, NamedTuple, get_origin
+
+from sim.core.errors import InputError, shown
+from sim.core.experiments import keys
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.keys import Key
+
+MAX_CELLS = 100_000
+
+_NUMBER = r"\s*([-+]?(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+class Cell(NamedTuple):
+    swept: dict[str, Any]  # this cell's value of each swept key
+    experiment: Experiment
+
+
+class _Axis(NamedTuple):
+    size: int  # known before any value is made
+    values: Iterable[Any]
+
+
+def is_sweep(key: Key, text: str) -> bool:
+    """Whether text from the command line gives several values."""
+    if key.names_a_file and os.path.isfile(text):  # noqa: PTH113 (takes any text without raising)
+        return False
+    return "," in text or (".." in text and not key.names_a_file)
+
+
+def _refusal(key: Key, text: str, why: str) -> InputError:
+    return InputError(f"{key.name}={text[:60]}: {why}.", key.name)
+
+
+def read_range(key: Key, text: str) -> tuple[Decimal, Decimal, Decimal | None]:
+    """The ends of LOW..HIGH:STEP, and its step if it gives one."""
+    refuse = partial(_refusal, key, text)
+    if not key.numeric:
+        raise refuse("only numbers take a range; list the values with commas")
+    match = _RANGE.fullmatch(text)
+    if not match or "..." in text:
+        raise refuse("write a range as LOW..HIGH or LOW..HIGH:STEP, with a point for decimals")
+    low, high, step = (Decimal(part) for part in match.groups("1"))
+    if low > high:
+        raise refuse(f"the range is reversed; write {high}..{low}")
+    if step <= 0:
+        raise refuse("the step must be above 0")
+    return low, high, step if match[3] else None
+
+
+def _range(key: Key, text: str) -> _Axis:
+    low, high, given = read_range(key, text)
+    step = given or Decimal(1)
+    if low < high < low + step and not given:
+        fix = f"give one, as in {text}:{(high - low) / 4}"
+        raise _refusal(key, text, f"the default step of 1 is too long; {fix}")
+    size = int((high - low) / step) + 1
+    numbers = (low + step * index for index in range(size))
+    return _Axis(size, (int(n) if n == int(n) else float(n) for n in numbers))
+
+
+def _axis(key: Key, values: Any) -> _Axis:
+    if isinstance(values, str):
+        if not is_sweep(key, values):
+            return _Axis(1, [values])
+        parts = [
+            _range(key, part) if ".." in part and not key.names_a_file else _Axis(1, [part.strip()])
+            for part in values.split(",")
+        ]
+        chained = itertools.chain.from_iterable(part.values for part in parts)
+        return _Axis(sum(part.size for part in parts), chained)
+    if isinstance(values, range):  # len() overflows on a huge one
+        return _Axis(max(0, -((values.start - values.stop) // values.step)), values)
+    if isinstance(values, Iterable) and not isinstance(values, Collection):
+        values = list(itertools.islice(values, MAX_CELLS + 1))
+    return _Axis(len(values), values) if isinstance(values, Collection) else _Axis(1, [values])
+
+
+def _with_comma_hint(
+    error: InputError, experiment: Experiment, sweep: Mapping[str, Any]
+) -> InputError:
+    """A table typed with commas between its rows was cut into one cell per row."""
+    cut = error.key and isinstance(sweep.get(error.key), str)
+    if cut and get_origin(keys.find_key(experiment, error.key or "").kind) is tuple:
+        return InputError(f"{error} Commas sweep a key, so put ; between rows.", error.key)
+    return error
+
+
+def listed(key: Key, values: Any) -> list[Any]:
+    """The values that a sweep of one key gives, not yet validated. Too many are cut short."""
+    return list(itertools.islice(_axis(key, values).values, MAX_CELLS + 1))
+
+
+def _unset(key: Key, value: Any) -> Any:
+    """`null`, as `sim rules` prints it, for a key that by default has no value."""
+    return None if type(value) is str and value == "null" and key.field.default is None else value
+
+
+def grid(
+    experiment: Experiment,
+    sweep: Mapping[str, Any],
+    fixed: Mapping[str, Any],
+    repeats: bool = False,
+) -> list[Cell]:
+    """Every cell, validated, with the last key changing fastest. `fixed` keys apply to all."""
+    flat = keys.flatten(experiment, sweep)
+    found = {name: keys.find_key(experiment, name) for name in (*fixed, *flat)}
+    fixed = {name: _unset(found[name], value) for name, value in fixed.items()}
+    axes = {name: _axis(found[name], values) for name, values in flat.items()}
+    for name, axis in axes.items():
+        if not axis.size:
+            raise InputError(f"{name} is swept over no values; give at least one.", name)
+    if math.prod(axis.size for axis in axes.values()) > MAX_CELLS:
+        raise InputError(
+            f"the sweep of {', '.join(axes)} has more than the limit of {MAX_CELLS:,} cells; "
+            "take a longer step or fewer keys.",
+            next(iter(axes)),
+        )
+    cells: list[Cell] = []
+    seen: set[str] = set()
+    given = ([_unset(found[name], own) for own in axis.values] for name, axis in axes.items())
+    for values in itertools.product(*given):
+        try:
+            variant = experiment.changed({**fixed, **dict(zip(axes, values, strict=True))})
+        except InputError as error:
+            raise _with_comma_hint(error, experiment, sweep) from None
+        swept = {name: keys.value_of(variant, name) for name in axes}
+        if repr(swept) in seen and not repeats:
+            said = " ".join(f"{name}={shown(value)}" for name, value in swept.items())
+            raise InputError(f"the sweep gives {said} twice; keep one.", next(iter(axes)))
+        seen.add(repr(swept))
+        cells.append(Cell(swept, variant))
+    return cells

@@ -1,0 +1,133 @@
+"""A look at a workbook's XML before calamine reads its values.
+
+Calamine allocates whatever size a sheet claims, which ends the process if it is absurd. It also
+gives errors and formulas with no saved result as empty cells, and misses the merges of ODS.
+"""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from sim.core.files.archives import MAX_UNZIPPED, walk_xml
+from sim.core.files.sheets.table import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, too_large
+
+_LAST_ROW, _LAST_COLUMN = 2**24, 2**14  # of the largest sheet that a spreadsheet offers
+
+
+@dataclass
+class Marks:
+    """What calamine does not tell of a sheet. Rows and columns count from 0."""
+
+    texts: dict[tuple[int, int], str] = field(default_factory=dict)
+    merges: list[tuple[int, int, int]] = field(default_factory=list)  # row, column, rows
+    height: int = 0
+    width: int = 0
+
+
+class Survey:
+    """Malformed XML raises a LookupError or a ValueError."""
+
+    def __init__(self, path: Path, parts: dict[str, bytes]) -> None:
+        self.path, self.parts = path, parts
+        self.sheets: dict[str, Marks] = {}
+        self.cells = self.characters = 0
+        if "content.xml" in parts:
+            self._ods()
+        else:
+            self._xlsx()
+
+    def _hold(self, marks: Marks, height: int, width: int, characters: int) -> None:
+        self.cells -= marks.height * marks.width
+        marks.height, marks.width = max(marks.height, height), max(marks.width, width)
+        self.cells += marks.height * marks.width
+        self.characters += characters
+        if (
+            height > MAX_ROWS
+            or width > MAX_COLUMNS
+            or self.cells > MAX_CELLS
+            or self.characters > MAX_UNZIPPED
+        ):
+            raise too_large(self.path)
+
+    def _all(self, part: str, tag: str) -> list[Element]:
+        walk = walk_xml(self.path, self.parts.get(part, b"<none/>"))
+        return [element for done, element in walk if done and element.tag == tag]
+
+    def _xlsx(self) -> None:
+        links = self._all("xl/_rels/workbook.xml.rels", "Relationship")
+        targets = {link.get("Id"): link.get("Target", "") for link in links}
+        lengths = [_length(text) for text in self._all("xl/sharedstrings.xml", "si")]
+        for sheet in self._all("xl/workbook.xml", "sheet"):
+            target = targets[sheet.get("id")].lower().removeprefix("/").removeprefix("xl/")
+            marks = self.sheets[sheet.attrib["name"]] = Marks()
+            self._worksheet(self.parts.pop(f"xl/{target}"), marks, lengths)
+
+    def _worksheet(self, raw: bytes, marks: Marks, lengths: list[int]) -> None:
+        row = column = -1
+        for done, element in walk_xml(self.path, raw):
+            if element.tag == "row" and not done:
+                row, column = int(element.get("r", row + 2)) - 1, -1
+            elif element.tag == "c" and done:
+                row, column = _place(element.attrib["r"]) if element.get("r") else (row, column + 1)
+                kind, value = element.get("t"), element.findtext("v")
+                if len(element):
+                    size = lengths[int(value)] if kind == "s" and value else 0
+                    self._hold(marks, row + 1, column + 1, size)
+                if kind == "e":
+                    marks.texts[row, column] = value or "#N/A"
+                elif not value and kind != "str" and element.find("f") is not None:
+                    marks.texts[row, column] = f"={element.findtext('f')}"
+                element.clear()
+            elif element.tag == "mergeCell" and done:
+                corners = [_place(corner) for corner in element.attrib["ref"].split(":")]
+                marks.merges.append((*corners[0], corners[-1][0] - corners[0][0] + 1))
+
+    def _ods(self) -> None:
+        marks, row, column, rows = Marks(), 0, 0, 1
+        for done, element in walk_xml(self.path, self.parts["content.xml"]):
+            if element.tag == "table" and not done:
+                marks, row = self.sheets.setdefault(element.get("name", ""), Marks()), 0
+            elif element.tag == "table-row" and not done:
+                column, rows = 0, self._count(element, "number-rows-repeated", _LAST_ROW - row)
+            elif element.tag == "table-row":
+                row += rows
+                element.clear()
+            elif element.tag in ("table-cell", "covered-table-cell") and done:
+                columns = self._count(element, "number-columns-repeated", _LAST_COLUMN - column)
+                if len(element) or any("value" in n or n == "formula" for n in element.attrib):
+                    size = _length(element) + len(element.get("string-value", ""))
+                    size += sum(self._count(s, "c", MAX_CELLS) for s in element.iter("s"))
+                    self._hold(marks, row + rows, column + columns, size * rows * columns)
+                    if text := _unsaid(element):
+                        for down in range(row, row + rows):
+                            marks.texts |= {(down, column + n): text for n in range(columns)}
+                if (down := self._count(element, "number-rows-spanned", _LAST_ROW)) > 1:
+                    marks.merges.append((row, column, down))
+                column += columns
+
+    def _count(self, element: Element, name: str, most: int) -> int:
+        count = int(element.get(name, 1))
+        if not 0 <= count <= most:
+            raise too_large(self.path)
+        return count
+
+
+def _unsaid(cell: Element) -> str:
+    """The error or the uncomputed formula of an ODS cell."""
+    if cell.get("value-type") == "error":
+        return cell.findtext("p") or "#N/A"
+    if "formula" in cell.attrib and "value-type" not in cell.attrib and not len(cell):
+        return "=" + cell.attrib["formula"].partition("=")[2]
+    return ""
+
+
+def _length(element: Element) -> int:
+    return sum(map(len, element.itertext()))
+
+
+def _place(reference: str) -> tuple[int, int]:
+    (name, number), column = re.findall(r"^\$?([A-Z]{1,9})\$?(\d+)$", reference.upper())[0], 0
+    for letter in name:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(number) - 1, column - 1

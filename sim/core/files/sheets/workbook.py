@@ -1,0 +1,97 @@
+"""The cells of an XLSX or ODS workbook, as text."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from sim.core.errors import InputError, shown
+from sim.core.files.archives import damaged, unzip
+from sim.core.files.sheets.cells import clean
+from sim.core.files.sheets.survey import Marks, Survey
+from sim.core.files.sheets.table import Line
+from sim.core.language import later
+
+
+def read_workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[str]]:
+    """The rows of each visible sheet, and a warning for each hidden one."""
+    parts = {name.lower().replace("\\", "/"): part for name, part in unzip(path, raw).items()}
+    if "xl/workbook.xml" in parts:
+        parts = {name: part for name, part in parts.items() if name.endswith((".xml", ".rels"))}
+        parts.pop("content.xml", None)
+    elif b"spreadsheet" in parts.get("mimetype", b"") and "content.xml" in parts:
+        manifest = parts.get("meta-inf/manifest.xml", b"")
+        parts = {"content.xml": parts["content.xml"], "META-INF/manifest.xml": manifest}
+        parts["mimetype"] = b"application/vnd.oasis.opendocument.spreadsheet"
+    else:
+        raise InputError(
+            f"{path}: not a spreadsheet that can be read; save it as XLSX, ODS or CSV."
+        )
+    sheets: dict[str, list[Line]] = {}
+    warnings: list[str] = []
+    try:
+        survey = Survey(path, dict(parts))
+        book = CalamineWorkbook.from_filelike(_zipped(parts))
+        for sheet in book.sheets_metadata:
+            if sheet.visible != SheetVisibleEnum.Visible:
+                warnings.append(
+                    later("Sheet {name} is hidden, so it is left out.", name=shown(sheet.name))
+                )
+            elif sheet.typ == SheetTypeEnum.WorkSheet:
+                marks = survey.sheets[sheet.name]
+                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                sheets[sheet.name] = _lines(values, marks)
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # a panic in calamine is no Exception
+        raise damaged(path) from None
+    return sheets, warnings
+
+
+def _zipped(parts: dict[str, bytes]) -> io.BytesIO:
+    """Calamine gets the very bytes that were surveyed, less a count that it would allocate."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, part in parts.items():
+            if name == "xl/sharedstrings.xml":
+                part = re.sub(rb"""\suniqueCount\s*=\s*["'][^"']*["']""", b"", part)
+            archive.writestr(name, part)
+    packed.seek(0)
+    return packed
+
+
+def _lines(values: list[list[Any]], marks: Marks) -> list[Line]:
+    grid = [[_text(value) for value in row] for row in values]
+    grid += [[] for _ in range(marks.height - len(grid))]
+    for cells in grid:
+        cells += [""] * (marks.width - len(cells))
+    for (row, column), text in marks.texts.items():
+        grid[row][column] = clean(text)
+    filled = [any(cells) for cells in grid]
+    merged: dict[int, set[int]] = defaultdict(set)
+    for top, column, rows in marks.merges:
+        for row in range(top + 1, min(top + rows, len(grid)) if column < marks.width else 0):
+            if column in merged[row]:
+                break
+            grid[row][column] = grid[top][column]
+            merged[row].add(column)
+    return [
+        Line(row + 1, cells, frozenset(merged.get(row, ())))
+        for row, cells in enumerate(grid)
+        if filled[row] and any(cells)
+    ]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value and clean(value)
+    if isinstance(value, float):
+        return f"{value:.15g}"  # the digits that a spreadsheet shows
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        value = value.date()
+    return str(value).lower()

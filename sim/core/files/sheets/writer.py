@@ -1,0 +1,196 @@
+"""Writing tables as CSV, XLSX or ODS. Text stays text: no cell ever becomes a formula."""
+
+import csv
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.files.sheets.cells import visible
+from sim.core.files.text import write_bytes
+
+ENDINGS = (".csv", ".xlsx", ".ods")
+
+Value = str | int | float | bool | None
+Rows = list[list[Value]]
+Sheets = Mapping[str, Iterable[Sequence[object]]]
+
+_MOST_ROWS = 2**20  # of a sheet in Excel and LibreOffice
+_OPEN = "urn:oasis:names:tc:opendocument:xmlns"
+_ODS = "application/vnd.oasis.opendocument.spreadsheet"
+
+
+def write_book(path: Path, sheets: Sheets, french: bool = False) -> None:
+    """Replaces `path`, in the format that its ending names. A sheet's header is its first row
+    that is no "# comment".
+
+    A CSV file holds the sheets one under the other. In `french`, it has semicolons and decimal
+    commas, as a French spreadsheet expects.
+    """
+    write_bytes(path, book_bytes(path, sheets, french))
+
+
+def book_bytes(path: Path, sheets: Sheets, french: bool = False) -> bytes:
+    """What `write_book` would write."""
+    ending = path.suffix.lower()
+    if ending not in ENDINGS:
+        raise InputError(f"{path}: end the name with {', '.join(ENDINGS)}.", "out")
+    plain = {
+        re.sub(r"[][*?:/\\'\s]", " ", visible(name))[:31]: [list(map(_value, row)) for row in rows]
+        for name, rows in sheets.items()
+    }
+    if ending == ".csv":
+        return _csv(plain, french)
+    if any(len(rows) > _MOST_ROWS for rows in plain.values()):
+        raise InputError(f"{path}: a sheet holds {_MOST_ROWS:,} rows at most; use .csv.", "out")
+    return _xlsx(plain) if ending == ".xlsx" else _ods(plain)
+
+
+def _value(value: object) -> Value:
+    if type(value).__module__ == "numpy":
+        value = value.item()  # type: ignore[attr-defined]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, str) and not value:
+        return None
+    if value is None or type(value) in (int, bool):
+        return value  # type: ignore[return-value]
+    return visible(str(value))
+
+
+def _header(rows: Rows) -> int:
+    return next((n for n, row in enumerate(rows) if row and str(row[0])[:2] != "# "), 0)
+
+
+def _numeric(rows: Rows) -> set[int]:
+    """The columns that hold numbers. Their title and any other text are aligned with those."""
+    return {at for row in rows[:200] for at, value in enumerate(row) if type(value) in (int, float)}
+
+
+def _widths(rows: Rows) -> list[int]:
+    """In characters. A row of one cell is a note, which runs over its neighbours."""
+    widths = [4] * max(map(len, rows), default=0)
+    for row in rows[:200]:
+        for column, value in enumerate(row if len(row) > 1 else ()):
+            size = min(len(str(value or "")), 50 if isinstance(value, str) else 10)
+            widths[column] = max(widths[column], size)
+    return [width + 3 for width in widths]
+
+
+def _csv(sheets: dict[str, Rows], french: bool) -> bytes:
+    def text(value: Value) -> Value:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, str):
+            return f"'{value}" if re.match(r"(?s)\s*[-=+@].", value) else value
+        return repr(value).replace(".", ",") if french and value is not None else value
+
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=";" if french else ",")
+    for number, rows in enumerate(sheets.values()):
+        writer.writerows([[]] * bool(number) + [[text(value) for value in row] for row in rows])
+    # Excel needs the mark to read accents, and other programs are better off without it.
+    return out.getvalue().encode("utf-8" if out.getvalue().isascii() else "utf-8-sig")
+
+
+def _xlsx(sheets: dict[str, Rows]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    book, bold = Workbook(write_only=True), Font(name="Calibri", size=11, bold=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        header, numeric = _header(rows), _numeric(rows)
+        sheet.freeze_panes = f"A{header + 2}"
+        for column, width in enumerate(_widths(rows), start=1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
+        for number, row in enumerate(rows):
+            cells = [WriteOnlyCell(sheet, value) for value in row]
+            for column, (cell, value) in enumerate(zip(cells, row, strict=True)):
+                if isinstance(value, str):  # and 1-6 typed over it makes no date
+                    cell.data_type, cell.number_format = "s", "@"
+                    if column in numeric and len(row) > 1:
+                        cell.alignment = Alignment(horizontal="right")
+                if number == header:
+                    cell.font = bold
+            sheet.append(cells)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _ods(sheets: dict[str, Rows]) -> bytes:
+    widths = {name: _widths(rows) for name, rows in sheets.items()}
+    styles = "".join(
+        f'<style:style style:name="w{width}" style:family="table-column">'
+        f'<style:table-column-properties style:column-width="{2 * width}mm"/></style:style>'
+        for width in sorted({width for own in widths.values() for width in own})
+    )
+    styles += "".join(
+        f'<style:style style:name="{weight}-{side}" style:family="table-cell">'
+        f'<style:paragraph-properties fo:text-align="{side}"/>'
+        f'<style:text-properties fo:font-weight="{weight}"/></style:style>'
+        for weight in ("normal", "bold")
+        for side in ("start", "end")
+    )
+    tables = "".join(
+        f'<table:table table:name="{escape(name)}">'
+        + "".join(f'<table:table-column table:style-name="w{width}"/>' for width in widths[name])
+        + "".join(_ods_rows(rows))
+        + "</table:table>"
+        for name, rows in sheets.items()
+    )
+    spaces = " ".join(f'xmlns:{n}="{_OPEN}:{n}:1.0"' for n in ("office", "style", "table", "text"))
+    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
+    content = (
+        f'{declaration}<office:document-content {spaces} xmlns:fo="{_OPEN}:xsl-fo-compatible:1.0" '
+        f'office:version="1.2"><office:automatic-styles>{styles}'
+        "</office:automatic-styles>"
+        f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+        "</office:document-content>"
+    )
+    manifest = (
+        f'{declaration}<manifest:manifest xmlns:manifest="{_OPEN}:manifest:1.0" '
+        'manifest:version="1.2">'
+        f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{_ODS}"/>'
+        '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>'
+        "</manifest:manifest>"
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", _ODS, zipfile.ZIP_STORED)
+        archive.writestr("content.xml", content)
+        archive.writestr("META-INF/manifest.xml", manifest)
+    return out.getvalue()
+
+
+def _ods_rows(rows: Rows) -> Iterator[str]:
+    header, numeric = _header(rows), _numeric(rows)
+    for number, row in enumerate(rows):
+        yield _ods_row(row, "bold" if number == header else "normal", numeric)
+
+
+def _ods_row(row: list[Value], weight: str, numeric: set[int]) -> str:
+    cells = []
+    for column, value in enumerate(row or [None]):
+        if value is None:
+            cells.append("<table:table-cell/>")
+            continue
+        text, kind = escape(str(value)), '"string"'
+        if isinstance(value, bool):
+            kind = f'"boolean" office:boolean-value="{text.lower()}"'
+        elif not isinstance(value, str):
+            kind = f'"float" office:value="{text}"'
+        side = "end" if column in numeric and len(row) > 1 else "start"
+        style = f' table:style-name="{weight}-{side}"'
+        cells.append(
+            f"<table:table-cell{style} office:value-type={kind}><text:p>{text}</text:p>"
+            "</table:table-cell>"
+        )
+    return f"<table:table-row>{''.join(cells)}</table:table-row>"

@@ -1,0 +1,1 @@
+"""Compiled code, and what it is written with. No other package imports numba."""

@@ -1,0 +1,211 @@
+"""Speaking English or French.
+
+A message is written in English where it is used, and its French is looked up in
+`sim/french/*.toml`, which English never reads. No kernel's module may import this one.
+"""
+
+import os
+import re
+import string
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from numbers import Real
+from pathlib import Path
+from typing import Any, Self, SupportsFloat
+
+from sim.core.errors import InputError, shown
+from sim.core.language import grammar
+
+VARIABLE = "SIM_LANG"
+CATALOGUES = Path(__file__).parents[2] / "french"
+
+_SPELLINGS = {
+    **dict.fromkeys(("en", "english", "anglais"), "en"),
+    **dict.fromkeys(("fr", "french", "français", "francais"), "fr"),
+}
+_NUMBERED = re.compile(r"^(\D+?)[ _]?((?:(?<= )[A-Z])?\d[\d.-]*(?: \(\d+\))?)$")
+_chosen: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+def read(lang: object, source: str = "lang") -> str:
+    """The language that a user named: "en" or "fr". A locale such as fr_BE.UTF-8 names one too."""
+    first = re.split(r"[-_.]", lang.strip().lower())[0] if isinstance(lang, str) else ""
+    if first not in _SPELLINGS:
+        raise InputError(f"{source} must be en or fr, not {shown(lang)}.", "lang")
+    return _SPELLINGS[first]
+
+
+def current() -> str:
+    """That of the nearest `speaking`, or else of the environment, or else English."""
+    return _chosen.get() or read(os.environ.get(VARIABLE) or "en", VARIABLE)
+
+
+def french() -> bool:
+    return current() == "fr"
+
+
+@contextmanager
+def speaking(lang: object) -> Iterator[None]:
+    """Speak this language for a while. None leaves the choice as it is."""
+    token = _chosen.set(_chosen.get() if lang is None else read(lang))
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def prefer(lang: str | None) -> None:
+    """Inside `speaking`: a study's own language, which gives way to the one that was asked for."""
+    _chosen.set(_chosen.get() or lang)
+
+
+def environment() -> dict[str, str]:
+    """What makes another process, such as a notebook's kernel, speak the current language."""
+    return {VARIABLE: current()}
+
+
+@cache
+def catalogue(section: str = "") -> dict[str, str]:
+    """The French of every message, or of a `[section]` of ids, from all the files."""
+    if section:
+        return {k: v for file in _files() for k, v in file.get(section, {}).items()}
+    return {k: v for file in _files() for k, v in file.items() if isinstance(v, str)}
+
+
+@cache
+def _files() -> list[dict[str, Any]]:
+    import tomllib  # here, since `sim --help` imports this module
+
+    return [tomllib.loads(path.read_text("utf-8")) for path in sorted(CATALOGUES.glob("*.toml"))]
+
+
+def say(english: str, /, **values: Any) -> str:
+    """A message in the current language, with its `{placeholders}` filled.
+
+    Numbers are written in the language's way, and a list as "a, b and c". `{n:game|games}` agrees
+    with a number, and `{won:wins|loses}` with a boolean. `"verb::check"` reads "check" in English,
+    and lets that word have a French of its own.
+    """
+    return fill(template(english), values)
+
+
+def template(english: str) -> str:
+    """A message in the current language, with its placeholders still in it."""
+    if french() and english in catalogue():
+        return grammar.typeset(catalogue()[english])
+    return re.sub(r"^[\w ]+::", "", english)
+
+
+def fill(text: str, values: Mapping[str, Any]) -> str:
+    return _Filler().vformat(text, (), values)
+
+
+class Phrase(str):
+    """English text, as JSON needs it, that `translated` can still say in French."""
+
+    english: str
+    values: Mapping[str, Any]
+
+
+def later(english: str, /, **values: Any) -> str:
+    """As `say`, for a warning or a constant, which is made before its language is known."""
+    with speaking("en"):
+        phrase = Phrase(say(english, **values))
+    phrase.english, phrase.values = english, values
+    return phrase
+
+
+def translated(text: str) -> str:
+    """What `later` made, or fixed text such as a key's meaning, in the current language."""
+    if not french():
+        return str(text)
+    if isinstance(text, Phrase):
+        return say(text.english, **text.values)
+    return grammar.typeset(catalogue()[text]) if text in catalogue() else text
+
+
+class Name(str):
+    """An id as a sentence holds it. French messages can ask for its article, or agree with it."""
+
+    id_: str
+    kind: str
+    noun: grammar.Noun | None
+
+    def __new__(cls, id_: str, kind: str = "") -> Self:
+        noun = _noun(id_, kind) if french() else None
+        made = super().__new__(cls, noun.bare if noun else id_.replace("_", " "))
+        made.id_, made.kind, made.noun = id_, kind, noun
+        return made
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.id_,)
+
+    def __format__(self, spec: str) -> str:
+        return grammar.inflected(self.noun or grammar.Noun(str(self)), spec)
+
+
+def _noun(id_: str, kind: str) -> grammar.Noun | None:
+    """A number, or a figure's tag, follows its noun: "player3", "bikes_2", "leader A1.1"."""
+    known = catalogue("names")
+    for stem, tail in [(id_, ""), *_NUMBERED.findall(id_)]:
+        if entry := known.get(f"{kind}.{stem}") or known.get(stem):
+            noun = grammar.noun(entry)
+            return noun._replace(bare=f"{noun.bare} {tail}".rstrip())
+    return None
+
+
+def name(id_: object, kind: str = "") -> Name:
+    """The id "polar_worm" gives "polar worm" or "ver polaire". A user's own stays as it is.
+
+    An entry such as "army.fast" is for the ids of that `kind` only.
+    """
+    return Name(id_.id_, id_.kind) if isinstance(id_, Name) else Name(str(id_), kind)
+
+
+def number(value: float, spec: str = "") -> str:
+    """As `format`: 1,234.5 and 25.0% in English, 1 234,5 and 25,0 % in French."""
+    return digits(format(value, spec))
+
+
+def digits(written: str) -> str:
+    """Figures already written in the English way, in the current language's."""
+    return grammar.digits(written) if french() else written
+
+
+def listed(items: Iterable[object], either: bool = False) -> str:
+    """As in "a, b and c", or with `either` "a, b or c"."""
+    *others, last = [_Filler().format_field(item, "") for item in items] or [""]
+    if not others:
+        return last
+    ends = {"others": ", ".join(others), "last": last}
+    return say("{others} or {last}", **ends) if either else say("{others} and {last}", **ends)
+
+
+def capital(text: str) -> str:
+    """With its first letter in upper case, and the others as they are."""
+    return text[:1].upper() + text[1:]
+
+
+class _Filler(string.Formatter):
+    def format_field(self, value: Any, spec: str) -> str:
+        if isinstance(value, Name):
+            return format(name(value), spec)
+        if isinstance(value, grammar.Noun):
+            return grammar.inflected(value, spec)
+        if isinstance(value, list | tuple):
+            return listed(self.format_field(item, spec) for item in value)
+        if isinstance(value, str):
+            said = translated(value) if isinstance(value, Phrase) else value
+            return grammar.inflected(grammar.Noun(said), spec)
+        if "|" in spec:
+            return spec.split("|")[not _takes_first(value)]
+        return digits(format(value, spec)) if isinstance(value, Real) else format(value, spec)
+
+
+def _takes_first(value: Any) -> bool:
+    """True, or a count that takes the singular: in French, anything under two."""
+    if isinstance(value, bool) or not isinstance(value, SupportsFloat):
+        return bool(value)
+    return abs(float(value)) < 2 if french() else abs(float(value)) == 1

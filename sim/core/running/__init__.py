@@ -1,0 +1,1 @@
+"""Playing trials, on threads or on a cluster, and tallying them."""

@@ -1,0 +1,138 @@
+"""Playing a range of one experiment's trials, on the calling thread."""
+
+import math
+import threading
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from sim.core.experiments.experiment import Experiment
+from sim.core.kernels import events, records
+from sim.core.kernels.batch import MAX_EVENTS, Batch
+from sim.core.kernels.decorator import Kernel, Rows
+from sim.core.running.fold import MAX_WEIGHT, fold, roll_outcomes
+from sim.core.running.tally import Tally
+
+_BLOCK_VALUES = 1 << 21  # 8 MB of rows
+_MAX_OUTCOMES = 40_000  # keeps every outcome fair to 1 part in 100,000
+_ONES = np.ones(1 << 16, np.int64)
+
+
+class _Scratch(threading.local):
+    """Records that each thread keeps from one range of trials to the next."""
+
+    def __init__(self) -> None:
+        self.batch = records.new(Batch)
+        self.block = np.empty(_BLOCK_VALUES, np.int32)
+        self.states: dict[Any, Any] = {}
+
+
+_scratch = _Scratch()
+
+
+@lru_cache(maxsize=256)
+def _remember_addresses(hook: Any) -> None:
+    """numba looks a hook up by name at every call, and the other threads wait while it does."""
+    hook.get_compile_result = cache(hook.get_compile_result)
+    for compiled in hook.overloads.values():
+        compiled.library.get_pointer_to_function = cache(compiled.library.get_pointer_to_function)
+
+
+class TrialRunner:
+    """An experiment, packed and ready to play the trials of one key."""
+
+    def __init__(self, experiment: Experiment, key: int) -> None:
+        self.experiment = experiment
+        self.metrics = experiment.metrics()
+        self.key = key
+        self._engine = experiment.engine()
+        for hook in self._engine.hooks:
+            _remember_addresses(hook)
+        self.table = self._play_every_combination() if self._engine.sides else None
+        # The fewest trials worth a call, and the most that one can take.
+        self.least = 16 if self.table is None else 1 << 20
+        block = min(len(_ONES), _BLOCK_VALUES // len(self.metrics))
+        self.most = block if self.table is None else MAX_WEIGHT
+
+    def tally(self, first: int, count: int) -> Tally:
+        if self.table is None:
+            return fold(self.rows(first, count), _ONES, count, self.metrics)
+        counts = roll_outcomes(self.key, first, count, len(self.table))
+        return fold(self.table, counts, count, self.metrics)
+
+    def exact_tally(self) -> Tally | None:
+        """The tally of every combination of dice, if there are few enough to play."""
+        return (
+            None if self.table is None else fold(self.table, _ONES, len(self.table), self.metrics)
+        )
+
+    def rows(self, first: int, count: int) -> Rows:
+        """One row per trial, valid until this thread's next call."""
+        rows = _scratch.block[: count * len(self.metrics)].reshape(count, -1)
+        rows.fill(0)
+        self._play(_scratch.batch, first, rows)
+        return rows
+
+    def trace(self, trial: int, script: Sequence[int] = ()) -> "Trace":
+        """Play one trial with its events recorded. A `script` fixes its first rolls."""
+        batch = records.pack(Batch, tracing=True, script=script, script_length=len(script))
+        if self.table is not None and not script:
+            self._count_through(batch)
+            trial = int(roll_outcomes(self.key, trial, 1, len(self.table)).argmax())
+        rows = np.zeros((1, len(self.metrics)), np.int32)
+        self._play(batch, trial, rows)
+        return Trace(self, batch, rows[0].tolist())
+
+    def _count_through(self, batch: Batch) -> None:
+        batch.counted = len(self._engine.sides)
+        batch.sides[: batch.counted] = self._engine.sides
+
+    def _play_every_combination(self) -> Rows:
+        outcomes = math.prod(self._engine.sides)
+        assert outcomes <= _MAX_OUTCOMES
+        batch = _scratch.batch
+        table = np.zeros((outcomes, len(self.metrics)), np.int32)
+        self._count_through(batch)
+        try:
+            self._play(batch, 0, table)
+        finally:
+            batch.counted = batch.script_length = 0
+        return table
+
+    def _play(self, batch: Batch, first: int, rows: Rows) -> None:
+        play = self._engine.play
+        assert isinstance(play, Kernel)
+        kind = list(play.annotations.values())[1]
+        if kind not in _scratch.states:
+            _scratch.states[kind] = records.new(kind)
+        batch.key, batch.first = self.key, first
+        try:
+            play(self._engine.setup, _scratch.states[kind], batch, rows, *self._engine.hooks)
+        except Exception as error:
+            if (blamed := self._engine.blame(error, _scratch.states[kind])) is None:
+                raise
+            raise blamed from None
+
+
+def trace(experiment: Experiment, key: int, trial: int) -> "Trace":
+    return TrialRunner(experiment, key).trace(trial)
+
+
+class Trace:
+    """One trial, roll by roll."""
+
+    def __init__(self, runner: TrialRunner, batch: Batch, row: Sequence[int]) -> None:
+        labels = runner.experiment.labels()
+        noted: Any = batch.events[: min(batch.noted, MAX_EVENTS)]
+        self.events = [
+            events.decode(code, values, labels)
+            for code, values in zip(noted["code"].tolist(), noted["values"].tolist(), strict=True)
+        ]
+        self.events_left_out = max(0, int(batch.noted) - MAX_EVENTS)
+        self.scripted_rolls = int(batch.script_used)
+        self.metrics = {
+            metric.name: value if metric.scale == 1 else value / metric.scale
+            for metric, value in zip(runner.metrics, row, strict=True)
+        }

@@ -1,0 +1,1 @@
+"""The players. They read a battle, and choose."""

@@ -1,0 +1,1 @@
+"""The `mission` experiment: from its keys to a battle, and from the battle to its row."""

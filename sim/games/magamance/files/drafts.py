@@ -1,0 +1,138 @@
+"""An army as its file words it, before any value is read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from sim.core.errors import InputError, shown
+from sim.core.files.sheets import Row, Table, is_nothing
+from sim.core.language import later, names
+from sim.games.magamance.ids import MAX_MODELS, Role
+
+
+class Line(NamedTuple):
+    """The profile of a model or of a weapon."""
+
+    name: str
+    cells: Mapping[str, str]  # by the id of their title
+    row: Row | None = None  # of a spreadsheet, where a bad value is refused since it can be mended
+    moved: Mapping[str, str] = {}  # the columns that stand for some cells, on that row
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def has(self, *columns: str) -> bool:
+        return any(not is_nothing(self.text(column)) for column in columns)
+
+    @property
+    def armoured(self) -> bool:
+        return self.has("front") and not self.has("t")
+
+
+@dataclass(eq=False, frozen=True)
+class Arm:
+    """One weapon, with a profile for each way of using it."""
+
+    name: str
+    modes: tuple[Line, ...]
+    rules: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Figure:
+    line: Line
+    points: float = 0
+    arms: list[Arm] = field(default_factory=list)
+    rules: dict[str, str] = field(default_factory=dict)  # with wargear, and what describes that
+
+
+@dataclass(eq=False)
+class Entry:
+    """A unit as the file counts it: its first party of models, then any retinue."""
+
+    name: str
+    role: Role | None
+    parties: list[list[Figure]]
+    force: int = 0
+    idle_models: int = 0  # those with no profile to play, such as a building
+    idle_points: float = 0
+    joins: "Link | None" = None
+    carries: "Link | None" = None
+
+
+class Link(NamedTuple):
+    to: Entry
+    row: Row
+    column: str
+
+
+@dataclass
+class Notes:
+    """All that is not played as the file has it. Each is said once, in the order met."""
+
+    grave: dict[str, None] = field(default_factory=dict)  # repeated by every result
+    assumed: dict[str, None] = field(default_factory=dict)
+    weapons: dict[str, None] = field(default_factory=dict)
+    rules: dict[str, None] = field(default_factory=dict)
+
+    def warn(self, phrase: str) -> None:
+        self.grave[phrase] = None
+
+    def assume(self, phrase: str) -> None:
+        self.assumed[phrase] = None
+
+    def played_as(self, owner: str, written: str, played: object) -> None:
+        self.assume(
+            later(
+                "{owner}: {written} is played as {played}.",
+                owner=owner,
+                written=written,
+                played=played,
+            )
+        )
+
+    def distinct_rules(self) -> list[str]:
+        return list({names.fold(rule): rule for rule in self.rules}.values())
+
+    def warnings(self) -> list[str]:
+        found = [*self.grave, *self.assumed]
+        if self.weapons:
+            found.append(later("Weapons that are not played: {names}.", names=[*self.weapons]))
+        if rules := self.distinct_rules():
+            found.append(later("Rules and wargear that are not played: {names}.", names=rules))
+        return found
+
+
+@dataclass
+class Draft:
+    path: Path
+    name: str
+    system: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    loose_points: float = 0  # paid for no model
+    stated_points: float | None = None
+    notes: Notes = field(default_factory=Notes)
+    _models: int = 0
+
+    def enlist(self, line: Line, count: int) -> list[Figure]:
+        self._models += count
+        if self._models > MAX_MODELS:
+            raise InputError(
+                f"{self.path}: {shown(line.name)} takes the army past the limit of {MAX_MODELS} "
+                "models; make it smaller."
+            )
+        return [Figure(line) for _ in range(count)]
+
+
+def where(table: Table, line: int | None = None) -> str:
+    """A row's place, or else the header's, in a note."""
+    row = line or table.header.number
+    if table.sheet:
+        return later("sheet {sheet}, row {row}", sheet=shown(table.sheet), row=row)
+    return later("line {row}", row=row)
+
+
+def share(points: float, figures: list[Figure]) -> None:
+    for figure in figures:
+        figure.points += points / len(figures)

@@ -1,0 +1,153 @@
+"""From a model as it is written to one that the engine plays."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sim.core.language import later, name, names
+from sim.games.magamance.files import values, weapons, words
+from sim.games.magamance.files.drafts import Figure, Line, Notes
+from sim.games.magamance.files.weapons import Held
+from sim.games.magamance.ids import NO_SAVE, Kind, Skill
+from sim.games.magamance.keys.armies import Profile
+
+_FIELDS = Profile.model_fields
+_FACINGS = ("front", "side", "rear")
+_ON_FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
+_STATS = {Kind.VEHICLE: ("bs", *_FACINGS), Kind.WALKER: ("ws", "bs", "s", "i", "a", *_FACINGS)}
+# For a missing value that no other model of the unit gives: a plain soldier's, a light vehicle's.
+_USUAL = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7} | dict.fromkeys(
+    _FACINGS, 10
+)
+_DASHES = {"ws": 0, "bs": 0, "s": 1, "i": 1, "a": 0, "ld": 10}
+_GRANTS = {
+    "save": re.compile(r"(?:([2-6])\+|\+([2-6])) armou?r s", re.IGNORECASE),
+    "invulnerable": re.compile(
+        r"([2-6])\+\+? ?invul|invul\w* save of ([2-6])\+|invulnérable (?:de |à )?([2-6])\+",
+        re.IGNORECASE,
+    ),
+}
+_RIDING_SPEED = 13  # inches: cavalry that moves faster is on bikes
+
+KIND_NAMES = {
+    Kind.INFANTRY: later("unit::Infantry"),
+    Kind.JUMP_INFANTRY: later("unit::Jump infantry"),
+    Kind.BIKE: later("unit::Bike"),
+    Kind.BEAST: later("unit::Beast"),
+    Kind.MONSTER: later("unit::Monstrous creature"),
+    Kind.WALKER: later("unit::Walker"),
+    Kind.VEHICLE: later("unit::Vehicle"),
+}
+
+
+class Model(NamedTuple):
+    name: str
+    profile: Profile  # without its weapons
+    weapons: tuple[Held, ...]
+    character: bool
+    independent: bool
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.weapons))
+
+
+def stats_of(kind: Kind) -> tuple[str, ...]:
+    return _STATS.get(kind, _ON_FOOT)
+
+
+def type_words(line: Line) -> list[str]:
+    """Of "Infantry (Character, Line)"."""
+    return words.items(re.sub(r"[()/]", ",", line.text("type")))
+
+
+def _kind(figure: Figure, notes: Notes) -> tuple[Kind, list[str]]:
+    """With the words of its type that are special rules."""
+    line, kinds, rules = figure.line, [], []
+    for word in type_words(line):
+        if found := words.meaning("kinds", word):
+            kinds.append(Kind.parse(found))
+        elif found := words.meaning("near_kinds", word):
+            near, *skills = found.split()
+            kinds.append(Kind.parse(near))
+            rules += skills
+            notes.played_as(line.name, word, [KIND_NAMES[kinds[-1]], *map(name, skills)])
+        elif not words.meaning("roles", word) and word != line.name:
+            rules.append(word)
+    if line.armoured or (Kind.VEHICLE in kinds and not line.has("t")):
+        return Kind.WALKER if Kind.WALKER in kinds or line.has("ws") else Kind.VEHICLE, rules
+    kind = max((kind for kind in kinds if kind < Kind.WALKER), default=Kind.INFANTRY)
+    speed = re.match(r"\d{1,2}", line.text("move"))
+    if kind == Kind.BEAST and speed and int(speed[0]) > _RIDING_SPEED:
+        kind = Kind.BIKE
+        notes.played_as(line.name, line.text("type"), KIND_NAMES[kind])
+    if kind == Kind.INFANTRY and any(map(_is_jump_pack, figure.rules)):
+        kind = Kind.JUMP_INFANTRY
+    return kind, rules
+
+
+def _is_jump_pack(gear: str) -> bool:
+    return words.meaning("marks", gear) == "jump_pack" or words.singular(gear).endswith("jump_pack")
+
+
+def _usual(column: str, mates: Iterable[Figure]) -> int:
+    given = [m.line.text(column) for m in mates if re.fullmatch("[1-9]|10", m.line.text(column))]
+    return int(max(given, key=given.count)) if given and column not in _FACINGS else _USUAL[column]
+
+
+def _saves(figure: Figure, notes: Notes) -> tuple[dict[str, int], set[str]]:
+    """Both saves, and the wargear whose description gives one."""
+    line, read = figure.line, set()
+    armour, special = values.saves(line, "save", notes)
+    found = {
+        "save": armour,
+        "invulnerable": min(special, *values.saves(line, "invulnerable", notes)),
+    }
+    for gear, description in figure.rules.items():
+        for column, pattern in _GRANTS.items():
+            if granted := pattern.search(description):
+                read.add(gear)
+                save = int(next(filter(None, granted.groups())))
+                if save < found[column]:
+                    found[column] = save
+                    played = later("{title} {text}", title=values.TITLES[column], text=f"{save}+")
+                    notes.played_as(line.name, gear, played)
+    if not line.text("save"):
+        values.assume(line, "save", "-" if found["save"] == NO_SAVE else f"{found['save']}+", notes)
+    return found, read
+
+
+def read_model(figure: Figure, mates: list[Figure], notes: Notes) -> Model:
+    """`mates` are the models of its unit, from which a missing value is taken."""
+    line, (kind, rules) = figure.line, _kind(figure, notes)
+    stats: dict[str, Any] = {
+        stat: values.whole(line, stat, _FIELDS[stat], _usual(stat, mates), notes, _DASHES.get(stat))
+        for stat in stats_of(kind)
+    }
+    read: set[str] = set()
+    if kind < Kind.WALKER:
+        saves, read = _saves(figure, notes)
+        stats |= saves
+    elif seats := re.search(r"\d{1,3}", line.text("capacity")):
+        stats["capacity"] = min(int(seats[0]), 60)
+    unplayed = {"hull": later("profile::Hull Points"), "move": later("profile::Move")}
+    notes.rules |= {title: None for column, title in unplayed.items() if line.has(column)}
+    skills, marks = set(), set()
+    for rule in [*rules, *figure.rules]:
+        if skill := words.meaning("skills", rule):
+            skills.add(skill)
+        elif mark := words.meaning("marks", rule):
+            marks.add(mark)
+        elif rule not in read and not (_is_jump_pack(rule) and kind == Kind.JUMP_INFANTRY):
+            notes.rules[rule] = None
+        if "krak" in names.fold(rule) and skill:  # listed with the frag grenades
+            notes.weapons["Krak Grenades"] = None
+    for arm in figure.arms:
+        named = (words.meaning("skills", mode.name) for mode in arm.modes)
+        skills |= {skill for skill in named if skill == "assault_grenades"}
+    held = weapons.equip(figure.arms, stats.get("s", 1), kind, notes)
+    if not figure.arms:
+        notes.assume(later("{model} has no weapon in the file.", model=line.name))
+    known = tuple(skill for skill in Skill.ids() if skill in skills)
+    profile = Profile(type=kind, points=round(figure.points, 9), rules=known, **stats)
+    leads = bool(marks & {"independent", "character"})
+    return Model(line.name, profile, tuple(held), leads, "independent" in marks)

@@ -1,0 +1,142 @@
+"""The weapons of a spreadsheet, and the models that its rows give them to."""
+
+import difflib
+import math
+import re
+
+from sim.core.errors import shown
+from sim.core.files.sheets import Row, Table, is_nothing
+from sim.core.language import later
+from sim.games.magamance.files import words
+from sim.games.magamance.files.drafts import Arm, Figure, Line, Notes
+from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, NO_SAVE
+from sim.games.magamance.keys.armies import STOCK, Weapon
+
+# Where a weapon is on its bearer's row, a second F or Type is the weapon's.
+_INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
+
+_MOST_ARMS = 4 * MAX_GUNS
+_MODE = re.compile(r" ?(?:\(| [-–:] ).*")  # as in "Missile launcher (frag)"
+
+
+def claim_type(table: Table) -> None:
+    """In a table of models, a lone Type that follows a weapon's range is the weapon's."""
+    columns = table.columns
+    if _INLINE["type"] not in columns and columns.get("type", 0) > columns.get("range", math.inf):
+        columns[_INLINE["type"]] = columns.pop("type")
+
+
+def _listed(row: Row, column: str) -> str:
+    """A line break in a cell parts two items."""
+    return row.typed[row.table.columns[column]].replace("\n", "; ") if row.text(column) else ""
+
+
+def _line(row: Row, name: str, inline: bool) -> Line:
+    moved = {c: own for c, own in _INLINE.items() if inline or own in row.table.columns}
+    columns = ("range", "s", "ap", "type", "shots", *["rules"] * (not inline))
+    return Line(name, {c: row.text(moved.get(c, c)) for c in columns}, row, moved)
+
+
+def _stand_in(name: str, id_: str) -> Line:
+    weapon = Weapon.model_validate(STOCK["weapons"][id_])
+    melee = str(weapon.type) == "melee"
+    cells = {
+        "range": "-" if melee else f"{weapon.range:g}",
+        "s": "-" if melee else str(weapon.strength),
+        "ap": "-" if weapon.ap == NO_SAVE else str(weapon.ap),
+        "type": ", ".join([f"{weapon.type} {weapon.shots}", *weapon.rules]),
+    }
+    return Line(name, cells)
+
+
+class Rack:
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+        self.lines: dict[str, Line] = {}
+        self.modes: dict[str, list[Line]] = {}
+        self.stock = {words.singular(s): id_ for s, id_ in words.spellings("armoury").items()}
+
+    def add(self, table: Table) -> None:
+        column = next((c for c in ("weapons", "name", "model") if c in table.columns), None)
+        if column is None:
+            raise table.error("no column names the weapons; add one, titled Weapon or Arme.")
+        for row in table.rows:
+            if sum(map(bool, row.cells)) > 1:  # a lone cell is a heading
+                self.learn(row, column)
+
+    def learn(self, row: Row, column: str) -> None:
+        """The weapon that this row describes, and names in `column`."""
+        line = _line(row, row.read(column, words.tidy), inline=False)
+        kept = self.lines.setdefault(words.singular(line.name), line)
+        if kept.cells != line.cells:
+            raise row.error(f"{shown(line.name)} has two profiles; rename one.", column)
+        if len(self.lines) > MAX_ENTRIES:
+            raise row.error(f"past the limit of {MAX_ENTRIES} weapons; remove some.", column)
+        if kept is line:
+            self.modes.setdefault(words.singular(_MODE.sub("", line.name)), []).append(line)
+
+    def _find(self, name: str) -> Arm | None:
+        key = words.singular(name)
+        if key in self.lines or key in self.modes:
+            return Arm(name, (self.lines[key],) if key in self.lines else tuple(self.modes[key]))
+        if key not in self.stock:
+            return None
+        self.notes.warn(
+            later("{weapon} has no profile in the file: a stand-in is used.", weapon=name)
+        )
+        return Arm(name, (_stand_in(name, self.stock[key]),))
+
+    def _named(self, text: str) -> list[tuple[int | None, str, Arm | None]]:
+        """How many of what, for each item of a cell."""
+        found = []
+        for item in [text] if words.singular(text) in self.lines else words.items(text):
+            whole = words.singular(item) in self.lines or words.meaning("skills", item)
+            for part in [item] if whole else re.split(r" ?\+ | (?:et|and|&|/) |\+(?=[^\d)])", item):
+                number, name = words.multiple(part.strip())
+                if words.singular(part) in self.lines:
+                    number, name = None, part.strip()
+                found += [(number, name, self._find(name))] * (not is_nothing(name))
+        return found
+
+    def _give(self, arm: Arm, number: int | None, figures: list[Figure]) -> None:
+        """In a row of troopers, "2 flamers" are for two of them. Otherwise they are for each."""
+        if number and len(figures) > 1 and not figures[0].line.armoured:
+            turn = sorted(figures, key=lambda figure: len(figure.arms))
+            bearers = [turn[place % len(turn)] for place in range(number)]
+        else:
+            bearers = figures * (number or 1)
+        for figure in bearers:
+            figure.arms += [arm] * (len(figure.arms) < _MOST_ARMS)
+
+    def hand(self, name: str, figures: list[Figure]) -> None:
+        """One that was learnt."""
+        self._give(Arm(name, (self.lines[words.singular(name)],)), None, figures)
+
+    def issue(self, row: Row, figures: list[Figure]) -> None:
+        """The weapons that a row names, or that it describes."""
+        if any(row.text(column) for column in ("range", "ap", *_INLINE.values())):
+            number, name = words.multiple(words.tidy(row.text("weapons")))
+            line = _line(row, name or "?", inline=True)
+            if line.has("range", "ap", "s", "type"):
+                self.lines.setdefault(words.singular(name), line)
+                self._give(Arm(name, (line,)), number, figures)
+                return
+        for number, name, arm in self._named(_listed(row, "weapons")):
+            if arm:
+                self._give(arm, number, figures)
+            elif re.search("grenade|bomb", name, re.IGNORECASE):
+                for figure in figures:
+                    figure.rules[name] = ""
+            else:
+                close = difflib.get_close_matches(words.singular(name), self.lines, 1)
+                hint = f" Did you mean {shown(self.lines[close[0]].name)}?" if close else ""
+                cause = "has no profile; add it to the table of weapons, or move it to Wargear."
+                raise row.error(f"{shown(name)} {cause}{hint}", "weapons")
+
+    def endow(self, row: Row, figures: list[Figure]) -> None:
+        """A row's special rules and wargear."""
+        rules = words.items(_listed(row, "rules"))
+        for number, name, arm in self._named(_listed(row, "gear")):
+            self._give(arm, number, figures) if arm else rules.append(name)
+        for figure in figures:
+            figure.rules |= {rule: rule for rule in rules if not is_nothing(rule)}

@@ -1,0 +1,230 @@
+"""Finding models somewhere to stand, and putting a whole unit down."""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.dice import note, word
+from sim.core.kernels.events import event, tenths
+from sim.core.kernels.intrinsics import copy
+from sim.core.kernels.lanes import WIDTH, before, load
+from sim.core.kernels.spans import span
+from sim.games.magamance.ids import NOBODY, Party, Special
+from sim.games.magamance.rules import bases, sight
+from sim.games.magamance.rules.state import Battle, Berth, Model, Place, Unit
+from sim.games.magamance.rules.units import around, locate, nearest_enemy, nth, special
+from sim.tabletop.geometry import heading, within
+from sim.tabletop.ground import GATE, SOLID
+from sim.tabletop.paths import CLEARANCE
+from sim.tabletop.rects import Zone, contains, distance_to, parts, set_rect
+from sim.tabletop.sight import BASE_RADIUS
+from sim.tabletop.table import any_at, found, gather
+
+DEPLOYS = event(
+    "deploys",
+    "{who} is placed at ({x}, {y})",
+    who="fighter",
+    x=tenths,
+    y=tenths,
+    side="side",
+    profile="profile",
+    size=tenths,  # its base, across
+)
+
+KEEP_AWAY = 1.0  # inches from an enemy's base, outside an assault
+NUDGES = 19  # two rings of the spiral
+
+_RINGS = 20
+_ROUNDING = 0.001
+_WIDEST = 2.0  # a base's radius
+
+
+def _honeycomb(rings: int) -> list[tuple[float, float]]:
+    """Points 1 apart, nearest to the origin first."""
+    steps = range(-rings, rings + 1)
+    cells = sorted((q * q + q * r + r * r, q, r) for q in steps for r in steps)
+    return [(q + r / 2, r * 0.8661) for far, q, r in cells if 4 * far <= 3 * rings * rings]
+
+
+SPIRAL_X, SPIRAL_Y = (np.array(axis) for axis in zip(*_honeycomb(_RINGS), strict=True))
+
+
+@inline_kernel
+def warded(battle: Battle, unit: Unit) -> bool:
+    """The teleporter destroys any of its models that comes near."""
+    return special(battle, Special.TELEPORTER) and unit.side == Party.DEFENDER
+
+
+@inline_kernel
+def barred(battle: Battle, unit: Unit) -> int:
+    """The terrain that it will not enter. Defenders shun a teleporter, unless they flee."""
+    return SOLID | GATE * (warded(battle, unit) and not unit.fleeing)
+
+
+@kernel
+def is_open(battle: Battle, traits: int, x: float, y: float) -> bool:
+    on_the_table = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
+    return on_the_table and not any_at(battle.table, traits, x, y, CLEARANCE)
+
+
+@kernel
+def lift(battle: Battle, unit: Unit) -> None:
+    for rank in range(unit.alive):
+        bases.lift(battle.bases, unit.lead + rank)
+
+
+@kernel
+def survey(
+    battle: Battle, unit: Unit, x: float, y: float, radius: float, away: float, shunned: int
+) -> None:
+    """To stand a unit's models within a circle, and `away` inches from enemy bases."""
+    near, table, traits = battle.near, battle.table, barred(battle, unit)
+    near.x, near.y, near.radius, near.shunned = x, y, radius, shunned
+    pieces = count = found_traits = 0
+    for index in range(
+        gather(table, traits | shunned, x - radius, y - radius, x + radius, y + radius)
+    ):
+        piece = found(table, index)
+        near.pieces[pieces] = piece.number
+        pieces += contains(piece.rect, x, y, radius + CLEARANCE)
+        found_traits |= piece.traits
+    near.piece_count, near.barred = pieces, traits * (found_traits & traits != 0)
+    for index in range(around(battle, 0, battle.unit_count, x, y, radius + _WIDEST + away)):
+        other = battle.units[battle.found[index]]
+        margin, rank = away * (other.side != unit.side), 0
+        while rank < other.alive and other.number != unit.number:
+            obstacle = near.obstacles[count]
+            obstacle.first, obstacle.margin = other.lead + rank, margin
+            close = bases.overlapped(battle.bases, obstacle.first, radius + _WIDEST + margin, x, y)
+            obstacle.used = close & before(other.alive - rank)
+            count, rank = count + (obstacle.used != 0), rank + WIDTH
+    for rank in range(0, unit.alive, WIDTH):
+        obstacle, count = near.obstacles[count], count + 1
+        obstacle.first, obstacle.used = unit.lead + rank, before(unit.alive - rank)
+        obstacle.margin = 0.0
+    near.obstacle_count = count
+
+
+@inline_kernel
+def fits(battle: Battle, radius: float, x: float, y: float) -> bool:
+    """For a lifted base of the unit last surveyed."""
+    near, touched = battle.near, 0
+    for other in span(near.obstacles, 0, near.obstacle_count):
+        touched |= other.used & bases.overlapped(
+            battle.bases, other.first, radius + other.margin, x, y
+        )
+    for index in range(near.piece_count):
+        touched |= contains(battle.table.pieces[near.pieces[index]].rect, x, y, CLEARANCE)
+    inside = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
+    return (touched == 0) & inside & within(x - near.x, y - near.y, near.radius)
+
+
+@inline_kernel
+def _nudged_within(x: float, y: float, nudge: float, radius: float) -> int:
+    """Bits of the first `NUDGES` points of a spiral around (x, y) that are near the origin."""
+    near = 0
+    for block in range(NUDGES // WIDTH + 1):
+        first = block * WIDTH
+        dx, dy = load(SPIRAL_X, first) * nudge + x, load(SPIRAL_Y, first) * nudge + y
+        near |= (dx * dx + dy * dy < radius * radius) << first
+    return near & (1 << NUDGES) - 1
+
+
+@kernel
+def likely_nudges(
+    battle: Battle, model: Model, x: float, y: float, nudge: float, inches: float
+) -> int:
+    """Those points around (x, y) that are worth trying. It only leaves out what cannot fit."""
+    near, stood, radius = battle.near, battle.bases, model.kit.radius
+    likely = _nudged_within(x - model.x, y - model.y, nudge, inches + _ROUNDING)
+    for other in span(near.obstacles, 0, near.obstacle_count * (likely != 0)):
+        room = radius + other.margin
+        close = other.used & bases.overlapped(stood, other.first, room + 2 * abs(nudge), x, y)
+        while close:
+            slot = word(other.first + trailing_zeros(close))
+            apart = room + stood.radius[slot] - bases.GRAZE - _ROUNDING
+            likely &= ~_nudged_within(x - stood.x[slot], y - stood.y[slot], nudge, apart)
+            close &= close - 1
+    return likely
+
+
+@inline_kernel
+def stand(battle: Battle, model: Model, x: float, y: float) -> None:
+    model.x, model.y = x, y
+    bases.put(battle.bases, model.slot, x, y, model.kit.radius)
+
+
+@kernel
+def berth_in(battle: Battle, unit: Unit, zone: Zone, reach: float, clearance: float) -> Berth:
+    berth = battle.berth
+    copy(berth.zone, zone)
+    berth.reach, berth.clearance = reach, clearance
+    berth.pitch = battle.sides[unit.side].doctrine.spacing
+    return berth
+
+
+@kernel
+def berth_around(battle: Battle, x: float, y: float, reach: float, pitch: float) -> None:
+    berth = battle.berth
+    berth.zone.count, berth.reach, berth.clearance, berth.pitch = 1, reach, 0.0, pitch
+    set_rect(berth.zone.rects[0], x, y, 0.0, 0.0)
+
+
+@kernel
+def _in_berth(berth: Berth, radius: float, x: float, y: float) -> bool:
+    if berth.clearance and within(x, y, berth.clearance + radius):
+        return False
+    for rect in parts(berth.zone):
+        if berth.reach:
+            if distance_to(rect, x, y) <= berth.reach:
+                return True
+        elif contains(rect, x, y, -min(radius, rect.half_width, rect.half_depth)):
+            return True
+    return False
+
+
+@kernel
+def face_enemy(battle: Battle, unit: Unit) -> None:
+    number, _ = nearest_enemy(battle, unit.side, unit.x, unit.y)
+    x, y = (0.0, 0.0) if number == NOBODY else (battle.units[number].x, battle.units[number].y)
+    unit.facing_x, unit.facing_y = heading(x - unit.x, y - unit.y)
+
+
+@kernel
+def try_places(battle: Battle, unit: Unit, x: float, y: float) -> int:
+    """Stand models in `battle.berth`, as near (x, y) as there is room, and count those that fit."""
+    berth, rank = battle.berth, 0
+    # The sides fill mirror images, so that neither gains by the order of the points.
+    step = (1 + berth.pitch) * (1 - 2 * unit.side)
+    lift(battle, unit)
+    survey(battle, unit, x, y, _RINGS * abs(step), KEEP_AWAY, 0)
+    for point in range(len(SPIRAL_X)):
+        model = nth(battle, unit, rank)
+        px, py = x + SPIRAL_X[point] * step, y + SPIRAL_Y[point] * step
+        if _in_berth(berth, model.kit.radius, px, py) and fits(battle, model.kit.radius, px, py):
+            stand(battle, model, px, py)
+            rank += 1
+            if rank == unit.alive:
+                break
+    return rank
+
+
+@kernel
+def appear(battle: Battle, unit: Unit) -> None:
+    unit.place = Place.TABLE
+    locate(battle, unit)
+    face_enemy(battle, unit)
+    unit.shelter = sight.cover_at(battle.table, unit.x, unit.y)
+    for rank in range(unit.alive * battle.fate.tracing):
+        model = nth(battle, unit, rank)
+        size = 2 * model.kit.radius
+        note(battle.fate, DEPLOYS, model.label, model.x, model.y, unit.side, model.profile, size)
+
+
+@kernel
+def put_down(battle: Battle, unit: Unit, x: float, y: float) -> bool:
+    """All of the unit, or none of it."""
+    if try_places(battle, unit, x, y) < unit.alive:
+        return False
+    appear(battle, unit)
+    return True

@@ -1,0 +1,113 @@
+"""Who sees whom, and in what cover."""
+
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.lanes import WIDTH, before
+from sim.games.magamance.ids import NO_SAVE, Kind, Skill
+from sim.games.magamance.rules import bases
+from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.units import armoured, everyone, has, nth, on_table
+from sim.tabletop.ground import COVER, OPAQUE, SOLID
+from sim.tabletop.rects import contains, crosses
+from sim.tabletop.table import Piece, Table, containing, crossed, found, gather, having
+
+_LEANING = 2.0  # a firer this near a piece shoots past it
+
+
+@inline_kernel
+def cover_of(piece: Piece) -> int:
+    """Its cover save, which `deployment` keeps in a field left for the game's use."""
+    return piece.flag
+
+
+@kernel
+def cover_at(table: Table, x: float, y: float) -> int:
+    save = NO_SAVE
+    for index in range(gather(table, COVER, x, y, x, y)):
+        piece = found(table, index)
+        save = min(save, cover_of(piece) if contains(piece.rect, x, y) else NO_SAVE)
+    return save
+
+
+@kernel
+def sees(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Terrain that can be entered hides what is behind it, not what is in it."""
+    for shelf in range(table.shelves_used):
+        walls = crossed(table, shelf, having(table, shelf, OPAQUE), ax, ay, bx, by, 0.0)
+        open_ = walls & ~having(table, shelf, SOLID)
+        entered = containing(table, shelf, open_, ax, ay, 0.0)
+        if walls & ~(entered | containing(table, shelf, open_, bx, by, 0.0)):
+            return False
+    return True
+
+
+@kernel
+def in_view(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """A glance, for choosing a target. Each model checks for itself as it fires."""
+    one, other = nth(battle, unit, unit.alive - 1), nth(battle, target, target.alive - 1)
+    return sees(battle.table, unit.x, unit.y, target.x, target.y) or sees(
+        battle.table, one.x, one.y, other.x, other.y
+    )
+
+
+@inline_kernel
+def _around(table: Table, traits: int, x: float, y: float, target: Unit, margin: float) -> int:
+    """Gather the pieces within `margin` of the box from (x, y) to the target."""
+    west, east = min(x, target.x) - margin, max(x, target.x) + margin
+    south, north = min(y, target.y) - margin, max(y, target.y) + margin
+    return gather(table, traits, west, south, east, north)
+
+
+@kernel
+def in_plain_view(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Nothing could hide any model of one from any of the other."""
+    table, margin, hidden = battle.table, max(unit.spread, target.spread), False
+    for index in range(_around(table, OPAQUE, unit.x, unit.y, target, margin)):
+        hidden |= crosses(found(table, index).rect, unit.x, unit.y, target.x, target.y, margin)
+    return not hidden
+
+
+@kernel
+def _terrain_cover(battle: Battle, target: Unit, x: float, y: float) -> int:
+    table, covered, best, rank = battle.table, 0, NO_SAVE, 0
+    count = _around(table, COVER, x, y, target, target.spread)
+    while rank < target.alive:
+        first, used, sheltered = target.lead + rank, before(target.alive - rank), 0
+        for index in range(count):
+            piece = found(table, index)
+            within = bases.inside(battle.bases, first, piece.rect) & used
+            beyond = bases.behind(battle.bases, first, piece.rect, x, y) & used
+            beyond *= not contains(piece.rect, x, y, _LEANING)
+            save = cover_of(piece) - piece.material * (within != 0)  # 1 in a smoking ruin
+            best = min(best, save if within | beyond else NO_SAVE)
+            sheltered |= (within | beyond) * (save < NO_SAVE)
+        covered, rank = covered + lanes.count(sheltered), rank + WIDTH
+    return best if 2 * covered >= target.alive else NO_SAVE
+
+
+@kernel
+def _screened(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Another unit stands in between. Only a large model hides a large one."""
+    dx, dy, screened = target.x - unit.x, target.y - unit.y, False
+    squared = dx * dx + dy * dy
+    for other in everyone(battle):
+        x, y = other.x - unit.x, other.y - unit.y
+        along, aside = x * dx + y * dy, x * dy - y * dx
+        if (along > 0) & (along < squared) & (aside**2 <= (0.7 * other.spread) ** 2 * squared):
+            third = other.number != unit.number and other.number != target.number
+            large = other.kind >= Kind.MONSTER or target.kind < Kind.MONSTER
+            screened |= third & large & on_table(other)
+    return screened
+
+
+@kernel
+def cover_save(battle: Battle, unit: Unit, target: Unit) -> int:
+    """Half of the target must be covered."""
+    save = _terrain_cover(battle, target, unit.x, unit.y)
+    if save > battle.laws.base.cover and _screened(battle, unit, target):
+        save = battle.laws.base.cover
+    if target.boosted:
+        save = min(save, 4 if armoured(target) else 3)
+    if save < NO_SAVE:
+        save -= has(target.own_rules, Skill.STEALTH)
+    return max(save - (target.pinned > 0), 2)

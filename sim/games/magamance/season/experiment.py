@@ -1,0 +1,218 @@
+"""The `magamance` experiment."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+
+from pydantic import create_model, model_validator
+
+from sim.core.experiments import dice_tables
+from sim.core.experiments.experiment import Engine, Metric
+from sim.core.experiments.settings import FileName, Legal, group, stand_in
+from sim.core.language import later
+from sim.games.magamance import lists
+from sim.games.magamance.experiments import fielding, warnings
+from sim.games.magamance.experiments.mission import SIDES, check_stock
+from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS
+from sim.games.magamance.keys.battle import BattleSettings, known
+from sim.games.magamance.keys.league import (
+    MAX_EVENINGS,
+    MAX_HQ_ADVANTAGES,
+    MAX_PLAYERS,
+    Battles,
+    LeagueRules,
+    LeagueRulings,
+    Player,
+    Tier,
+)
+from sim.games.magamance.keys.missions import BattleRulings, SharedRules
+from sim.games.magamance.season import odds, sectors
+from sim.games.magamance.season.odds import OddsName
+
+if TYPE_CHECKING:
+    from sim.core.experiments.options import Plan
+    from sim.core.running.work import Watcher
+    from sim.games.magamance.season.fit import Fit
+
+PLAYERS = [f"player{number}" for number in range(1, MAX_PLAYERS + 1)]
+
+# Keys that bear on a season only through its battles.
+_OF_BATTLES = (
+    "base",
+    "terrain",
+    "doctrine",
+    "doctrines",
+    "profiles",
+    "weapons",
+    "rules.missions",
+    *(f"rules.{key}" for key in SharedRules.model_fields),
+    *(f"rulings.{key}" for key in BattleRulings.model_fields),
+)
+
+if TYPE_CHECKING:
+    from sim.core.experiments.options import Plan
+    from sim.core.running.work import Watcher
+
+    _Entrants = BattleSettings
+else:
+    _Entrants = create_model(
+        "Entrants", __base__=BattleSettings, **{name: (Player, group(Player)) for name in PLAYERS}
+    )
+
+
+class Magamance(_Entrants):
+    """A whole season. `win.playerN` is for victory points; `top_*` are the other three rankings.
+
+    Attendance, armies, the map and the players' choices are stand-ins.
+    """
+
+    name: ClassVar[str] = "magamance"
+    default_trials: ClassVar[int] = 20_000
+
+    players: int = stand_in("How many players", 8, ge=2, le=MAX_PLAYERS)
+    evenings: int = stand_in("Club evenings in the season", 20, ge=1, le=MAX_EVENINGS)
+    attendance: float | None = stand_in(
+        "Chance that a player comes; by default drawn for each", None, ge=0, le=1
+    )
+    least_attendance: float = stand_in(
+        "The lowest that is drawn; the highest is 1", 0.5, ge=0, le=1
+    )
+    points: int = stand_in("Army points of each player", 1500, ge=250, le=2500)
+    battles: Battles = stand_in("Drawn from fitted odds, or played in full", Battles.ODDS)
+    draws: float | None = stand_in(
+        "Chance of a draw with battles=odds; by default as fitted", None, ge=0, le=1
+    )
+    odds: Annotated[OddsName, FileName, Legal("shipped, or a file from sim fit")] = stand_in(
+        "The fitted odds", odds.SHIPPED
+    )
+    doctrine: Annotated[str, Legal("one of doctrines")] = stand_in(
+        "How the bots play, with battles=played", "objective"
+    )
+    rules: LeagueRules = group(LeagueRules)
+    rulings: LeagueRulings = group(LeagueRulings)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        vars(self)["doctrine"] = known(self.doctrine, self.doctrines, "doctrine")
+        check_stock(self)
+        for tier in Tier.ids():
+            self.missions_of(tier)
+        for army in self.armies:
+            lists.army_list(self, army, 0)
+        for name, player in zip(PLAYERS, self.entrants(), strict=False):
+            army = fielding.army(player.army, ["random", *self.armies], f"{name}.army")
+            vars(self)[name] = player.model_copy(update={"army": army})
+        self.stocked()
+        self.fielded()
+        return self
+
+    def entrants(self) -> list[Player]:
+        return [getattr(self, name) for name in PLAYERS[: self.players]]
+
+    def stocked(self) -> Self:
+        """With the profiles and weapons of the armies that come from files."""
+        return fielding.stocked(self, self._chosen())
+
+    def _chosen(self) -> dict[str, str]:
+        return {f"{name}.army": getattr(self, name).army for name in PLAYERS[: self.players]}
+
+    def fielded(self) -> dict[str, str]:
+        """The armies that a player may draw, then those from files, by their name in the odds."""
+        return fielding.of_a_season(self.armies, self._chosen())
+
+    def missions_of(self, tier: str) -> list[str]:
+        """By face of the die."""
+        key, table = f"rules.tiers.{tier}.missions", getattr(self.rules.tiers, tier).missions
+        return dice_tables.by_face(table, lambda name: known(name, self.rules.missions, key))
+
+    def units(self, army: str) -> list[lists.Listed]:
+        """Enough for the largest list of the season. Drawn battles need only the named units."""
+        most = max(self.points, self.rules.alone, self.rules.allied)
+        if self.battles == Battles.PLAYED:
+            most = min(
+                round(1.6 * most * (1 + MAX_HQ_ADVANTAGES * self.rulings.hq_advantage)),
+                2 * MAX_POINTS,
+            )
+        return lists.army_list(self, army, 0.98 * most)
+
+    def metrics(self) -> Sequence[Metric]:
+        players = PLAYERS[: self.players]
+        found = [Metric(name, rate=True) for name in (*(f"win.{p}" for p in players), "tie")]
+        for ranking in ("top_attendance", "top_player", "top_progress"):
+            found += [
+                Metric(f"{ranking}.{who}", rate=True, detail=True) for who in (*players, "tie")
+            ]
+        for name in ("points", "games", "territories"):
+            found += [Metric(f"{name}.{player}", signed=name == "points") for player in players]
+        found += [Metric(f"played.{tier}") for tier in Tier]
+        found += [Metric(name, rate=True) for name in ("any_hq", "any_resistance", "leader_holds")]
+        return [*found, Metric("skills", scale=self.players)]
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        units = list[str]()
+        for army in self.fielded().values():
+            names = [unit.name for unit in self.units(army)]
+            units += names + [""] * (MAX_UNITS - len(names))
+        return {
+            "player": PLAYERS,
+            "territory": sectors.NAMES,
+            "mission": list(self.rules.missions),
+            "side": SIDES,
+            "army": list(self.fielded()),
+            "unit": units,
+        }
+
+    def warnings(self) -> Sequence[str]:
+        changed, stocked = self.departures(), self.stocked()
+        units = {name: lists.army_list(self, army, 0) for name, army in self.fielded().items()}
+        stand_ins = [unit for army in self.armies for unit in units[army]]
+        found = warnings.unplayed(self, list(self.rules.missions), stand_ins)
+        fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
+        found += fielding.in_a_season(
+            self.fielded(), self.points, None if played else fitted.losses
+        )
+        missions = list(dict.fromkeys(m for tier in Tier.ids() for m in self.missions_of(tier)))
+        for name, own in units.items():
+            found += warnings.of_a_league_army(stocked, missions, name, own)
+        if absent := [key for key in changed if key.partition(".")[0] in PLAYERS[self.players :]]:
+            found.append(
+                later(
+                    "{key} is not used: there are only {n} players.", key=absent[0], n=self.players
+                )
+            )
+        if played:
+            unused = later("draws is not used with battles=played.")
+            return found + [unused] * (self.draws is not None)
+        groups = tuple(f"{group}." for group in (*_OF_BATTLES, "armies"))
+        stale = [
+            key for key in changed if f"{key}.".startswith(groups) and self.odds == odds.SHIPPED
+        ]
+        stale += [name for name in self.armies if name not in fitted.losses]
+        stale += [name for name in self.rules.missions if name not in fitted.missions]
+        if stale:
+            found.append(
+                later(
+                    "The odds were not fitted with {keys}. Use battles=played, or `sim fit` and "
+                    "odds=FILE.",
+                    keys=", ".join(stale[:3]),
+                )
+            )
+        return found
+
+    def unread(self) -> Sequence[str]:
+        by_mode = (
+            ("draws", "rulings.veteran_effect")
+            if self.battles == Battles.PLAYED
+            else (*_OF_BATTLES, "armies")
+        )
+        return [*PLAYERS[self.players :], *by_mode]
+
+    def engine(self) -> Engine:
+        from sim.games.magamance.season import packing
+
+        return packing.engine(self.stocked())
+
+    def fit(self, plan: "Plan", watch: "Watcher | None") -> "Fit":
+        """What the verb `fit` does."""
+        from sim.games.magamance.season.fit import fit
+
+        return fit(self, plan, watch)

@@ -1,0 +1,77 @@
+"""The fast model of a battle, as `sim fit` writes it and `battles=odds` reads it."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator
+
+from sim.core.errors import InputError
+from sim.core.experiments.file_keys import Loaded, id_or_file
+from sim.core.files.text import read_bytes, read_text
+
+SHIPPED = "shipped"
+HEADING = "# Written by `sim fit magamance`."
+
+Chance = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+
+class MissionOdds(_Part):
+    draw: float = Field(ge=0)  # its weight against 1 for each side's win, between equals
+    slope: float  # log-odds for each 100% of lead in army points
+    edges: dict[str, dict[str, float]]  # the attacker's log-odds, by its army, then the defender's
+
+
+class UnitLosses(_Part):
+    """After a win, a draw and a defeat."""
+
+    wiped_out: tuple[Chance, Chance, Chance]
+    hurt: tuple[Chance, Chance, Chance]  # mauled or worse
+
+
+class Odds(_Part):
+    missions: dict[str, MissionOdds] = Field(min_length=1)
+    losses: dict[str, Annotated[dict[str, UnitLosses], Field(min_length=1)]] = Field(min_length=1)
+
+
+def _read(path: Path) -> Odds:
+    text = read_text(path).replace("\u00a0", " ")
+    try:
+        return Odds.model_validate(tomllib.loads(text))
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{path} holds no odds; make it with `sim fit magamance --out FILE`."
+        ) from None
+
+
+_from_file = id_or_file(_read)
+
+
+def _setting(value: object) -> str:
+    """Any name but that of the shipped odds is a file's."""
+    if value == SHIPPED:
+        return SHIPPED
+    return _from_file(Path(value) if type(value) is str else value)
+
+
+OddsName = Annotated[str, PlainValidator(_setting)]
+
+
+@cache
+def _shipped() -> Odds:
+    return _read(Path(__file__).parents[1] / "data" / "odds.toml")
+
+
+def load(name: OddsName) -> Odds:
+    return name.content if isinstance(name, Loaded) else _shipped()
+
+
+def check_replaceable(path: Path) -> None:
+    """Only odds are ever written over."""
+    if path.exists() and not (path.is_file() and read_bytes(path).startswith(HEADING.encode())):
+        raise InputError(f"{path} is not from `sim fit`; choose another --out.", "out")

@@ -1,0 +1,1 @@
+"""The strategies. They read a campaign, and choose."""

@@ -1,0 +1,1 @@
+"""The experiments, from their keys to the kernels that play them."""

@@ -1,0 +1,216 @@
+"""Maps, as a designer draws them: a row of hexes a line, a hex as in `A`, `B10r` or `Cw+mine`."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import dropwhile, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.core.errors import shown
+from sim.core.files.text import read_text, until_edited
+from sim.core.language import names
+from sim.games.ombre.keys.rules import MAX_HEXES, Building, Colour
+
+SHIPPED = ("blocks", "pinwheel")
+OWNERS = "ABCD"
+TERRAIN = {"w": "river", "c": "carbonite", "r": "ruins"}
+
+_GAP = "."
+_HEX = re.compile(r"([abcd])[0-9]{0,4}([wcr]*)(?:\+(.+))?", re.IGNORECASE)
+_KEY = (
+    "A hex is its owner (A, B, C or D), any terrain (w river, c carbonite, r ruins), then any "
+    "building, as in Aw+mine; a dot leaves a gap."
+)
+
+
+class Hex(NamedTuple):
+    row: int
+    column: int
+    owner: Colour
+    terrain: str  # letters of TERRAIN
+    building: Building
+
+    @property
+    def ruins(self) -> bool:
+        return "r" in self.terrain
+
+    @property
+    def minable(self) -> bool:
+        return "w" in self.terrain or "c" in self.terrain
+
+    def symbol(self) -> str:
+        return OWNERS[self.owner] + self.terrain + f"+{self.building}" * bool(self.building)
+
+
+@dataclass(frozen=True)
+class Map:
+    """Hexes are numbered from 0, in reading order."""
+
+    hexes: tuple[Hex, ...]
+    width: int
+    first_row_shifted: bool  # otherwise it is the second that sits half a hex to the right
+
+    def shifted(self, row: int) -> bool:
+        return row % 2 != self.first_row_shifted
+
+    def neighbours(self) -> list[list[int]]:
+        numbers = {(hex_.row, hex_.column): number for number, hex_ in enumerate(self.hexes)}
+        found = []
+        for row, column in numbers:
+            right = column + self.shifted(row)
+            places = [(row, column - 1), (row, column + 1)]
+            places += [(row + up, right - left) for up in (-1, 1) for left in (0, 1)]
+            found.append(sorted(numbers[place] for place in places if place in numbers))
+        return found
+
+    def drawing(self) -> str:
+        rows = [[_GAP] * self.width for _ in range(self.hexes[-1].row + 1)]
+        for hex_ in self.hexes:
+            rows[hex_.row][hex_.column] = hex_.symbol()
+        return "\n".join(" " * self.shifted(n) + " ".join(row) for n, row in enumerate(rows))
+
+
+def setting(value: Any) -> str:
+    """The value that the key `map` keeps: a shipped map's name, or a name above a drawing.
+
+    A file is read here, once, so that a result holds the map that it was played on.
+    """
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f"expected {', '.join(SHIPPED)}, a file or a drawing, not {shown(value)}.")
+    text = os.fspath(value)
+    if not isinstance(value, os.PathLike):
+        if "\n" in text:
+            named = re.match(r"# (.+)\n", text)
+            return f"# {named[1] if named else 'drawing'}\n{_parse(text, 'drawing').drawing()}"
+        if shipped := names.find(text, SHIPPED):
+            return shipped
+        if not re.search(r"[./\\]", text) and not os.path.exists(text):  # noqa: PTH110 (never raises)
+            raise ValueError(
+                f"{shown(text)} is neither a file nor a shipped map ({', '.join(SHIPPED)}); "
+                f"did you mean {names.nearest(text, SHIPPED)}?"
+            )
+    name = " ".join(text.split())
+    return f"# {name}\n{_read(Path(text))}"
+
+
+@until_edited
+def _read(path: Path) -> str:
+    from sim.core.files.sheets import read_drawing
+
+    return _parse(read_drawing(path, _HEX.fullmatch), str(path)).drawing()
+
+
+@lru_cache(maxsize=64)
+def load(kept: str) -> Map:
+    """The map of a value that `setting` gave."""
+    if kept in SHIPPED:
+        return _parse(read_text(Path(__file__).parents[1] / "data" / f"{kept}.txt"), kept)
+    return _parse(kept, "drawing")
+
+
+class _Row(NamedTuple):
+    line: int
+    indent: int
+    symbols: list[str]
+    filled: list[int]  # the places of a spreadsheet's cells that hold something
+
+
+def _rows(text: str) -> list[_Row]:
+    rows = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        # A spreadsheet leaves quotes, commas or semicolons, and may name its separator first.
+        line = re.sub(r'#.*|^sep=.$|["\ufeff\u200b]', "", line)
+        drawn = re.sub(r"[,;]", " ", line.expandtabs())
+        if symbols := re.sub(r"\s*\+\s*", "+", drawn).split():
+            filled = [place for place, cell in enumerate(re.split(r"[,;]", line)) if cell.strip()]
+            rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols, filled))
+    return list(dropwhile(_is_a_title, rows))
+
+
+def _is_a_title(row: _Row) -> bool:
+    """Words, where a row with a slip in it is still mostly hexes."""
+    words = [symbol for symbol in row.symbols if symbol != _GAP and not _HEX.fullmatch(symbol)]
+    return 2 * len(words) > len(row.symbols) and any(len(word) > 2 for word in words)
+
+
+def _parse(text: str, source: str) -> Map:
+    rows = _rows(text)
+    drawn = [
+        (row, column, symbol, f"{source}, line {line}, symbol {column + 1}: {shown(symbol)}")
+        for row, (line, _, symbols, _) in enumerate(rows)
+        for column, symbol in enumerate(symbols)
+        if symbol != _GAP
+    ]
+    hexes = tuple(_read_hex(*found) for found in drawn)
+    if not hexes:
+        raise ValueError(f"{source} has no hexes; draw a row of them on each line. {_KEY}")
+    _check_holes(rows, source)
+    _check_widths(rows, source)
+    if len(hexes) > MAX_HEXES:
+        raise ValueError(f"{source} has {len(hexes):,} hexes; keep to the limit of {MAX_HEXES}.")
+    capitals = any(symbol[0].isupper() for _, _, symbol, _ in drawn)
+    for number, (_, _, symbol, place) in enumerate(drawn):
+        if capitals and symbol[0] == "c":  # more likely carbonite than red
+            raise ValueError(f"{place} has no owner; start it with A, B, C or D.")
+        if (typed := re.match(r".([0-9]+)", symbol)) and int(typed[1]) != number:
+            raise ValueError(f"{place} is hex {number}, counting from 0; mend or drop its number.")
+    return Map(hexes, len(rows[0].symbols), _first_row_shifted(rows, source))
+
+
+def _check_holes(rows: list[_Row], source: str) -> None:
+    """Empty cells may space the hexes evenly, or fill a column. Any other would shift its row."""
+    used = {place: n for n, place in enumerate(sorted({p for row in rows for p in row.filled}))}
+    steps = [(used[b] - used[a], row.line, b) for row in rows for a, b in pairwise(row.filled)]
+    least = min((step for step, _, _ in steps), default=0)
+    for step, line, column in steps:
+        if step > least:
+            raise ValueError(
+                f"{source}, line {line}, column {column}: this cell is empty. "
+                "Give it a hex, or a dot to leave a gap."
+            )
+
+
+def _check_widths(rows: list[_Row], source: str) -> None:
+    widths = Counter(len(row.symbols) for row in rows)
+    for row in rows:
+        if len(row.symbols) != (usual := widths.most_common(1)[0][0]):
+            raise ValueError(
+                f"{source}, line {row.line}: the map is ragged, with {len(row.symbols)} hexes in "
+                f"this row and {usual} in others. Make them equal; a dot leaves a gap."
+            )
+
+
+def _first_row_shifted(rows: list[_Row], source: str) -> bool:
+    """Rows that are all flush, as a spreadsheet saves them, have the usual shape."""
+    steps = [
+        (below, (below.indent < above.indent) == (number % 2 == 0))
+        for number, (above, below) in enumerate(pairwise(rows))
+        if above.indent != below.indent
+    ]
+    for row, first_row_shifted in steps:
+        if first_row_shifted != steps[0][1]:
+            raise ValueError(
+                f"{source}, line {row.line}: this row's indent breaks the pattern. "
+                "Indent every other row, or none."
+            )
+    return bool(steps) and steps[0][1]
+
+
+def _read_hex(row: int, column: int, symbol: str, place: str) -> Hex:
+    match = _HEX.fullmatch(symbol)
+    if not match:
+        raise ValueError(f"{place} is an unknown symbol. {_KEY}")
+    try:
+        building = Building.parse(match[3] or "none")
+    except ValueError as error:
+        raise ValueError(f"{place}: the building {error}") from None
+    terrain = "".join(letter for letter in TERRAIN if letter in match[2].lower())
+    found = Hex(row, column, Colour(OWNERS.index(match[1].upper())), terrain, building)
+    if building == Building.MINE and not found.minable:
+        raise ValueError(
+            f"{place} has a mine on a plain hex; it needs a river (w) or carbonite (c)."
+        )
+    return found

@@ -1,0 +1,91 @@
+"""An Ombre campaign as pictures: the map at the start, and after each turn."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from markupsafe import Markup
+
+from sim.core import language
+from sim.core.language import say
+from sim.games.ombre.experiments.campaign import Ombre
+from sim.games.ombre.files import maps
+from sim.games.ombre.keys.rules import Building, Colour
+from sim.reporting.html import markup
+from sim.reporting.html.replay_page import Events, log
+
+# Pale enough for dark text. Each hex also bears its owner's initial, for the colour-blind.
+FILLS = ("#f5dc6a", "#8fc3ea", "#f09a86", "#8fd3ae")
+_RADIUS = 50  # as in the template
+
+
+def centre(drawn: maps.Map, hex_: maps.Hex) -> tuple[float, float]:
+    """From the top left corner, for hexes of radius 1."""
+    return math.sqrt(3) * (hex_.column + 0.5 + drawn.shifted(hex_.row) / 2), 1 + 1.5 * hex_.row
+
+
+def campaign(ombre: Ombre, events: Events, logs: bool = True) -> Markup:
+    outcome = next((event["text"] for event in events if event["event"] in ("won", "tied")), "")
+    stages = list(_stages(maps.load(ombre.map), events))
+    return Markup(markup.document("campaign", outcome=outcome, stages=stages, logs=logs))
+
+
+def _stages(drawn: maps.Map, events: Events) -> Iterator[dict[str, Any]]:
+    start = say("At the start")
+    yield {"picture": _picture(drawn, [], start), "caption": start}
+    turn: list[Any] = []
+    for event in events:
+        turn.append(event)
+        if event["event"] == "standings":
+            drawn = _after(drawn, turn)
+            picture = _picture(drawn, turn, event["text"])
+            stage = {"heading": turn[0]["text"], "log": log(turn[1:]), "picture": picture}
+            caption = say(
+                "Turn {turn}: yellow {yellow}, blue {blue}, red {red}, green {green}", **event
+            )
+            yield stage | {"caption": caption}
+            turn = []
+
+
+def _after(drawn: maps.Map, events: Events) -> maps.Map:
+    hexes = list(drawn.hexes)
+    for event in events:
+        if event["event"] == "taken":
+            hexes[event["hex"]] = hexes[event["hex"]]._replace(owner=Colour.parse(event["colour"]))
+        elif event["event"] in ("built", "razed"):
+            building = Building.parse(event["building"] if event["event"] == "built" else "none")
+            hexes[event["hex"]] = hexes[event["hex"]]._replace(building=building)
+    return replace(drawn, hexes=tuple(hexes))
+
+
+def _picture(drawn: maps.Map, turn: Events, caption: str) -> Markup:
+    taken = {event["hex"] for event in turn if event["event"] == "taken"}
+    built = {event["hex"] for event in turn if event["event"] == "built"}
+    hexes = []
+    for number, hex_ in enumerate(drawn.hexes):
+        x, y = (round(_RADIUS * along, 1) for along in centre(drawn, hex_))
+        terrain = [language.name(maps.TERRAIN[letter]) for letter in hex_.terrain]
+        building = [language.name(hex_.building)] * bool(hex_.building)
+        owner = language.name(hex_.owner)
+        hexes.append(
+            {
+                "x": x,
+                "y": y,
+                "number": number,
+                "fill": FILLS[hex_.owner],
+                "letter": owner[0].upper(),
+                "terrain": " ".join(name[:3] if terrain[1:] else name for name in terrain),
+                "building": "".join(building).partition(" ")[0],
+                "changed": number in taken,
+                "new": number in built,
+                "title": say(
+                    "Hex {n}: {what}", n=number, what=", ".join([owner, *terrain, *building])
+                ),
+            }
+        )
+    width = round(_RADIUS * math.sqrt(3) * (drawn.width + 0.5))
+    height = round(_RADIUS * (2 + 1.5 * drawn.hexes[-1].row))
+    return Markup(
+        markup.document("hexmap", hexes=hexes, width=width, height=height, caption=caption)
+    )

@@ -1,0 +1,1 @@
+"""What Ombre offers to `rank` and `advise`."""

@@ -1,0 +1,77 @@
+"""Where a side puts the fortifications and barrels that it has. The choice is a stand-in."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from sim.core.errors import InputError
+from sim.games.warzone.keys.fieldworks import Fortification, ObstacleRules
+from sim.tabletop.areas import Box
+
+_OUTWORKS = {"barbed_wire": 3.0, "dragon_teeth": 1.5}  # pas in front of the line that is manned
+
+
+def _line(
+    zone: Box, legal: float, work: Fortification, ahead: float, flank: float
+) -> Iterator[Box]:
+    """Places along a zone's front, from the middle out. A central zone has four fronts."""
+    central = abs(zone.x) < zone.half_width and abs(zone.y) < zone.half_depth
+    towards = (0 if zone.y < 0 else 2) if abs(zone.y) >= abs(zone.x) else (1 if zone.x > 0 else 3)
+    for row, place in itertools.product(range(8), range(int(2 * legal / work.length) + 1)):
+        for quarters in range(4) if central else [towards]:
+            south = zone.turned(-quarters % 4)
+            front = max(south.y + south.half_depth - work.width / 2, work.width / 2 - legal)
+            along = south.x + work.length * ((place + 1) // 2) * (1 if place % 2 else -1)
+            if abs(along - south.x) + work.length / 2 <= south.half_width + ahead + flank:
+                depth = front + ahead + row * 2.5 * (-1 if central else 1)
+                yield Box(along, depth, work.length / 2, work.width / 2).turned(quarters)
+
+
+def _places(zone: Sequence[Box], legal: float, work: Fortification, ahead: float) -> Iterator[Box]:
+    """In front of each part of the zone in turn. Once that is full, or a road, on its flanks."""
+    for flank in (0.0, 2 * legal):
+        lines = [_line(part, legal, work, ahead, flank) for part in zone]
+        yield from filter(None, itertools.chain(*itertools.zip_longest(*lines)))
+
+
+def _inside(box: Box, area: Box) -> bool:
+    return (
+        abs(box.x - area.x) + box.half_width <= area.half_width + 1e-6
+        and abs(box.y - area.y) + box.half_depth <= area.half_depth + 1e-6
+    )
+
+
+def fortify(
+    names: Sequence[str],
+    zone: Sequence[Box],
+    table: float,
+    taken: list[Box],
+    rules: ObstacleRules,
+    key: str,
+) -> Iterator[tuple[str, Box]]:
+    """On the front of the zone, or as near it as the distance from the edges allows."""
+    distance = rules.fieldworks.edge_distance
+    legal = Box(0, 0, table / 2 - distance, table / 2 - distance)
+    for name in sorted(names, key=lambda name: name != "trench"):
+        work = getattr(rules.fortifications, name)
+        for box in _places(zone, legal.half_width, work, _OUTWORKS.get(name, 0)):
+            own = name != "trench" or any(_inside(box, part) for part in zone)
+            if own and _inside(box, legal) and not any(box.overlaps(other) for other in taken):
+                taken.append(box)
+                yield name, box
+                break
+        else:
+            where = " and in its owner's zone" * (name == "trench")
+            raise InputError(
+                f"there is no room left for {name}, which must be {distance:g} pas from every "
+                f"edge{where}; buy fewer or none.",
+                key,
+            )
+
+
+def barrels(count: int, zone: Box) -> Iterator[Box]:
+    """Just inside the middle of each side of the zone, where a horde comes in."""
+    for number in range(count):
+        quarters, place = number % 4, number // 4
+        south = zone.turned(-quarters % 4)
+        along = south.x + 1.2 * ((place + 1) // 2) * (1 if place % 2 else -1)
+        yield Box(along, south.y + south.half_depth - 1, 0.4, 0.4).turned(quarters)

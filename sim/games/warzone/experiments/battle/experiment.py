@@ -1,0 +1,129 @@
+"""The `warzone` experiment."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from sim.core.experiments.experiment import Engine, Metric
+from sim.core.experiments.file_keys import Loaded
+from sim.games.warzone.experiments.battle import columns, relevance
+from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
+from sim.games.warzone.experiments.battle.profiles import as_keys, completed
+from sim.games.warzone.experiments.battle.settings import BattleSettings
+from sim.games.warzone.ids import MAX_SIDES
+from sim.games.warzone.keys.base import known_id
+from sim.games.warzone.keys.places import place_id, place_warnings
+from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.keys.sides import Side
+
+_OWN_METRICS = {
+    Victory.ESCORT: {Metric("escaped"): columns.ESCAPED},
+    Victory.DEMOLITION: {Metric("charges"): columns.CHARGES},
+    Victory.CONVOY: {Metric("escaped"): columns.ESCAPED},
+    Victory.AIRLIFT: {
+        Metric("landed", rate=True): columns.LANDED,
+        Metric("escaped"): columns.ESCAPED,
+    },
+}
+
+
+class Warzone(BattleSettings):
+    """A whole battle, played figure by figure by bots, on terrain laid out anew for each trial.
+
+    `losses.SIDE` counts figures killed or fled, and `points_lost.SIDE` their cost. `end.*` says how
+    the game was decided. Base rules, terrain, bots and the stock armies are all stand-ins.
+    """
+
+    name: ClassVar[str] = "warzone"
+    default_trials: ClassVar[int] = 2000
+
+    @model_validator(mode="before")
+    @classmethod
+    def _edits_of_files(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return completed(values)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        vars(self)["scenario"] = known_id(self.scenario, self.rules.scenarios, "scenario")
+        vars(self)["environment"] = place_id(self.rules, self.environment, self.level, "none")
+        self.order()
+        return self
+
+    def order(self) -> OrderOfBattle:
+        return OrderOfBattle(self)
+
+    def _columns(self, order: OrderOfBattle) -> dict[Metric, int]:
+        def by_side(name: str, first: int, rate: bool = False) -> dict[Metric, int]:
+            return {Metric(f"{name}.{side}", rate): first + n for n, side in enumerate(order.sides)}
+
+        found = by_side("win", columns.WIN, rate=True)
+        found[Metric("draw", rate=True)] = columns.WIN + MAX_SIDES
+        found[Metric("unfinished", rate=True)] = columns.WIN + MAX_SIDES + 1
+        found[Metric("turns")] = columns.TURNS
+        found |= by_side("losses", columns.LOSSES) | by_side("points_lost", columns.POINTS_LOST)
+        found |= _OWN_METRICS.get(order.victory, {})
+        if order.victory == Victory.LOOT:
+            found |= by_side("objects", columns.OBJECTS)
+        if "horde" in order.scenario.special:
+            found[Metric("reinforcements")] = columns.REINFORCEMENTS
+        found[Metric("hazards", detail=self.environment == "none")] = columns.HAZARDS
+        for offset, ending in enumerate(("objective", "annihilation", "deadline")):
+            found[Metric(f"end.{ending}", rate=True, detail=True)] = columns.ENDING + offset
+        return found
+
+    def metrics(self) -> Sequence[Metric]:
+        return list(self._columns(self.order()))
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        order = self.order()
+        fighters, profiles, units = [], [], []
+        for force in order.forces:
+            letter = force.name[0].upper() + force.name[6:] * force.name.startswith("player")
+            for number, (unit, reserve) in enumerate(
+                zip(force.units, force.reserves, strict=True), 1
+            ):
+                name = f"{letter}{'-' * (len(letter) > 1)}{number}"
+                units.append(f"unit {name}")
+                own = list(map(order.barracks.name, unit + reserve))
+                fighters += [f"{p} {name}.{place}" for place, p in enumerate(own, 1)]
+                profiles += own
+        winners = [f"{side} wins" for side in order.sides] + [""] * (MAX_SIDES - len(order.sides))
+        return {
+            "fighter": fighters,
+            "profile": profiles,
+            "unit": units,
+            "side": order.sides,
+            "outcome": [*winners, "a draw", "unfinished"],
+            "weapon": ["none", *map(order.barracks.weapon_name, order.barracks.weapons)],
+            "material": order.materials,
+            "mine": list(self.rules.mines),
+        }
+
+    def warnings(self) -> Sequence[str]:
+        said = place_warnings(self.environment)
+        if any(isinstance(side.army, Loaded) for side in vars(self).values() if type(side) is Side):
+            order = self.order()
+            for force in order.forces:
+                said += order.barracks.warnings(force.name, force.allowance)
+        return said
+
+    def unread(self) -> Sequence[str]:
+        return relevance.unread(self.order())
+
+    def files_as_keys(self) -> Mapping[str, Any]:
+        return as_keys(self)
+
+    def styles(self) -> Mapping[str, Mapping[str, str]]:
+        sides = self.order().sides
+        return {
+            name: {f"{side}.doctrine": name for side in sides}
+            for name, doctrine in self.doctrines.items()
+            if not doctrine.idle
+        }
+
+    def engine(self) -> Engine:
+        from sim.games.warzone.experiments.battle import engine, packing
+
+        order = self.order()
+        return Engine(engine.play, packing.pack_battle(order, list(self._columns(order).values())))

@@ -1,0 +1,228 @@
+"""A battle's keys worked out: its sides, their forces and zones, the table and the deadline."""
+
+import itertools
+import math
+from typing import Any
+
+from sim.core.errors import InputError
+from sim.games.warzone.bots import fieldworks
+from sim.games.warzone.experiments.battle import forces
+from sim.games.warzone.experiments.battle.profiles import Barracks
+from sim.games.warzone.experiments.battle.settings import BattleSettings, DeadlineWinner
+from sim.games.warzone.ids import MAX_GATES
+from sim.games.warzone.keys.base import known_id
+from sim.games.warzone.keys.scenarios import Horde, HordePoints, TargetMode, Victory
+from sim.games.warzone.keys.sides import Side
+from sim.tabletop import areas, ground
+from sim.tabletop.areas import Box
+from sim.tabletop.ground import Ground
+
+MOST_UNITS = 512
+
+_TWO_SIDES = ("attacker", "defender")
+_FOUR_SIDES = ("player1", "player2", "player3", "player4")
+_QUARTER_TURNS = (0, 2, 3, 1)  # from the first player's zone to each player's
+_LOOT_PACKING = 0.62  # objects per square of their spacing that random placing surely reaches
+
+
+class OrderOfBattle:
+    """Making one checks everything about the keys that no single key can."""
+
+    def __init__(self, settings: BattleSettings) -> None:
+        self.settings = settings
+        self.key = f"rules.scenarios.{settings.scenario}"
+        self.scenario = scenario = settings.rules.scenarios[settings.scenario]
+        self.horde: Horde = getattr(settings.rules.horde, str(settings.difficulty))
+        self.players = self._players()
+        alone = "free_for_all" in scenario.special and self.players > 2
+        self.sides = _FOUR_SIDES if alone else _TWO_SIDES
+        self._check_sides()
+
+        killing = settings.rulings.priority_target_mode == TargetMode.KILL
+        switched = killing and scenario.victory == Victory.PLANS
+        self.victory = Victory.ASSASSINATION if switched else scenario.victory
+        self.deadline = settings.deadline or (0 if switched else scenario.deadline)
+        self.last_turn = self.deadline or settings.rulings.turn_cap
+
+        least = scenario.tables[scenario.players.index(self.players)] if scenario.tables else 0
+        self.table = max(least, settings.rulings.table_size)
+        self.growth = scenario.growth * (self.players // 2 - 1)
+        self.objective = self._area(scenario.objective, "objective")
+        self.barracks = Barracks(settings, self.sides)
+        self.forces = self._forces()
+        self.zones = self._zones()
+        self.materials = [*settings.rules.materials(), "barrel"]
+        self.terrain = self._terrain()
+        self._check_room()
+        self._check_zones_apart()
+        if self.victory == Victory.LOOT and self.object_count:
+            self._check_loot()
+
+    def _players(self) -> int:
+        allowed, players = self.scenario.players, self.settings.players or self.scenario.players[0]
+        if players not in allowed:
+            said = " or ".join(map(str, allowed))
+            raise InputError(
+                f"{self.settings.scenario} is for {said} players, not {players}.", "players"
+            )
+        if "free_for_all" in self.scenario.special and players > len(_FOUR_SIDES):
+            raise InputError("no more than 4 can each play for themselves.", "players")
+        return players
+
+    def _check_sides(self) -> None:
+        """A key that would be silently ignored is refused."""
+        for name in (*_TWO_SIDES, *_FOUR_SIDES):
+            if name not in self.sides and getattr(self.settings, name) != Side():
+                raise InputError(f"this game's sides are {', '.join(self.sides)}; set those.", name)
+        winner = self.settings.deadline_winner
+        if len(self.sides) > 2 and winner in (DeadlineWinner.ATTACKER, DeadlineWinner.DEFENDER):
+            raise InputError(
+                f"this game has no {winner}; choose scenario or draw.", "deadline_winner"
+            )
+
+    def _area(self, text: str, name: str) -> list[Box]:
+        boxes = areas.boxes(text, (self.table, self.table), self.growth)
+        if not boxes:
+            raise InputError(f"{text} lies off a table of {self.table} pas.", f"{self.key}.{name}")
+        return boxes
+
+    def _forces(self) -> list[forces.Force]:
+        settings, scenario = self.settings, self.scenario
+        shares = [self.players // len(self.sides)] * len(self.sides)
+        horde_players = max(self.players * 2 // 3, 1)
+        if "horde" in scenario.special:
+            per_player = settings.rulings.living_dead_points == HordePoints.PER_PLAYER
+            shares = [horde_players, self.players - horde_players] if per_player else [1, 1]
+        known_id(scenario.attacker_army, settings.armies, f"{self.key}.attacker_army")
+        raised = [
+            forces.raise_force(
+                self.barracks,
+                scenario,
+                name,
+                "line" if name == "defender" else scenario.attacker_army,
+                share
+                * (scenario.defender_points if name == "defender" else scenario.attacker_points),
+            )
+            for name, share in zip(self.sides, shares, strict=True)
+        ]
+        if "horde" in scenario.special:
+            forces.make_horde(raised[0], horde_players, self.horde, self.last_turn)
+        if self.victory == Victory.ESCORT:
+            forces.add_personality(raised[0])
+        for profile in {name for force in raised for unit in force.units for name in unit}:
+            for key in ("weapon", "second_weapon"):
+                weapon = getattr(self.barracks.profiles[profile], key)
+                known_id(weapon, ["none", *self.barracks.weapons], f"profiles.{profile}.{key}")
+        return raised
+
+    def _zones(self) -> list[list[Box]]:
+        first = self._zone("attacker_zone")
+        if len(self.sides) > 2:  # shortened, so that neighbours' zones do not meet in a corner
+            clear = [box for box in map(self._out_of_corners, first) if min(box[2:]) >= 0.5]
+            return [[box.turned(quarters) for box in clear] for quarters in _QUARTER_TURNS]
+        second = self._zone("defender_zone")
+        if "road" in self.scenario.special:  # the column is as long as it needs to be
+            road = second[0]
+            rows = math.ceil(self.forces[1].figures / max(int(2 * road.half_width), 1))
+            depth = min(rows / 2, road.half_depth)
+            second = [road._replace(y=road.y - road.half_depth + depth, half_depth=depth)]
+        return [first, second]
+
+    def _zone(self, name: str) -> list[Box]:
+        boxes = self._area(getattr(self.scenario, name), name)
+        if any(min(box.half_width, box.half_depth) < 0.5 - 1e-6 for box in boxes):
+            raise InputError(
+                "a base is 1 across, so make each part of the zone at least 1 x 1 on the table.",
+                f"{self.key}.{name}",
+            )
+        return boxes
+
+    def _out_of_corners(self, box: Box) -> Box:
+        half = self.table / 2
+        reach = half - 2 * min(box.half_width, box.half_depth) - 1
+        return box.cut(reach, half) if box.half_width >= box.half_depth else box.cut(half, reach)
+
+    def _fixed(self, kind: Ground, box: Box) -> dict[str, Any]:
+        return {
+            "kind": kind,
+            "traits": ground.TRAITS[kind],
+            "material": str(kind),
+            "rect": box._asdict(),
+        }
+
+    def _terrain(self) -> list[dict[str, Any]]:
+        rules, size = self.settings.rules, (self.table, self.table)
+        try:
+            steps = ground.unfold(self.scenario.terrain, size, self.growth, rules.obstacles)
+        except ValueError as error:
+            raise InputError(str(error), f"{self.key}.terrain") from None
+        for step in steps:  # a designer's sandbags and barrels are those of the rulebook
+            if step["kind"] >= Ground.SANDBAGS and str(step["kind"]) in self.materials:
+                step["material"] = step["material"] or str(step["kind"])
+        gates = [step for step in steps if step["kind"] == Ground.BARRICADE]
+        if len(gates) > MAX_GATES or any(gate["material"] for gate in gates):
+            raise InputError(
+                f"give {MAX_GATES} barricades at most, and no material: nothing destroys them.",
+                f"{self.key}.terrain",
+            )
+        fixed = [(Box(**step["rect"]), step["traits"]) for step in steps if "count" not in step]
+        self.solid = [box for box, traits in fixed if traits & (ground.SOLID | ground.GATE)]
+        taken = self.solid + [box for box, traits in fixed if traits & ground.ROAD]
+        bought = [
+            self._fixed(Ground.parse(name), box)
+            for force, zone in zip(self.forces, self.zones, strict=True)
+            for name, box in fieldworks.fortify(
+                force.fortifications, zone, self.table, taken, rules, f"{force.name}.fortifications"
+            )
+        ]
+        if "horde" in self.scenario.special:
+            boxes = fieldworks.barrels(rules.barrels.count, self.zones[1][0])
+            bought += [self._fixed(Ground.BARREL, box) for box in boxes]
+        try:
+            ground.check_size(bought + steps, sum(len(force.mines) for force in self.forces))
+        except ValueError as error:
+            raise InputError(str(error), f"{self.key}.terrain") from None
+        return bought + steps
+
+    def _check_room(self) -> None:
+        total = units = 0
+        for force, zone in zip(self.forces, self.zones, strict=True):
+            total += force.figures + sum(map(len, force.reserves))
+            units += len(force.units)
+            if total > forces.MOST_FIGURES:
+                raise forces.too_many(f"{force.name}.points")
+            if units > MOST_UNITS:
+                raise InputError(
+                    f"a battle may have {MOST_UNITS} units at most; use larger ones.",
+                    f"{force.name}.army",
+                )
+            room = areas.room(zone, self.solid)
+            if force.figures > room:
+                raise InputError(
+                    f"{force.figures} figures cannot fit in a zone that holds {room}; give fewer "
+                    "points, or a larger zone or table.",
+                    f"{force.name}.points",
+                )
+
+    def _check_zones_apart(self) -> None:
+        for zone, other in itertools.combinations(self.zones, 2):
+            if any(a.overlaps(b, gap=0.25) for a, b in itertools.product(zone, other)):
+                raise InputError(
+                    "the sides' zones would touch; give fewer points or a larger table.",
+                    "rulings.table_size",
+                )
+
+    def _check_loot(self) -> None:
+        objects = self.settings.rules.objects
+        span = self.table - 2 * objects.edge_distance + objects.spacing
+        crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * span**2
+        if crowded or span <= objects.spacing:
+            raise InputError(
+                f"{self.object_count} objects cannot lie {objects.spacing:g} apart and "
+                f"{objects.edge_distance:g} from the edges; take fewer, or a larger table.",
+                "rules.objects.per_player",
+            )
+
+    @property
+    def object_count(self) -> int:
+        return self.settings.rules.objects.per_player * self.players

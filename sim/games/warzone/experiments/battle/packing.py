@@ -1,0 +1,184 @@
+"""An order of battle as the record that the kernel reads."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.core.kernels.records import pack
+from sim.core.language import names
+from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force
+from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
+from sim.games.warzone.experiments.battle.settings import DeadlineWinner
+from sim.games.warzone.keys.armies import Soldier
+from sim.games.warzone.keys.base import BANDS, Weapon
+from sim.games.warzone.keys.places import climate_in
+from sim.games.warzone.rules.battle.state import (
+    ATTACKER,
+    DEFENDER,
+    DRAW,
+    UNDECIDED,
+    UNFINISHED,
+    Kit,
+    Setup,
+)
+from sim.games.warzone.rules.field import Figure, State
+from sim.tabletop import areas, ground
+
+_NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
+_WINNERS = {
+    DeadlineWinner.ATTACKER: ATTACKER,
+    DeadlineWinner.DEFENDER: DEFENDER,
+    DeadlineWinner.DRAW: DRAW,
+}
+
+
+def _laws(order: OrderOfBattle) -> dict[str, Any]:
+    settings, rules, horde = order.settings, order.settings.rules, "horde" in order.scenario.special
+    barrel = {"armour": rules.barrels.armour, "wounds": 1}
+    barrels = sum(step["kind"] == ground.Ground.BARREL for step in order.terrain)
+    misfires = {
+        name: getattr(order.horde, name) for name in ("jams_from", "empty_from", "broken_from")
+    }
+    return {
+        **{
+            name: getattr(rules, name)
+            for name in ("hazards", "penalties", "night", "fieldworks", "convoy")
+        },
+        **{name: getattr(settings, name) for name in ("rulings", "base", "combat")},
+        "climate": climate_in(rules, settings.environment, settings.level),
+        "dark": settings.night,
+        "weapons": [_NO_WEAPON, *order.barracks.weapons.values()],
+        "materials": [*rules.materials().values(), barrel],
+        "mines": list(rules.mines.values()),
+        "barrels": vars(rules.barrels) | {"count": barrels},
+        "misfires": misfires if horde else {},
+        "road": "road" in order.scenario.special,
+    }
+
+
+def _terms(order: OrderOfBattle) -> dict[str, Any]:
+    rules, special = order.settings.rules, order.scenario.special
+    return {
+        **{
+            name: getattr(rules, name)
+            for name in ("objects", "demolition", "airlift", "barricades")
+        },
+        "victory": order.victory,
+        "deadline": order.last_turn,
+        "at_deadline": _WINNERS.get(
+            order.settings.deadline_winner, UNDECIDED if order.deadline else UNFINISHED
+        ),
+        "objective": areas.zone(order.objective),
+        "steadfast": "steadfast" in special,
+        "confined": "confined" in special,
+        "has_horde": "horde" in special,
+        "horde": order.horde,
+        "object_count": order.object_count,
+    }
+
+
+def _layout(order: OrderOfBattle) -> dict[str, Any]:
+    wounds = {name: kind.wounds for name, kind in order.settings.rules.materials().items()} | {
+        "barrel": 1
+    }
+    steps = [
+        step
+        | {
+            "material": order.materials.index(name),
+            "wounds": wounds[name],
+            "traits": step["traits"] | ground.BREAKABLE,
+        }
+        if (name := step["material"])
+        else step | {"material": 0}
+        for step in order.terrain
+    ]
+    kept_open = [box._asdict() for zone in (*order.zones, order.objective) for box in zone]
+    size = {"width": order.table, "depth": order.table}
+    return size | {
+        "count": len(steps),
+        "steps": steps,
+        "open_count": len(kept_open),
+        "open": kept_open,
+    }
+
+
+def _sappers(force: Force) -> dict[tuple[int, int], str]:
+    """Who carries each mine: the second figure of each unit, then the third, and leaders last."""
+    places = [
+        (unit, place) for unit, listed in enumerate(force.units) for place in range(len(listed))
+    ]
+    places.sort(key=lambda spot: (not spot[1], spot[1], spot[0]))
+    return dict(zip(places, force.mines, strict=False))
+
+
+def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
+    ends: list[int] = []
+    sides, first = [], 0
+    for force, zone in zip(order.forces, order.zones, strict=True):
+        end, first_unit = first, len(ends)
+        for unit, reserve in zip(force.units, force.reserves, strict=True):
+            end += len(unit) + len(reserve)
+            ends.append(end)
+        bought = [name for unit in force.units for name in unit if name != PERSONALITY]
+        sides.append(
+            {
+                "doctrine": force.doctrine,
+                "zone": areas.zone(zone),
+                "points": sum(order.barracks.profiles[name].cost for name in bought),
+                "packed": force.figures > 0.8 * areas.room(zone, order.solid),
+                "first": first,
+                "end": end,
+                "first_unit": first_unit,
+                "end_unit": len(ends),
+            }
+        )
+        first = end
+    setup = pack(
+        Setup,
+        laws=_laws(order),
+        terms=_terms(order),
+        layout=_layout(order),
+        columns=columns,
+        sides=sides,
+        side_count=len(sides),
+        unit_ends=ends,
+        unit_count=len(ends),
+        figure_count=first,
+    )
+    _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
+    return setup
+
+
+def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> None:
+    """A column at a time, which is far quicker than a figure at a time."""
+    kinds, rows, rank = list(order.settings.rules.mines), [], 0
+    for side, force in enumerate(order.forces):
+        mines = {spot: 1 + kinds.index(kind) for spot, kind in _sappers(force).items()}
+        for own, (unit, reserve) in enumerate(zip(force.units, force.reserves, strict=True)):
+            for place, name in enumerate(unit + reserve):
+                state = State.PRESENT if place < len(unit) else State.RESERVE
+                rows.append((name, rank, side, int(state), mines.get((own, place), 0)))
+            rank += 1
+    profiles, *columns = zip(*rows, strict=True)
+    for name in set(profiles):
+        chosen = [number for number, profile in enumerate(profiles) if profile == name]
+        figures[chosen], kits[chosen] = _model(
+            order.barracks.profiles[name], order.barracks.weapons
+        )
+    figures["unit"], figures["side"], figures["state"], kits["mine"] = columns
+    figures["number"] = range(len(rows))
+
+
+def _model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
+    ids = ["none", *weapons]
+    carried = [names.resolve(name, ids) for name in (profile.weapon, profile.second_weapon)]
+    first, second = map(ids.index, carried)
+    ranges = [weapons[name].reach()[1] if name in weapons else 0 for name in carried]
+    own = {"blade": profile.blade, "vehicle": profile.vehicle, "undead": profile.undead}
+    arms = {"main_range": ranges[0], "longest_range": max(ranges)}
+    return (
+        pack(Figure, **profile.figure(), **own, weapon=first),
+        pack(Kit, cost=profile.cost, officer=profile.officer, second_weapon=second, **arms),
+    )

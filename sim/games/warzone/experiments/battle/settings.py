@@ -1,0 +1,70 @@
+"""The keys of a battle."""
+
+from typing import Annotated
+
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.settings import Legal, entries, group, printed, ruling
+from sim.core.language.names import Choice
+from sim.games.warzone.keys.armies import STOCK, Army, Doctrine, Soldier
+from sim.games.warzone.keys.base import STAND_INS, BaseRules, CombatRules, Weapon, default_weapons
+from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
+from sim.games.warzone.keys.fieldworks import MineRules, ObstacleRules
+from sim.games.warzone.keys.places import Place
+from sim.games.warzone.keys.rules import Rules
+from sim.games.warzone.keys.scenarios import (
+    MAX_TURNS,
+    SHIPPED,
+    BattleRulings,
+    Difficulty,
+    Scenario,
+    ScenarioRules,
+)
+from sim.games.warzone.keys.sides import Side
+
+_MOST_ENTRIES = 256
+
+
+class DeadlineWinner(Choice):
+    SCENARIO = 0
+    ATTACKER = 1
+    DEFENDER = 2
+    DRAW = 3
+
+
+class BattleRules(ScenarioRules, MineRules, ObstacleRules, Rules):
+    scenarios: dict[str, Scenario] = entries(Scenario, SHIPPED, _MOST_ENTRIES)
+
+
+class BattleSettings(Experiment):
+    scenario: Annotated[str, Legal(", ".join(SHIPPED))] = printed("Which scenario", "last_stand")
+    environment: Annotated[
+        Place, Legal("none, jungle, desert, arctic, underground, or a spreadsheet")
+    ] = printed("Where it is played", "none")
+    level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
+    night: bool = printed("It is played at night", False)
+    players: int | None = printed(
+        "How many play; by default the fewest that can", None, ge=2, le=12
+    )
+    difficulty: Difficulty = printed("How hard a horde is", Difficulty.NIGHTMARE)
+    deadline: int | None = ruling(
+        "The last turn; by default the scenario's", None, ge=1, le=MAX_TURNS
+    )
+    deadline_winner: DeadlineWinner = ruling(
+        "Who wins a game still open then. If the scenario does not say, it is a draw",
+        DeadlineWinner.SCENARIO,
+    )
+    attacker: Side = group(Side)
+    defender: Side = group(Side)
+    # When four play each for themselves.
+    player1: Side = group(Side)
+    player2: Side = group(Side)
+    player3: Side = group(Side)
+    player4: Side = group(Side)
+    rules: BattleRules = group(BattleRules)
+    rulings: BattleRulings = group(BattleRulings)
+    base: BaseRules = group(BaseRules, STAND_INS["base"])
+    combat: CombatRules = group(CombatRules, STAND_INS["combat"])
+    weapons: dict[str, Weapon] = default_weapons()
+    profiles: dict[str, Soldier] = entries(Soldier, STOCK["profiles"], _MOST_ENTRIES)
+    armies: dict[str, Army] = entries(Army, STOCK["armies"], _MOST_ENTRIES)
+    doctrines: dict[str, Doctrine] = entries(Doctrine, STOCK["doctrines"], _MOST_ENTRIES)

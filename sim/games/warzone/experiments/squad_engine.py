@@ -1,0 +1,311 @@
+"""One squad with no enemy: the kernels of `hazard` and `march`.
+
+The squad stands in a line along x, and its target is straight ahead. With no enemy there is no
+reason to prefer a move to a shot, so each action that a fighter has for itself is counted as both:
+its shot is rolled, and the ground that it could have covered is added up.
+"""
+
+from typing import Annotated
+
+from sim.core.kernels.batch import Batch
+from sim.core.kernels.decorator import Row, Rows, inline_kernel, kernel, rare_kernel
+from sim.core.kernels.dice import deal, note, roll
+from sim.core.kernels.events import event
+from sim.core.kernels.intrinsics import clear, copy
+from sim.core.kernels.records import Record, Slots
+from sim.core.kernels.spans import span
+from sim.games.warzone.experiments.squad import MAX_FIGHTERS
+from sim.games.warzone.rules import activation, attacks
+from sim.games.warzone.rules.clouds import covers
+from sim.games.warzone.rules.field import Field, Figure, Hold, Laws, Morale, State, Unit
+from sim.games.warzone.rules.figures import able, everyone, members, pace, present
+from sim.games.warzone.rules.rescue import can_struggle
+
+FLEES = event("flees", "{who} flees the table", who="fighter")
+AIMS = event("target", "{who} has a target {pas} pas away", who="fighter", pas=float)
+BLIND = event("no_sight", "{who} cannot see the target", who="fighter")
+REGROUPS = event("regroups", "the squad marches on, in line again")
+
+
+class Setup(Record):
+    laws: Laws
+    fighters: int
+    line: Annotated[list[Figure], Slots(MAX_FIGHTERS)]
+    hazard: int
+    turns: int
+    # The target's range is `nearest`, or up to `ranges` - 1 more.
+    nearest: float
+    ranges: int
+    target_fired: bool
+
+
+class Score(Record):
+    actions_due: int
+    actions_had: int
+    shots_blocked: int
+    fled: int
+    hits: int
+    distance: int
+
+
+class Drill(Record):
+    score: Score
+    fresh: Unit
+    field: Field
+
+
+@kernel
+def _prepare(setup: Setup, drill: Drill) -> None:
+    field = drill.field
+    copy(field.laws, setup.laws)
+    field.figure_count, field.unit_count = setup.fighters, 1
+    clear(drill.fresh)
+    drill.fresh.end = setup.fighters
+    _stand_in_line(setup, field)
+    activation.muster(field, drill.fresh)
+
+
+@inline_kernel
+def _stand_in_line(setup: Setup, field: Field) -> None:
+    for number in range(setup.fighters):
+        copy(field.figures[number], setup.line[number])
+
+
+@inline_kernel
+def _line_up(setup: Setup, drill: Drill, batch: Batch, trial: int) -> None:
+    field = drill.field
+    if field.laws.climate.level:
+        deal(field.weather, batch, trial, 0)
+    deal(field.dice, batch, trial, 1)
+    deal(field.fighting[0], batch, trial, 2)
+    activation.begin_game(field)
+    clear(drill.score)
+    copy(field.units[0], drill.fresh)
+    _stand_in_line(setup, field)
+
+
+@inline_kernel
+def _range(setup: Setup, field: Field, figure: Figure) -> float:
+    dice = field.fighting[0]
+    distance = setup.nearest + (roll(dice, setup.ranges) - 1 if setup.ranges > 1 else 0)
+    note(dice, AIMS, figure.number, distance)
+    return distance
+
+
+@inline_kernel
+def _blind(setup: Setup, field: Field, figure: Figure, distance: float) -> bool:
+    blind = not attacks.sees(field, figure, 0.0, distance, setup.target_fired)
+    if field.dice.tracing:  # tested apart, or bulk runs would branch on the dice
+        _tell_blind(field, figure, blind)
+    return blind
+
+
+@rare_kernel
+def _tell_blind(field: Field, figure: Figure, blind: bool) -> None:
+    if blind:
+        note(field.dice, BLIND, figure.number)
+
+
+@kernel
+def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool) -> None:
+    """The figure has one action of its own in hand. Play that, and those that follow."""
+    weapon, distance = field.laws.weapons[figure.weapon], _range(setup, field, figure)
+    while True:
+        if field.turn > field.storm_until and attacks.avoids_vines(field, figure):
+            score.actions_had += 1
+            if not attacks.loaded(field, figure, weapon):
+                pass
+            elif _blind(setup, field, figure, distance):
+                score.shots_blocked += 1
+            elif not attacks.trusts_eyes(field, figure):
+                score.actions_had -= 1
+            elif firing:
+                _fire(field, figure, distance, score)
+            else:
+                figure.fired = True
+            if field.units[0].morale == Morale.STEADY:  # the panicked do not advance
+                score.distance += pace(field, figure)
+        if not (figure.actions and activation.own_action(field, figure)):
+            return
+
+
+@inline_kernel
+def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score, actions: int) -> None:
+    """The same where no shot is rolled, and one action cannot change the next."""
+    if (figure.glare or field.cloud_count) and actions:
+        score.shots_blocked += actions * _blind(setup, field, figure, _range(setup, field, figure))
+    for _ in range(actions * field.units[0].in_mirage):
+        actions -= not attacks.trusts_eyes(field, figure)
+    score.actions_had += actions
+
+
+@inline_kernel
+def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
+    weapon = field.laws.weapons[figure.weapon]
+    to_hit = attacks.score_to_hit(field, figure, weapon, distance)
+    for _ in range(weapon.shots):
+        outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
+        score.hits += outcome >= attacks.HIT
+        if outcome == attacks.JAMMED:
+            score.actions_had -= 1
+            break
+
+
+@kernel
+def _act_in_turn(setup: Setup, drill: Drill, firing: bool, one_by_one: bool) -> None:
+    """Each figure's go, in the order that the squad's troubles call for."""
+    field, unit = drill.field, drill.field.units[0]
+    while activation.next_figure(field, unit):
+        figure = field.figures[unit.acting]
+        if not activation.own_action(field, figure):
+            continue
+        if one_by_one:
+            _act(setup, field, figure, drill.score, firing)
+        else:
+            _act_at_once(setup, field, figure, drill.score, 1 + figure.actions)
+
+
+@inline_kernel
+def _act_in_line(setup: Setup, drill: Drill) -> None:
+    """The same for a squad that is calm and stays so: there is no order of play to work out."""
+    field, unit = drill.field, drill.field.units[0]
+    for figure in everyone(field):
+        if present(figure):
+            actions = activation.actions_in_calm(field, unit, figure)
+            if figure.glare or field.cloud_count or unit.in_mirage:
+                _act_at_once(setup, field, figure, drill.score, actions)
+                activation.after_figure(field)
+            else:
+                drill.score.actions_had += actions
+
+
+@inline_kernel
+def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
+    """`firing`: whether shots are rolled. Only `march` has a use for hits."""
+    field, unit, score = drill.field, drill.field.units[0], drill.score
+    activation.begin_turn(field)
+    activation.begin_activation(field, unit, hazard)
+    score.actions_due += (unit.alive - score.fled) * setup.line[0].full_actions
+    if unit.morale == Morale.ROUTED:
+        _flee(field, score)
+    else:
+        one_by_one = firing | unit.in_vines | field.menaced | (field.turn <= field.storm_until)
+        one_by_one |= field.laws.weapons[0].once_a_turn
+        if one_by_one | unit.troubled:
+            _act_in_turn(setup, drill, firing, one_by_one)
+        else:
+            _act_in_line(setup, drill)
+    activation.end_activation(field, unit)
+    activation.end_turn(field)
+
+
+@kernel
+def _flee(field: Field, score: Score) -> None:
+    for figure in everyone(field):
+        if able(figure):
+            figure.state = State.FLED
+            score.fled += 1
+            note(field.dice, FLEES, figure.number)
+
+
+@inline_kernel
+def _unsettled(field: Field) -> bool:
+    """Whether a hazard has more to do."""
+    unit = field.units[0]
+    pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
+    if not (unit.troubled or field.cloud_count or field.plant_count):
+        for figure in everyone(field):
+            if (pending or figure.down or figure.leeches) and present(figure):
+                return True
+        return False
+    return _can_change(field, unit, pending)
+
+
+@kernel
+def _can_change(field: Field, unit: Unit, pending: bool) -> bool:
+    """A squad that is stuck for good has no more to lose."""
+    anyone_free = medic = fainted = False
+    for figure in members(field, unit):
+        if figure.state == State.BURIED:
+            return True
+        if not present(figure):
+            continue
+        if field.plant_count or figure.infested or figure.hold in (Hold.QUICKSAND, Hold.FUMES):
+            return True
+        if figure.hold == Hold.FAINT:
+            fainted = True
+        elif able(figure):
+            anyone_free, medic = True, medic or figure.medic
+            pending |= figure.down | (figure.leeches > 0) | _in_a_cloud(field, figure)
+        elif unit.morale != Morale.ROUTED and can_struggle(field, figure):
+            return True
+        else:
+            pending = True
+    return anyone_free and (pending or (medic and fainted))
+
+
+@kernel
+def _in_a_cloud(field: Field, figure: Figure) -> bool:
+    inside = False
+    for cloud in span(field.clouds, 0, field.cloud_count):
+        inside |= covers(cloud, figure)
+    return inside
+
+
+@inline_kernel
+def _write_losses(drill: Drill, row: Row) -> None:
+    """The five columns that `hazard` and `march` share."""
+    unit, score = drill.field.units[0], drill.score
+    row[0] = unit.wounds_taken
+    row[1] = unit.end - unit.alive
+    row[2] = score.actions_due - score.actions_had - unit.escapes
+    row[3] = unit.worst_morale >= Morale.PANICKED
+    row[4] = unit.worst_morale == Morale.ROUTED
+
+
+@kernel
+def play_hazard(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
+    field = drill.field
+    _prepare(setup, drill)
+    for trial in range(len(rows)):
+        _line_up(setup, drill, batch, trial)
+        hazard, unsettled = setup.hazard, True
+        while unsettled and field.turn < setup.turns:
+            _play_turn(setup, drill, hazard, False)
+            hazard, unsettled = activation.BY_THE_TABLES, _unsettled(field)
+        _write_losses(drill, rows[trial])
+        rows[trial, 5] = drill.score.shots_blocked
+        if field.units[0].troubled:
+            for figure in span(field.figures, 0, setup.fighters):
+                rows[trial, 6] += figure.state <= State.BURIED and figure.hold != Hold.FREE
+        rows[trial, 7] = unsettled
+
+
+@kernel
+def _regroup(setup: Setup, field: Field) -> None:
+    """Once a hazard is over, the squad leaves it behind and closes ranks."""
+    note(field.dice, REGROUPS)
+    field.cloud_count = rank = 0
+    for figure in span(field.figures, 0, setup.fighters):
+        if present(figure):
+            spot = setup.line[rank]
+            figure.x, figure.y, figure.in_cover = spot.x, spot.y, spot.in_cover
+            rank += 1
+
+
+@kernel
+def play_march(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
+    field, unit = drill.field, drill.field.units[0]
+    _prepare(setup, drill)
+    for trial in range(len(rows)):
+        _line_up(setup, drill, batch, trial)
+        left_behind = 0
+        for _ in range(setup.turns):
+            _play_turn(setup, drill, activation.BY_THE_TABLES, True)
+            if unit.hazards_met > left_behind and not _unsettled(field):
+                left_behind = unit.hazards_met
+                _regroup(setup, field)
+        _write_losses(drill, rows[trial])
+        rows[trial, 5] = unit.hazards_met
+        rows[trial, 6] = drill.score.hits
+        rows[trial, 7] = drill.score.distance + unit.escaped

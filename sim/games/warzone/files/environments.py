@@ -1,0 +1,142 @@
+"""An environment's tables, laid out like the rulebook's: a band of levels and its three lists.
+
+A list may fill one cell or run down the rows, and its faces may have a column of their own.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from sim.core.errors import InputError, shown
+from sim.core.files.sheets import Row, Table, is_nothing, read_book, read_span, titles
+from sim.core.language import names
+from sim.games.warzone.ids import Peril
+from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL, Band, read_entry
+from sim.games.warzone.keys.places import Tables
+
+_SPELLINGS = {
+    "environment": "Environnement, Milieu",
+    "level": "Levels, Niveau, Niveaux, Niv, Niveau difficulté, Niveau de difficulté, Difficulté, "
+    "Difficulty, Difficulty level, Band",
+    "automatic": "Automatic limits, Automatic penalties, Limits, Limitations automatiques, "
+    "Limitation automatique, Limitations, Automatique, Automatiques, Pénalités automatiques",
+    "penalties": "Penalty, Failed test, Failure, Pénalités, Pénalité, Échec, Test raté",
+    "hazards": "Hazard, Dangers, Danger, Danger environnemental, Dangers environnementaux",
+}
+_TITLES = titles(_SPELLINGS)
+_PRINTED_TITLES = {"en_cas_d_echec": "penalties", "en_cas_de_danger": "hazards"}
+_DIE = re.compile(r"(^|_)(1?d20|des?|jets?|rolls?|faces?|die)($|_)")
+_FACES = re.compile(
+    r"(?<!\S)(\d{1,3}(?: ?(?:[-–—−]|à|to|\.\.) ?\d{1,3})?) ?[:.=]? ?(?!(?:pas|ps)\b)(?=[^\W\d])",
+    re.IGNORECASE,
+)
+
+
+def _known(title: str) -> str | None:
+    printed = (id_ for start, id_ in _PRINTED_TITLES.items() if names.fold(title).startswith(start))
+    return _TITLES(title) or next(printed, None)
+
+
+def read_tables(path: Path) -> Tables:
+    book = read_book(path, _known, "Level,Automatic,Penalties,Hazards")
+    warnings = list(book.warnings)
+    rows: dict[range, list[Row]] = {}
+    for table in book.tables:
+        _find_dice(table)
+        warnings += table.unread(_SPELLINGS)
+        levels = None
+        for row in table.rows:
+            if row.text("level") or levels is None:
+                levels = row.read("level", _read_levels)
+            rows.setdefault(levels, []).append(row)
+    if not rows:
+        raise book.tables[0].error("nothing is under these titles; give a row for each band.")
+    _check_one_environment([row for table in book.tables for row in table.rows])
+    for levels, own in rows.items():
+        for other in rows:  # of two bands that hold a level, the narrower one applies
+            if other.start < levels.start < other.stop and len(other) == len(levels):
+                raise own[0].error(
+                    f"{_band(other)} holds level {levels[0]} too; keep one.", "level"
+                )
+    return Tables({_band(levels): _read_band(own) for levels, own in rows.items()}, warnings)
+
+
+def _find_dice(table: Table) -> None:
+    """Both columns of faces may have the same title, so each is known by its neighbour."""
+    for part in ("penalties", "hazards"):
+        left = table.columns.get(part, 0) - 1
+        unknown = left >= 0 and left not in table.columns.values()
+        if unknown and _DIE.search(names.fold(table.header.cells[left])):
+            table.columns[f"{part} faces"] = left
+
+
+def _check_one_environment(rows: list[Row]) -> None:
+    named = [row for row in rows if row.text("environment")]
+    for row in named:
+        if names.fold(row.text("environment")) != names.fold(named[0].text("environment")):
+            raise row.error("this is a second environment; give each its own file.", "environment")
+
+
+def _read_levels(text: str) -> range:
+    low, high = sorted(read_span(text))
+    if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
+        raise ValueError(f"{shown(text)} must be levels from 11 to 19, such as 15 or 14-15.")
+    return range(low, high + 1)
+
+
+def _band(levels: range) -> str:
+    return f"{levels[0]}-{levels[-1]}" if len(levels) > 1 else str(levels[0])
+
+
+def _read_band(rows: list[Row]) -> Band:
+    parts = {part: [e for row in rows for e in _entries(row, part)] for part in Band.model_fields}
+    try:
+        return Band.model_validate(parts)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise _refusal(rows, str(problem["loc"][0]), problem["ctx"]["error"]) from None
+
+
+def _refusal(rows: list[Row], part: str, cause: Exception) -> InputError:
+    if part not in rows[0].table.columns:
+        return rows[0].table.error(f"a column {shown(part)} is needed; add it.")
+    several = rows[-1].table is not rows[0].table
+    return rows[0].error(f"{cause}{' Keep one environment to a file.' * several}", part)
+
+
+def _entries(row: Row, part: str) -> Iterator[str]:
+    """Each entry of a cell, as a study file would write it."""
+    if row.repeats(part) and (row.repeats(f"{part} faces") or not row.text(f"{part} faces")):
+        return
+    if not is_nothing(row.text(f"{part} faces")):
+        low, high = row.read(f"{part} faces", read_span)
+        yield f"{low}-{high} {row.read(part, lambda text: _result(part, text))}"
+        return
+    for item in row.items(part):
+        try:
+            yield from _listed(part, item.removeprefix("- "))
+        except ValueError as error:
+            raise row.error(error, part) from None
+
+
+def _listed(part: str, item: str) -> Iterator[str]:
+    if part == "automatic":
+        yield from (
+            _result(part, own) for own in re.split(r"(?<=\)) +| (?:et|and|\+) ", item) if own
+        )
+        return
+    before, *pairs = _FACES.split(item)
+    if before:
+        raise ValueError(f'{shown(item)} must give its faces, then a result: "1-6 result".')
+    for faces, result in zip(pairs[::2], pairs[1::2], strict=True):
+        low, high = read_span(faces)
+        yield f"{low}-{high} {_result(part, result)}"
+
+
+def _result(part: str, text: str) -> str:
+    text = re.sub(r"""(?<=\d) ?(?:["”″]|'')""", "", text).strip(" .")
+    if is_nothing(text) or names.fold(text) in ("rien", "nothing", "no_effect", "aucun_effet"):
+        text = "none"
+    return str(Peril.parse(text) if part == "hazards" else read_entry(text))

@@ -1,0 +1,214 @@
+"""The weapons of an army's spreadsheet: in a table of their own, or on their bearer's row."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from sim.core.errors import shown
+from sim.core.experiments import keys
+from sim.core.experiments.settings import Settings
+from sim.core.files.sheets import Row, is_nothing, read_number
+from sim.core.language import later, names
+from sim.games.warzone.files.words import (
+    BAND_COLUMNS,
+    SECOND_WEAPON,
+    WEAPON_COLUMNS,
+    WEAPON_RULES,
+    new_id,
+    special_rules,
+)
+from sim.games.warzone.keys.base import BANDS, STAND_INS, Weapon
+from sim.games.warzone.keys.sides import HANDS
+
+S = TypeVar("S", bound=Settings)
+
+_STOCK = list(STAND_INS["weapons"])
+_MELEE = ("cc", "cac", "contact", "melee", "corps_a_corps", "close_combat")
+_UNARMED: int = STAND_INS["base"]["unarmed_damage"]
+_SWORDS = ("sword", "epee", "sabre")
+_SWORD = 3  # the stock officer's
+
+
+class Blade(NamedTuple):
+    """A melee weapon."""
+
+    damage: int
+    plus_strength: bool
+
+    def added(self, strength: int) -> int:
+        return self.damage + strength * self.plus_strength - (strength + _UNARMED)
+
+
+def checked(model: type[S], values: dict[str, Any], row: Row) -> S:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        legal = keys.Key(name, model.model_fields[name]).legal
+        cause = problem.get("ctx", {}).get("error")
+        if name in row.table.columns:
+            raise row.error(cause or f"must be {legal}, not {problem['input']}.", name) from None
+        raise row.error(cause or f"{name} must be {legal}, not {problem['input']}.") from None
+
+
+def describes_a_weapon(row: Row) -> bool:
+    return not all(is_nothing(row.text(column)) for column in WEAPON_COLUMNS)
+
+
+def second_weapon(row: Row) -> Row:
+    """The row as if it had only the columns of its second weapon."""
+    ids = {id_: id_.removeprefix("second ") for id_ in SECOND_WEAPON} | {HANDS[1]: HANDS[0]}
+    columns = {ids[id_]: at for id_, at in row.table.columns.items() if id_ in ids}
+    return replace(row, table=replace(row.table, columns=columns))
+
+
+class Armoury:
+    def __init__(self, warnings: list[str]) -> None:
+        self.warnings = warnings
+        self.described: dict[str, tuple[Weapon | Blade, Row]] = {}  # by folded name
+        self.weapons: dict[str, Weapon] = {}  # by id: those that someone carries
+        self.names: dict[str, str] = {}
+
+    def describe(self, row: Row, column: str) -> None:
+        """Learn the weapon that a row gives figures for: the first, if it names several."""
+        name = row.read(column, str) if column != "weapon" else self._first(row)
+        weapon = self._read(row, name)
+        known, first = self.described.setdefault(names.fold(name), (weapon, row))
+        if known != weapon:
+            raise row.error(
+                f"{shown(name)} has other figures on row {first.line}; make them agree, or "
+                "rename one.",
+                column,
+            )
+
+    def _first(self, row: Row) -> str:
+        alone = not {"unit", "figure", "name"} & row.table.columns.keys()
+        listed = [] if alone else self._listed(row, "weapon")
+        return listed[0] if listed else row.read("weapon", str)
+
+    def _read(self, row: Row, name: str) -> Weapon | Blade:
+        bands = [row.text(column) for column in BAND_COLUMNS]
+        by_strength = re.match(r"for|st|\+", row.text("damage"), re.IGNORECASE)
+        rules = {key: value for key, value in special_rules(row)[0].items() if key in WEAPON_RULES}
+        if names.fold(row.text("ranges")) in _MELEE or by_strength:
+            ranges = ""
+        elif row.text("ranges") or not any(bands):
+            ranges = row.read("ranges", lambda text: self._read_ranges(text, name))
+        else:
+            ranges = "/".join(row.read(column, _read_modifier, "x") for column in BAND_COLUMNS)
+        if not ranges.strip("x/"):
+            self.warnings += [not_played(list(rules), name)] if rules else []
+            return row.read("damage", _read_blade)
+        values: dict[str, Any] = {"ranges": ranges, "shots": row.whole("shots", 1)}
+        values["damage"] = row.read("damage", lambda text: self._read_damage(text, name))
+        return checked(Weapon, values | rules, row)
+
+    def _read_ranges(self, text: str, name: str) -> str:
+        if "/" in text or is_nothing(text):
+            return "/".join(_read_modifier(part.strip()) for part in text.split("/"))
+        reach = read_number(text)
+        if not 3 <= reach <= BANDS[-1] or text[0] == "+":
+            raise ValueError(
+                f"expected modifiers such as +1/0/-2/x/x, or a range of 3 to {BANDS[-1]} pas, "
+                f"not {shown(text)}."
+            )
+        bands = [end for start, end in zip((0, *BANDS), BANDS, strict=False) if start < reach]
+        self.warnings.append(
+            later(
+                "{name} has no modifiers by range, so it fires at ±0 up to {reach} pas.",
+                name=shown(name),
+                reach=bands[-1],
+            )
+        )
+        return "/".join("0" * len(bands))
+
+    def _read_damage(self, text: str, name: str) -> int:
+        if twice := re.fullmatch(r"(\d{1,3}) ?\(?([x×*] ?\d)\)?", text, re.IGNORECASE):
+            self.warnings.append(not_played([f"DOM {twice[2]}"], name))
+        return int(read_number(twice[1] if twice else text, whole=True))
+
+    def _listed(self, row: Row, column: str) -> list[str]:
+        if names.fold(row.text(column)) in self.described:
+            return [row.text(column)]
+        return [
+            name
+            for item in row.items(column)
+            for name in (
+                [item]
+                if names.fold(item) in self.described
+                else re.split(" (?:[+&/]|et|and) ", item)
+            )
+        ]
+
+    def arm(self, rows: list[Row], figure: str, strength: int) -> dict[str, Any]:
+        """The keys of a profile that say what these rows give it to carry."""
+        guns, blades = [], []
+        for row in rows:
+            for column in (*HANDS, "melee_weapon"):
+                for name in self._listed(row, column):
+                    weapon = self._find(row, column, name)
+                    if isinstance(weapon, Blade):
+                        blades.append((weapon.added(strength), name))
+                    else:
+                        guns.append((weapon, name))
+        held: dict[str, Any] = {hand: id_ for hand, (id_, _) in zip(HANDS, guns, strict=False)}
+        blades.sort(reverse=True)
+        used = blades[:1] if blades and blades[0][0] >= 0 else []
+        if spare := [name for _, name in [*guns[len(HANDS) :], *blades[len(used) :]]]:
+            self.warnings.append(
+                later(
+                    "{figure} does not use {weapons}: a figure has two guns at most, and strikes "
+                    "its hardest blow.",
+                    figure=shown(figure),
+                    weapons=[shown(name) for name in spare],
+                )
+            )
+        return held | {"blade": used[0][0] if used else 0}
+
+    def _find(self, row: Row, column: str, name: str) -> str | Blade:
+        if names.fold(name) in self.described:
+            weapon = self.described[names.fold(name)][0]
+            return weapon if isinstance(weapon, Blade) else self._id(name, weapon)
+        stock = names.find(name, _STOCK) or names.find(name.rstrip("sS"), _STOCK)
+        if stock or names.fold(name) in _SWORDS:
+            self.warnings.append(stand_in(name))
+            return stock or Blade(_UNARMED + _SWORD, plus_strength=True)
+        raise row.error(
+            f"{shown(name)} has no figures; give its ranges and DOM on this row or in a table of "
+            f"weapons. Or did you mean {names.nearest(name, [*self.described, *_STOCK])}?",
+            column,
+        )
+
+    def _id(self, name: str, weapon: Weapon) -> str:
+        known = {names.fold(own): id_ for id_, own in self.names.items()}
+        id_ = known.get(names.fold(name)) or new_id(name, list(self.weapons), _STOCK)
+        self.weapons[id_] = weapon
+        self.names.setdefault(id_, name)
+        return id_
+
+
+def stand_in(name: str) -> str:
+    return later("{name} has no figures here, so a stand-in is played.", name=shown(name))
+
+
+def not_played(rules: list[str], owner: str) -> str:
+    return later(
+        "{owner} has {rules}, which {n:is|are} not played.",
+        owner=shown(owner),
+        rules=[shown(rule) for rule in rules],
+        n=len(rules),
+    )
+
+
+def _read_modifier(text: str) -> str:
+    if is_nothing(text) or text.lower() in ("x", "×"):
+        return "x"
+    return str(read_number(text.removeprefix("±").removeprefix("+/-"), whole=True))
+
+
+def _read_blade(text: str) -> Blade:
+    added = re.fullmatch(r"(?:force|for|strength|str?|(?=\+)) ?([-+−–].*)?", text, re.IGNORECASE)
+    return Blade(int(read_number((added[1] or "0") if added else text, whole=True)), bool(added))

@@ -1,0 +1,59 @@
+"""The names of penalties and hazards, in the rulebook's order."""
+
+from sim.core.experiments.settings import read_data
+from sim.core.language import names
+from sim.core.language.names import Choice
+
+names.add_french(read_data(__file__, "french.toml"))
+
+
+class Penalty(Choice):
+    LOW_MORALE = 0
+    SLOWED = 1
+    HARD_FIGHTING = 2
+    FATIGUE = 3
+    FEVER = 4
+    EXHAUSTION = 5
+    FAINTING = 6
+    LOW_VISIBILITY = 7
+    JAMMING = 8
+    NO_COMMS = 9
+
+
+MAX_SIDES = 4
+MAX_GATES = 16  # barricades on a table
+PENALTIES = len(Penalty)
+
+# What else a survival test can lead to.
+HAZARD = PENALTIES
+NO_EFFECT = PENALTIES + 1
+PASSED = PENALTIES + 2
+
+
+class Peril(Choice):
+    """The 24 hazards. (`Hazard` is the experiment that studies one.)"""
+
+    INSECT_SWARM = 0
+    STRANGLING_VINE = 1
+    QUICKSAND = 2
+    CARNIVOROUS_PLANT = 3
+    VENUSIAN_DEVIL = 4
+    PYTHON = 5
+    DUST_DEVIL = 6
+    SAND_PIT = 7
+    MUD_TORRENT = 8
+    BARBED_VINES = 9
+    SAND_VIPERS = 10
+    SANDSTORM = 11
+    GLARE = 12
+    CREVASSE = 13
+    BLIZZARD = 14
+    POLAR_MIRAGE = 15
+    AVALANCHE = 16
+    POLAR_WORM = 17
+    ROCKFALL = 18
+    TREMOR = 19
+    POISON_FUMES = 20
+    ERUPTION = 21
+    ROCK_LEECHES = 22
+    KOMODO_DRAGON = 23

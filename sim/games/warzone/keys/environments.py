@@ -1,0 +1,157 @@
+"""The environments' tables: reading them, checking them, and packing one level for the kernels."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter
+
+from sim.core.errors import InputError, shown
+from sim.core.experiments import dice_tables
+from sim.core.experiments.settings import Legal, Settings, printed, read_data
+from sim.core.kernels.records import Byte, Record, Short, Slots
+from sim.core.language import names
+from sim.games.warzone.ids import HAZARD, NO_EFFECT, PENALTIES, Penalty, Peril
+
+LOWEST_LEVEL, HIGHEST_LEVEL = 11, 19
+
+_OUTCOMES = [*Penalty.ids(), "hazard", "none"]
+assert (_OUTCOMES.index("hazard"), _OUTCOMES.index("none")) == (HAZARD, NO_EFFECT)
+_MODIFIERS = (Penalty.LOW_MORALE, Penalty.SLOWED, Penalty.HARD_FIGHTING)
+_ENTRY = re.compile(r"([^\d(+−–]*?)[\s(:]*(?:([-+−–]?)\s*(\d{1,3})\s*(?:pas|ps)?\s*\)?)?", re.I)
+
+
+class Entry(NamedTuple):
+    """A row's result. `amount` is the size of a modifier, a sight in pas, or else 1."""
+
+    outcome: int
+    amount: int
+
+    def __str__(self) -> str:
+        name = _OUTCOMES[self.outcome]
+        if self.outcome == Penalty.LOW_VISIBILITY:
+            return f"{name} {self.amount}"
+        return f"{name} -{self.amount}" if self.outcome in _MODIFIERS else name
+
+
+@lru_cache(maxsize=1024)
+def read_entry(text: str) -> Entry:
+    """Read "hard_fighting -2", or as printed, "Combat difficile (-2)"."""
+    match = _ENTRY.fullmatch(text.strip()) if len(text) < 100 else None
+    name = names.resolve(match[1] if match else text, _OUTCOMES)
+    outcome, sign, amount = _OUTCOMES.index(name), match and match[2], match and match[3]
+    if outcome == Penalty.LOW_VISIBILITY:
+        if not amount or not int(amount) or sign:
+            raise ValueError(f'{name} needs a distance from 1 to 999, as in "{name} 12".')
+    elif outcome in _MODIFIERS:
+        if not amount or int(amount) > 20 or sign == "+":
+            raise ValueError(f'{name} needs a modifier from 0 to -20, as in "{name} -2".')
+    elif amount:
+        raise ValueError(f"{name} takes no number; remove it.")
+    return Entry(outcome, int(amount or 1))
+
+
+def _read_automatic(value: Any) -> tuple[str, ...]:
+    entries = [
+        entry for entry in map(read_entry, dice_tables.lines(value)) if entry.outcome != NO_EFFECT
+    ]
+    for entry in entries:
+        if entry.outcome in (HAZARD, Penalty.FAINTING):
+            raise ValueError(f"{entry} cannot be automatic; put it in the table of penalties.")
+        if sum(other.outcome == entry.outcome for other in entries) > 1:
+            raise ValueError(f"{_OUTCOMES[entry.outcome]} is listed twice; keep one.")
+    return tuple(map(str, entries))
+
+
+class Band(Settings):
+    """One row of an environment's printed table."""
+
+    automatic: Annotated[
+        tuple[str, ...], BeforeValidator(_read_automatic), Legal("a list of penalties")
+    ] = printed("Limits on every unit, for the whole game")
+    penalties: Annotated[
+        tuple[str, ...],
+        BeforeValidator(lambda table: dice_tables.read_table(table, read_entry)),
+        Legal("rows of d20 faces, each with a penalty, hazard or none"),
+    ] = printed("What a failed survival test leads to")
+    hazards: Annotated[
+        tuple[str, ...],
+        BeforeValidator(lambda table: dice_tables.read_table(table, Peril.parse)),
+        Legal("rows of d20 faces, each with a hazard"),
+    ] = printed("Which hazard strikes")
+
+
+def _levels(band: str) -> range:
+    match = re.fullmatch(r"(\d\d)(?:-(\d\d))?", band)
+    low, high = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
+        raise InputError(f"{shown(band)} must be levels from 11 to 19, such as 15 or 14-15.", band)
+    return range(low, high + 1)
+
+
+@lru_cache(maxsize=1024)
+def _band_of(level: int, bands: tuple[str, ...]) -> str:
+    """The narrowest band wins, so a study can give one level a table of its own."""
+    holding = sorted((len(_levels(band)), band) for band in bands if level in _levels(band))
+    if not holding:
+        raise ValueError(f"no band holds level {level}; cover every level from 11 to 19.")
+    if len(holding) > 1 and holding[0][0] == holding[1][0]:
+        raise ValueError(f"{holding[0][1]} and {holding[1][1]} both hold level {level}; keep one.")
+    return holding[0][1]
+
+
+def _covers_every_level(bands: dict[str, Band]) -> dict[str, Band]:
+    for level in range(LOWEST_LEVEL, HIGHEST_LEVEL + 1):
+        _band_of(level, tuple(bands))
+    return bands
+
+
+Environments = dict[str, Annotated[dict[str, Band], AfterValidator(_covers_every_level)]]
+
+_PRINTED = TypeAdapter(Environments).validate_python(read_data(__file__, "environments.toml"))
+
+
+class EnvironmentRules(Settings):
+    environments: Environments = Field(default_factory=lambda: _PRINTED)
+
+
+def environment_id(typed: str, environments: Mapping[str, Any], *others: str) -> str:
+    try:
+        return names.resolve(typed, [*environments, *others])
+    except ValueError as error:
+        raise InputError(str(error), "environment") from None
+
+
+class Climate(Record):
+    """One level of one environment. Tables are indexed by face - 1."""
+
+    level: int  # 0 for no environment
+    automatic: Annotated[list[Short], Slots(PENALTIES)]
+    outcomes: Annotated[list[Byte], Slots(20)]
+    amounts: Annotated[list[Short], Slots(20)]
+    hazards: Annotated[list[Byte], Slots(20)]
+
+
+def band_at(rules: EnvironmentRules, environment: str, level: int) -> Band:
+    bands = rules.environments[environment]
+    return bands[_band_of(level, tuple(bands))]
+
+
+def climate(rules: EnvironmentRules, environment: str, level: int) -> dict[str, Any]:
+    """The values of a `Climate`."""
+    if environment not in rules.environments:
+        return {}
+    return {"level": level} | _tables(band_at(rules, environment, level))
+
+
+@lru_cache(maxsize=256)
+def _tables(band: Band) -> dict[str, Any]:
+    automatic = dict(map(read_entry, band.automatic))
+    outcomes, amounts = zip(*dice_tables.by_face(band.penalties, read_entry), strict=True)
+    return {
+        "automatic": [automatic.get(penalty, 0) for penalty in Penalty],
+        "outcomes": outcomes,
+        "amounts": amounts,
+        "hazards": dice_tables.by_face(band.hazards, Peril.parse),
+    }

@@ -1,0 +1,1 @@
+"""The verbs that only Warzone has: `curve` and `price`."""

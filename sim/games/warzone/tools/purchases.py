@@ -1,0 +1,201 @@
+"""What `price` can put a price on, each as a battle in which one side gets it for free."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, groupby
+from typing import Any, NamedTuple
+
+from sim.core.errors import InputError, shown
+from sim.core.experiments.experiment import Experiment
+from sim.core.language import later, names
+from sim.games.warzone.experiments.battle.experiment import Warzone
+from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force
+from sim.games.warzone.keys import armies
+from sim.games.warzone.keys.sides import HANDS
+
+_STAKE = 0.15  # of a side's points: about what each gift is worth
+_PIECES = 12  # fortifications or mines in a gift, if there is room
+_SQUAD = 5
+_OWN_LIST = "as_priced"
+# For each characteristic, one figure in so many gets +1. More would decide the battle alone.
+_CHARACTERISTICS = {
+    "combat": 1,
+    "shooting": 1,
+    "leadership": 1,
+    "actions": 2,
+    "wounds": 3,
+    "strength": 1,
+    "move": 1,
+    "armour": 1,
+}
+
+
+class Gift(NamedTuple):
+    item: str
+    kind: str
+    cost: int | None  # of one, in the lists
+    copies: int
+    battle: Experiment
+
+
+class Market:
+    """One side of one battle."""
+
+    def __init__(self, battle: Experiment, side: Any) -> None:
+        if not isinstance(battle, Warzone):
+            raise InputError(
+                f"price needs a battle with army points, not {battle.name}; try warzone."
+            )
+        self.battle, sides = battle, battle.order().sides
+        try:
+            self.side = names.resolve(sides[0] if side is None else side, sides)
+        except ValueError as error:
+            raise InputError(f"side {error}", "side") from None
+        self._force = self._force_in(battle)
+        self._barracks = battle.order().barracks
+        self._units = [[own for own in unit if own != PERSONALITY] for unit in self._force.units]
+        self.points = self.spent(battle)
+        self._stake = round(_STAKE * self.points)
+
+    def _force_in(self, battle: Warzone) -> Force:
+        return next(force for force in battle.order().forces if force.name == self.side)
+
+    def spent(self, battle: Warzone) -> int:
+        """The points that the side really spends, which its list may keep under its budget."""
+        force, rules = self._force_in(battle), battle.rules
+        figures = [own for unit in force.units for own in unit if own != PERSONALITY]
+        profiles = battle.order().barracks.profiles
+        return (
+            sum(profiles[own].cost for own in figures)
+            + sum(rules.mines[own].cost for own in force.mines)
+            + sum(int(getattr(rules.fortifications, own).cost) for own in force.fortifications)
+        )
+
+    def yardstick(self) -> Warzone:
+        """The battle with a gift of points, spent on the side's own list."""
+        return self.battle.changed({f"{self.side}.points": self.points + self._stake})
+
+    def kinds(self) -> dict[str, list[str]]:
+        battle = self.battle
+        return {
+            "figures": [name for name in self._barracks.profiles if name != PERSONALITY],
+            "fortifications": list(vars(battle.rules.fortifications)),
+            "mines": list(battle.rules.mines),
+            "characteristics": list(_CHARACTERISTICS),
+        }
+
+    def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
+        """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
+        gifts, refusals = [], []
+        for kind, item in dict.fromkeys(self._named(items)):
+            try:
+                gifts.append(self._gift(kind, item))
+            except InputError as error:
+                refusals.append(
+                    later("{item} has no price here: {reason}", item=item, reason=str(error))
+                )
+        if not gifts:
+            raise InputError(refusals[0] if refusals else "give --items at least one.", "items")
+        return gifts, refusals
+
+    def _named(self, items: Any) -> Iterator[tuple[str, str]]:
+        kinds = self.kinds()
+        known = {item: kind for kind, listed in reversed(kinds.items()) for item in listed}
+        words = items if isinstance(items, list | tuple) else str(items).split(",")
+        for word in kinds if items is None else (str(word).strip() for word in words):
+            if kind := names.find(word, kinds):
+                yield from ((kind, item) for item in kinds[kind])
+            elif "+" in word or word[:1].isdigit():
+                unit = armies.resolved(word, kinds["figures"], "items")
+                if not 0 < sum(number for number, _ in unit) <= armies.MAX_UNIT:
+                    raise InputError(f"{shown(word)} must have 1 to {armies.MAX_UNIT} figures.")
+                yield "units", _written([name for number, name in unit for _ in range(number)])
+            else:
+                try:
+                    item = names.resolve(word, [*kinds, *known])
+                except ValueError as error:
+                    raise InputError(f"item {error}", "items") from None
+                yield known[item], item
+
+    def _gift(self, kind: str, item: str) -> Gift:
+        if kind == "characteristics":
+            return self._improved(item)
+        if kind in ("fortifications", "mines"):
+            return self._works(kind, item)
+        profiles = self._barracks.profiles
+        unit = [name for n, name in armies.resolved(item, profiles, "items") for _ in range(n)]
+        cost = sum(profiles[name].cost for name in unit)
+        copies = max(1, round(self._stake / cost))
+        alone = kind == "units" or profiles[item].officer or profiles[item].vehicle
+        size = 1 if alone else _SQUAD
+        extra = [unit * min(size, copies - first) for first in range(0, copies, size)]
+        battle = self._fielding(self._units + extra, copies * cost, {})
+        return Gift(item, kind.removesuffix("s"), cost, copies, battle)
+
+    def _works(self, kind: str, item: str) -> Gift:
+        rules, copies = self.battle.rules, _PIECES
+        cost = (rules.mines[item] if kind == "mines" else getattr(rules.fortifications, item)).cost
+        while True:
+            bought = {f"{self.side}.{kind}": _written(getattr(self._force, kind) + [item] * copies)}
+            try:
+                battle = self._fielding(self._units, copies * cost, bought)
+            except InputError:
+                if not (copies := copies // 2):
+                    raise
+            else:
+                return Gift(item, kind.removesuffix("s"), cost, copies, battle)
+
+    def _improved(self, characteristic: str) -> Gift:
+        """On copies of the side's profiles, since the enemy may use the same ones."""
+        places, every = count(), _CHARACTERISTICS[characteristic]
+        marked = [[(own, next(places) % every == 0) for own in unit] for unit in self._units]
+        chosen = [own for unit in marked for own, better in unit if better]
+        profiles = self._barracks.profiles
+        copies = {
+            f"{own}_better": vars(profiles[own])
+            | {characteristic: getattr(profiles[own], characteristic) + 1}
+            for own in chosen
+        }
+        units = [[own + "_better" * better for own, better in unit] for unit in marked]
+        battle = self._fielding(units, 0, {}, copies)
+        return Gift(f"+1 {characteristic}", "characteristic", None, len(chosen), battle)
+
+    def _fielding(
+        self,
+        units: list[list[str]],
+        extra: int,
+        changes: dict[str, Any],
+        profiles: Mapping[str, dict[str, Any]] = {},
+    ) -> Warzone:
+        """The battle in which the side has exactly these units, which may use further profiles.
+
+        Its list gives way to keys, so what came from a spreadsheet is copied into keys too.
+        """
+        barracks = self._barracks
+        fielded = dict.fromkeys(own for unit in units for own in unit)
+        copied = [own for own in fielded if own in profiles or own in barracks.names]
+        for own in copied:
+            profile = dict(profiles.get(own) or vars(barracks.profiles[own]))
+            for hand in HANDS:
+                if (weapon := profile[hand]) in barracks.weapon_names:
+                    profile[hand] = f"{weapon}_{_OWN_LIST}"
+                    changes = changes | _keys(
+                        f"weapons.{profile[hand]}", vars(barracks.weapons[weapon])
+                    )
+            changes = changes | _keys(f"profiles.{own}_{_OWN_LIST}", profile)
+        units = [[own + f"_{_OWN_LIST}" * (own in copied) for own in unit] for unit in units]
+        most = armies.MAX_UNIT  # only a horde's are larger, and it forms its squads again
+        listed = [_written(own[n : n + most]) for own in units for n in range(0, len(own), most)]
+        return self.battle.changed(
+            changes
+            | {f"armies.{_OWN_LIST}.units": listed, f"{self.side}.army": _OWN_LIST}
+            | {f"{self.side}.points": self.points + extra}
+        )
+
+
+def _keys(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{group}.{name}": value for name, value in values.items()}
+
+
+def _written(ids: Sequence[str]) -> str:
+    runs = [(len(list(run)), name) for name, run in groupby(ids)]
+    return " + ".join(f"{number} {name}" if number > 1 else name for number, name in runs)

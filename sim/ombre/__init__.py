@@ -1,6 +1,0 @@
-"""Le Pillage d'Ombre: a campaign of four coalitions on a map of hexes."""
-
-EXPERIMENTS = {
-    "conquest": ("conquest", "one 2d6 roll to take a hex"),
-    "ombre": ("campaign", "a whole campaign of four coalitions"),
-}

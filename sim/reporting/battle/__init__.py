@@ -1,0 +1,1 @@
+"""The viewer of any battle that is played on a table."""

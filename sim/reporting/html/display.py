@@ -1,0 +1,126 @@
+"""Any result as HTML: what it prints, with real tables, and its plot."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from sim.core.language import say
+from sim.reporting.charts import style
+from sim.reporting.html import markup, replay_page, run_table
+from sim.reporting.results.army import Army
+from sim.reporting.results.replay import Replay
+from sim.reporting.results.result import Result
+from sim.reporting.results.saving import Saved
+from sim.reporting.results.stored import Stored
+from sim.reporting.text import terminal
+from sim.reporting.text.layout import Table
+from sim.reporting.text.narration import told
+from sim.tabletop.armies.listing import Columns
+
+_SHORT_LOG = 60  # events; a longer log starts folded
+
+
+def in_a_notebook(*blocks: Markup) -> str:
+    return markup.document("shown", blocks=blocks)
+
+
+def result(shown: Saved) -> str:
+    plot = picture(shown.plot())
+    if isinstance(shown, Result):
+        return in_a_notebook(run_table.table(shown._measurement), plot)
+    if isinstance(shown, Stored):  # only its text was kept
+        return in_a_notebook(Markup("<pre>{}</pre>").format(repr(shown)), plot)
+    title, *parts, foot = _parts(shown)
+    heading = Markup("<p><strong>{}</strong></p>").format(title)
+    return in_a_notebook(heading, *map(_block, parts), plot, _block(foot, "note"))
+
+
+def body(shown: Saved) -> Markup:
+    """For a report, which has a title and a foot of its own. All but the first table is folded."""
+    if isinstance(shown, Result):
+        return run_table.table(shown._measurement, brief=True)
+    _, *parts, foot = _parts(shown)
+    first = next((n + 1 for n, part in enumerate(parts) if isinstance(part, Table)), len(parts))
+    blocks = [*map(_block, parts), _block(foot, "note")]
+    return Markup("").join([*blocks[:first], _folded(say("More detail"), *blocks[first:])])
+
+
+def game(replay: Replay, command: str = "") -> Markup:
+    """Its outcome, its pictures if it has any, and its log."""
+    events = told(replay.events)
+    log = replay_page.log(events)
+    if len(events) > _SHORT_LOG:
+        log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
+    watch = Markup('<p class="note">{} <code>{} --out game.html</code></p>').format(
+        say("To see it on a page of its own:"), command
+    )
+    ends = [f"{event['text']}." for event in events if event["event"] == "result"]
+    pictures = _pictures(replay, events)
+    outcome = Markup("").join(map(_block, ends if pictures else replay._notes()[:1]))
+    return outcome + pictures + log + watch * bool(command)
+
+
+def army(shown: Army) -> Markup:
+    """Its units, with its profiles and weapons folded."""
+    details = [_listed(columns) for columns in shown._listing.tables()]
+    return _listed(shown._units(), shown._heading()) + _folded(say("More detail"), *details)
+
+
+def _listed(columns: Columns, caption: str = "") -> Markup:
+    rows = zip(*columns.values(), strict=True)
+    return markup.part(
+        "table",
+        caption=terminal.spelled(caption),
+        titles=list(columns),
+        numeric=[0 < place < len(columns) - 1 for place in range(len(columns))],
+        # A figure is indented under its unit, and HTML would drop plain spaces.
+        rows=[[re.sub("^  ", "\u2003", terminal.spelled(cell)) for cell in row] for row in rows],
+        note="",
+    )
+
+
+def _pictures(replay: Replay, events: replay_page.Events) -> Markup:
+    from sim.games.ombre import hexmap
+    from sim.reporting.battle import battle_still
+    from sim.reporting.battle.board import Board
+
+    experiment: Any = replay._experiment
+    if experiment.name == "ombre":
+        return hexmap.campaign(experiment, events, logs=False)
+    if experiment.name not in ("warzone", "mission") or not all(Board(replay.events).size):
+        return Markup()
+    last = sum(event["event"] == "turn" for event in events)
+    turns = sorted({round(last * third / 3) for third in range(4)})
+    return picture(battle_still.stills(replay, turns, say("The table as the game goes on")))
+
+
+def picture(figure: Figure, dpi: int = style.RC["savefig.dpi"]) -> Markup:
+    image = markup.encoded(style.png(figure, dpi))
+    return markup.part("plot", image=image, title=str(figure.get_label()), caption="")
+
+
+def _parts(shown: Saved) -> list[str]:
+    printed: Any = shown.__repr__()
+    return list(printed.parts)
+
+
+def _folded(summary: str, *blocks: Markup) -> Markup:
+    return Markup("<details><summary>{}</summary>{}</details>").format(
+        summary, Markup("").join(blocks)
+    )
+
+
+def _block(part: str, kind: str = "") -> Markup:
+    if isinstance(part, Table):
+        return markup.part(
+            "table",
+            caption="",
+            titles=[title.partition("\n")[0] for title in part.columns],
+            numeric=[place >= part.left for place in range(len(part.columns))],
+            rows=[row for row in zip(*part.columns.values(), strict=True) if any(row)],
+            note="",
+        )
+    lines = re.split(r"\n(?=- )", part)  # the others were only wrapped
+    return Markup('<p class="{}">{}</p>').format(kind, Markup("<br>").join(lines))

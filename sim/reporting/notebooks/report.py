@@ -1,0 +1,144 @@
+"""Writing the notebooks as self-contained HTML pages, with an index."""
+
+import html
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from sim.core import language
+from sim.core.errors import InputError
+from sim.core.files.text import unwritable, write_text
+from sim.core.language import names as ids
+from sim.core.language import say
+from sim.reporting.html import markup
+from sim.reporting.notebooks import execution
+
+_INDEX = "index.html"
+# Every page that sim writes starts with this tag. It tells them from a user's files, and holds what
+# the index says of the page.
+_SIGNATURE = re.compile(r'<meta name="sim-report" content="([^"]*)">')
+_HEAD_BYTES = 100_000
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+# The index's order. Any other page, such as that of a study, comes before these.
+_RULEBOOKS = {
+    "Warzone, Options de la guerre": ("environments", "hazards", "scenarios", "tuning"),
+    "Le Pillage d’Ombre": ("ombre", "conquest"),
+    "Les Sentiers de Magamance": ("missions", "magamance"),
+}
+
+
+def write_reports(names: Sequence[str], out: Path) -> Path:
+    """Run these notebooks (all, if none is named) into `out`, and give the index's path."""
+    known = execution.discover()
+    try:
+        chosen = {name: known[name] for name in [ids.resolve(n, known) for n in names] or known}
+    except ValueError as error:
+        raise InputError(f"report {error}") from None
+    out = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
+    prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
+
+    def write(name: str, notebook: NotebookNode) -> None:
+        write_page(out / f"{name}.html", _page(notebook))
+        write_page(out / _INDEX, _index(out))
+
+    execution.execute(chosen, write)
+    return out / _INDEX
+
+
+def prepare(out: Path, files: Sequence[str]) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except FileExistsError:
+        raise InputError(f"{out} is a file; give --out a folder.", "out") from None
+    except (OSError, ValueError) as error:
+        raise unwritable(out, error) from None
+    for name in files:
+        _refuse_foreign(out / name)
+
+
+def _refuse_foreign(path: Path) -> None:
+    if os.path.lexists(path) and _signature(path) is None:
+        raise InputError(f"{path} was not written by sim; move it, or choose another --out.", "out")
+
+
+def write_page(path: Path, page: str) -> None:
+    _refuse_foreign(path)
+    write_text(path, page)
+
+
+def _signature(path: Path) -> dict[str, Any] | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            match = _SIGNATURE.search(file.read(_HEAD_BYTES).decode(errors="replace"))
+        found = json.loads(html.unescape(match[1])) if match else None
+    except (OSError, ValueError):
+        return None
+    return found if isinstance(found, dict) else None
+
+
+def summary(notebook: NotebookNode) -> dict[str, Any]:
+    """What the index and results/ say of an executed notebook."""
+    title, lead = execution.title(notebook)
+    found = {"title": title, "lead": lead, "findings": [], "basis": "", "assumptions": []}
+    found["lang"] = language.current()
+    for entry in execution.data(notebook):
+        if "file" not in entry:
+            found |= entry
+    return found
+
+
+def refresh_index(out: Path) -> None:
+    """List a page that was written by itself, if its folder has an index."""
+    if _signature(out / _INDEX) == {}:
+        write_page(out / _INDEX, _index(out))
+
+
+def _index(out: Path) -> str:
+    signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
+    reports = {name: found for name, found in signed.items() if found and "findings" in found}
+    shelves = {
+        rulebook: {file: reports.pop(file) for name in names if (file := f"{name}.html") in reports}
+        for rulebook, names in _RULEBOOKS.items()
+    }
+    shelves = {say("Your own questions"): reports} | shelves
+    return markup.document(
+        "index", title=say("Reports"), signature="{}", shelves=shelves, prose=_prose
+    )
+
+
+def _prose(markdown: str) -> Markup:
+    return Markup(_MARKDOWN.renderInline(markdown))
+
+
+def _page(notebook: NotebookNode) -> str:
+    found = summary(notebook)
+    blocks = list(_blocks(notebook))
+    return markup.document("page", title=found["title"], signature=json.dumps(found), blocks=blocks)
+
+
+def _blocks(notebook: NotebookNode) -> Iterator[Markup]:
+    """The prose and what the code showed. The code itself, and what it printed, are left out."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            yield Markup(_MARKDOWN.render(cell.source))
+        for output in cell.get("outputs", ()):
+            shown = output.get("data", {})
+            if "text/html" in shown:
+                yield Markup(shown["text/html"])
+            elif "image/png" in shown:
+                yield markup.part("plot", image=shown["image/png"], title=say("Plot"), caption="")
+            elif "text/markdown" in shown:
+                yield Markup(_MARKDOWN.render(shown["text/markdown"]))
+            elif "text/plain" in shown:
+                yield Markup("<pre>{}</pre>").format(shown["text/plain"])

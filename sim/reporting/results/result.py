@@ -1,0 +1,83 @@
+"""What `run` and `exact` give back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from sim.core.errors import InputError
+from sim.core.language import metric_names, names
+from sim.reporting.results.saving import Saved
+from sim.reporting.text import terminal
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from sim.core.running.measurement import Measurement
+
+
+class Result(Saved):
+    """The figures of every cell of a run. Printing it gives the command line's table."""
+
+    def __init__(self, measurement: Measurement) -> None:
+        self._measurement = measurement
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that was given or drawn. An exact result has none."""
+        return self._measurement.plan.seed if self._measurement.plan else None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of every key that is not swept."""
+        return dict(self._measurement.head()["settings"])
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader must know, such as a precision that was not reached."""
+        return self._measurement.warnings()
+
+    def summary(self) -> pd.DataFrame:
+        """One row per cell and metric: swept keys, `metric`, `mean`, `low`, `high`, `trials`."""
+        import pandas as pd
+
+        return pd.DataFrame(self._measurement.rows())
+
+    def distribution(self, metric: str) -> pd.DataFrame:
+        """How often a metric took each value: swept keys, `value`, `count`, `share`.
+
+        A metric with over 1,024 possible values is binned, and `value` is the middle of a bin.
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._measurement.distribution(self._metric(metric)))
+
+    def plot(self, metric: str | None = None) -> Figure:
+        """A matplotlib figure of every metric with its interval, or of one `metric` in detail.
+
+        A notebook shows it; a script saves it, as in `result.save("odds.png")`.
+        """
+        from sim.reporting.charts import plots
+
+        return plots.measurement(
+            self._measurement, None if metric is None else self._metric(metric)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `--json` prints."""
+        return self._measurement.head() | {"rows": list(self._measurement.rows())}
+
+    def _rates(self) -> set[str]:
+        cells = self._measurement.cells
+        return {m.name for cell in cells for m in cell.experiment.metrics() if m.rate}
+
+    def _metric(self, typed: str) -> str:
+        cells = self._measurement.cells
+        known = {metric.name: 0 for cell in cells for metric in cell.experiment.metrics()}
+        try:
+            return metric_names.find(str(typed), known) or names.resolve(typed, known)
+        except ValueError as error:
+            raise InputError(f"metric {error}") from None
+
+    def __repr__(self) -> str:
+        return terminal.measurement(self._measurement)

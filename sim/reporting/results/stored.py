@@ -1,0 +1,58 @@
+"""What `load` gives back for a verb other than `run` and `exact`."""
+
+from __future__ import annotations
+
+import copy
+from typing import TYPE_CHECKING, Any
+
+from sim.core import language
+from sim.reporting.results.answer import Answer
+from sim.reporting.text import terminal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim.core.store.loading import Kept
+
+_MOST_BARS = 30
+
+
+class Stored(Answer):
+    """A verb's answer as it was printed, with its rows."""
+
+    def __init__(self, kept: Kept) -> None:
+        self._kept = kept
+
+    def to_dict(self) -> dict[str, Any]:
+        return copy.deepcopy(self._kept.document)
+
+    def plot(self) -> Figure:
+        """A matplotlib figure of the first rows, with their intervals."""
+        from sim.reporting import charts
+        from sim.reporting.text.lookup import Found
+
+        found, document = Found(self), self._kept.document
+        rows = document["rows"][:_MOST_BARS]
+        # A row's keys come before its metric.
+        keys = [key for key in rows[0] if list(rows[0]).index(key) < list(rows[0]).index("metric")]
+        names = [
+            " ".join(terminal.spelled(row.get(key)) for key in (*keys, "metric")) for row in rows
+        ]
+        shown = found.rows.head(len(rows)).assign(name=names)
+        kinds = [
+            language.say("rates") if a.percent else language.say("means") for a in shown["amount"]
+        ]
+        return charts.bars(
+            shown.assign(kind=kinds),
+            "name",
+            panels="kind" if len(set(kinds)) > 1 else None,
+            title=f"{self._kept.verb} {document['experiment']}",
+            same_scale=False,
+        )
+
+    def _rates(self) -> frozenset[str]:
+        return self._kept.rates
+
+    def __repr__(self) -> str:
+        printed = self._kept.texts.get(language.current()) or self._kept.texts["en"]
+        return "\n".join(map(terminal.spelled, printed.split("\n")))

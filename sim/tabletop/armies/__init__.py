@@ -1,0 +1,1 @@
+"""What the battle games' army files share."""

@@ -1,0 +1,1 @@
+"""The verbs: each question that a designer can ask."""

@@ -1,0 +1,1 @@
+"""The notebooks, live, with sliders and menus."""

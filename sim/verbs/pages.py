@@ -1,0 +1,82 @@
+"""The verbs that make pages: reports, and sliders in a notebook."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.core import language
+from sim.core.errors import InputError
+from sim.core.experiments.options import Options
+from sim.core.experiments.study import Study, Subject, open_study
+from sim.core.language import names
+from sim.verbs.answering import scheduled
+from sim.verbs.playing import Count
+
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+
+
+def is_a_study(subject: object) -> bool:
+    """Whether `report` is given a study file, and not the name of a notebook."""
+    if isinstance(subject, str):
+        return subject.lower().endswith(".toml") or ("." in subject and os.path.isfile(subject))  # noqa: PTH113
+    return isinstance(subject, os.PathLike | Study)
+
+
+def report(
+    *subjects: str | os.PathLike[str] | Study,
+    out: str | os.PathLike[str] = "reports",
+    trials: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    scheduler: Any = None,
+    lang: str | None = None,
+) -> Path:
+    """Write HTML into the folder `out`, and give the page to open.
+
+    With a study file, that is the report of its steps, for which `out` may also name the page.
+    Otherwise it is the index of the notebooks that are named (all by default).
+    """
+    asked = Options.read(trials, precision, seed, threads)
+    folder = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
+    with language.speaking(lang), scheduled(scheduler):
+        if not any(map(is_a_study, subjects)):
+            return _notebooks([*map(str, subjects)], asked, folder)
+        study = open_study(subjects[0]) if len(subjects) == 1 else None
+        if study is None or study.file is None:
+            raise InputError("report takes one study file, or the names of some reports.")
+        language.prefer(study.options.lang)
+        from sim.verbs.study_report import study_page
+
+        return study_page.write(study, asked, folder)
+
+
+def _notebooks(chosen: list[str], asked: Options, out: Path) -> Path:
+    from sim.reporting.notebooks import execution
+    from sim.reporting.notebooks.report import write_reports
+
+    for option, value in vars(asked).items():
+        if value is not None:
+            raise InputError(f"--{option} is for the report of a study: sim report study.toml.")
+    if any(names.fold(name) == execution.LIVE for name in chosen):
+        raise InputError(f"{execution.LIVE} has sliders, so it makes no page; run `sim lab`.")
+    return write_reports(chosen, out)
+
+
+def explore(
+    experiment: Subject | None = None, *, seed: int | None = None, lang: str | None = None
+) -> Widget:
+    """Sliders and menus for a notebook, over a plot that is drawn again at each change.
+
+    They start from an `experiment` or a study file. Without one, a menu offers each game.
+    """
+    with language.speaking(lang):
+        study = None if experiment is None else open_study(experiment)
+        language.prefer(study.options.lang if study else None)
+        chosen = Options.read(seed=seed).plan(1, study.options if study else None).seed
+        from sim.verbs.lab.explorer import Explorer
+
+        return Explorer(study, chosen).widget

@@ -1,0 +1,1 @@
+"""The report of a designer's own study."""

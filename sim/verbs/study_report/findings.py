@@ -1,0 +1,283 @@
+"""A step's result in plain words: a headline, and the figures behind it."""
+
+import os
+import textwrap
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.analysis.measures import WIN, find_metric, wins
+from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.language import capital, french, listed, name, say
+from sim.reporting.text import terms
+from sim.reporting.text.amount import Amount
+from sim.reporting.text.wording import highest, lowest, names, quoted, ranked, sentences
+
+Document = Mapping[str, Any]
+Shares = Mapping[str, Amount]  # of the games, by side
+
+_TELLING = ("firepower", "killed")  # where there is one, it says more than the first metric
+_HOLDING = ("holds", "unsure")  # verdicts on a style of play
+SHARES = ("firepower", "distance")  # of what the same squad does in no environment
+_CLOSE = 45 / 55  # the last side's wins over the first's; `tune` calls 47 to 53 even
+_NAMED = 4  # metrics or variants in one paragraph
+
+
+class Finding(NamedTuple):
+    headline: str
+    detail: str
+
+
+def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> Metric:
+    """The metric that a finding is about. Every cell must have it, and their sides may differ."""
+    known = [metric.name for metric in experiment.metrics()]
+    for other in others:
+        own = {metric.name for metric in other.metrics()}
+        known = [metric for metric in known if metric in own]
+        if typed is not None:
+            find_metric(other, typed)
+    return find_metric(experiment, typed or next((m for m in _TELLING if m in known), known[0]))
+
+
+def amount(row: Document, rate: bool, document: Document) -> Amount:
+    basis = row["trials"], document["seed"], bool(document["stand_ins"])
+    return Amount(row["mean"], row["low"], row["high"], rate, *basis)
+
+
+def _level(row: Document, rate: bool, document: Document) -> Amount:
+    return amount(row, rate or row["metric"] in SHARES, document)
+
+
+def amounts(document: Document, experiment: Experiment) -> dict[str, Amount]:
+    """The main metrics of a result that has one cell."""
+    rates = {metric.name: metric.rate for metric in experiment.metrics() if not metric.detail}
+    rows = [row for row in document["rows"] if row["metric"] in rates]
+    return {row["metric"]: _level(row, rates[row["metric"]], document) for row in rows}
+
+
+def shares(figures: Mapping[str, Amount]) -> dict[str, Amount]:
+    return {metric[len(WIN) :]: own for metric, own in figures.items() if metric.startswith(WIN)}
+
+
+def leaders(sides: Shares) -> list[str]:
+    """Those that the intervals cannot tell from the first. If that is every side, none leads."""
+    first = highest(sides)
+    return first if len(first) < len(sides) else []
+
+
+def who_leads(sides: Shares) -> str:
+    """Enough trials detect any lead, so a small one is called small."""
+    ahead, means = names(leaders(sides)), [own.mean for own in sides.values()]
+    if not ahead:
+        return say("No side is detectably ahead.")
+    if min(means) >= _CLOSE * max(means):
+        return say("The game is close to even, with a slight lead for {sides}.", sides=ahead)
+    return capital(say("{sides} {n:wins|win} most often.", sides=ahead, n=len(ahead)))
+
+
+def words(metric: str) -> str:
+    """A metric as a heading or a label: "losses.attacker" gives "Losses (attacker)"."""
+    if french():
+        return capital(terms.metric(metric))
+    family, _, member = metric.replace("win.", "wins.").replace("_", " ").partition(".")
+    return capital(family) + f" ({member})" * bool(member)
+
+
+def setting(values: Mapping[str, Any]) -> str:
+    said = (f"{terms.key_name(key)} = {_value(own, key)}" for key, own in values.items())
+    return listed(map(quoted, said) if french() else said)
+
+
+def _value(value: Any, key: str) -> str:
+    if isinstance(value, bool):
+        return say("yes") if value else say("no")
+    said = terms.value(value, key)
+    if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113 (never raises)
+        said = Path(said).name  # the page is for others, who have no use for its folder
+    return textwrap.shorten(said, 60, placeholder=" …")
+
+
+def of_a_cell(document: Document, experiment: Experiment, typed: str | None = None) -> Finding:
+    figures = amounts(document, experiment)
+    if typed is None and len(wins(experiment)) > 1:
+        return Finding(who_leads(shares(figures)), _outcomes(figures))
+    metric = subject(typed, experiment)
+    row = next(row for row in document["rows"] if row["metric"] == metric.name)
+    others = [(key, own) for key, own in figures.items() if key != metric.name and own.mean]
+    others.sort(key=lambda pair: pair[0] not in (*SHARES, *_TELLING))
+    detail = " ".join(_stated(*pair) for pair in others[: _NAMED - 1])
+    return Finding(_stated(metric.name, _level(row, metric.rate, document)), detail)
+
+
+def _stated(metric: str, figure: Amount) -> str:
+    facts = {"metric": words(metric), "figure": figure}
+    if metric in SHARES:
+        return say("{metric}: {figure} of what it is with no environment.", **facts)
+    if figure.percent:
+        return say("{metric}: {figure} of the time.", **facts)
+    return say("{metric}: {figure} on average.", **facts)
+
+
+def _outcomes(figures: Mapping[str, Amount]) -> str:
+    sides = shares(figures)
+    said = [
+        say("{share} for {side}", share=sides[side], side=name(side))
+        for side in ranked(sides)[:_NAMED]
+    ]
+    level = figures.get("draw") or figures.get("tie")
+    cut = figures.get("unfinished")
+    return sentences(
+        say("Games won: {shares}.", shares=said)
+        if len(said) == len(sides)
+        else say("The most wins: {shares}.", shares=said),
+        level and level.mean and say("Games with no winner: {share}.", share=level),
+        cut and cut.mean and say("Games that never ended: {share}.", share=cut),
+    )
+
+
+def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
+    """A win rate describes the bots as much as the rules."""
+    ahead = {style: set(leaders(own)) for style, own in styles.items()}
+    first = set(leaders(usual))
+    turned: dict[tuple[str, ...], list[str]] = {}
+    for style, own in ahead.items():
+        if own and not own & first:
+            turned.setdefault(tuple(sorted(own)), []).append(quoted(name(style, "doctrine")))
+    flips = [
+        say("{sides} when they play {styles}", sides=names(sides), styles=listed(own, either=True))
+        for sides, own in turned.items()
+    ]
+    if flips:
+        return say("This depends on the bots: the lead goes to {flips}.", flips=flips)
+    if any(own != first for own in ahead.values()):
+        return say("With some styles of play, the same lead cannot be detected.")
+    return say("This holds for every style of play that was tried.")
+
+
+def _by_cell(document: Document, metric: Metric) -> dict[str, Amount]:
+    swept = [key for key, values in document["sweep"].items() if len(values) > 1]
+    return {
+        setting({key: row[key] for key in swept or document["sweep"]}): amount(
+            row, metric.rate, document
+        )
+        for row in document["rows"]
+        if row["metric"] == metric.name
+    }
+
+
+def of_a_sweep(document: Document, metric: Metric) -> Finding:
+    cells, about = _by_cell(document, metric), words(metric.name)
+    top, bottom = highest(cells)[0], lowest(cells)[0]
+    ends = {"low": cells[bottom], "high": cells[top]}
+    if not (cells[top] - cells[bottom]).sign:
+        headline = say("{metric}: no detectable change across these settings.", metric=about)
+        return Finding(headline, say("The figures run from {low} to {high}.", **ends))
+    return Finding(
+        say("{metric}: from {low} to {high}.", metric=about, **ends),
+        say(
+            "The lowest seen is with {bottom}, and the highest with {top}.", bottom=bottom, top=top
+        ),
+    )
+
+
+def _signed(change: Amount) -> str:
+    if change.percent:
+        return say("{change:+} percentage points", change=change.points)
+    return format(change, "+")
+
+
+def of_a_comparison(document: Document, metric: Metric) -> Finding:
+    changes, about = _by_cell(document, metric), words(metric.name)
+    felt = ranked({variant: abs(own) for variant, own in changes.items() if own.sign})
+    first = setting(document["first"])
+    if not felt:
+        return Finding(
+            say("{metric}: no detectable change across these settings.", metric=about),
+            say("The baseline is {first}, and every variant met the same dice.", first=first),
+        )
+    said = [
+        say("{change} with {variant}", change=_signed(changes[variant]), variant=variant)
+        for variant in felt[:_NAMED]
+    ]
+    others = len(changes) - len(felt)
+    return Finding(
+        say("{metric}: {change}.", metric=about, change=said[0]),
+        sentences(
+            say("The baseline is {first}, and every variant met the same dice.", first=first),
+            said[1:] and say("Next: {changes}.", changes=said[1:]),
+            others
+            and say("{n} {n:variant makes|variants make} no detectable difference.", n=others),
+        ),
+    )
+
+
+def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
+    best, targets = setting(document["best"]), document["targets"]
+    even = all(" - " in own["metric"] for own in targets)
+    if not document["reached"]:
+        headline = say("The target is missed. The closest setting is {best}.", best=best)
+    elif even:
+        headline = say("The game is even with {best}.", best=best)
+    else:
+        headline = say("The target is reached with {best}.", best=best)
+    figures = of_a_cell(document, experiment, None if even else _aimed_at(targets))
+    missed = {own["style"]: 0 for own in document["styles"] if own["verdict"] not in _HOLDING}
+    caveat = missed and say(
+        "This depends on the bots: the target is missed when they play {styles}.",
+        styles=[quoted(name(style, "doctrine")) for style in missed],
+    )
+    return Finding(headline, sentences(figures.detail if even else figures.headline, caveat))
+
+
+def _aimed_at(targets: Sequence[Document]) -> str:
+    return str(next(own["metric"] for own in targets if " - " not in own["metric"]))
+
+
+def of_a_ranking(document: Document) -> Finding:
+    cells: dict[str, list[Document]] = {}
+    for row in document["rows"]:
+        cells.setdefault(setting({key: row[key] for key in document["sweep"]}), []).append(row)
+    firsts = {
+        cell: [name(row["strategy"]) for row in rows if row["rank"] == 1]
+        for cell, rows in cells.items()
+    }
+    best, *others = firsts.values()
+    if any(set(own) != set(best) for own in others):
+        said = [say("{change} with {variant}", change=own, variant=c) for c, own in firsts.items()]
+        headline = say("The best strategy depends on the setting.")
+        return Finding(headline, say("In first place: {places}.", places=said[:_NAMED]))
+    cell, rows = next(iter(cells.items()))
+    won = [
+        say(
+            "{share} for “{strategy}”",
+            share=amount(r, True, document),
+            strategy=name(r["strategy"]),
+        )
+        for r in rows[:_NAMED]
+    ]
+    return Finding(
+        say("The best {n:strategy is|strategies are} {best}.", n=len(best), best=best),
+        say("Games won with {cell}: {shares}.", cell=cell, shares=won)
+        if others
+        else say("Games won: {shares}.", shares=won),
+    )
+
+
+def of_a_sensitivity(document: Document, experiment: Experiment) -> Finding:
+    metric = find_metric(experiment, document["usual"]["metric"])
+    usual = _stated(metric.name, _level(document["usual"], metric.rate, document))
+    effects = {
+        setting({row["key"]: row["value"]}): amount(row, metric.rate, document)
+        for row in document["rows"]
+    }
+    said = [
+        say("{change} with {variant}", change=_signed(effect), variant=change)
+        for change, effect in effects.items()
+        if effect.sign
+    ]
+    if not said:
+        return Finding(say("No change that was tried has a detectable effect."), usual)
+    return Finding(
+        say("The largest effect is {effect}.", effect=said[0]),
+        sentences(said[1:] and say("Next: {changes}.", changes=said[1:_NAMED]), usual),
+    )

@@ -1,0 +1,228 @@
+"""The report of a designer's own study: one page that needs no network."""
+
+import json
+import textwrap
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from sim.analysis.goals import EVEN
+from sim.analysis.measures import wins
+from sim.core import language
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.options import Options
+from sim.core.experiments.study import Study
+from sim.core.language import capital, name, say, translated
+from sim.reporting.html import display, markup, tables
+from sim.reporting.notebooks import assumptions, execution, report
+from sim.reporting.text.lookup import Found
+from sim.reporting.text.wording import sentences
+from sim.verbs import playing
+from sim.verbs.study_report import armies, findings, pictures
+from sim.verbs.study_report.findings import Finding
+from sim.verbs.study_report.steps import Step, played, read_steps
+
+# An image would need the network, or a file beside the page.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_MOST_NAMED = 12  # keys under the title
+
+
+def write(study: Study, asked: Options, out: Path) -> Path:
+    """Check every step and the destination, then play the steps into one page."""
+    assert study.file is not None
+    seed = asked.plan(1, study.options).seed
+    steps = read_steps(study, replace(asked, seed=seed))
+    path = _destination(out, study.file.path.stem)
+    page = _Page(study, seed)
+    lists = armies.sections(step.study for step in steps)  # before the files can change
+    for step, result in played(steps):
+        page.add(step, result)
+    if all(step.verb != "replay" for step in steps):
+        page.add_a_game()
+    report.write_page(path, page.html(asked, lists))
+    report.refresh_index(path.parent)
+    return path
+
+
+def _destination(out: Path, stem: str) -> Path:
+    if out.suffix.lower() not in (".html", ".htm"):
+        taken = stem.lower() in ("index", *execution.discover())
+        out /= f"{stem}{'-study' * taken}.html"
+    report.prepare(out.parent, [out.name])
+    return out
+
+
+def _prose(markdown: str) -> Markup:
+    tokens = _MARKDOWN.parse(textwrap.dedent(markdown))
+    for token in tokens:
+        if token.tag in ("h1", "h2"):  # those are the page's own
+            token.tag = "h3"
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _tuning(study: Study) -> str:
+    """Says which values `tune` chose, unless one has been changed since."""
+    tuning = study.outline.tuning
+    if tuning is None or not tuning.best:
+        return ""
+    values = {key: study.values.get(key) for key in tuning.best}
+    if any(Path(str(values[key])).name != Path(str(own)).name for key, own in tuning.best.items()):
+        return ""  # by its last part, since a file's folder depends on where the study is read from
+    said = {
+        "setting": findings.setting(values),
+        "target": say("even chances") if tuning.target == EVEN else tuning.target,
+    }
+    if tuning.reached:
+        return say("Tuned for {target}: the search found {setting}.", **said)
+    return say("Tuned for {target}, which was not reached: the closest was {setting}.", **said)
+
+
+def _plot(step: Step, result: Any) -> Figure:
+    if step.verb == "run":
+        first, *others = (cell.experiment for cell in step.study.cells())
+        if others:
+            return pictures.of_a_sweep(Found(result), findings.subject(step.metric, first, *others))
+        if step.metric is None:
+            return pictures.of_a_cell(findings.amounts(result.to_dict(), first))
+    figure: Figure = result.plot(step.metric) if step.verb == "run" else result.plot()
+    return figure
+
+
+class _Page:
+    def __init__(self, study: Study, seed: int) -> None:
+        self._study = study
+        self._seed = seed
+        self._sections: list[dict[str, Any]] = []
+        self._findings: list[dict[str, Any]] = []
+        self._runs: list[tuple[Step, Found]] = []
+        self._warned: set[str] = set()
+        self._game: Study | None = None  # the settings of the game to read: the last tuned
+
+    def add(self, step: Step, result: Any) -> None:
+        if step.verb == "replay":
+            self._section(step, [display.game(result, assumptions.in_language(step.command()))])
+            return
+        self._runs.append((step, Found(result)))
+        if step.verb == "tune":
+            self._game = step.study.override(result.best, None)
+        elif self._game is None:
+            self._game = step.study.override(step.study.cells(repeats=True)[0].swept, None)
+        finding, more = self._finding(step, result)
+        stand_in = bool(self._runs[-1][1].head["stand_ins"])
+        self._findings.append(finding._asdict() | {"stand_in": stand_in, "main": True})
+        stated = markup.part("finding", finding=self._findings[-1], number=len(self._findings))
+        plot = display.picture(_plot(step, result))
+        self._section(
+            step,
+            [stated, self._warnings(result), plot, display.body(result), *more],
+            getattr(result, "best", ()),
+        )
+
+    def _warnings(self, result: Any) -> Markup:
+        """Beside the first finding that they bear on, as well as at the foot."""
+        new = [said for said in result.to_dict()["warnings"] if said not in self._warned]
+        self._warned.update(new)
+        return Markup("").join(Markup('<p class="note">{}</p>').format(translated(w)) for w in new)
+
+    def add_a_game(self) -> None:
+        assert self._game is not None
+        step = Step("replay", self._game, {"seed": self._seed})
+        self.add(step, step.play())
+
+    def _section(self, step: Step, blocks: Sequence[Markup], varied: Collection[str] = ()) -> None:
+        usual = {
+            "run": say("What happens"),
+            "compare": say("What the change does"),
+            "tune": say("Finding the right setting"),
+            "sensitivity": say("Which rules matter most"),
+            "rank": say("Which strategy is best"),
+            "replay": say("One game, roll by roll"),
+        }
+        values = [pair for pair in step.study.values.items() if pair[0] not in varied]
+        own = {key: value for key, value in values if self._study.values.get(key, ...) != value}
+        self._sections.append(
+            {
+                "title": step.title or usual[step.verb],
+                "notes": _prose(step.notes),
+                "setting": findings.setting(own),
+                "blocks": blocks,
+            }
+        )
+
+    def _finding(self, step: Step, result: Any) -> tuple[Finding, list[Markup]]:
+        document = result.to_dict()
+        if step.verb == "tune":
+            return findings.of_a_tuning(document, result.experiment), []
+        if step.verb == "rank":
+            return findings.of_a_ranking(document), []
+        first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
+        if step.verb == "sensitivity":
+            return findings.of_a_sensitivity(document, first), []
+        metric = findings.subject(step.metric, first, *others)
+        if step.verb == "compare":
+            return findings.of_a_comparison(document, metric), []
+        if others:
+            return findings.of_a_sweep(document, metric), []
+        finding = findings.of_a_cell(document, first, step.metric)
+        if step.metric or len(wins(first)) < 2 or not first.styles():
+            return finding, []
+        styles = self._styles(step, first, document)
+        usual = findings.shares(findings.amounts(document, first))
+        detail = sentences(finding.detail, findings.under_styles(usual, styles))
+        rows = [
+            {say("every bot plays"): name(style, "doctrine")}
+            | {capital(name(side)): share for side, share in own.items()}
+            for style, own in styles.items()
+        ]
+        table = tables.html(pd.DataFrame(rows), say("Games won under each style of play"))
+        return Finding(finding.headline, detail), [table]
+
+    def _styles(self, step: Step, game: Experiment, usual: Any) -> dict[str, findings.Shares]:
+        styles: dict[str, findings.Shares] = {}
+        for style, changes in game.styles().items():
+            document = usual
+            if game.changed(changes) != game:
+                styled = Step("run", step.study.override(changes, None), step.options)
+                result = playing.run(styled.study, **styled.options)
+                self._runs.append((styled, Found(result)))
+                document = result.to_dict()
+            styles[style] = findings.shares(findings.amounts(document, game))
+        return styles
+
+    def _title(self) -> str:
+        """The study's own, or else the name of what it plays."""
+        assert self._study.file is not None
+        head = self._runs[0][1].head["settings"] if self._runs else {}
+        played = next((head[key] for key in ("scenario", "mission", "hazard") if key in head), None)
+        return self._study.outline.title or capital(name(played or self._study.file.path.stem))
+
+    def html(self, asked: Options, last: Sequence[dict[str, Any]]) -> str:
+        study = self._study
+        facts = assumptions.facts(
+            "", self._seed, [(step.verb, found) for step, found in self._runs]
+        )
+        given = {"trials": asked.trials, "precision": asked.precision, "seed": self._seed}
+        whole = Step("report", study, {key: own for key, own in given.items() if own is not None})
+        facts["command"] = assumptions.in_language(whole.command())
+        facts["runs"] = [(step.command(), found.trials) for step, found in self._runs]
+        named = list(study.values.items())
+        lead = findings.setting(dict(named[:_MOST_NAMED])) + " …" * (len(named) > _MOST_NAMED)
+        summary = {"title": self._title(), "findings": self._findings, "basis": facts["basis"]}
+        return markup.document(
+            "study",
+            title=summary["title"],
+            signature=json.dumps(summary | {"lead": "", "lang": language.current()}),
+            experiment=study.base.name,
+            lead=lead,
+            tuning=_tuning(study),
+            notes=_prose(study.outline.notes),
+            findings=self._findings,
+            sections=[*self._sections, *last],
+            foot=markup.part("foot", assumptions=[], **facts),
+        )

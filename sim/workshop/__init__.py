@@ -1,1 +1,0 @@
-"""A designer's own study as a report, and the notebooks, live."""

@@ -1,0 +1,138 @@
+import datetime
+import pickle
+from contextlib import suppress
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sim
+from sim.games.warzone.tools.ladder import Ladder
+from tests.core.files.books import xlsx
+from tests.verbs.starters.playing import assert_plays
+
+# The jungle's two mildest bands, as the rulebook prints them.
+PRINTED = [
+    [
+        "Niveau Difficulté",
+        "Limitations automatiques",
+        "En cas d'échec au test de survie, jetez 1D20 et appliquez le résultat correspondant",
+        "En cas de danger environnemental, jetez 1D20 et appliquez le résultat correspondant",
+    ],
+    [
+        "18-19",
+        "• Visibilité réduite (15 pas)",
+        "1-6 Visibilité réduite (12 pas) 7-13 Combat difficile (-2) 14-19 Mouvement réduit (-1) "
+        "20 Danger environnemental",
+        "1-10 Nuée d'insectes\n11-15 Vigne étrangleuse\n16-20 Sables mouvants",
+    ],
+    [
+        "16-17",
+        "Visibilité réduite (12 pas)\nCombat difficile (-2)",
+        "1 à 6 : Moral entamé -2; 7 à 13 : Combat difficile -3; 14-19 slowed -2, 20 Danger",
+        "1-5 Nuée d'insectes 6-10 Vigne étrangleuse 11-15 Sables mouvants 16-20 Plante carnivore",
+    ],
+]
+# A spreadsheet has made dates of 1-6, 7-13, 1-10 and 11-15.
+IN_COLUMNS = [
+    ["Level", "Automatic", "D20", "Penalty", "D20", "Hazard"],
+    [
+        "18-19",
+        'Low visibility 15"',
+        datetime.date(2026, 6, 1),
+        "low visibility 12",
+        "01-oct",
+        "insect swarm",
+    ],
+    [None, None, datetime.date(2013, 7, 1), "hard fighting -2", "nov-15", "strangling vine"],
+    [None, None, "14-19", "slowed -1", "16-20", "quicksand"],
+    [None, None, 20, "hazard"],
+]
+MARSH = """Level,Automatic,Penalties,Hazards
+11-19,-,1-10 fatigue,1-5 python
+,,11-20 hazard,6-20 quicksand
+"""
+
+
+def saved(tmp_path, content, name="marsh.csv"):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return tmp_path / name
+
+
+@pytest.mark.parametrize(
+    ("content", "levels"),
+    [
+        (xlsx(PRINTED), ["18-19", "16-17"]),
+        (xlsx(IN_COLUMNS), ["18-19"]),
+        (xlsx(IN_COLUMNS, merge=["A2:A5", "B2:B5", "E4:E5", "F4:F5"]), ["18-19"]),
+    ],
+    ids=["printed", "in columns", "merged"],
+)
+def test_the_rulebooks_jungle_reads_as_the_shipped_one(tmp_path, content, levels):
+    test = sim.Survival(environment=saved(tmp_path, content), level=18)
+    jungle = test.rules.environments["jungle"]
+    assert test.environment.content == ({band: jungle[band] for band in levels}, [])
+
+
+def test_a_file_is_played_and_then_no_longer_needed(tmp_path):
+    test = sim.Survival(environment=saved(tmp_path, MARSH))
+    (tmp_path / "marsh.csv").unlink()
+    test = pickle.loads(pickle.dumps(test)).changed({"level": 12})
+    odds = {row["metric"]: Fraction(row["fraction"]) for row in sim.exact(test).to_dict()["rows"]}
+    assert odds["penalty.fatigue"] == Fraction(8, 20) / 2
+    assert odds["hazard.python"] == Fraction(8, 20) / 2 / 4
+
+
+@pytest.mark.parametrize("experiment", [sim.Survival, sim.March, sim.Warzone])
+def test_each_experiment_packs_a_file_as_it_does_the_same_keys(tmp_path, experiment):
+    band = {"automatic": [], "penalties": "1-10 fatigue; 11-20 hazard"}
+    band["hazards"] = "1-5 python; 6-20 quicksand"
+    keyed = experiment(environment="marsh", rules={"environments": {"marsh": {"11-19": band}}})
+    filed = experiment(environment=saved(tmp_path, MARSH))
+    assert filed.engine().setup.tobytes() == keyed.engine().setup.tobytes()
+    assert (
+        filed.engine().setup.tobytes() != experiment(environment="jungle").engine().setup.tobytes()
+    )
+    assert Ladder(filed).experiment == keyed  # which curve edits
+
+
+def test_a_file_named_jungle_is_not_mixed_with_the_printed_one(tmp_path):
+    ladder = Ladder(sim.March(environment=saved(tmp_path, MARSH, "Jungle.csv")))
+    assert len(set(ladder.printed.values())) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("11-19", "10-19", "line 2, column 'Level': '10-19' must be levels from 11 to 19"),
+        ("11-19", "16-19", "has no row for level 15"),
+        ("6-20 quick", "6-20 quack", "line 3, column 'Hazards': .* did you mean quicksand"),
+        ("11-20", "12-20", "line 2, column 'Penalties': a gap .* leaves face 11"),
+        ("1-10 fatigue", "fatigue", "line 2, column 'Penalties': 'fatigue' must give its faces"),
+        (",-,", ",slowed,", "line 2, column 'Automatic': slowed needs a modifier"),
+        ("\n11-19", "\n14-15,,1-20 none,1-20 python\n15-16", "line 3, .*14-15 holds level 15 too"),
+    ],
+)
+def test_refusals_name_the_place(tmp_path, old, new, said):
+    with pytest.raises(sim.InputError, match=f"marsh.csv.*{said}"):
+        sim.Survival(environment=saved(tmp_path, MARSH.replace(old, new)))
+
+
+PIECES = [",", "\n", "-", " ", "(", "0", "15", "20", "999", "D20,", "Level", "none", "slowed", "²"]
+
+
+@settings(max_examples=200)
+@given(
+    st.integers(0, len(MARSH)),
+    st.integers(0, 8),
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=4).map("".join),
+)
+def test_any_slip_gives_tables_or_a_clear_error(tmp_path_factory, at, cut, patch):
+    path = saved(tmp_path_factory.getbasetemp(), MARSH[:at] + patch + MARSH[at + cut :])
+    with suppress(sim.InputError):
+        assert sim.Survival(environment=path).engine()
+
+
+def test_the_template_plays_alike_in_every_format_and_language(tmp_path):
+    assert_plays("environment", tmp_path)
