@@ -1,18 +1,55 @@
-"""Finding the experiments without loading them.
+"""What the games offer, found without loading any of it.
 
-A game is a folder of `sim.games`. Its `__init__` holds `EXPERIMENTS`: for each name, the module
-that defines its class and what one trial is.
+A game is a folder of `sim.games`. Its `__init__` is a manifest: constants that hold plain strings,
+each named after a field of `Game`, in capitals. Code is named as "module:object", from the game's
+own folder, and is imported on first use.
 """
 
 import importlib
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.core.errors import InputError
 
 if TYPE_CHECKING:
     from sim.core.experiments.experiment import Experiment
+
+_GAMES = Path(__file__).parents[2] / "games"
+
+
+class Game(NamedTuple):
+    """One game's manifest. Only `TITLE` and `EXPERIMENTS` are needed."""
+
+    name: str  # its folder
+    title: str
+    # For each name: the module that defines its class, and what one trial is.
+    experiments: Mapping[str, tuple[str, str]]
+    # The keys that say what is being played, which titles show even at their defaults.
+    main_keys: Sequence[str] = ()
+    viewers: Mapping[str, str] = {}  # what draws the replay of an experiment
+    controls: Mapping[str, str] = {}  # an experiment's sliders and menus in the lab
+    army_reader: str = ""  # from a file's path to its `Listing`
+    army_test: str = ""  # whether a file is for this game; without it, any that no game claims
+    tools: Mapping[str, str] = {}  # verbs that only this game has
+    exports: Mapping[str, str] = {}  # other classes that `sim` offers, each with its module
+    starters: Mapping[str, str] = {}  # the templates of `sim new`
+    reports: Sequence[str] = ()  # the notebooks in its `notebooks/`, in the order of the index
+    kit: str = ""  # the module of helpers that those notebooks get from `sim.kit`
+
+    @property
+    def folder(self) -> Path:
+        return _GAMES / self.name
+
+    def module(self, name: str) -> str:
+        return f"sim.games.{self.name}.{name}"
+
+    def load(self, reference: str) -> Any:
+        """The object that "module:object" names, or with no colon, the module."""
+        module, _, name = reference.partition(":")
+        loaded = importlib.import_module(self.module(module))
+        return getattr(loaded, name) if name else loaded
 
 
 class Entry(NamedTuple):
@@ -21,16 +58,70 @@ class Entry(NamedTuple):
     trial: str
 
 
+class Offer(NamedTuple):
+    """Something that a game names in its manifest, and that is not loaded yet."""
+
+    game: Game
+    reference: str
+
+    def load(self) -> Any:
+        return self.game.load(self.reference)
+
+
+@cache
+def games() -> dict[str, Game]:
+    """By folder, from Z to A, which is the released order of `sim list`."""
+    names = sorted((init.parent.name for init in _GAMES.glob("*/__init__.py")), reverse=True)
+    return {name: _read(name) for name in names}
+
+
+def _read(name: str) -> Game:
+    manifest = vars(importlib.import_module(f"sim.games.{name}"))
+    return Game(name, **{key.lower(): value for key, value in manifest.items() if key.isupper()})
+
+
 @cache
 def entries() -> dict[str, Entry]:
-    found: dict[str, Entry] = {}
-    for init in sorted(Path(__file__).parents[2].glob("games/*/__init__.py"), reverse=True):
-        game = init.parent.name
-        listed = getattr(importlib.import_module(f"sim.games.{game}"), "EXPERIMENTS", {})
-        found |= {
-            name: Entry(game, f"sim.games.{game}.{m}", trial) for name, (m, trial) in listed.items()
-        }
-    return found
+    return {
+        name: Entry(game.name, game.module(module), trial)
+        for game in games().values()
+        for name, (module, trial) in game.experiments.items()
+    }
+
+
+def game_of(experiment: str) -> Game | None:
+    """None for a designer's procedure, or a stored result whose experiment no longer exists."""
+    return games()[entries()[experiment].game] if experiment in entries() else None
+
+
+def offers(field: str) -> dict[str, Offer]:
+    """What all the games list under `viewers`, `controls`, `tools` or `starters`, by name."""
+    return {
+        name: Offer(game, reference)
+        for game in games().values()
+        for name, reference in getattr(game, field).items()
+    }
+
+
+def exports() -> dict[str, str]:
+    """The classes that the games add to `sim`, each with the full name of its module."""
+    return {name.title(): entry.module for name, entry in entries().items()} | {
+        name: game.module(module)
+        for game in games().values()
+        for name, module in game.exports.items()
+    }
+
+
+def french_folders() -> list[Path]:
+    return [folder for game in games().values() if (folder := game.folder / "french").is_dir()]
+
+
+def army_reader(path: Path) -> Any:
+    """The reader of the game that claims this file, or else of the one that takes any."""
+    readers = [game for game in games().values() if game.army_reader]
+    readers.sort(key=lambda game: not game.army_test)
+    game = next(own for own in readers if not own.army_test or own.load(own.army_test)(path))
+    return game.load(game.army_reader)
 
 
 def rows() -> list[dict[str, str]]:

@@ -1,6 +1,9 @@
 """Le Pillage d'Ombre: a campaign of four coalitions on a map of hexes."""
 
+TITLE = "Le Pillage d’Ombre"
 EXPERIMENTS = {
     "conquest": ("experiments.conquest", "one 2d6 roll to take a hex"),
     "ombre": ("experiments.campaign", "a whole campaign of four coalitions"),
 }
+EXPORTS = {"OmbreMove": "keys.rules"}
+REPORTS = ("ombre", "conquest")

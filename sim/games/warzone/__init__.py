@@ -1,5 +1,6 @@
 """Warzone, "Options de la guerre": environments, hazards, fieldworks and scenarios."""
 
+TITLE = "Warzone, Options de la guerre"
 EXPERIMENTS = {
     "survival": ("experiments.survival", "one survival test and the table rolls that follow"),
     "hazard": ("experiments.hazard", "one hazard striking one squad, played to its end"),
@@ -8,3 +9,8 @@ EXPERIMENTS = {
     "mine": ("experiments.mine", "one squad crossing one mine"),
     "warzone": ("experiments.battle.experiment", "a whole battle, figure by figure"),
 }
+MAIN_KEYS = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario")
+ARMY_READER = "files.listing:listing"
+ARMY_TEST = "files.listing:is_for_warzone"
+EXPORTS = {"Curve": "tools.curve_result", "Prices": "tools.prices_result"}
+REPORTS = ("environments", "hazards", "scenarios", "tuning")

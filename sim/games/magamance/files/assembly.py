@@ -113,3 +113,7 @@ def read(path: Path) -> Read:
     warnings = _in_brief(name, draft.notes)
     army = lists.OwnArmy(name, units, armoury.profiles, armoury.weapons, points, idle, warnings)
     return Read(army, digest, listing.listing(draft, formed, points))
+
+
+def read_listing(path: Path) -> Listing:
+    return read(path).listing
