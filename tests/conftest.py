@@ -19,8 +19,13 @@ _ENGINES = {
         "games/warzone/test_balance",
         "reporting/test_battle",
         "verbs/starters/",
+        "released/test_interface.py::test_a_verb_keeps_its_json_fields[price",
     ),
-    "mission": ("games/magamance/",),
+    "mission": (
+        "games/magamance/",
+        "released/test_interface.py::test_a_verb_keeps_its_json_fields[fit",
+        "released/test_stored.py::test_fitted_odds",
+    ),
     "squad": ("games/warzone/", "cli/", "core/", "verbs/"),
 }
 
@@ -28,6 +33,7 @@ _ENGINES = {
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        file = item.nodeid.removeprefix("tests/").partition("::")[0]
-        group = next((name for name, starts in _ENGINES.items() if file.startswith(starts)), file)
+        test = item.nodeid.removeprefix("tests/")
+        file = test.partition("::")[0]
+        group = next((name for name, starts in _ENGINES.items() if test.startswith(starts)), file)
         item.add_marker(pytest.mark.xdist_group(group))
