@@ -10,11 +10,12 @@ from typing import Annotated
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import Dice, note
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import tenths
 from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.lanes import ALL, WIDTH, load, lowest
 from sim.core.kernels.records import Long, Record, Short, Slots
 from sim.tabletop.areas import MAX_TABLE
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import HAIR, heading
 from sim.tabletop.ground import ANY, MAX_PIECES, Ground, Trait
 from sim.tabletop.rects import Rect, contains, entry, set_rect
@@ -27,7 +28,7 @@ _STRIPS = MAX_TABLE // _STRIP + 1
 _TRAITS = len(Trait)
 _FEW = 16  # pieces, which it is quicker to test than to look up
 
-LAID = event(
+LAID = drawn(
     "terrain",
     "{kind} at ({x}, {y}), {along_x} by {along_y}",
     piece=int,

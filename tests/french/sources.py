@@ -67,7 +67,7 @@ def experiments():
 
 def modules_with_events():
     for path in sorted(ROOT.glob("sim/**/*.py")):
-        if "= event(" in path.read_text("utf-8"):
+        if re.search(r"= (event|drawn)\(", path.read_text("utf-8")):
             yield ".".join(path.relative_to(ROOT).with_suffix("").parts)
 
 

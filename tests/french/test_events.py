@@ -71,7 +71,7 @@ def test_two_games_that_word_an_event_alike_read_its_values_alike():
     declared = {}
     for module in map(importlib.import_module, sources.modules_with_events()):
         for call in ast.walk(ast.parse(inspect.getsource(module))):
-            if isinstance(call, ast.Call) and getattr(call.func, "id", None) == "event":
+            if isinstance(call, ast.Call) and getattr(call.func, "id", None) in ("event", "drawn"):
                 readers = [
                     (own.arg, vars(module).get(text := ast.unparse(own.value), text))
                     for own in call.keywords

@@ -19,6 +19,7 @@ from sim.games.magamance.rules.rolls import Nerve, holds
 from sim.games.magamance.rules.rosters import Company, Roster
 from sim.games.magamance.rules.state import DRAW, Battle, Laws, Terms, Unit
 from sim.games.magamance.rules.units import armoured, army, everyone, has, on_table, special
+from sim.tabletop.events import TURN, drawn
 
 
 class Phase(Choice):
@@ -27,8 +28,7 @@ class Phase(Choice):
     ASSAULT = 2
 
 
-TURN = event("turn", "turn {turn}", depth=0, turn=int)
-PHASE = event(
+PHASE = drawn(
     "activation",
     "{side}: {phase} phase{night: at night|}",
     depth=1,
@@ -43,7 +43,7 @@ SEIZES = event(
     roll=int,
     seized=bool,
 )
-ENDS = event("result", "result: {outcome}", depth=0, outcome="outcome")
+ENDS = drawn("result", "result: {outcome}", depth=0, outcome="outcome")
 
 
 class Setup(Record):

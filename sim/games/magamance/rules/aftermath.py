@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import note, roll
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import event
 from sim.games.magamance.ids import NOBODY, Skill
 from sim.games.magamance.rules import harm, placing
 from sim.games.magamance.rules.losses import count_loss, recount
@@ -19,9 +19,9 @@ from sim.games.magamance.rules.units import (
     on_table,
     roll_call,
 )
+from sim.tabletop.events import BLAST
 from sim.tabletop.geometry import heading, length
 
-BLAST = event("blast", "an explosion {size} across at ({x}, {y})", x=tenths, y=tenths, size=tenths)
 PINNED = event("gone_to_ground", "{unit} goes to ground", unit="unit")
 DISEMBARKS = event("disembarks", "{unit} gets out", unit="unit")
 

@@ -21,6 +21,7 @@ from sim.games.magamance.rules.units import (
     roll_call,
     special,
 )
+from sim.tabletop.events import TABLE, ZONE, drawn
 from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import COVER, GATE, OPAQUE, ROUGH, SOFT_COVER, SOLID, Ground
 from sim.tabletop.rects import random_part, random_point, set_rect
@@ -33,17 +34,7 @@ class Thing(Choice):
     TELEPORTER = 1
 
 
-TABLE = event("table", "the table is {along_x} by {along_y}", along_x=tenths, along_y=tenths)
-ZONE = event(
-    "zone",
-    "{side} deploys around ({x}, {y}), in {along_x} by {along_y}",
-    side="side",
-    x=tenths,
-    y=tenths,
-    along_x=tenths,
-    along_y=tenths,
-)
-TOKEN = event(
+TOKEN = drawn(
     "token", "{thing} {token} is at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths
 )
 SCORCHED = event(

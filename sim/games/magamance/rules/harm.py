@@ -10,6 +10,7 @@ from sim.games.magamance.rules.losses import count_loss
 from sim.games.magamance.rules.rolls import IMPOSSIBLE, Check, d6, kills_outright, to_wound
 from sim.games.magamance.rules.state import Battle, Blow, Model, Unit
 from sim.games.magamance.rules.units import armoured, dice_of, has, nth
+from sim.tabletop.events import KILLED, WOUNDED
 from sim.tabletop.geometry import heading
 
 
@@ -22,8 +23,6 @@ class Damage(Choice):
     EXPLODES = 6
 
 
-WOUNDED = event("wound", "{who} takes a wound, with {left} left", who="fighter", left=int)
-KILLED = event("killed", "{who} is killed", who="fighter")
 PIERCES = event(
     "penetration",
     "{who} is hit: {roll} + {strength} against armour {armour}",

@@ -7,8 +7,9 @@ from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Fate, Objective, Role, Special
 from sim.games.magamance.rules.state import Arrival, Battle, Model, Place, Unit
 from sim.games.magamance.rules.units import armoured, nth, on_table, roll_call, special
+from sim.tabletop.events import drawn
 
-LEAVES = event("leaves", "{who} leaves the table: {state}", who="fighter", state=Place)
+LEAVES = drawn("leaves", "{who} leaves the table: {state}", who="fighter", state=Place)
 LOST = event("unit_lost", "{unit} is lost: {state}", unit="unit", state=Place)
 RECYCLED = event("recycled", "{unit} goes back into reserve, at full strength", unit="unit")
 

@@ -25,12 +25,13 @@ from sim.games.magamance.rules.units import (
     on_table,
     rough_gap,
 )
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import bearing, heading, within
 from sim.tabletop.ground import ROUGH
 from sim.tabletop.rects import nearest_part, nearest_point
 
 CHARGES = event("charge", "{unit} charges {target}", unit="unit", target="unit")
-ATTACKS = event(
+ATTACKS = drawn(
     "attacks",
     "{who} {charge:charges|attacks} {victim}: {blows} blows of Strength {strength}, "
     "at Initiative {initiative}",

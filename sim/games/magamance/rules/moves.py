@@ -6,20 +6,20 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import event
 from sim.games.magamance.ids import NOBODY, Kind, Skill
 from sim.games.magamance.rules import aftermath, harm, placing, sight
 from sim.games.magamance.rules.placing import KEEP_AWAY, SPIRAL_X, SPIRAL_Y
 from sim.games.magamance.rules.rolls import Check, d6
 from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import armoured, dice_of, enemies_around, has, locate, nth
+from sim.tabletop.events import MOVES
 from sim.tabletop.geometry import bearing, crosses_circle, heading, length, within
 from sim.tabletop.ground import ROUGH, SHUNNED
 from sim.tabletop.paths import CLEARANCE, waypoint
 from sim.tabletop.rects import contains, crosses, nearest_point
 from sim.tabletop.table import Table, crossed, found, gather, having
 
-MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=tenths)
 SLOWED = event(
     "difficult_terrain",
     "{unit} rolls {dice} dice for difficult terrain: {inches} inches",

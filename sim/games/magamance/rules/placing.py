@@ -5,7 +5,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, word
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import tenths
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.lanes import WIDTH, before, load
 from sim.core.kernels.spans import span
@@ -13,6 +13,7 @@ from sim.games.magamance.ids import NOBODY, Party, Special
 from sim.games.magamance.rules import bases, sight
 from sim.games.magamance.rules.state import Battle, Berth, Model, Place, Unit
 from sim.games.magamance.rules.units import around, locate, nearest_enemy, nth, special
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import GATE, SOLID
 from sim.tabletop.paths import CLEARANCE
@@ -20,7 +21,7 @@ from sim.tabletop.rects import Zone, contains, distance_to, parts, set_rect
 from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.table import any_at, found, gather
 
-DEPLOYS = event(
+DEPLOYS = drawn(
     "deploys",
     "{who} is placed at ({x}, {y})",
     who="fighter",

@@ -25,14 +25,12 @@ from sim.games.magamance.rules.units import (
     on_table,
     relentless,
 )
+from sim.tabletop.events import BLAST, FIRES, drawn
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.templates import under_blast, under_flame
 
-FIRES = event(
-    "fires", "{who} fires a {weapon} at {victim}", who="fighter", victim="fighter", weapon="weapon"
-)
-FLAME = event(
+FLAME = drawn(
     "flame_template",
     "a flame from ({x}, {y}) to ({to_x}, {to_y})",
     x=tenths,
@@ -115,7 +113,7 @@ def _blast(battle: Battle, dice: Dice, unit: Unit, model: Model, target: Unit) -
         dx, dy = scatter(dice, model.kit.bs)
     aim = nearest_model(battle, target, target.x, target.y)
     x, y, size = aim.x + dx, aim.y + dy, 5.0 if has(blow.rules, Quality.LARGE_BLAST) else 3.0
-    note(dice, aftermath.BLAST, x, y, size)
+    note(dice, BLAST, x, y, size)
     strength, cover = blow.strength, blow.cover
     for other in everyone(battle):
         if on_table(other) & within(other.x - x, other.y - y, other.spread + size / 2):

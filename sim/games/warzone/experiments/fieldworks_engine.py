@@ -13,9 +13,10 @@ from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.field import NOBODY, Field, Figure, Laws
 from sim.games.warzone.rules.fieldworks import mines
 from sim.games.warzone.rules.fieldworks.structures import batter, structure_save
-from sim.games.warzone.rules.figures import MOVES, pace, present
+from sim.games.warzone.rules.figures import pace, present
 from sim.games.warzone.rules.penalties import set_limits
 from sim.tabletop import crowd
+from sim.tabletop.events import MOVES
 from sim.tabletop.table import bare
 
 

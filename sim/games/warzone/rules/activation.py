@@ -23,11 +23,11 @@ from sim.games.warzone.rules.figures import able, leader, members, present, work
 from sim.games.warzone.rules.hazards import arctic, desert, jungle, plant, underground, vipers
 from sim.games.warzone.rules.hazards.strike import strike
 from sim.games.warzone.rules.survival_test import take_test
+from sim.tabletop.events import TURN, drawn
 
-TURN = event("turn", "turn {turn}", depth=0, turn=int)
 TURN_END = event("turn_end", "end of turn {turn}", depth=1, turn=int)
-ACTIVATES = event("activation", "{unit} activates", depth=1, unit="unit")
-STANDS = event("stands", "{who} stands up", who="fighter")
+ACTIVATES = drawn("activation", "{unit} activates", depth=1, unit="unit")
+STANDS = drawn("stands", "{who} stands up", who="fighter")
 RALLIES = event("rally", "{who} tries to rally the unit", who="fighter")
 
 BY_THE_TABLES = -1

@@ -8,6 +8,7 @@ from sim.games.warzone.rules.field import Field, Figure, Hold, Morale, State, Un
 from sim.games.warzone.rules.figures import call_for_help, conscious, members
 from sim.games.warzone.rules.survival_test import survives
 from sim.tabletop.crowd import lift
+from sim.tabletop.events import KILLED, WOUNDED, drawn
 
 
 class Check(Choice):
@@ -29,9 +30,7 @@ TEST = event(
     roll=int,
     passed=bool,
 )
-WOUNDED = event("wound", "{who} takes a wound, with {left} left", who="fighter", left=int)
-KILLED = event("killed", "{who} is killed", who="fighter")
-SHAKEN = event("morale", "{unit} is now {morale}", unit="unit", morale=Morale)
+SHAKEN = drawn("morale", "{unit} is now {morale}", unit="unit", morale=Morale)
 HALVED = event("half_strength", "{unit} is down to half strength", unit="unit")
 
 

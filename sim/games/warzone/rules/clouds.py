@@ -2,14 +2,15 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import tenths
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.spans import span
 from sim.games.warzone.rules.field import MAX_MARKERS, NOBODY, Cloud, Field, Figure, Veil
 from sim.games.warzone.rules.figures import pace, walk
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import crosses_circle, within
 
-SPREADS = event(
+SPREADS = drawn(
     "cloud",
     "{cloud}: a cloud of {radius} pas around ({x}, {y})",
     cloud=Veil,
@@ -17,7 +18,7 @@ SPREADS = event(
     y=tenths,
     radius=tenths,
 )
-CLEARS = event(
+CLEARS = drawn(
     "cloud_gone", "{cloud}: the cloud at ({x}, {y}) is gone", cloud=Veil, x=tenths, y=tenths
 )
 

@@ -8,13 +8,13 @@ from sim.core.kernels.events import event, tenths
 from sim.core.kernels.spans import span
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.field import NOBODY, Field, Figure, Hold, State, Unit
+from sim.tabletop.events import MOVES, drawn
 from sim.tabletop.geometry import HAIR, heading, length, random_heading, within
 
-MOVES = event("move", "{who} moves to ({x}, {y})", who="fighter", x=tenths, y=tenths)
-THROWN = event("thrown", "{who} is carried to ({x}, {y})", who="fighter", x=tenths, y=tenths)
-FLOORED = event("knocked_down", "{who} is knocked down", who="fighter")
-HELD = event("held", "{who} is helpless: {hold}", who="fighter", hold=Hold)
-FREED = event("freed", "{who} is free", who="fighter", down=bool)
+THROWN = drawn("thrown", "{who} is carried to ({x}, {y})", who="fighter", x=tenths, y=tenths)
+FLOORED = drawn("knocked_down", "{who} is knocked down", who="fighter")
+HELD = drawn("held", "{who} is helpless: {hold}", who="fighter", hold=Hold)
+FREED = drawn("freed", "{who} is free", who="fighter", down=bool)
 DEVIATES = event(
     "deviation", "deviation of {pas} pas, to ({x}, {y})", pas=tenths, x=tenths, y=tenths
 )

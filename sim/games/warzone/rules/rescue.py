@@ -30,11 +30,12 @@ from sim.games.warzone.rules.figures import (
 from sim.games.warzone.rules.hazards.desert import tear_from_vines
 from sim.games.warzone.rules.hazards.jungle import brave_vine, pull_from_quicksand
 from sim.games.warzone.rules.hazards.underground import can_drag_out, drag_from_fumes, pluck_leech
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import HAIR
 
 HELPS = event("helps", "{who} helps {victim}", who="fighter", victim="fighter")
-CLIMBS = event("climbs", "{who} climbs out", who="fighter")
-REVIVED = event("revived", "{who} is saved by the medic", who="fighter", x=tenths, y=tenths)
+CLIMBS = drawn("climbs", "{who} climbs out", who="fighter")
+REVIVED = drawn("revived", "{who} is saved by the medic", who="fighter", x=tenths, y=tenths)
 
 
 @inline_kernel

@@ -2,14 +2,14 @@
 
 from sim.core.kernels.decorator import Row, kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
 from sim.games.warzone.experiments.battle import columns
 from sim.games.warzone.rules.battle.state import UNFINISHED, Battle, Ending, Setup
 from sim.games.warzone.rules.field import State
 from sim.games.warzone.rules.figures import everyone
+from sim.tabletop.events import drawn
 
-ENDS = event("result", "result: {outcome} ({ending})", depth=0, outcome="outcome", ending=Ending)
+ENDS = drawn("result", "result: {outcome} ({ending})", depth=0, outcome="outcome", ending=Ending)
 
 
 @kernel

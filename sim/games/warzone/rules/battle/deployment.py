@@ -13,6 +13,7 @@ from sim.games.warzone.rules.field import Figure, State
 from sim.games.warzone.rules.figures import members, present
 from sim.tabletop import crowd, ground
 from sim.tabletop.crowd import around
+from sim.tabletop.events import TABLE, ZONE, drawn
 from sim.tabletop.geometry import length, within
 from sim.tabletop.rects import Rect, Zone, contains, distance_to, nearest_part, parts, random_part
 from sim.tabletop.scatter import lay_out
@@ -20,17 +21,7 @@ from sim.tabletop.sight import TOUCHING, Cover, cover
 from sim.tabletop.spots import is_free, nearest_place, on_rows, random_place
 from sim.tabletop.table import any_at, gather
 
-TABLE = event("table", "the table is {along_x} by {along_y}", along_x=tenths, along_y=tenths)
-ZONE = event(
-    "zone",
-    "{side} deploys around ({x}, {y}), in {along_x} by {along_y}",
-    side="side",
-    x=tenths,
-    y=tenths,
-    along_x=tenths,
-    along_y=tenths,
-)
-OBJECTIVE = event(
+OBJECTIVE = drawn(
     "objective",
     "the objective lies around ({x}, {y}), {along_x} by {along_y}",
     x=tenths,
@@ -38,7 +29,7 @@ OBJECTIVE = event(
     along_x=tenths,
     along_y=tenths,
 )
-DEPLOYS = event(
+DEPLOYS = drawn(
     "deploys",
     "{who} deploys at ({x}, {y})",
     who="fighter",

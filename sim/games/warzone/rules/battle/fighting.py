@@ -3,7 +3,6 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.lanes import WIDTH, load
 from sim.games.warzone.bots import targets
@@ -14,28 +13,26 @@ from sim.games.warzone.rules.checks import leadership
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Gun, Morale
 from sim.games.warzone.rules.fieldworks import hits, mines
 from sim.games.warzone.rules.fieldworks.structures import batter
-from sim.games.warzone.rules.figures import MOVES, able, deviate, pace, present
+from sim.games.warzone.rules.figures import able, deviate, pace, present
 from sim.tabletop.crowd import around, gaps
+from sim.tabletop.events import FIRES, MOVES, drawn
 from sim.tabletop.geometry import within
 from sim.tabletop.rects import distance_to
 from sim.tabletop.sight import TOUCHING
 from sim.tabletop.table import Piece
 
-FIRES = event(
-    "fires", "{who} fires a {weapon} at {victim}", who="fighter", victim="fighter", weapon="weapon"
-)
-ATTACKS = event(
+ATTACKS = drawn(
     "attacks",
     "{who} {charge:charges|attacks} {victim}",
     who="fighter",
     victim="fighter",
     charge=bool,
 )
-BATTERS = event(
+BATTERS = drawn(
     "attacks_piece", "{who} attacks the {material}", who="fighter", material="material", piece=int
 )
-WAITS = event("waits", "{who} waits", who="fighter")
-REACTS = event("reacts", "{who}, who was waiting, reacts", who="fighter")
+WAITS = drawn("waits", "{who} waits", who="fighter")
+REACTS = drawn("reacts", "{who}, who was waiting, reacts", who="fighter")
 
 
 @kernel

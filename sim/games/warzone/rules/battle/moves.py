@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle, Side
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Hold, State, Unit
 from sim.games.warzone.rules.figures import able, approach, members, pace
 from sim.tabletop.crowd import around, foes_about, gaps
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 
-LEAVES = event("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
+LEAVES = drawn("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
 
 
 @inline_kernel

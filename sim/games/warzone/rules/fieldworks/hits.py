@@ -12,6 +12,7 @@ from sim.games.warzone.rules.figures import able, present
 from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop import ground
 from sim.tabletop.crowd import around
+from sim.tabletop.events import BLAST, drawn
 from sim.tabletop.geometry import heading, length
 from sim.tabletop.ground import Ground
 from sim.tabletop.rects import distance_to
@@ -19,8 +20,7 @@ from sim.tabletop.sight import BASE_RADIUS, in_sight
 from sim.tabletop.table import found, gather, kind_at
 from sim.tabletop.templates import under_blast, under_flame
 
-BLAST = event("blast", "an explosion {size} across at ({x}, {y})", x=tenths, y=tenths, size=tenths)
-FLAME = event(
+FLAME = drawn(
     "flame_template",
     "flame from ({x}, {y}) to ({to_x}, {to_y})",
     x=tenths,

@@ -9,15 +9,16 @@ from sim.games.warzone.rules.checks import count_losses, endures, leadership, wo
 from sim.games.warzone.rules.field import NOBODY, Field, Figure, Mine
 from sim.games.warzone.rules.fieldworks import hits
 from sim.games.warzone.rules.figures import present
+from sim.tabletop.events import BLAST, drawn
 from sim.tabletop.geometry import crosses_circle, heading, random_heading
 from sim.tabletop.ground import SHUNNED, Ground
 from sim.tabletop.rects import set_rect
 from sim.tabletop.table import add_piece, set_traits
 
-LAID = event(
+LAID = drawn(
     "mine", "a mine lies at ({x}, {y}): {mine}", mine="mine", x=tenths, y=tenths, piece=int
 )
-TRIPS = event(
+TRIPS = drawn(
     "mine_triggered", "{who} sets off the mine: {mine}", who="fighter", mine="mine", piece=int
 )
 DAZZLED = event("dazzled", "{who} sees only {pas} pas", who="fighter", pas=int)
@@ -95,7 +96,7 @@ def _go_off(field: Field, mine: Mine, figure: Figure) -> None:
     striking = field.striking
     field.striking = 0 if mine.layer == NOBODY else field.figures[mine.layer].side + 1
     if kind.gas or kind.sight:
-        note(field.dice, hits.BLAST, x, y, diameter)
+        note(field.dice, BLAST, x, y, diameter)
         for index in range(hits.blast_victims(field, x, y, diameter, aerial)):
             _choke_or_dazzle(field, kind, field.figures[field.victims[index]])
     if kind.damage and kind.template == Template.FLAME:

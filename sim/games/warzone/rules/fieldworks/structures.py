@@ -6,6 +6,7 @@ from sim.core.kernels.events import event
 from sim.games.warzone.keys.fieldworks import Material
 from sim.games.warzone.rules.checks import save_target
 from sim.games.warzone.rules.field import Field
+from sim.tabletop.events import drawn
 from sim.tabletop.ground import Ground
 from sim.tabletop.table import Piece, set_traits
 
@@ -17,7 +18,7 @@ RESISTS = event(
     roll=int,
     left=int,
 )
-FALLS = event("terrain_gone", "the {material} is destroyed", material="material", piece=int)
+FALLS = drawn("terrain_gone", "the {material} is destroyed", material="material", piece=int)
 
 FUSE_LIT = 1  # a barrel's flag, between its failed save and its explosion
 

@@ -19,6 +19,7 @@ from sim.games.warzone.rules.figures import (
     throw,
 )
 from sim.games.warzone.rules.hazards.desert import SWEEPS
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import random_heading
 
 DAZZLED = event("glare", "{who} sees only {pas} pas", who="fighter", pas=int)
@@ -26,8 +27,8 @@ DIVES = event(
     "dive", "{who} rolls {roll}, and drops to altitude {left}", who="fighter", roll=int, left=int
 )
 STALLS = event("stall", "{who} rolls {roll}, and stalls", who="fighter", roll=int)
-BURIED = event("buried", "{who} is buried", who="fighter")
-FOUND = event("found", "{who} is found", who="fighter", x=tenths, y=tenths, hold=Hold)
+BURIED = drawn("buried", "{who} is buried", who="fighter")
+FOUND = drawn("found", "{who} is found", who="fighter", x=tenths, y=tenths, hold=Hold)
 BREATHES = event("worm", "the worm breathes fire")
 
 

@@ -24,12 +24,13 @@ from sim.games.warzone.rules.figures import (
     straggler_spot,
     throw,
 )
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, random_heading, within
 
-DRIFTS = event("drift", "the dust devil drifts to ({x}, {y})", x=tenths, y=tenths, cloud=Veil)
+DRIFTS = drawn("drift", "the dust devil drifts to ({x}, {y})", x=tenths, y=tenths, cloud=Veil)
 SWEEPS = event("swept", "it carries them {pas} pas", pas=int)
 LANDS = event("lands", "{who} lands", who="fighter")
-TURN_ENDS = event("turn_cut_short", "the turn ends at once, for everyone")
+TURN_ENDS = drawn("turn_cut_short", "the turn ends at once, for everyone")
 
 
 @kernel

@@ -19,9 +19,10 @@ from sim.games.warzone.rules.field import (
     Unit,
 )
 from sim.games.warzone.rules.figures import approach, deviate, leader, near, pace, present
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, length, within
 
-APPEARS = event("plant", "the plant rises at ({x}, {y})", x=tenths, y=tenths)
+APPEARS = drawn("plant", "the plant rises at ({x}, {y})", x=tenths, y=tenths)
 RESISTS = event(
     "plant_save",
     "the plant tests armour, {target} or less: rolls {roll}, with {left} wounds left",
@@ -29,7 +30,7 @@ RESISTS = event(
     roll=int,
     left=int,
 )
-CHARGES = event(
+CHARGES = drawn(
     "plant_attack",
     "the plant charges {who}, {target} or less: rolls {roll}, {hit:a hit|a miss}",
     who="fighter",
@@ -39,7 +40,7 @@ CHARGES = event(
     x=tenths,  # where it charges from
     y=tenths,
 )
-GONE = event(
+GONE = drawn(
     "plant_gone", "the plant {killed:is killed|slips away}", killed=bool, x=tenths, y=tenths
 )
 

@@ -8,12 +8,13 @@ from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, 
 from sim.games.warzone.rules.battle.victory.common import decide, send, spot
 from sim.games.warzone.rules.field import Figure, State
 from sim.games.warzone.rules.figures import present
+from sim.tabletop.events import drawn
 from sim.tabletop.rects import Rect
 from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.templates import under_blast
 
-LANDS = event("helicopter", "the helicopter {landed:lands|cannot land}", landed=bool)
-LIFTS_OFF = event("helicopter_gone", "the helicopter takes off with {count} aboard", count=int)
+LANDS = drawn("helicopter", "the helicopter {landed:lands|cannot land}", landed=bool)
+LIFTS_OFF = drawn("helicopter_gone", "the helicopter takes off with {count} aboard", count=int)
 OVERRUN = event("overrun", "{count} attackers are on the pad", count=int)
 
 

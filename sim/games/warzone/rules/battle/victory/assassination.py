@@ -2,15 +2,15 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.events import event
 from sim.games.warzone.rules.battle.moves import troops
 from sim.games.warzone.rules.battle.state import DRAW, Battle, Ending, Task
 from sim.games.warzone.rules.battle.victory.common import decide, send, spot
 from sim.games.warzone.rules.field import Figure, State
 from sim.games.warzone.rules.figures import able
+from sim.tabletop.events import drawn
 from sim.tabletop.rects import nearest_point
 
-MARKED = event("marked", "{who} is a priority target", who="fighter")
+MARKED = drawn("marked", "{who} is a priority target", who="fighter")
 
 _WANTED = 8
 

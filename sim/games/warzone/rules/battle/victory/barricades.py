@@ -14,6 +14,7 @@ from sim.games.warzone.rules.field import NOBODY, Figure, Morale
 from sim.games.warzone.rules.fieldworks.hits import hit
 from sim.games.warzone.rules.figures import able, throw
 from sim.tabletop.crowd import around
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import ANY, GATE, Ground
 from sim.tabletop.paths import CLEARANCE
@@ -23,7 +24,7 @@ from sim.tabletop.table import set_traits
 
 PULLS = event("pulls", "{who} pulls at a barricade", who="fighter")
 PUSHES = event("pushes", "{who} works on a barricade", who="fighter")
-SHUT = event("barricade", "the barricade {shut:is back in place|falls}", piece=int, shut=bool)
+SHUT = drawn("barricade", "the barricade {shut:is back in place|falls}", piece=int, shut=bool)
 
 _BESIDE = 0.6
 _POSTED = 2  # defenders to a barricade: as many as it takes to close it

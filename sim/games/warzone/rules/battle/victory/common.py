@@ -19,6 +19,7 @@ from sim.games.warzone.rules.battle.state import (
     Token,
 )
 from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.tabletop.events import drawn
 from sim.tabletop.rects import Rect, set_rect
 
 
@@ -29,7 +30,7 @@ class Thing(Choice):
     AMMUNITION = 3
 
 
-LIES = event(
+LIES = drawn(
     "token", "{thing} {token} lies at ({x}, {y})", thing=Thing, token=int, x=tenths, y=tenths
 )
 SCORES = event("score", "{side} scores {points}", side="side", points=tenths)

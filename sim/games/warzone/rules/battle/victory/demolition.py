@@ -19,14 +19,15 @@ from sim.games.warzone.rules.checks import leadership
 from sim.games.warzone.rules.field import NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import able, members
 from sim.games.warzone.rules.footing import IN_CONTACT
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import within
 from sim.tabletop.rects import Rect, distance_to, nearest_point, set_rect
 from sim.tabletop.sight import TOUCHING
 
 PLANTS = event("plants", "{who} tries to place a charge", who="fighter")
 DEFUSES = event("defuses", "{who} tries to remove charge {token}", who="fighter", token=int)
-DEFUSED = event("token_gone", "charge {token} is removed", token=int)
-EXPLODES = event("demolished", "charge {token} explodes, and the structure falls", token=int)
+DEFUSED = drawn("token_gone", "charge {token} is removed", token=int)
+EXPLODES = drawn("demolished", "charge {token} explodes, and the structure falls", token=int)
 
 _BESIDE = 0.85  # an area this much larger than the structure holds those who touch it
 _CLOSE = 9  # pas: attackers this near are shot first

@@ -12,9 +12,10 @@ from sim.games.warzone.rules.battle import moves
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Ending, Task
 from sim.games.warzone.rules.battle.victory.common import decide, send, spare_actions, spot
 from sim.games.warzone.rules.field import CONTACT, Figure, State
-from sim.games.warzone.rules.figures import MOVES, able, apart, approach, pace, present
+from sim.games.warzone.rules.figures import able, apart, approach, pace, present
 from sim.games.warzone.rules.footing import IN_CONTACT, can_stand, stand_at
 from sim.tabletop.crowd import around
+from sim.tabletop.events import MOVES
 from sim.tabletop.geometry import bearing, heading, length
 from sim.tabletop.rects import in_zone, nearest_part, nearest_point
 from sim.tabletop.sight import in_sight

@@ -16,6 +16,7 @@ from sim.games.warzone.rules.checks import leadership
 from sim.games.warzone.rules.field import NOBODY, Figure, Gun, State
 from sim.games.warzone.rules.fieldworks.hits import blast_victims
 from sim.games.warzone.rules.figures import members, pace
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import crosses_circle, length
 from sim.tabletop.ground import Ground
 from sim.tabletop.rects import random_part, random_point
@@ -23,7 +24,7 @@ from sim.tabletop.sight import BASE_RADIUS, in_sight
 
 WAVE = event("reinforcements", "reinforcements: rolls {roll}, {count} arrive", roll=int, count=int)
 UNJAMS = event("unjams", "{who} tries to clear the weapon", who="fighter")
-RELOADS = event("token_gone", "{who} reloads from ammunition {token}", who="fighter", token=int)
+RELOADS = drawn("token_gone", "{who} reloads from ammunition {token}", who="fighter", token=int)
 
 _WORTH_A_BARREL = 2  # attackers under the small template
 

@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll, uniform
-from sim.core.kernels.events import event, tenths
+from sim.core.kernels.events import tenths
 from sim.games.warzone.keys.scenarios import PlunderScore, Relay, Victory
 from sim.games.warzone.rules.attacks import avoids_vines
 from sim.games.warzone.rules.battle import moves
@@ -22,16 +22,17 @@ from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale, State
 from sim.games.warzone.rules.figures import able, everyone, members, pace
 from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop.crowd import around
+from sim.tabletop.events import drawn
 from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import SOLID
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.tabletop.table import traits_at
 
-TAKES = event("token_taken", "{who} takes object {token}", who="fighter", token=int)
-DROPS = event(
+TAKES = drawn("token_taken", "{who} takes object {token}", who="fighter", token=int)
+DROPS = drawn(
     "token_dropped", "object {token} is dropped at ({x}, {y})", token=int, x=tenths, y=tenths
 )
-HOME = event("token_gone", "{who} brings object {token} home", who="fighter", token=int)
+HOME = drawn("token_gone", "{who} brings object {token} home", who="fighter", token=int)
 
 _TRIES = 200
 _FRESH_STARTS = 50
