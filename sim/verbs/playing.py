@@ -24,7 +24,7 @@ from sim.core.experiments.options import MAX_TRIALS, Options, Plan, whole_number
 from sim.core.experiments.provenance import key_rows
 from sim.core.experiments.study import Subject, open_study
 from sim.core.experiments.sweep import Cell
-from sim.core.files.text import write_text
+from sim.core.files import seals
 from sim.core.language import say, translated
 from sim.core.running.work import Stopped, Watcher
 from sim.reporting.results.advice import Advice
@@ -186,16 +186,12 @@ def fit(
     if others or not hasattr(season, "fit"):
         raise InputError("fit takes magamance, with no sweep.")
     plan = Options.read(trials, None, seed, threads).plan(_FIT_TRIALS, Options())
-    if out is not None and not Path(out).parent.is_dir():
-        raise InputError(f"{out}: its folder does not exist; choose another --out.", "out")
     if out is not None:
-        from sim.games.magamance.season.odds import check_replaceable
-
-        check_replaceable(Path(out))
+        seals.check(Path(out), seals.ODDS)
     with placed(plan, scheduler) as plan, progress() as watch:
         fitted: Fit = season.fit(plan, watch)
     if out is not None:
-        write_text(Path(out), fitted.text)
+        seals.write(Path(out), fitted.text, seals.ODDS)
     return fitted
 
 

@@ -140,8 +140,8 @@ def test_an_unknown_name_gets_the_nearest(tmp_path):
 @pytest.mark.parametrize(
     ("mine", "out", "cause"),
     [
-        ("index.html", ".", "not written by sim"),
-        ("conquest.html", ".", "not written by sim"),
+        ("index.html", ".", "your own file"),
+        ("conquest.html", ".", "your own file"),
         ("file", "file", "is a file"),
         ("file", "file/reports", "cannot be written"),
     ],

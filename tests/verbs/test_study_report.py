@@ -163,7 +163,7 @@ def test_no_other_page_is_lost(folder, monkeypatch):
     assert sim.report(name, trials=10).name == "conquest-study.html"  # beside the notebook's
     Path("own.html").write_text("mine")
     monkeypatch.delattr(steps.Step, "play")
-    with pytest.raises(sim.InputError, match="not written by sim"):
+    with pytest.raises(sim.InputError, match="your own file"):
         sim.report(name, out="own.html")
     assert Path("own.html").read_text() == "mine"
 

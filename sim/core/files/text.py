@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sim.core.errors import InputError
+from sim.core.language import later
 
 MAX_BYTES = 20_000_000
 MAX_TEXT_BYTES = 1_000_000  # a study or a map
@@ -82,11 +83,20 @@ def until_edited(read: Callable[[Path], T]) -> Callable[[Path], T]:
     return reader
 
 
+def _cause(error: Exception) -> str:
+    return getattr(error, "strerror", None) or later("bad name")
+
+
 def unwritable(path: Path, error: Exception) -> InputError:
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-        return InputError(f"{path}: cannot be written, as the disk is full; make room.", "out")
-    cause = getattr(error, "strerror", None) or "bad name"
-    return InputError(f"{path}: cannot be written ({cause}); choose another place.", "out")
+        said = later("{file}: cannot be written, as the disk is full; make room.", file=path)
+    else:
+        said = later(
+            "{file}: cannot be written ({cause}); choose another place.",
+            file=path,
+            cause=_cause(error),
+        )
+    return InputError(said, "out")
 
 
 def write_text(path: Path, text: str) -> None:
@@ -102,20 +112,3 @@ def write_bytes(path: Path, content: bytes) -> None:
             draft.replace(path)
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None
-
-
-def write_new(path: Path, content: bytes) -> None:
-    """Never replaces a file, not even one that appears meanwhile."""
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise InputError(
-            f"{path} already exists; move it, or choose another name.", "out"
-        ) from None
-    except (OSError, ValueError) as error:
-        raise unwritable(path, error) from None
-    try:
-        write_bytes(path, content)
-    except InputError:
-        path.unlink()
-        raise

@@ -9,9 +9,9 @@ from typing import Any
 
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
+from sim.core.files import seals
 
 FORMAT = 1
-KIND = "sim result"
 
 MANIFEST = "manifest.json"
 ANSWER = "answer.json"
@@ -64,7 +64,7 @@ def sync_names(folder: Path) -> None:
 
 def write_document(path: Path, document: dict[str, Any]) -> None:
     """One line for each entry: readable, and short with 100,000 cells."""
-    whole = {"kind": KIND, "format": FORMAT} | document
+    whole = seals.STORED_MARK | {"format": FORMAT} | document
     lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in whole.items()]
     write(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
@@ -76,12 +76,10 @@ def read_document(path: Path) -> dict[str, Any] | None:
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).", "out") from None
     try:
-        document = json.loads(content)
-    except (ValueError, RecursionError):
-        if KIND.encode() in content[:200]:
-            raise damaged(path) from None
-        return None
-    if not isinstance(document, dict) or document.get("kind") != KIND:
+        document = seals.stored_document(content)
+    except ValueError:
+        raise damaged(path) from None
+    if document is None:
         return None
     if not isinstance(document.get("format"), int):
         raise damaged(path)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment
+from sim.core.files import seals
 from sim.reporting.html import markup
 from sim.reporting.text import terminal
 
@@ -45,8 +46,6 @@ def checked(out: str | os.PathLike[str]) -> Path:
 def save(
     path: Path, experiment: Experiment, events: Events, title: str, notes: Sequence[str]
 ) -> None:
-    from sim.reporting.notebooks.report import write_page
-
     page = markup.document(
         "replay",
         title=title,
@@ -55,4 +54,4 @@ def save(
         body=_viewer(experiment.name)(experiment, events),
         notes=notes,
     )
-    write_page(path, page)
+    seals.write(path, page)

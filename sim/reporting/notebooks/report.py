@@ -15,16 +15,16 @@ from nbformat import NotebookNode
 
 from sim.core import language
 from sim.core.errors import InputError
-from sim.core.files.text import unwritable, write_text
+from sim.core.files import seals
+from sim.core.files.text import unwritable
 from sim.core.language import names as ids
 from sim.core.language import say
 from sim.reporting.html import markup
 from sim.reporting.notebooks import execution
 
 _INDEX = "index.html"
-# Every page that sim writes starts with this tag. It tells them from a user's files, and holds what
-# the index says of the page.
-_SIGNATURE = re.compile(r'<meta name="sim-report" content="([^"]*)">')
+# Every page starts with what the index says of it, in a tag that was "sim-report" in release 0.1.
+_SIGNATURE = re.compile(r'<meta name="sim-(?:summary|report)" content="([^"]*)">')
 _HEAD_BYTES = 100_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # The index's order. Any other page, such as that of a study, comes before these.
@@ -46,8 +46,8 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
     prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
 
     def write(name: str, notebook: NotebookNode) -> None:
-        write_page(out / f"{name}.html", _page(notebook))
-        write_page(out / _INDEX, _index(out))
+        seals.write(out / f"{name}.html", _page(notebook))
+        seals.write(out / _INDEX, _index(out))
 
     execution.execute(chosen, write)
     return out / _INDEX
@@ -62,17 +62,7 @@ def prepare(out: Path, files: Sequence[str]) -> None:
     except (OSError, ValueError) as error:
         raise unwritable(out, error) from None
     for name in files:
-        _refuse_foreign(out / name)
-
-
-def _refuse_foreign(path: Path) -> None:
-    if os.path.lexists(path) and _signature(path) is None:
-        raise InputError(f"{path} was not written by sim; move it, or choose another --out.", "out")
-
-
-def write_page(path: Path, page: str) -> None:
-    _refuse_foreign(path)
-    write_text(path, page)
+        seals.check(out / name)
 
 
 def _signature(path: Path) -> dict[str, Any] | None:
@@ -100,8 +90,8 @@ def summary(notebook: NotebookNode) -> dict[str, Any]:
 
 def refresh_index(out: Path) -> None:
     """List a page that was written by itself, if its folder has an index."""
-    if _signature(out / _INDEX) == {}:
-        write_page(out / _INDEX, _index(out))
+    if _signature(out / _INDEX) == {} and seals.is_unedited(out / _INDEX):
+        seals.write(out / _INDEX, _index(out))
 
 
 def _index(out: Path) -> str:

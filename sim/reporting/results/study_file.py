@@ -11,7 +11,7 @@ from sim.core.errors import InputError
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.study import Study
-from sim.core.files.text import write_text
+from sim.core.files import seals
 from sim.reporting.results import saving
 from sim.reporting.text import terminal
 
@@ -49,7 +49,7 @@ def save(
         table[last] = value
     comments = "".join(f"# {line}\n" for line in textwrap.wrap(terminal.spelled(note), 96))
     body = tomli_w.dumps(content | dict(rest), multiline_strings=True)
-    write_text(path, saving.sealed_study(f"{comments}\n{body}"))
+    seals.write(path, f"{comments}\n{body}")
     return path
 
 

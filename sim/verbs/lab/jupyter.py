@@ -12,6 +12,7 @@ import nbformat
 
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.files import seals
 from sim.core.files.text import write_text
 from sim.reporting.notebooks import execution
 
@@ -29,7 +30,7 @@ def copy_notebooks(folder: Path) -> list[str]:
         raise InputError(f"{folder}: cannot be used as a folder ({cause}); name another.") from None
     for source in execution.discover(live=True).values():
         if not os.path.lexists(folder / source.name):
-            write_text(folder / source.name, nbformat.writes(execution.read(source)) + "\n")
+            seals.write(folder / source.name, nbformat.writes(execution.read(source)))
             copied.append(source.name)
     return copied
 

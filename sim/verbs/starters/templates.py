@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sim.core import language
 from sim.core.errors import InputError, shown
+from sim.core.files.seals import write_new
 from sim.core.files.sheets import book_bytes
-from sim.core.files.text import write_new
 from sim.core.language import later, names, say, translated
 from sim.reporting.text import terminal
 

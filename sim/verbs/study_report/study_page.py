@@ -18,6 +18,7 @@ from sim.core import language
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study
+from sim.core.files import seals
 from sim.core.language import capital, name, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
@@ -45,7 +46,7 @@ def write(study: Study, asked: Options, out: Path) -> Path:
         page.add(step, result)
     if all(step.verb != "replay" for step in steps):
         page.add_a_game()
-    report.write_page(path, page.html(asked, lists))
+    seals.write(path, page.html(asked, lists))
     report.refresh_index(path.parent)
     return path
 

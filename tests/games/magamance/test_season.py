@@ -245,7 +245,7 @@ def test_the_odds_stay_in_the_experiment(tmp_path):
 def test_a_fit_never_writes_over_another_file(tmp_path):
     study = tmp_path / "study.toml"
     study.write_text('experiment = "magamance"')
-    with pytest.raises(sim.InputError, match="not from `sim fit`"):
+    with pytest.raises(sim.InputError, match="your own file"):
         sim.fit(sim.Magamance(), trials=1, out=study)
     assert study.read_text() == 'experiment = "magamance"'
 

@@ -46,7 +46,7 @@ def test_an_experiment_with_no_viewer_gets_its_log(tmp_path):
     [
         ("game.txt", "ends in .html"),
         ("no/game.html", "cannot be written"),
-        ("mine.html", "not written by sim"),
+        ("mine.html", "your own file"),
     ],
 )
 def test_a_bad_destination_is_refused(tmp_path, name, said):

@@ -21,7 +21,6 @@ from sim.core.running.work import Watcher
 from sim.core.version import __version__
 from sim.games.magamance.ids import Fate
 from sim.games.magamance.keys.league import Tier
-from sim.games.magamance.season.odds import HEADING
 from sim.games.magamance.season.samples import Army, Floats, Sampler
 
 if TYPE_CHECKING:
@@ -233,7 +232,7 @@ def _written(model: _Model, summary: str) -> str:
     def quoted(name: str) -> str:
         return tomli_w.dumps({name: 0}).rpartition(" = ")[0]
 
-    lines = [HEADING, *(f"# {line}" for line in summary.splitlines())]
+    lines = ["# The odds of `sim fit magamance`.", *(f"# {line}" for line in summary.splitlines())]
     for mission, values in model.missions.items():
         lines += [
             "",

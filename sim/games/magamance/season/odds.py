@@ -9,10 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 from sim.core.errors import InputError
 from sim.core.experiments.file_keys import Loaded, id_or_file
-from sim.core.files.text import read_bytes, read_text
+from sim.core.files.text import read_text
 
 SHIPPED = "shipped"
-HEADING = "# Written by `sim fit magamance`."
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 
@@ -69,9 +68,3 @@ def _shipped() -> Odds:
 
 def load(name: OddsName) -> Odds:
     return name.content if isinstance(name, Loaded) else _shipped()
-
-
-def check_replaceable(path: Path) -> None:
-    """Only odds are ever written over."""
-    if path.exists() and not (path.is_file() and read_bytes(path).startswith(HEADING.encode())):
-        raise InputError(f"{path} is not from `sim fit`; choose another --out.", "out")
