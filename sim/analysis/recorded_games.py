@@ -29,13 +29,6 @@ MAX_SETTINGS = 1000
 WINNER = "winner"  # a column that stands for every side's wins
 _NO_WINNER = ("draw", "tie", "unfinished")
 
-names.add_french(
-    {
-        WINNER: ["Vainqueur", "Gagnant", "Result", "Résultat"],
-        "draw": ["Nul", "Match nul", "Égalité", "Tie"],
-        "tie": ["Nul", "Match nul", "Égalité", "Draw"],
-    }
-)
 _FRENCH = titles(
     {
         "environment": "Environnement, Milieu",

@@ -17,6 +17,7 @@ def engine_version() -> str:
     """
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for name in sorted(path.relative_to(package).as_posix() for path in package.glob("*/**/*.*")):
-        if name.endswith((".py", ".toml", ".txt")) and not name.startswith(_ONLY_SHOWS):
+        only_shows = name.startswith(_ONLY_SHOWS) or "/french/" in name
+        if name.endswith((".py", ".toml", ".txt")) and not only_shows:
             digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
     return f"{__version__}+{digest.hexdigest()[:10]}"

@@ -1,4 +1,4 @@
-"""Finding all that needs French: marked messages, events and the words of keys."""
+"""Finding all that needs French, and who uses it: a game, or the shared code."""
 
 import ast
 import importlib
@@ -6,29 +6,58 @@ import json
 import re
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.cli import main
 from sim.core.experiments import catalogue, keys
 from sim.core.kernels import events
+from sim.core.language import catalogues
 
 ROOT = Path(__file__).parents[2]
 MARKS = ("say", "later", "template")
+SHARED = ""
+
+
+class Use(NamedTuple):
+    owner: str  # a game, or SHARED
+    stem: str  # the catalogue file that suits it
+    place: str
+
+
+def owner(path):
+    """The game in whose folder a file is. A notebook goes with its French."""
+    if path.parent == ROOT / "notebooks":
+        path = next(iter(catalogues.paths(f"report_{path.stem}")), path)
+    parts = path.relative_to(ROOT).parts
+    return parts[2] if parts[:2] == ("sim", "games") and len(parts) > 3 else SHARED
+
+
+def folder(game):
+    return f"sim/games/{game}/french" if game else "sim/french"
 
 
 @cache
-def _nodes(code):
-    wanted = (ast.Call, ast.Constant, ast.JoinedStr)
-    return [node for node in ast.walk(ast.parse(code)) if isinstance(node, wanted)]
+def modules():
+    return {path: ast.parse(path.read_text("utf-8")) for path in sorted(ROOT.glob("sim/**/*.py"))}
 
 
-def _in_python(code):
-    for node in _nodes(code):
-        if isinstance(node, ast.Call) and node.args:
-            called = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+def called(node):
+    """The name of the function that a node calls, if it is a call."""
+    function = getattr(node, "func", None)
+    return getattr(function, "id", None) or getattr(function, "attr", None)
+
+
+def _in_python(tree):
+    """Each marked message, with the catalogue file that suits it."""
+    raised = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Raise):
+            raised.update(ast.walk(node))
+        elif isinstance(node, ast.Call) and node.args and called(node) in MARKS:
             first = node.args[0]
             choices = (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,)
-            if called in MARKS:
-                yield from (c.value for c in choices if isinstance(c, ast.Constant))
+            stem = "errors" if node in raised else "results"
+            yield from ((c.value, stem) for c in choices if isinstance(c, ast.Constant))
 
 
 def _in_template(text):
@@ -39,25 +68,24 @@ def _in_template(text):
 def _in_notebook(text):
     for cell in json.loads(text)["cells"]:
         if cell["cell_type"] == "code":
-            yield from _in_python(re.sub(r"(?m)^%.*", "", "".join(cell["source"])))
+            code = re.sub(r"(?m)^%.*", "", "".join(cell["source"]))
+            yield from (message for message, _ in _in_python(ast.parse(code)))
         elif cell["cell_type"] == "markdown":
             yield from "".join(cell["source"]).split("\n\n")
 
 
-@cache
-def marked():
-    """Each message, and a file that uses it."""
-    readers = {
-        "sim/**/*.py": _in_python,
-        "sim/**/*.html": _in_template,
-        "notebooks/*.ipynb": _in_notebook,
-    }
-    return {
-        message: str(path.relative_to(ROOT))
-        for pattern, reader in readers.items()
-        for path in sorted(ROOT.glob(pattern))
-        for message in reader(path.read_text("utf-8"))
-    }
+def _use(path, stem):
+    return Use(owner(path), stem, str(path.relative_to(ROOT)))
+
+
+def _marked():
+    for path, tree in modules().items():
+        yield from ((message, _use(path, stem)) for message, stem in _in_python(tree))
+    for path in sorted(ROOT.glob("sim/**/*.html")):
+        yield from ((own, _use(path, "replays")) for own in _in_template(path.read_text("utf-8")))
+    for path in sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("sim/**/*.ipynb")]):
+        use = _use(path, f"report_{path.stem}")
+        yield from ((message, use) for message in _in_notebook(path.read_text("utf-8")))
 
 
 @cache
@@ -65,10 +93,22 @@ def experiments():
     return [catalogue.load(name)() for name in catalogue.entries()]
 
 
+def game_of(experiment):
+    return catalogue.entries()[experiment.name].game
+
+
+@cache
+def _paths_with_events():
+    declares = re.compile(r"= (event|drawn)\(").search
+    return [path for path in modules() if declares(path.read_text("utf-8"))]
+
+
+def _module(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
 def modules_with_events():
-    for path in sorted(ROOT.glob("sim/**/*.py")):
-        if re.search(r"= (event|drawn)\(", path.read_text("utf-8")):
-            yield ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    return map(_module, _paths_with_events())
 
 
 @cache
@@ -78,30 +118,35 @@ def event_kinds():
     return list(events._KINDS.values())
 
 
+def _of_events():
+    for path in _paths_with_events():
+        for code in vars(importlib.import_module(_module(path))).values():
+            if type(code) is int and code in events._KINDS:
+                yield events._KINDS[code].text, _use(path, "events")
+
+
 def _of_keys():
     for experiment in experiments():
-        yield catalogue.entries()[experiment.name].trial, "sim list, in keys.toml"
+        game = game_of(experiment)
+        yield catalogue.entries()[experiment.name].trial, Use(game, "keys", "sim list")
         for key, _ in keys.walk(experiment):
-            yield key.meaning, f"the meaning of {key.name}, in keys.toml"
+            yield key.meaning, Use(game, "keys", f"the meaning of {key.name}")
             # A range is worded by a message, and a list of ids is shown as it is typed.
             if not re.fullmatch(r"a (whole )?number from \S+ to \S+|\w+(, \w+)+", key.legal):
-                yield key.legal, f"the legal values of {key.name}, in keys.toml"
+                yield key.legal, Use(game, "keys", f"the legal values of {key.name}")
+
+
+def _of_help():
+    helps = [verb.answers for verb in main._VERBS.values()]
+    helps += [*(meaning for _, meaning in main._OPTIONS.values()), main._EXPORT]
+    helps += filter(None, main._EXPORTING.values())
+    return [(text, Use(SHARED, "help", "--help")) for text in helps]
 
 
 @cache
 def messages():
-    """Each English text that needs French, and where it comes from."""
-    told = {kind.text: f"the event {kind.name}, in events.toml" for kind in event_kinds()}
-    helps = [verb.answers for verb in main._VERBS.values()]
-    helps += [*(meaning for _, meaning in main._OPTIONS.values()), main._EXPORT]
-    helps += filter(None, main._EXPORTING.values())
-    return dict(_of_keys()) | told | dict.fromkeys(helps, "--help, in help.toml") | marked()
-
-
-def strings():
-    """Every string of the source, with {} for each value of an f-string."""
-    for path in ROOT.glob("sim/**/*.py"):
-        for node in _nodes(path.read_text("utf-8")):
-            if isinstance(node, ast.JoinedStr | ast.Constant):
-                parts = getattr(node, "values", [node])
-                yield "".join(str(p.value) if isinstance(p, ast.Constant) else "{}" for p in parts)
+    """Each English text that needs French, with one use of it by each owner."""
+    found = {}
+    for english, use in [*_of_keys(), *_of_events(), *_of_help(), *_marked()]:
+        found.setdefault(english, {}).setdefault(use.owner, use)
+    return found

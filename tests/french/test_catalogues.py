@@ -4,20 +4,19 @@ import json
 import re
 import string
 import tomllib
+from functools import cache
 
 from sim.core import language
 from sim.core.experiments import keys
-from sim.core.language import metric_names, names
+from sim.core.language import catalogues, metric_names, names
 from sim.reporting.text import narration, terms
 from tests.french import sources
+from tests.french.sources import SHARED
 
-FILES = {
-    f"sim/french/{path.name}": tomllib.loads(path.read_text("utf-8"))
-    for path in sorted(language.CATALOGUES.glob("*.toml"))
-}
+FILES = {path: tomllib.loads(path.read_text("utf-8")) for path in catalogues.paths()}
 ENTRIES = [
-    (file, english, french)
-    for file, content in FILES.items()
+    (path.relative_to(sources.ROOT), english, french)
+    for path, content in FILES.items()
     for english, french in content.items()
     if isinstance(french, str)
 ]
@@ -39,22 +38,56 @@ def nothing(problems, advice):
     assert not problems, "\n".join([advice, *problems])
 
 
+def missing(uses, held):
+    """The entries to add, under the file where each goes. `held` is each owner's messages."""
+    lines = {}
+    for english, by_owner in uses.items():
+        for use in [by_owner[SHARED]] if SHARED in by_owner else by_owner.values():
+            if english not in held.get(SHARED, ()) and english not in held.get(use.owner, ()):
+                file = f"{sources.folder(use.owner)}/{use.stem}.toml"
+                lines.setdefault(file, []).append(f'{quoted(english)} = ""  # {use.place}')
+    return [line for file in sorted(lines) for line in (f"\n# In {file}", *lines[file])]
+
+
+def misplaced(owner, users):
+    """Why an entry that these owners use does not belong in this owner's folder, if so."""
+    if not users:
+        return "nothing says it any more"
+    if owner == SHARED and len(users) == 1 and SHARED not in users:
+        return f"move it to {sources.folder(*users)}/"
+    if owner != SHARED and (SHARED in users or owner not in users):
+        return f"move it to {sources.folder(min(users))}/"
+    return None
+
+
 def test_every_message_has_its_french():
+    held = {}
+    for file, english, french in ENTRIES:
+        if french:
+            held.setdefault(sources.owner(sources.ROOT / file), set()).add(english)
+    nothing(missing(sources.messages(), held), "Translate these, above any [section]:")
+
+
+def test_each_entry_is_used_by_the_owner_of_its_folder():
     nothing(
         [
-            f'{quoted(english)} = ""  # {place}'
-            for english, place in sources.messages().items()
-            if not language.catalogue().get(english)
+            f"{file}: {quoted(en)}: {why}"
+            for file, en, _ in ENTRIES
+            if (why := misplaced(sources.owner(sources.ROOT / file), sources.messages().get(en)))
         ],
-        "Translate these in a file of sim/french/, above its first [section]:",
+        "A game holds its own French, and sim/french/ what shared code or several games say:",
     )
 
 
-def test_no_entry_is_unused():
-    nothing(
-        [f"{file}: {quoted(en)}" for file, en, _ in ENTRIES if en not in sources.messages()],
-        "Nothing says these any more. Remove them, or correct their English:",
-    )
+def test_a_game_cannot_lean_on_another_games_french_or_leave_its_own_among_the_shared():
+    uses = {"a miss": {"chess": sources.Use("chess", "events", "rules.py")}}
+    assert missing(uses, {"go": {"a miss"}}) == [
+        "\n# In sim/games/chess/french/events.toml",
+        '"a miss" = ""  # rules.py',
+    ]
+    assert misplaced(SHARED, {"chess"}) == "move it to sim/games/chess/french/"
+    assert misplaced("chess", {"chess", SHARED}) == "move it to sim/french/"
+    assert not misplaced(SHARED, {"chess", "go"})
 
 
 def test_french_has_the_placeholders_of_its_english():
@@ -79,14 +112,21 @@ def test_two_files_never_disagree():
     )
 
 
-def test_each_french_error_is_one_that_the_source_raises():
-    written, problems = set(sources.strings()), []
-    for english, french in language.catalogue("errors").items():
-        if english not in written:
-            problems.append(f"{quoted(english)} is no longer in the source")
-        if placeholders(french) != set(map(str, range(english.count("{}")))):
-            problems.append(f"{quoted(english)} has other values in French")
-    nothing(problems, "Correct or remove these under [errors] in sim/french/errors.toml:")
+def test_two_games_never_name_an_id_differently():
+    first, problems = {}, []
+    for path, content in FILES.items():
+        for section, entries in content.items():
+            for id_, french in entries.items() if isinstance(entries, dict) else ():
+                shown = french if isinstance(french, str) else french[0]
+                if first.setdefault((section, id_), shown) != shown:
+                    problems.append(f"{path}: [{section}] {id_} is {first[section, id_]} elsewhere")
+        if path.stem != "names" and content.keys() & {"names", "labels"}:
+            problems.append(f"{path}: [names] and [labels] are only read from names.toml")
+    nothing(problems, 'Keep one name, or give an id its kind, as in "army.fast":')
+
+
+def home(experiment, stem):
+    return f"in {sources.folder(sources.game_of(experiment))}/{stem}.toml"
 
 
 def variants():
@@ -99,6 +139,57 @@ def variants():
             yield from (experiment.changed({"attacker.army": army}) for army in experiment.armies)
 
 
+def _shape(pattern):
+    return re.escape(pattern).replace(r"\*", "[^.]+").replace(r"\#", r"\d+")
+
+
+@cache
+def section_users():
+    """For each entry of a section about metrics, keys or experiments, the games that it serves."""
+    shown = {}
+    for experiment in variants():
+        own = shown.setdefault(sources.game_of(experiment), {})
+        metrics = {metric.name for metric in experiment.metrics()}
+        own.setdefault("metrics", set()).update(metrics)
+        own.setdefault("families", set()).update(metric.split(".")[0] for metric in metrics)
+    for experiment in sources.experiments():
+        own = shown[sources.game_of(experiment)]
+        own.setdefault("keys", set()).update(key.name for key, _ in keys.walk(experiment))
+        own.setdefault("experiments", set()).add(experiment.name)
+    return {
+        (section, id_): {
+            game
+            for game in shown
+            if any(map(re.compile(_shape(id_)).fullmatch, shown[game][section]))
+        }
+        for section in ("metrics", "families", "keys", "experiments")
+        for id_ in language.catalogue(section)
+    }
+
+
+def test_a_name_that_serves_one_game_is_in_its_folder():
+    """An id counts as used wherever it is a word, so this finds only the plain cases."""
+    words = {}
+    for path in [*sources.modules(), *sources.ROOT.glob("sim/games/*/data/**/*.toml")]:
+        text = path.read_text("utf-8").lower()
+        words.setdefault(sources.owner(path), set()).update(re.findall(r"\w+", text))
+    problems = []
+    for path in (own for own in FILES if sources.owner(own) == SHARED):
+        users = {
+            id_: section_users().get((section, id_))
+            for section in ("metrics", "families", "keys", "experiments")
+            for id_ in FILES[path].get(section, ())
+        }
+        for id_ in FILES[path].get("names", ()):
+            users[id_] = {own for own in words if id_.rpartition(".")[2].lower() in words[own]}
+        problems += [
+            f"{path.name}: {id_}: {why}"
+            for id_, games in users.items()
+            if games and (why := misplaced(SHARED, games))
+        ]
+    nothing(problems, "These are in sim/french/, and only one game uses them:")
+
+
 def test_every_metric_has_a_french_name_of_its_own():
     patterns = [re.sub(r"[*#]", "[^.]+", own) for own in language.catalogue("metrics")]
     problems = set()
@@ -106,18 +197,22 @@ def test_every_metric_has_a_french_name_of_its_own():
         taken = {}
         for metric in (own.name for own in experiment.metrics()):
             if not re.fullmatch("|".join(patterns), metric):
-                problems.add(f'{quoted(metric)} = ""')
+                problems.add(f'{quoted(metric)} = ""  # {home(experiment, "metrics")}')
             other = taken.setdefault(names.fold(metric_names.french_name(metric)), metric)
             if other != metric:
                 problems.add(f"{metric} reads like {other}: rename one")
-    nothing(sorted(problems), "Name these under [metrics] in sim/french/metrics.toml:")
+    nothing(sorted(problems), "Name these under [metrics]:")
 
 
 def test_every_experiment_has_a_french_title():
     titled = language.catalogue("experiments")
     nothing(
-        [f'{own.name} = ""' for own in sources.experiments() if own.name not in titled],
-        "Name these under [experiments] in sim/french/metrics.toml:",
+        [
+            f'{own.name} = ""  # {home(own, "metrics")}'
+            for own in sources.experiments()
+            if own.name not in titled
+        ],
+        "Name these under [experiments]:",
     )
 
 
@@ -138,7 +233,7 @@ def test_every_id_that_an_event_says_has_a_french_name():
         words += [language.name(unit, "unit") for unit in bare if unit]
     nothing(
         sorted({f'{own.id_} = ""' for own in words if getattr(own, "noun", True) is None}),
-        "Name these, with their article, under [names] in sim/french/names.toml:",
+        "Name these, with their article, under [names] in their game's french/names.toml:",
     )
 
 
@@ -173,7 +268,5 @@ def test_every_swept_id_is_shown_by_a_french_name_that_can_be_typed():
                     ):
                         problems.append(f"{experiment.name}: {id_} = {quoted(name)}")
     nothing(
-        problems,
-        "Give these the same name under [names] in sim/french/names.toml, which shows it, "
-        "and in their game's data/french.toml, which reads it:",
+        problems, "Name these under [names] in their game's french/names.toml, each in its own way:"
     )

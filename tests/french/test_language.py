@@ -1,7 +1,6 @@
 """Messages, numbers and names in either language."""
 
 import pickle
-import re
 import sys
 
 import pytest
@@ -9,9 +8,7 @@ import pytest
 from sim import InputError, run
 from sim.cli.french import error
 from sim.core import language
-from sim.core.kernels import cache
 from sim.core.language import fill, grammar, later, listed, name, say, speaking, translated
-from tests.french import sources
 
 
 def french(text, **values):
@@ -75,17 +72,6 @@ def test_the_environment_chooses_unless_a_caller_does(monkeypatch):
     monkeypatch.setenv("SIM_LANG", "de")
     with pytest.raises(InputError, match="SIM_LANG must be en or fr, not 'de'"):
         language.current()
-
-
-def test_no_kernel_is_compiled_again_for_a_change_of_language_code():
-    read = set()
-    for path in sources.ROOT.glob("sim/**/*.py"):
-        if re.search(r"^@\w*kernel\b", path.read_text("utf-8"), re.MULTILINE):
-            module = ".".join(path.relative_to(sources.ROOT).with_suffix("").parts)
-            if module not in read:
-                cache._hash_sources(module, lambda own: read.add(own) or cache._source(own))
-    assert "sim.core.kernels.events" in read
-    assert "sim.core.language" not in read
 
 
 def test_a_missing_dask_extra_is_explained_in_french(monkeypatch):

@@ -1,7 +1,6 @@
 """Speaking English or French.
 
-A message is written in English where it is used, and its French is looked up in
-`sim/french/*.toml`, which English never reads. No kernel's module may import this one.
+A message is written in English where it is used, and its French is looked up in the `catalogues`.
 """
 
 import os
@@ -10,16 +9,14 @@ import string
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
 from numbers import Real
-from pathlib import Path
 from typing import Any, Self, SupportsFloat
 
 from sim.core.errors import InputError, shown
-from sim.core.language import grammar
+from sim.core.language import catalogues, grammar
+from sim.core.language.catalogues import catalogue as catalogue
 
 VARIABLE = "SIM_LANG"
-CATALOGUES = Path(__file__).parents[2] / "french"
 
 _SPELLINGS = {
     **dict.fromkeys(("en", "english", "anglais"), "en"),
@@ -64,21 +61,6 @@ def prefer(lang: str | None) -> None:
 def environment() -> dict[str, str]:
     """What makes another process, such as a notebook's kernel, speak the current language."""
     return {VARIABLE: current()}
-
-
-@cache
-def catalogue(section: str = "") -> dict[str, str]:
-    """The French of every message, or of a `[section]` of ids, from all the files."""
-    if section:
-        return {k: v for file in _files() for k, v in file.get(section, {}).items()}
-    return {k: v for file in _files() for k, v in file.items() if isinstance(v, str)}
-
-
-@cache
-def _files() -> list[dict[str, Any]]:
-    import tomllib  # here, since `sim --help` imports this module
-
-    return [tomllib.loads(path.read_text("utf-8")) for path in sorted(CATALOGUES.glob("*.toml"))]
 
 
 def say(english: str, /, **values: Any) -> str:
@@ -148,10 +130,8 @@ class Name(str):
 
 def _noun(id_: str, kind: str) -> grammar.Noun | None:
     """A number, or a figure's tag, follows its noun: "player3", "bikes_2", "leader A1.1"."""
-    known = catalogue("names")
     for stem, tail in [(id_, ""), *_NUMBERED.findall(id_)]:
-        if entry := known.get(f"{kind}.{stem}") or known.get(stem):
-            noun = grammar.noun(entry)
+        if noun := catalogues.shown_name(f"{kind}.{stem}") or catalogues.shown_name(stem):
             return noun._replace(bare=f"{noun.bare} {tail}".rstrip())
     return None
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from enum import EnumType, IntEnum
 from functools import lru_cache
 from typing import Any, Self
@@ -11,14 +11,7 @@ from typing import Any, Self
 from pydantic_core import core_schema
 
 from sim.core.errors import shown
-
-_FRENCH: dict[str, list[str]] = {}
-
-
-def add_french(names: Mapping[str, str | list[str]]) -> None:
-    """Teach `find` the French names of some ids."""
-    for id_, french in names.items():
-        _FRENCH.setdefault(id_, []).extend([french] if isinstance(french, str) else french)
+from sim.core.language import catalogues
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +23,7 @@ def fold(text: str) -> str:
 
 
 def _spellings(ids: Collection[str]) -> dict[str, str]:
-    french = {fold(name): id_ for id_ in ids for name in _FRENCH.get(id_, ())}
+    french = {fold(name): id_ for id_ in ids for name in catalogues.typed_names(id_)}
     return french | {fold(id_): id_ for id_ in ids}
 
 

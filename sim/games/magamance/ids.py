@@ -2,11 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.core.experiments.settings import read_data
-from sim.core.language import names
 from sim.core.language.names import Choice
-
-names.add_french(read_data(__file__, "french.toml"))
 
 MAX_UNITS = 64  # in one army, as are the models
 MAX_MODELS = 512

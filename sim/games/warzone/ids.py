@@ -1,10 +1,6 @@
 """The names of penalties and hazards, in the rulebook's order."""
 
-from sim.core.experiments.settings import read_data
-from sim.core.language import names
 from sim.core.language.names import Choice
-
-names.add_french(read_data(__file__, "french.toml"))
 
 
 class Penalty(Choice):

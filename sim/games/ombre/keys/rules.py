@@ -1,10 +1,8 @@
 """The rulebook's terms and numbers, the rulings on them, and the stand-in for battles."""
 
 from sim.core.experiments.settings import Settings, group, printed, read_data, ruling, stand_in
-from sim.core.language import names
 from sim.core.language.names import Choice
 
-names.add_french(read_data(__file__, "french.toml"))
 PRINTED = read_data(__file__, "rules.toml")
 
 COALITIONS = 4
