@@ -15,10 +15,12 @@ from sim.aliases import Finder as _Finder
 from sim.core.errors import InputError as InputError
 from sim.core.experiments import catalogue as _catalogue
 from sim.core.version import __version__ as __version__
+from sim.verbs.table import VERBS as _VERBS
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
     from sim.games.magamance.experiments.mission import Mission as Mission
     from sim.games.magamance.season.experiment import Magamance as Magamance
+    from sim.games.magamance.tools.fit_verb import fit as fit
     from sim.games.ombre.experiments.campaign import Ombre as Ombre
     from sim.games.ombre.experiments.conquest import Conquest as Conquest
     from sim.games.ombre.keys.rules import OmbreMove as OmbreMove
@@ -29,7 +31,9 @@ if TYPE_CHECKING:
     from sim.games.warzone.experiments.mine import Mine as Mine
     from sim.games.warzone.experiments.survival import Survival as Survival
     from sim.games.warzone.tools.curve_result import Curve as Curve
+    from sim.games.warzone.tools.curve_verb import curve as curve
     from sim.games.warzone.tools.prices_result import Prices as Prices
+    from sim.games.warzone.tools.prices_verb import price as price
     from sim.procedures.declare import procedure as procedure
     from sim.reporting.results.advice import Advice as Advice
     from sim.reporting.results.agreement import Agreement as Agreement
@@ -40,49 +44,30 @@ if TYPE_CHECKING:
     from sim.reporting.results.result import Result as Result
     from sim.reporting.results.sensitivity import Sensitivity as Sensitivity
     from sim.reporting.results.tuning import Tuning as Tuning
-    from sim.verbs.balance import check as check
-    from sim.verbs.balance import compare as compare
-    from sim.verbs.balance import curve as curve
-    from sim.verbs.balance import price as price
-    from sim.verbs.balance import sensitivity as sensitivity
-    from sim.verbs.balance import tune as tune
+    from sim.verbs.check import check as check
+    from sim.verbs.compare import compare as compare
+    from sim.verbs.lookups import army as army
+    from sim.verbs.lookups import list as list
+    from sim.verbs.lookups import load as load
+    from sim.verbs.lookups import rules as rules
     from sim.verbs.pages import explore as explore
     from sim.verbs.pages import report as report
-    from sim.verbs.playing import advise as advise
-    from sim.verbs.playing import army as army
-    from sim.verbs.playing import exact as exact
-    from sim.verbs.playing import fit as fit
-    from sim.verbs.playing import list as list
-    from sim.verbs.playing import load as load
-    from sim.verbs.playing import rank as rank
-    from sim.verbs.playing import replay as replay
-    from sim.verbs.playing import rules as rules
-    from sim.verbs.playing import run as run
+    from sim.verbs.run import exact as exact
+    from sim.verbs.run import replay as replay
+    from sim.verbs.run import run as run
+    from sim.verbs.sensitivity import sensitivity as sensitivity
     from sim.verbs.starters.templates import new as new
+    from sim.verbs.strategies import advise as advise
+    from sim.verbs.strategies import rank as rank
+    from sim.verbs.tune import tune as tune
 
 sys.meta_path.append(_Finder())
 
+_DECLARED = [own for verb in _VERBS.values() for own in (verb.function, verb.gives) if own]
 _HOMES = {
-    **dict.fromkeys(("run", "exact", "replay", "list", "rules"), "sim.verbs.playing"),
-    **dict.fromkeys(("report", "explore"), "sim.verbs.pages"),
-    **dict.fromkeys(("rank", "advise", "fit", "army", "load"), "sim.verbs.playing"),
-    **dict.fromkeys(("compare", "tune", "curve", "sensitivity"), "sim.verbs.balance"),
-    **dict.fromkeys(("price", "check"), "sim.verbs.balance"),
-    "new": "sim.verbs.starters.templates",
+    **{name: module for module, name in (own.split(":") for own in _DECLARED)},
     "procedure": "sim.procedures.declare",
-    "Comparison": "sim.reporting.results.comparison",
-    "Curve": "sim.games.warzone.tools.curve_result",
-    "Prices": "sim.games.warzone.tools.prices_result",
-    "Tuning": "sim.reporting.results.tuning",
-    "Sensitivity": "sim.reporting.results.sensitivity",
-    "Agreement": "sim.reporting.results.agreement",
-    "Ranking": "sim.reporting.results.ranking",
-    "Army": "sim.reporting.results.army",
-    "Advice": "sim.reporting.results.advice",
-    "OmbreMove": "sim.games.ombre.keys.rules",
-    "Result": "sim.reporting.results.result",
-    "Replay": "sim.reporting.results.replay",
-    **{name.title(): entry.module for name, entry in _catalogue.entries().items()},
+    **_catalogue.exports(),
 }
 
 # Without `list`, so that `from sim import *` leaves the built-in alone.

@@ -11,8 +11,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study, Subject, open_study
 from sim.core.language import names
-from sim.verbs.answering import scheduled
-from sim.verbs.playing import Count
+from sim.reporting.answering import Count, scheduled
 
 if TYPE_CHECKING:
     from ipywidgets import Widget

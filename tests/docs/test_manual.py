@@ -13,7 +13,7 @@ from docs import list_keys
 from sim.cli.main import answer
 from sim.core.experiments import catalogue
 from sim.core.experiments.options import Options
-from sim.verbs import playing
+from sim.games.magamance.tools import fit_verb
 from tests.support import command
 
 ROOT = Path(__file__).parents[2]
@@ -46,7 +46,7 @@ def few_trials(monkeypatch):
 
     def fewer(self, usual, *study):
         planned = plan(self, usual, *study)
-        most = MOST_TRIALS_OF_A_FIT if usual == playing._FIT_TRIALS else MOST_TRIALS
+        most = MOST_TRIALS_OF_A_FIT if usual == fit_verb.USUAL_TRIALS else MOST_TRIALS
         return replace(planned, trials=min(planned.trials, most), seed=1)
 
     monkeypatch.setattr(Options, "plan", fewer)

@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.cli import main
 from sim.core.experiments import catalogue, keys
 from sim.core.kernels import events
 from sim.core.language import catalogues
@@ -136,17 +135,10 @@ def _of_keys():
                 yield key.legal, Use(game, "keys", f"the legal values of {key.name}")
 
 
-def _of_help():
-    helps = [verb.answers for verb in main._VERBS.values()]
-    helps += [*(meaning for _, meaning in main._OPTIONS.values()), main._EXPORT]
-    helps += filter(None, main._EXPORTING.values())
-    return [(text, Use(SHARED, "help", "--help")) for text in helps]
-
-
 @cache
 def messages():
     """Each English text that needs French, with one use of it by each owner."""
     found = {}
-    for english, use in [*_of_keys(), *_of_events(), *_of_help(), *_marked()]:
+    for english, use in [*_of_keys(), *_of_events(), *_marked()]:
         found.setdefault(english, {}).setdefault(use.owner, use)
     return found

@@ -7,4 +7,5 @@ EXPERIMENTS = {
 }
 MAIN_KEYS = ("mission",)
 ARMY_READER = "files.assembly:read_listing"
+TOOLS = {"fit": "tools.verbs:FIT"}
 REPORTS = ("missions", "magamance")

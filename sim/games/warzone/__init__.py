@@ -12,5 +12,5 @@ EXPERIMENTS = {
 MAIN_KEYS = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario")
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
-EXPORTS = {"Curve": "tools.curve_result", "Prices": "tools.prices_result"}
+TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE"}
 REPORTS = ("environments", "hazards", "scenarios", "tuning")

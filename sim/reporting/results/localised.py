@@ -2,30 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, Self, TypeVar, cast
+from typing import Any, ParamSpec, Self, TypeVar
 
 from sim.core import language
-from sim.core.experiments.study import open_study
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _SHOWING = ("__repr__", "_repr_html_", "plot", "save")
-
-
-def takes_lang(verb: Callable[P, R]) -> Callable[P, R]:
-    """Run a verb in the language of its `lang`, or else in that of its `experiment`'s study."""
-
-    @wraps(verb)
-    def spoken(*given: Any, **options: Any) -> R:
-        if not given and "experiment" in options:
-            given = (options.pop("experiment"),)
-        with language.speaking(options.get("lang")):
-            studies = [open_study(subject) for subject in given[:1]]
-            language.prefer(studies[0].options.lang if studies else None)
-            return cast(Callable[..., R], verb)(*studies, *given[1:], **options)
-
-    return spoken
 
 
 class Spoken:

@@ -3,41 +3,37 @@
 A step is its verb run on the study, as the command line would run it.
 """
 
+import inspect
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import sim
-from sim.analysis import nudges
-from sim.analysis.axes import first_allowed, read_axes
-from sim.analysis.entries import enter
-from sim.analysis.goals import read_goals, read_tolerance
-from sim.analysis.variants import variants
 from sim.core.errors import InputError, shown
 from sim.core.experiments import keys, outline
-from sim.core.experiments.options import MAX_TRIALS, Options, whole_number
+from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study
 from sim.core.language import names
+from sim.reporting.answering import checked
 from sim.reporting.text import terminal
-from sim.verbs.playing import only_cell
 from sim.verbs.study_report.findings import subject
+from sim.verbs.table import VERBS
 
 Values = Mapping[str, Any]
 
-_SAMPLING = ("trials", "precision")
-# Each verb's options. `metric` also tells `run` and `compare` what their finding is about.
+# The study and the command line choose these for every step.
+_OF_THE_STUDY = ("seed", "threads", "scheduler", "out")
+# These play every metric, and their step's `metric` says which one its finding is about.
+_ANY_METRIC = ("run", "compare")
 _OPTIONS = {
-    "run": ("metric", *_SAMPLING),
-    "compare": ("metric", *_SAMPLING),
-    "tune": ("vary", "target", "tolerance", *_SAMPLING),
-    "sensitivity": ("metric", "keys", *_SAMPLING),
-    "rank": ("strategies", "field", *_SAMPLING),
-    "replay": ("trial",),
+    name: ["metric"] * (name in _ANY_METRIC)
+    + [option.name for option in verb.options if option.name not in _OF_THE_STUDY]
+    for name, verb in VERBS.items()
+    if verb.step
 }
-_REPEATED = ("vary", "target")
+_REPEATED = {option.name for verb in VERBS.values() for option in verb.options if option.repeated}
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Step:
         return replace(self, study=self.study.override(taken, None))
 
     def play(self) -> Any:
-        return getattr(sim, self.verb)(self.study, **self.options)
+        return VERBS[self.verb].load()(self.study, **self.options)
 
     def command(self) -> str:
         """The command line that gives the same figures, from the study's folder."""
@@ -140,7 +136,7 @@ def _read(study: Study, table: dict[str, Any]) -> Step:
         raise InputError('write each swept key as in sweep.level = "11..19".')
     options = {name: own for name in _OPTIONS[verb] if (own := _option(table, name)) is not None}
     for name, value in table.items():
-        if names.fold(name) in asdict(study.options) and names.fold(name) not in _SAMPLING:
+        if names.fold(name) in ("seed", "threads", "lang"):
             raise InputError(f"{name} holds for the whole study; move it under [options].")
         if any(names.fold(name) in own for own in _OPTIONS.values()):
             raise InputError(
@@ -149,8 +145,8 @@ def _read(study: Study, table: dict[str, Any]) -> Step:
         if isinstance(value, list) and all(isinstance(own, bool) for own in value):
             raise InputError(f"{name} has several values; write sweep.{name} = [...].")
     values, swept = study.file.set_and_swept(study.base, table, sweep or {}, "steps.sweep")
-    metric = options.get("metric") if verb == "sensitivity" else options.pop("metric", None)
-    if verb in ("tune", "replay") and study.sweep:  # they play one cell, which the page names
+    metric = options.pop("metric", None) if verb in _ANY_METRIC else options.get("metric")
+    if study.sweep and not _takes(verb, "sweep"):  # it plays one cell, which the page names
         study = study.override(study.cells(repeats=True)[0].swept, None)
     own = frozenset([*values, *swept])
     return Step(
@@ -166,31 +162,22 @@ def _option(table: dict[str, Any], name: str) -> Any:
     return value
 
 
+def _takes(verb: str, argument: str) -> bool:
+    return argument in inspect.signature(VERBS[verb].load()).parameters
+
+
 def _with_options(step: Step, asked: Options) -> Step:
-    allowed = ("seed",) if step.verb == "replay" else ("seed", "threads", *_SAMPLING)
-    given = {name: own for name in allowed if (own := getattr(asked, name)) is not None}
+    given = {
+        name: own
+        for name in ("seed", "threads", "trials", "precision")
+        if (own := getattr(asked, name)) is not None and _takes(step.verb, name)
+    }
     return replace(step, options={**step.options, **given})
 
 
 def _check(step: Step) -> Values:
     """Refuses whatever the verb would. For `tune`, gives values such as it may find."""
-    study, option = step.study, step.options.get
-    Options.read(option("trials"), option("precision"))
-    if step.verb == "tune":
-        axes = read_axes(study.base, option("vary", ()))
-        trial = first_allowed(study, axes)
-        read_goals(trial, option("target", ()), read_tolerance(option("tolerance")))
-        return {axis.name: keys.value_of(trial, axis.name) for axis in axes}
-    cells = variants([study]) if step.verb == "compare" else study.cells()
+    _, cells, arguments = checked(VERBS[step.verb].load(), step.study, step.options)
     if step.metric is not None:
         subject(step.metric, *(cell.experiment for cell in cells))
-    checks: dict[str, Callable[[], object]] = {
-        "sensitivity": lambda: nudges.chosen(cells[0].experiment, option("keys")),
-        "rank": lambda: [enter(cell, option("strategies"), option("field")) for cell in cells],
-        "replay": lambda: (
-            only_cell(cells, "replay"),
-            whole_number("trial", option("trial", 0), 0, MAX_TRIALS - 1),
-        ),
-    }
-    checks.get(step.verb, lambda: None)()
-    return {}
+    return {name: keys.value_of(cells[0].experiment, name) for name in arguments.get("vary", ())}

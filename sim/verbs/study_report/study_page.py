@@ -24,7 +24,7 @@ from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
 from sim.reporting.text.lookup import Found
 from sim.reporting.text.wording import sentences
-from sim.verbs import playing
+from sim.verbs.run import run
 from sim.verbs.study_report import armies, findings, pictures
 from sim.verbs.study_report.findings import Finding
 from sim.verbs.study_report.steps import Step, played, read_steps
@@ -190,7 +190,7 @@ class _Page:
             document = usual
             if game.changed(changes) != game:
                 styled = Step("run", step.study.override(changes, None), step.options)
-                result = playing.run(styled.study, **styled.options)
+                result = run(styled.study, **styled.options)
                 self._runs.append((styled, Found(result)))
                 document = result.to_dict()
             styles[style] = findings.shares(findings.amounts(document, game))

@@ -1,4 +1,7 @@
-"""What surrounds every verb's play: its cluster, its progress bar, and where its answer goes."""
+"""What surrounds every verb's play: its language, cluster and progress bar, and its `out`.
+
+A verb checks its input, then hands `answer` a question and the way to play it.
+"""
 
 from __future__ import annotations
 
@@ -6,18 +9,29 @@ import copy
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Plan
+from sim.core.experiments.study import Study, open_study
 from sim.core.experiments.sweep import Cell
 from sim.core.running.work import Watcher
 from sim.reporting.results import saving
+from sim.reporting.results.localised import Spoken
 from sim.reporting.text.progress import progress
 
-A = TypeVar("A", bound=saving.Saved)
+if TYPE_CHECKING:
+    from sim.analysis.samples import Roller
+
+P = ParamSpec("P")
+R = TypeVar("R")
+A = TypeVar("A", bound=Spoken)
+Count = int | float | str
 File = str | os.PathLike[str]
 
 _VARIABLE = "SIM_SCHEDULER"
@@ -31,6 +45,52 @@ class Question(NamedTuple):
     verb: str
     cells: Sequence[Cell]
     arguments: Mapping[str, Any] = {}
+
+
+class _Asked(Exception):
+    """Stops a verb that is only being checked, once it has its question."""
+
+
+_only_checking = ContextVar("only_checking", default=False)
+
+
+def checked(verb: Callable[..., object], study: Study, options: Mapping[str, Any]) -> Question:
+    """Refuse whatever this verb would refuse, and play nothing."""
+    token = _only_checking.set(True)
+    try:
+        verb(study, **options)
+    except _Asked as asked:
+        return cast(Question, asked.args[0])
+    finally:
+        _only_checking.reset(token)
+    raise TypeError(f"{verb} does not play through `answer`")
+
+
+def takes_lang(verb: Callable[P, R]) -> Callable[P, R]:
+    """Run a verb in the language of its `lang`, or else in that of its `experiment`'s study."""
+
+    @wraps(verb)
+    def spoken(*given: Any, **options: Any) -> R:
+        if not given and "experiment" in options:
+            given = (options.pop("experiment"),)
+        with language.speaking(options.get("lang")):
+            studies = [open_study(subject) for subject in given[:1]]
+            language.prefer(studies[0].options.lang if studies else None)
+            return cast(Callable[..., R], verb)(*studies, *given[1:], **options)
+
+    return spoken
+
+
+def only_cell(cells: Sequence[Cell], verb: str) -> Cell:
+    if len(cells) > 1:
+        swept = ", ".join(cells[0].swept)
+        raise InputError(f"{verb} takes no sweep; give one value for {swept}.")
+    return cells[0]
+
+
+def trials_of_a_variant(study: Study) -> int:
+    """The default of a verb that plays hundreds of variants."""
+    return max(study.base.default_trials // 10, 1000)
 
 
 @contextmanager
@@ -74,6 +134,8 @@ def answer(
     endings: Collection[str] = saving.EXPORTS,
 ) -> A:
     """`out` is a file with one of these `endings`, or a folder that stores and resumes the play."""
+    if _only_checking.get():
+        raise _Asked(question)
     folder = None if out is None else _folder(out)
     file = None if out is None or folder else saving.destination(out, endings)
     with ExitStack() as stack:
@@ -90,6 +152,25 @@ def answer(
     if file:
         found.save(file)
     return found
+
+
+def rolled(
+    question: Question,
+    plan: Plan,
+    roll: Callable[[Roller], A],
+    doing: str,
+    out: File | None,
+    scheduler: Any,
+    endings: Collection[str] = saving.EXPORTS,
+) -> A:
+    """As `answer`, for a verb that plays its variants through a `Roller`."""
+
+    def play(plan: Plan, watch: Watcher | None) -> A:
+        from sim.analysis.samples import Roller  # after the checks: bad input never waits for numba
+
+        return roll(Roller(plan, watch))
+
+    return answer(question, plan, play, doing, out, scheduler, endings)
 
 
 def _folder(out: Any) -> Path | None:

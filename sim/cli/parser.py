@@ -1,0 +1,130 @@
+"""Reading a command line into a verb, its words and its options; and the help."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Sequence
+from keyword import iskeyword
+from typing import Any, NamedTuple, NoReturn
+
+from sim.core import language
+from sim.core.errors import InputError, shown
+from sim.core.experiments import catalogue
+from sim.core.language import say, translated
+from sim.core.verb import Verb
+from sim.verbs.table import VERBS
+
+_EXAMPLES = """\
+  sim report
+  sim run survival environment=jungle level=15 --trials 100M
+  sim run march environment=desert,arctic level=11..19 squad.survival=0,3
+  sim exact conquest building=bunker attempt=3
+  sim compare march night=false,true
+  sim tune march environment=desert --vary level=11..19 --target firepower=0.7
+  sim rank ombre
+  sim replay hazard hazard=avalanche --seed 7 --trial 41"""
+
+
+class Request(NamedTuple):
+    verb: Verb
+    words: Sequence[str]
+    options: dict[str, Any]  # those that were given, as the verb's function takes them
+    json: bool
+    passed_on: Sequence[str]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`.")
+
+
+class _Once(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, into: argparse.Namespace, *given: object
+    ) -> None:
+        if getattr(into, self.dest) is not None:
+            raise InputError(f"--{self.dest} is given twice; keep one.")
+        setattr(into, self.dest, given[0])
+
+
+def parse(line: Sequence[str]) -> Request:
+    name, words = _verb(line[0]), list(line[1:])
+    verb = VERBS[name]
+    own = words.index("--") if verb.passes_on and "--" in words else len(words)
+    _refuse_mistyped_options(name, words[:own])
+    read = _parser(name).parse_intermixed_args(words[:own])
+    options = {
+        option.name + "_" * iskeyword(option.name): value
+        for option in verb.options
+        if (value := getattr(read, option.name)) is not None
+    }
+    return Request(verb, read.words, options, read.json, words[own + 1 :])
+
+
+def _verb(typed: str) -> str:
+    name = typed.lower()
+    if name in VERBS:
+        return name
+    if name.endswith(".toml") or name in catalogue.entries():
+        raise InputError(f"put a verb before {shown(typed)}, such as run.")
+    guess = difflib.get_close_matches(name[:100], VERBS, n=1, cutoff=0)[0]
+    raise InputError(f"unknown verb {shown(name)}; did you mean {guess}?")
+
+
+def _parser(name: str) -> _Parser:
+    verb = VERBS[name]
+    usage = f"sim {name} {verb.words} [options]"
+    parser = _Parser(
+        f"sim {name}", usage, translated(verb.answers), allow_abbrev=False, add_help=False
+    )
+    parser.add_argument("-h", "--help", action="help", help=say("show this help"))
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    for option in verb.options:
+        action: Any = "append" if option.repeated else _Once
+        meaning = translated(option.meaning)
+        parser.add_argument(f"--{option.name}", metavar=option.value, help=meaning, action=action)
+    parser.add_argument(
+        "--lang", metavar="en|fr", help="English or French / anglais ou français", action=_Once
+    )
+    parser.add_argument("--json", action="store_true", help=say("print one JSON document"))
+    return parser
+
+
+def _refuse_mistyped_options(name: str, words: Sequence[str]) -> None:
+    verb = VERBS[name]
+    options = {option.name: option.value for option in verb.options}
+    flags = [f"--{option}" for option in (*options, "lang", "json", "help")]
+    for word in words:
+        flag = word.partition("=")[0]
+        if re.match(r"--\w", flag) and flag not in flags:
+            keyed = " A key takes no dashes: write key=value." * ("key=" in verb.words)
+            raise InputError(
+                f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}.{keyed}"
+            )
+        if "=" in word and flag in options:
+            raise InputError(f"{flag} is an option; write --{flag} {options[flag]}.")
+        if "=" in word and flag == "lang":
+            raise InputError("lang is an option; write --lang fr.")
+
+
+def overview() -> str:
+    verbs = [f"  {name:<12} {translated(verb.answers)}" for name, verb in VERBS.items()]
+    parts = [
+        say("usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]"),
+        say("A Monte Carlo balance simulator for three French wargame supplements."),
+        "\n".join([say("verbs:"), *verbs]),
+        "\n".join([say("examples:"), _EXAMPLES]),
+        say(
+            "a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a "
+            "verb's options."
+        ),
+    ]
+    return "\n\n".join(parts) + "\nEn français : ajoutez --lang fr." * (not language.french())
+
+
+def language_of(words: Sequence[str]) -> str | None:
+    """Read before the rest, since it words the help and any error."""
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        if word.partition("=")[0] == "--lang":
+            return word.partition("=")[2] or following
+    return None

@@ -1,0 +1,67 @@
+"""The verbs that play nothing: they read a stored result, an army, the experiments or the keys."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.core import language
+from sim.core.errors import InputError, shown
+from sim.core.experiments import catalogue
+from sim.core.experiments.provenance import key_rows
+from sim.core.experiments.study import Subject, open_study
+from sim.core.language import translated
+from sim.reporting.answering import (
+    File,
+    takes_lang,
+)
+from sim.reporting.results.army import Army
+from sim.reporting.results.result import Result
+from sim.reporting.results.stored import Stored
+from sim.reporting.text import terms
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load(folder: File, *, lang: str | None = None) -> Result | Stored:
+    """The result that a verb's `out` stored in a folder, even one that was interrupted.
+
+    That of `run` or `exact` is a `Result`. Another verb's has the same `summary`, `to_dict`, `plot`
+    and `save`, and prints as it did then.
+    """
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError(f"expected the folder of a stored result, not {shown(folder)}.")
+    from sim.core.store import loading
+
+    found = loading.load(Path(os.path.expanduser(folder)))  # noqa: PTH111 (never raises)
+    with language.speaking(lang):
+        return Stored(found) if isinstance(found, loading.Kept) else Result(found)
+
+
+def army(file: str | os.PathLike[str], *, lang: str | None = None) -> Army:
+    """What was read from an army list: a roster or a spreadsheet, for any game."""
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"army takes the name of a file, not {shown(file)}.")
+    name = os.fsdecode(file)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (takes any text without raising)
+    with language.speaking(lang):
+        return Army(name, catalogue.army_reader(path)(path))
+
+
+def list(*, lang: str | None = None) -> pd.DataFrame:
+    """The experiments: `experiment`, `game`, and what one `trial` is."""
+    import pandas as pd
+
+    with language.speaking(lang):
+        return pd.DataFrame(row | {"trial": translated(row["trial"])} for row in catalogue.rows())
+
+
+@takes_lang
+def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
+    """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
+    import pandas as pd
+
+    rows = key_rows(open_study(experiment).cells()[0].experiment)
+    return pd.DataFrame(map(terms.described, rows))

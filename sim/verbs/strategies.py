@@ -1,0 +1,95 @@
+"""`rank` and `advise`: how best to play a game that has strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from sim.analysis.contest import offering
+from sim.analysis.entries import enter
+from sim.core.experiments.options import Options, Plan
+from sim.core.experiments.study import Subject, open_study
+from sim.core.language import say
+from sim.core.running.work import Watcher
+from sim.reporting.answering import (
+    Count,
+    File,
+    Question,
+    answer,
+    only_cell,
+    takes_lang,
+)
+from sim.reporting.results.advice import Advice
+from sim.reporting.results.ranking import Ranking
+from sim.reporting.text.progress import progress
+
+_RANK_TRIALS = 100_000
+
+
+@takes_lang
+def rank(
+    experiment: Subject,
+    *,
+    sweep: Mapping[str, Any] | None = None,
+    strategies: Any = None,
+    field: Any = None,
+    trials: Count | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
+    lang: str | None = None,
+) -> Ranking:
+    """Which strategy is best, and can it be exploited?
+
+    Plays `strategies` (names or functions; by default all) in every mix and seat, about `trials`
+    games each. Then searches the weights for the best reply to a `field`: one strategy, or one for
+    each opponent; by default the best that is quick enough to search against.
+    """
+    options = Options.read(trials, precision, seed, threads)
+    study = open_study(experiment).override({}, sweep)
+    entries = [enter(cell, strategies, field) for cell in study.cells()]
+    plan = options.plan(_RANK_TRIALS, study.options)
+
+    def play(plan: Plan, watch: Watcher | None) -> Ranking:
+        from sim.analysis import rank as ranking
+
+        # A precision is about the tournament, and its cap says nothing of how long to search.
+        search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
+        return Ranking(ranking.rank(entries, plan, search_trials, watch), plan.bare())
+
+    entrants = {"strategies": entries[0].strategies, "field": entries[0].field}
+    question = Question("rank", [entry.cell for entry in entries], entrants)
+    return answer(question, plan, play, say("Ranking"), out, scheduler)
+
+
+@takes_lang
+def advise(
+    experiment: Subject,
+    *,
+    trials: Count | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: File | None = None,
+    scheduler: Any = None,
+    lang: str | None = None,
+) -> Advice:
+    """Which action now gives the best chance of winning? Plays `trials` games after each one."""
+    options = Options.read(trials, None, seed, threads)
+    study = open_study(experiment)
+    cell = only_cell(study.cells(), "advise")
+    decide = offering(cell.experiment, "decision", "advise")
+    from sim.analysis import advice
+    from sim.core.running import runner
+
+    with progress() as watch:
+        decision = runner.each([decide], Options(threads=1).plan(1), watch)[0]
+
+    def play(plan: Plan, watch: Watcher | None) -> Advice:
+        prospects = advice.advise(cell.experiment, decision, plan, watch)
+        return Advice(cell.experiment, decision.metric, prospects, plan.bare())
+
+    plan = options.plan(decision.default_trials, replace(study.options, precision=None))
+    return answer(Question("advise", [cell]), plan, play, say("Rolling"), out, scheduler)
