@@ -128,13 +128,17 @@ def new(request: Request) -> str:
     if not request.words and not request.options:
         rows = [
             {"template": k, "holds": t.holds, "formats": t.endings}
-            for k, t in templates.TEMPLATES.items()
+            for k, t in templates.starters().items()
         ]
         document = {"version": __version__, "templates": rows}
         return json.dumps(document) if request.json else templates.listing()
     files = [*request.words[1:], *request.options.values()]
     if not request.words or len(files) > 1:
-        raise InputError("new takes a template and one file: sim new warzone_army my_army.xlsx.")
+        raise InputError(
+            language.later(
+                "new takes a template and one file: {example}.", example=templates.example()
+            )
+        )
     path = templates.new(request.words[0], *files)
     command = templates.next_command(templates.find(request.words[0]), path)
     if request.json:
@@ -151,7 +155,14 @@ def lab(request: Request) -> str:
     from sim.verbs.lab import jupyter
 
     folder = Path(os.path.expanduser(next(iter(request.words), "lab")))  # noqa: PTH111
-    copied = jupyter.copy_notebooks(folder)
+    copies = jupyter.copy_notebooks(folder)
+    if copies.refreshed:
+        said = language.say(
+            "Brought up to date, as you had not edited {n:it|them}: {files}.",
+            n=len(copies.refreshed),
+            files=copies.refreshed,
+        )
+        print(terminal.wrap(said), file=sys.stderr)
     said = language.say(
         "Your notebooks are in {folder}. Ctrl-C, twice, closes the lab.",
         folder=terminal.spelled(str(folder.resolve())),
@@ -159,5 +170,5 @@ def lab(request: Request) -> str:
     print(said, file=sys.stderr, flush=True)
     jupyter.serve(folder, request.passed_on)
     if request.json:
-        return json.dumps({"version": __version__, "folder": str(folder), "copied": copied})
+        return json.dumps({"version": __version__, "folder": str(folder), **copies._asdict()})
     return language.say("The lab is closed.")

@@ -12,6 +12,7 @@ from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study, Subject, open_study
 from sim.core.language import names
 from sim.reporting.answering import Count, scheduled
+from sim.verbs.lab import LIVE
 
 if TYPE_CHECKING:
     from ipywidgets import Widget
@@ -54,14 +55,13 @@ def report(
 
 
 def _notebooks(chosen: list[str], asked: Options, out: Path) -> Path:
-    from sim.reporting.notebooks import execution
     from sim.reporting.notebooks.report import write_reports
 
     for option, value in vars(asked).items():
         if value is not None:
             raise InputError(f"--{option} is for the report of a study: sim report study.toml.")
-    if any(names.fold(name) == execution.LIVE for name in chosen):
-        raise InputError(f"{execution.LIVE} has sliders, so it makes no page; run `sim lab`.")
+    if any(names.fold(name) == LIVE for name in chosen):
+        raise InputError(f"{LIVE} has sliders, so it makes no page; run `sim lab`.")
     return write_reports(chosen, out)
 
 

@@ -82,7 +82,7 @@ def _marked():
         yield from ((message, _use(path, stem)) for message, stem in _in_python(tree))
     for path in sorted(ROOT.glob("sim/**/*.html")):
         yield from ((own, _use(path, "replays")) for own in _in_template(path.read_text("utf-8")))
-    for path in sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("sim/**/*.ipynb")]):
+    for path in sorted(ROOT.glob("sim/**/*.ipynb")):
         use = _use(path, f"report_{path.stem}")
         yield from ((message, use) for message in _in_notebook(path.read_text("utf-8")))
 

@@ -6,7 +6,7 @@ import math
 import pytest
 
 import sim
-from sim.reporting.battle import battle_still, board_looks
+from sim.reporting.battle import board_looks, stills
 from sim.reporting.battle.board import Board
 from sim.reporting.charts import style
 from sim.tabletop.ground import Ground
@@ -64,7 +64,7 @@ def test_the_freed_may_still_be_down_and_the_revived_come_back():
     freed = ("freed", {"who": "a", "down": True}), ("freed", {"who": "b", "down": False})
     board = after(*held, *freed, ("killed", {"who": "z"}))
     assert (named(board, held="faint"), named(board, down=True)) == ([], ["a"])
-    assert [figure["name"] for figure in battle_still.fallen(board)] == ["z"]
+    assert [figure["name"] for figure in stills.fallen(board)] == ["z"]
     board = after(("killed", {"who": "z"}), ("revived", {"who": "z", "x": 2, "y": 9}))
     assert named(board, down=True, x=2, y=9) == ["z"]
 
@@ -123,7 +123,7 @@ def test_every_kind_of_terrain_has_a_look_of_its_own():
 
 def test_a_still_shows_the_figures_of_its_turn():
     replay = sim.replay(sim.Warzone(scenario="annihilation"), seed=3)
-    figure = battle_still.stills(replay, [0, int(replay.metrics["turns"])], "$x^$")
+    figure = stills.stills(replay, [0, int(replay.metrics["turns"])], "$x^$")
     first, last = ([p for p in axes.patches if p.get_zorder() == 3] for axes in figure.axes)
     assert len(first) == sum(event["event"] == "deploys" for event in replay.events)
     lost = replay.metrics["losses.attacker"] + replay.metrics["losses.defender"]
@@ -138,6 +138,6 @@ def test_the_attacker_has_the_first_colour_whoever_deploys_first():
 
 def test_a_map_of_deaths_counts_them_where_they_fell():
     board = after(("move", {"who": "z", "x": 35, "y": -23}), ("killed", {"who": "z"}))
-    cells = battle_still.deaths({"twice": [board, board]}, "", "").axes[0].collections[0]
+    cells = stills.deaths({"twice": [board, board]}, "", "").axes[0].collections[0]
     assert cells.get_array()[0, -1] == cells.get_array().sum() == 2
-    assert battle_still.distance({"x": 5, "y": 5}, [{"x": 0, "y": 0, "w": 4, "h": 2}]) == 5
+    assert stills.distance({"x": 5, "y": 5}, [{"x": 0, "y": 0, "w": 4, "h": 2}]) == 5

@@ -12,7 +12,7 @@ import pytest
 
 import sim
 from sim.cli.main import answer
-from sim.reporting.battle import battle_still
+from sim.reporting.battle import stills
 from sim.reporting.battle.board import Board
 from sim.reporting.html import replay_page
 
@@ -117,7 +117,7 @@ def mission(tmp_path):
         ("leaves", {"who": "ork", "state": "fled"}),
     ]
     events = [{"event": name, "text": name, "depth": 2} | values for name, values in happenings]
-    viewer = replay_page._viewer("mission")
+    viewer = replay_page.viewer(sim.Mission()).page
     path = tmp_path / "game.html"
     path.write_text(viewer(SimpleNamespace(), events), encoding="utf-8")
     return path
@@ -188,7 +188,7 @@ def test_the_controls_reach_their_moments_and_draw_them(game, tmp_path):
             figure["name"]: f"translate({figure['x']:zg} {-figure['y']:zg})"
             for figure in board.having(what="figure")
         }
-        killed = [figure["side"] for figure in battle_still.fallen(board)]
+        killed = [figure["side"] for figure in stills.fallen(board)]
         assert [int(row[2]) for row in step["losses"][1:]] == [killed.count(0), killed.count(1)]
 
 

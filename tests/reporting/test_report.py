@@ -25,7 +25,7 @@ from sim.reporting.notebooks.report import summary
 ROOT = Path(sim.__file__).parents[1]
 SMALL = """
 import sim
-from sim.reporting.page import Page
+from sim.kit import Page
 
 page = Page("small", seed=3)
 result = sim.run(sim.Conquest(ruins=True), sweep={"attempt": [1, 2]}, trials=900, seed=page.seed)
@@ -46,12 +46,18 @@ def write_notebook(path, *sources):
     return path
 
 
+def add_report(site, name, *sources):
+    game = site / "sim/games/ombre"
+    write_notebook(game / f"notebooks/{name}.ipynb", *sources)
+    with (game / "__init__.py").open("a") as manifest:
+        manifest.write(f'REPORTS["{name}"] = "quick"\n')
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The package with its notebooks inside, far from the repository."""
+    """The package, far from the repository."""
     site = tmp_path_factory.mktemp("site")
     shutil.copytree(ROOT / "sim", site / "sim")
-    shutil.copytree(ROOT / "notebooks", site / "sim/notebooks")
     sim.run("conquest", trials=1)  # the copy has the same sources, and so the same kernel cache
     return site
 
@@ -80,7 +86,7 @@ def written(installed, tmp_path_factory):
     folder = tmp_path_factory.mktemp("user")
     (folder / "mes rapports").mkdir()
     (folder / "mes rapports/notes.html").write_text("<h1>Mine</h1>")
-    write_notebook(installed / "sim/notebooks/small.ipynb", SMALL, STATED, "result.plot()")
+    add_report(installed, "small", SMALL, STATED, "result.plot()")
     for name in ("conquest", "Small"):
         printed = start(installed, folder, name, "--out", "mes rapports").communicate()
         assert printed == (f"Open {(folder / 'mes rapports/index.html').as_uri()}\n", "")
@@ -107,7 +113,7 @@ def test_a_report_is_self_contained_and_opens_with_its_findings(written):
 
 def test_the_index_keeps_earlier_reports_and_shows_findings_as_text(written):
     index = read(written / "index.html")
-    assert re.findall(r'<h3><a href="(.*?)"', index) == ["small.html", "conquest.html"]
+    assert re.findall(r'<h3><a href="(.*?)"', index) == ["conquest.html", "small.html"]
     assert "97.2%" in index
     assert "&lt;b&gt;x&lt;/b&gt; wins." in index
     assert "<b>" not in index + read(written / "small.html")
@@ -154,6 +160,22 @@ def test_a_bad_folder_is_refused_before_any_work(tmp_path, monkeypatch, mine, ou
     assert (tmp_path / mine).read_text() == "mine"
 
 
+def test_the_quick_pages_are_written_first_and_listed_at_once(tmp_path, monkeypatch):
+    listed = {}
+
+    def execute(paths, done):
+        for name, path in paths.items():
+            done(name, execution.read(path))
+            listed[name] = set(
+                re.findall(r'<h3><a href="(.*?).html"', read(tmp_path / "index.html"))
+            )
+
+    monkeypatch.setattr(execution, "execute", execute)
+    sim.report("scenarios", "ombre", "conquest", out=tmp_path)
+    assert list(listed) == ["conquest", "scenarios", "ombre"]
+    assert listed["conquest"] == {"conquest"}
+
+
 def test_a_notebook_that_fails_is_named_and_spares_the_others(tmp_path):
     paths = {
         "bad": write_notebook(tmp_path / "bad.ipynb", "import sim; sim.Conquest(attempt=0)"),
@@ -174,7 +196,7 @@ pathlib.Path({str(noted)!r}).write_text(f"{{os.getpid()}} {{os.getcwd()}}")
 
 time.sleep(600)
 """
-    write_notebook(installed / "sim/notebooks/endless.ipynb", endless)
+    add_report(installed, "endless", endless)
     with contextlib.ExitStack() as stack:
         report = stack.enter_context(start(installed, tmp_path, "endless"))
         stack.callback(report.kill)

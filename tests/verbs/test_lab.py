@@ -22,11 +22,11 @@ from sim.verbs.lab import controls, explorer, jupyter, sketch
 def test_the_lab_adds_what_is_missing_and_keeps_every_edit(tmp_path):
     folder = tmp_path / "mon labo"
     everything = {f"{name}.ipynb" for name in [*execution.discover(), "explore"]}
-    assert set(jupyter.copy_notebooks(folder)) == everything
+    assert set(jupyter.copy_notebooks(folder).copied) == everything
     nbformat.validate(nbformat.read(folder / "explore.ipynb", as_version=4))
     (folder / "explore.ipynb").write_text("my edits")
     (folder / "ombre.ipynb").unlink()
-    assert jupyter.copy_notebooks(folder) == ["ombre.ipynb"]
+    assert jupyter.copy_notebooks(folder) == (["ombre.ipynb"], [])
     assert (folder / "explore.ipynb").read_text() == "my edits"
     with pytest.raises(sim.InputError, match="cannot be used as a folder"):
         jupyter.copy_notebooks(folder / "explore.ipynb")
@@ -54,7 +54,7 @@ def test_jupyter_starts_in_the_folder_with_a_kernel_that_has_sim(tmp_path, monke
     assert (kernel.argv[0], found.strip()) == (sys.executable, f"{sim.__file__} fr")
 
 
-@pytest.mark.parametrize("game", controls.GAMES)
+@pytest.mark.parametrize("game", controls.panels())
 def test_every_entry_of_a_menu_can_be_played(game):
     experiment = open_study(game).base
     for control in controls.controls(experiment):
@@ -167,6 +167,7 @@ def test_a_jupyter_that_refuses_to_start_ends_with_what_to_do(tmp_path, monkeypa
 
 
 def test_the_stock_armies_have_french_names_in_their_menu():
+    [menu] = [own for own in controls.controls(sim.Warzone()) if own.key == "attacker.army"]
     with language.speaking("fr"):
-        shown = [controls.label(army, "attacker.army") for army in ("line", "mechanised")]
+        shown = [menu.shown(army) for army in ("line", "mechanised")]
     assert shown == ["De ligne", "Mécanisée"]

@@ -2,7 +2,7 @@
 
 A game is a folder of `sim.games`. Its `__init__` is a manifest: constants that hold plain strings,
 each named after a field of `Game`, in capitals. Code is named as "module:object", from the game's
-own folder, and is imported on first use.
+own folder unless it starts with `sim.`, and is imported on first use. `offers` has its types.
 """
 
 import importlib
@@ -26,16 +26,19 @@ class Game(NamedTuple):
     title: str
     # For each name: the module that defines its class, and what one trial is.
     experiments: Mapping[str, tuple[str, str]]
-    # The keys that say what is being played, which titles show even at their defaults.
+    # The keys that say what is played, which a plot's title names even at their defaults. Several
+    # in one entry are left out together when the first is "none".
     main_keys: Sequence[str] = ()
-    viewers: Mapping[str, str] = {}  # what draws the replay of an experiment
-    controls: Mapping[str, str] = {}  # an experiment's sliders and menus in the lab
+    focus: str = ""  # a `Focus`
+    viewers: Mapping[str, str] = {}  # a `Viewer` for each experiment that has one
+    controls: Mapping[str, str] = {}  # likewise, a `Panel`
     army_reader: str = ""  # from a file's path to its `Listing`
     army_test: str = ""  # whether a file is for this game; without it, any that no game claims
     tools: Mapping[str, str] = {}  # verbs that only this game has
     exports: Mapping[str, str] = {}  # other classes that `sim` offers, each with its module
-    starters: Mapping[str, str] = {}  # the templates of `sim new`
-    reports: Sequence[str] = ()  # the notebooks in its `notebooks/`, in the order of the index
+    starters: Mapping[str, str] = {}  # a `Starter` for each template of `sim new`
+    # The notebooks in its `notebooks/`, in the order of the index, each "quick" or "slow".
+    reports: Mapping[str, str] = {}
     kit: str = ""  # the module of helpers that those notebooks get from `sim.kit`
 
     @property
@@ -43,7 +46,7 @@ class Game(NamedTuple):
         return _GAMES / self.name
 
     def module(self, name: str) -> str:
-        return f"sim.games.{self.name}.{name}"
+        return name if name.startswith("sim.") else f"sim.games.{self.name}.{name}"
 
     def load(self, reference: str) -> Any:
         """The object that "module:object" names, or with no colon, the module."""

@@ -6,6 +6,11 @@ EXPERIMENTS = {
     "magamance": ("season.experiment", "a whole season of the league"),
 }
 MAIN_KEYS = ("mission",)
+FOCUS = "findings:FOCUS"
+VIEWERS = {"mission": "sim.reporting.battle.viewer:VIEWER"}
+CONTROLS = {"mission": "controls:MISSION"}
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"fit": "tools.verbs:FIT"}
-REPORTS = ("missions", "magamance")
+STARTERS = {"40k_army": "starters:ARMY"}
+REPORTS = {"missions": "slow", "magamance": "quick"}
+KIT = "sim.reporting.battle.kit"

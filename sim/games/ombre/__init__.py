@@ -6,4 +6,8 @@ EXPERIMENTS = {
     "ombre": ("experiments.campaign", "a whole campaign of four coalitions"),
 }
 EXPORTS = {"OmbreMove": "keys.rules"}
-REPORTS = ("ombre", "conquest")
+VIEWERS = {"ombre": "viewer.hexmap:VIEWER"}
+CONTROLS = {"ombre": "controls:CAMPAIGN"}
+STARTERS = {"map": "starters:MAP"}
+REPORTS = {"ombre": "slow", "conquest": "quick"}
+KIT = "kit"

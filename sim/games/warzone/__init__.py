@@ -9,8 +9,19 @@ EXPERIMENTS = {
     "mine": ("experiments.mine", "one squad crossing one mine"),
     "warzone": ("experiments.battle.experiment", "a whole battle, figure by figure"),
 }
-MAIN_KEYS = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario")
+MAIN_KEYS = ("environment level", "hazard", "obstacle", "damage", "mine", "scenario")
+FOCUS = "findings:FOCUS"
+VIEWERS = {"warzone": "sim.reporting.battle.viewer:VIEWER"}
+CONTROLS = {"march": "controls:MARCH", "hazard": "controls:HAZARD", "warzone": "controls:BATTLE"}
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
 TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE"}
-REPORTS = ("environments", "hazards", "scenarios", "tuning")
+STARTERS = {
+    "warzone_army": "starters:ARMY",
+    "environment": "starters:ENVIRONMENT",
+    "games": "starters:GAMES",
+    "study": "starters:STUDY",
+    "scenario": "starters:SCENARIO",
+}
+REPORTS = {"environments": "quick", "hazards": "quick", "scenarios": "slow", "tuning": "slow"}
+KIT = "sim.reporting.battle.kit"

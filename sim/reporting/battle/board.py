@@ -1,11 +1,14 @@
 """What stands on a battle's table after each event, worked out from the events alone.
 
-It knows no game. An event that it does not know, or that lacks a value, changes nothing.
+It knows no game. An event that `sim.tabletop.events` does not declare, or that lacks one of the
+values listed there, changes nothing.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from sim.tabletop.events import DRAWN
 
 Event = Mapping[str, Any]
 # `what` it is, its `name`, its centre `x`, `y`, and for an area its sides `w`, `h`.
@@ -33,13 +36,16 @@ class Board:
         self._numbers: dict[Key, int] = {}
         for event in events:
             self.changes.append({})
-            self._scenery(event)
-            self._markers(event)
-            self._units(event)
+            drawn = _is_drawn(event)
+            if drawn:
+                self._scenery(event)
+                self._markers(event)
+                self._units(event)
             if (who := self._numbers.get(("figure", event.get("who")))) is not None:
                 self.actors[len(self.changes) - 1] = who
-                self._moves(event, self.things[who])
-                self._states(event, self.things[who])
+                if drawn:
+                    self._moves(event, self.things[who])
+                    self._states(event, self.things[who])
 
     def having(self, **values: Any) -> list[Thing]:
         """The things on the table with these values."""
@@ -87,14 +93,14 @@ class Board:
         match event:
             case {"event": "table", "along_x": width, "along_y": depth}:
                 self.size = (width, depth)
-            case {"event": "terrain", "kind": kind, "x": _, "along_x": _}:
+            case {"event": "terrain", "kind": kind}:
                 key = ("piece", event["piece"]) if "piece" in event else None
                 self._add("terrain", kind, event, key)
-            case {"event": "zone", "side": side, "x": _, "along_x": _}:
+            case {"event": "zone", "side": side}:
                 self._add("zone", f"{side}'s zone", event, side=self._side(side))
-            case {"event": "objective", "x": _, "along_x": _}:
+            case {"event": "objective"}:
                 self._add("objective", "objective", event)
-            case {"event": "mine", "mine": mine, "piece": piece, "x": _}:
+            case {"event": "mine", "mine": mine, "piece": piece}:
                 self._add("mine", f"{mine} mine", event, ("piece", piece))
             case {"event": "terrain_gone" | "mine_triggered", "piece": piece}:
                 self._set(self._find("piece", piece), gone="destroyed")
@@ -110,7 +116,7 @@ class Board:
     def _markers(self, event: Event) -> None:
         token = self._find("token", event.get("token"))
         match event:
-            case {"event": "token", "token": number, "x": _}:
+            case {"event": "token", "token": number}:
                 self._add("token", event.get("thing", "token"), event, ("token", number))
             case {"event": "token_taken", "who": who} if token:
                 self._hand(token, self._find("figure", who), gone="carried")
@@ -121,19 +127,19 @@ class Board:
             case {"event": "demolished"}:
                 for work in self.having(what="objective")[:1]:
                     self._mark("blast", work, size=2 * max(work["w"], work["h"]))
-            case {"event": "cloud", "cloud": name, "radius": radius, "x": _}:
+            case {"event": "cloud", "cloud": name, "radius": radius}:
                 self._add("cloud", name, event, w=2 * radius, h=2 * radius)
             case {"event": "drift", "cloud": name, "x": x, "y": y}:
                 self._set(self._nearest(event, what="cloud", name=name), x=x, y=y)
-            case {"event": "cloud_gone", "cloud": name, "x": _}:
+            case {"event": "cloud_gone", "cloud": name}:
                 self._set(self._nearest(event, what="cloud", name=name), gone="cleared")
-            case {"event": "plant", "x": _}:
+            case {"event": "plant"}:
                 self._add("plant", "plant", event)
-            case {"event": "plant_gone", "x": _}:
+            case {"event": "plant_gone"}:
                 self._set(self._nearest(event, what="plant"), gone="removed")
-            case {"event": "blast", "size": size, "x": _}:
+            case {"event": "blast", "size": size}:
                 self._mark("blast", event, size=size)
-            case {"event": "flame_template", "to_x": x, "to_y": y, "x": _}:
+            case {"event": "flame_template", "to_x": x, "to_y": y}:
                 end = {"x": x, "y": y}
                 size = event.get("width", round(_FLAME_WIDTH * _apart(event, end), 1))
                 self._mark("flame", event, end, size=size)
@@ -147,7 +153,7 @@ class Board:
 
     def _units(self, event: Event) -> None:
         match event:
-            case {"event": "deploys", "who": who, "side": side, "x": _}:
+            case {"event": "deploys", "who": who, "side": side}:
                 kit = {"profile": event.get("profile", who), "unit": event.get("unit")}
                 kit |= {"size": event["size"]} if "size" in event else {}
                 self._add("figure", who, event, ("figure", who), side=self._side(side), **kit)
@@ -176,7 +182,7 @@ class Board:
             case {"event": "attacks_piece", "piece": piece}:
                 if target := self._find("piece", piece):
                     self._mark("shot", figure, target, side=side)
-            case {"event": "plant_attack", "x": _}:
+            case {"event": "plant_attack"}:
                 if plant := self._nearest(event, what="plant"):
                     far = _apart(plant, figure) or 1  # it ends one base from its prey
                     place = {k: round(figure[k] + (plant[k] - figure[k]) / far, 2) for k in "xy"}
@@ -209,6 +215,10 @@ class Board:
                 self._set(figure, waiting=act == "waits")
             case {"event": "marked"}:
                 self._set(figure, marked=True)
+
+
+def _is_drawn(event: Event) -> bool:
+    return event["event"] in DRAWN and all(value in event for value in DRAWN[event["event"]])
 
 
 def _apart(one: Event, other: Event) -> float:

@@ -53,7 +53,8 @@ def game(replay: Replay, command: str = "") -> Markup:
         say("To see it on a page of its own:"), command
     )
     ends = [f"{event['text']}." for event in events if event["event"] == "result"]
-    pictures = _pictures(replay, events)
+    drawn = replay_page.viewer(replay._experiment).pictures
+    pictures = Markup(drawn(replay) if drawn else "")
     outcome = Markup("").join(map(_block, ends if pictures else replay._notes()[:1]))
     return outcome + pictures + log + watch * bool(command)
 
@@ -75,21 +76,6 @@ def _listed(columns: Columns, caption: str = "") -> Markup:
         rows=[[re.sub("^  ", "\u2003", terminal.spelled(cell)) for cell in row] for row in rows],
         note="",
     )
-
-
-def _pictures(replay: Replay, events: replay_page.Events) -> Markup:
-    from sim.games.ombre import hexmap
-    from sim.reporting.battle import battle_still
-    from sim.reporting.battle.board import Board
-
-    experiment: Any = replay._experiment
-    if experiment.name == "ombre":
-        return hexmap.campaign(experiment, events, logs=False)
-    if experiment.name not in ("warzone", "mission") or not all(Board(replay.events).size):
-        return Markup()
-    last = sum(event["event"] == "turn" for event in events)
-    turns = sorted({round(last * third / 3) for third in range(4)})
-    return picture(battle_still.stills(replay, turns, say("The table as the game goes on")))
 
 
 def picture(figure: Figure, dpi: int = style.RC["savefig.dpi"]) -> Markup:

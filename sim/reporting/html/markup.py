@@ -1,6 +1,8 @@
 """HTML from the templates. Whatever they are given is escaped, unless it is already `Markup`."""
 
 import base64
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -20,6 +22,17 @@ _TEMPLATES.globals.update(say=language.say, lang=language.current)
 
 def document(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def beside(module_file: str, template: str, /, **values: Any) -> Markup:
+    """A template that lies beside a module, which gives its `__file__`."""
+    templates = _in_folder(Path(module_file).parent)
+    return Markup(templates.get_template(f"{template}.html").render(values))
+
+
+@cache
+def _in_folder(folder: Path) -> jinja2.Environment:
+    return _TEMPLATES.overlay(loader=jinja2.FileSystemLoader(folder))
 
 
 def part(macro: str, **values: Any) -> Markup:

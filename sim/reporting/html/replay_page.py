@@ -1,20 +1,18 @@
 """A replay as one HTML page."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from sim.core.errors import InputError
+from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.offers import Events, Viewer
 from sim.core.files import seals
 from sim.reporting.html import markup
 from sim.reporting.text import terminal
-
-Events = Sequence[Mapping[str, Any]]
-Viewer = Callable[[Any, Events], Markup]
 
 
 def log(events: Events) -> Markup:
@@ -23,17 +21,10 @@ def log(events: Events) -> Markup:
     return Markup(markup.document("log", log=lines))
 
 
-def _viewer(name: str) -> Viewer:
-    """What draws an experiment's events. One that has no viewer gets its plain log."""
-    from sim.games.ombre import hexmap
-    from sim.reporting.battle import battle_page
-
-    viewers: dict[str, Viewer] = {
-        "ombre": hexmap.campaign,
-        "warzone": battle_page.battle,
-        "mission": battle_page.battle,
-    }
-    return viewers.get(name, lambda experiment, events: log(events))
+def viewer(experiment: Experiment) -> Viewer:
+    """The one that its game offers, or else its plain log."""
+    offered = catalogue.offers("viewers").get(experiment.name)
+    return offered.load() if offered else Viewer(lambda _, events: log(events))
 
 
 def checked(out: str | os.PathLike[str]) -> Path:
@@ -51,7 +42,7 @@ def save(
         title=title,
         signature="{}",
         settings=terminal.title(experiment),
-        body=_viewer(experiment.name)(experiment, events),
+        body=Markup(viewer(experiment).page(experiment, events)),
         notes=notes,
     )
     seals.write(path, page)

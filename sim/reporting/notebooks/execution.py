@@ -22,26 +22,23 @@ from nbformat import NotebookNode
 
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.experiments import catalogue
 from sim.core.running.work import Status
 from sim.reporting.text.progress import progress
 
 DATA = "application/vnd.sim+json"  # the outputs that a page leaves for the index and results/
-LIVE = "explore"
 
-_PACKAGE = Path(__file__).parents[2]
 _TICK_SECONDS = 0.1
 _LONGEST_SOCKET_PATH = 100
 
 
-def discover(live: bool = False) -> dict[str, Path]:
-    """Every report's notebook by name, and with `live`, the one that has sliders too.
-
-    A wheel holds them in the package, and a clone beside it.
-    """
-    inside = _PACKAGE / "notebooks"
-    folder = inside if inside.is_dir() else _PACKAGE.parent / "notebooks"
-    paths = sorted(folder.glob("[!._]*.ipynb"))
-    return {path.stem: path for path in paths if live or path.stem != LIVE}
+def discover() -> dict[str, Path]:
+    """Every report's notebook, by name."""
+    return {
+        name: game.folder / "notebooks" / f"{name}.ipynb"
+        for game in catalogue.games().values()
+        for name in game.reports
+    }
 
 
 def read(path: Path) -> NotebookNode:
@@ -67,7 +64,7 @@ def data(notebook: NotebookNode) -> list[dict[str, Any]]:
 
 
 def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]) -> None:
-    """Run the notebooks side by side, and hand each to `done` as it ends.
+    """Start the notebooks in this order, a few at a time, and hand each to `done` as it ends.
 
     One that fails does not stop the others: its error is raised at the end.
     """

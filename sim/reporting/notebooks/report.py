@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.experiments import catalogue
 from sim.core.files import seals
 from sim.core.files.text import unwritable
 from sim.core.language import names as ids
@@ -27,12 +28,6 @@ _INDEX = "index.html"
 _SIGNATURE = re.compile(r'<meta name="sim-(?:summary|report)" content="([^"]*)">')
 _HEAD_BYTES = 100_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-# The index's order. Any other page, such as that of a study, comes before these.
-_RULEBOOKS = {
-    "Warzone, Options de la guerre": ("environments", "hazards", "scenarios", "tuning"),
-    "Le Pillage d’Ombre": ("ombre", "conquest"),
-    "Les Sentiers de Magamance": ("missions", "magamance"),
-}
 
 
 def write_reports(names: Sequence[str], out: Path) -> Path:
@@ -49,8 +44,12 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
         seals.write(out / f"{name}.html", _page(notebook))
         seals.write(out / _INDEX, _index(out))
 
-    execution.execute(chosen, write)
+    execution.execute({name: chosen[name] for name in sorted(chosen, key=_is_slow)}, write)
     return out / _INDEX
+
+
+def _is_slow(name: str) -> bool:
+    return any(game.reports.get(name) == "slow" for game in catalogue.games().values())
 
 
 def prepare(out: Path, files: Sequence[str]) -> None:
@@ -97,13 +96,15 @@ def refresh_index(out: Path) -> None:
 def _index(out: Path) -> str:
     signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
     reports = {name: found for name, found in signed.items() if found and "findings" in found}
-    shelves = {
-        rulebook: {file: reports.pop(file) for name in names if (file := f"{name}.html") in reports}
-        for rulebook, names in _RULEBOOKS.items()
+    by_game = {
+        game.title: {
+            file: reports.pop(file) for name in game.reports if (file := f"{name}.html") in reports
+        }
+        for game in catalogue.games().values()
     }
-    shelves = {say("Your own questions"): reports} | shelves
+    sections = {say("Your own questions"): reports} | by_game
     return markup.document(
-        "index", title=say("Reports"), signature="{}", shelves=shelves, prose=_prose
+        "index", title=say("Reports"), signature="{}", sections=sections, prose=_prose
     )
 
 

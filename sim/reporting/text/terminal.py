@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
+from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.provenance import changed_keys, headline
 from sim.core.language import french, say, translated
@@ -20,9 +21,6 @@ if TYPE_CHECKING:
     from sim.core.running.measurement import Measurement
 
 Row = Mapping[str, Any]
-
-# The keys that say what was played, even at their default.
-_TELLING = ("environment", "level", "hazard", "obstacle", "damage", "mine", "scenario", "mission")
 
 
 def typed(word: str) -> str:
@@ -69,7 +67,7 @@ def table(columns: Mapping[str, Sequence[str]], left: int = 1) -> str:
 
 def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     """The experiment, its main keys, and any other key that is not at its default."""
-    said = (f"{key}={_short(spelled(own))}" for key, own in _main_keys(experiment, swept).items())
+    said = (f"{key}={_short(spelled(own))}" for key, own in _headline(experiment, swept).items())
     return wrap(" ".join([experiment.name, *said]))
 
 
@@ -77,18 +75,21 @@ def heading(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     """The title of a plot. French puts it in words, since a plot is shown to other people."""
     if not french():
         return " ".join(title(experiment, swept).split())
-    changed = changed_keys(experiment)
-    calm = _main_keys(experiment, swept).get("environment") == "none"
+    values = _headline(experiment, swept)
+    game = catalogue.game_of(experiment.name)
+    groups = [entry.split() for entry in game.main_keys] if game else []
+    main = [key for group in groups if values.get(group[0]) != "none" for key in group]
+    named = {*main, *changed_keys(experiment)}
     said = [
         terms.setting(key, _short(spelled(own)) if isinstance(own, str | list) else own)
-        for key, own in _main_keys(experiment, swept).items()
-        if key in changed or (key in _TELLING and not (calm and key in ("environment", "level")))
+        for key, own in values.items()
+        if key in named
     ]
     name, settings = terms.experiment(experiment.name), ", ".join(said)
     return terms.labelled(name, settings) if settings else name
 
 
-def _main_keys(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
+def _headline(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
     return {key: own for key, own in headline(experiment).items() if key not in swept}
 
 

@@ -1,1 +1,3 @@
 """The notebooks, live, with sliders and menus."""
+
+LIVE = "explore"  # the notebook that has the sliders

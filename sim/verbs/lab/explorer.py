@@ -23,7 +23,7 @@ from sim.core.language import say, translated
 from sim.core.running.work import Status
 from sim.reporting.text.amount import Amount
 from sim.verbs.lab import sketch
-from sim.verbs.lab.controls import GAMES, UNSET, Control, controls, label
+from sim.verbs.lab.controls import UNSET, Control, controls, panels, resets_sides
 
 # Seconds of rolling before each drawing: a first look comes at once, and a sharper one follows.
 _USUAL, _THOROUGH = (0.35, 3), (20,)
@@ -36,14 +36,14 @@ class _OvertakenError(Exception):
 
 class Explorer:
     def __init__(self, own: Study | None, seed: int) -> None:
-        if own and own.base.name not in GAMES:
-            raise InputError(f"explore has sliders for {', '.join(GAMES)}, not {own.base.name}.")
+        if own and own.base.name not in panels():
+            raise InputError(f"explore has sliders for {', '.join(panels())}, not {own.base.name}.")
         self._own = own and own.override(own.cells(repeats=True)[0].swept, None)
         self._plan = replace(
             Options(seed=seed).plan(1, own.options if own else None), precision=None
         )
         self._lang = language.current()
-        self._game = own.base.name if own else next(iter(GAMES))
+        self._game = own.base.name if own else next(iter(panels()))
         self._changes: dict[str, Any] = {}
         self._drawn: tuple[Study, Mapping[str, Amount]] | None = None
         self._before: Mapping[str, Amount] = {}
@@ -68,7 +68,7 @@ class Explorer:
         elif key == "game":
             self._game, self._changes = change["new"], {}
         else:
-            if key == "scenario":  # it has its own sides, armies and points
+            if resets_sides(self._game, key):
                 self._changes = {k: own for k, own in self._changes.items() if "." not in k}
             self._changes[key] = None if change["new"] == UNSET else change["new"]
             if self._changes[key] is None and not (self._own and key in self._own.values):
@@ -112,7 +112,7 @@ class Explorer:
             self._setting = False
 
     def _top(self) -> Any:
-        games = [(translated(title), game) for game, title in GAMES.items()]
+        games = [(translated(panel.title), game) for game, panel in panels().items()]
         languages = [("English", "en"), ("Français", "fr")]
         more = ui.Button(description=say("Roll more dice"), layout={"width": "auto"})
         more.on_click(self._roll_more)
@@ -175,4 +175,4 @@ class Explorer:
 
 
 def _options(control: Control) -> list[tuple[str, Any]]:
-    return [(label(value, control.key), value) for value in control.values]
+    return [(control.shown(value), value) for value in control.values]

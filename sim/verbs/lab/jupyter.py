@@ -6,7 +6,9 @@ import re
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import nbformat
 
@@ -15,24 +17,47 @@ from sim.core.errors import InputError
 from sim.core.files import seals
 from sim.core.files.text import write_text
 from sim.reporting.notebooks import execution
+from sim.verbs.lab import LIVE
 
 _KERNEL, _PAGE = "kernels/python3/kernel.json", "labconfig/page_config.json"
 _NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
 
 
-def copy_notebooks(folder: Path) -> list[str]:
-    """Give the folder each notebook that it lacks, and name those. No other file is touched."""
-    copied = []
+def notebooks() -> list[Path]:
+    return [Path(__file__).with_name(f"{LIVE}.ipynb"), *execution.discover().values()]
+
+
+class Copies(NamedTuple):
+    copied: list[str]
+    refreshed: list[str]
+
+
+def copy_notebooks(folder: Path) -> Copies:
+    """Give the folder each notebook that it lacks, and renew those that were never edited."""
+    copies = Copies([], [])
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "bad name"
         raise InputError(f"{folder}: cannot be used as a folder ({cause}); name another.") from None
-    for source in execution.discover(live=True).values():
-        if not os.path.lexists(folder / source.name):
-            seals.write(folder / source.name, nbformat.writes(execution.read(source)))
-            copied.append(source.name)
-    return copied
+    for source in notebooks():
+        copy, notebook = folder / source.name, execution.read(source)
+        if not os.path.lexists(copy):
+            seals.write(copy, nbformat.writes(notebook))
+            copies.copied.append(copy.name)
+        elif _is_outdated(copy, notebook):
+            with suppress(InputError):  # a copy that was made read-only still runs
+                seals.write(copy, nbformat.writes(notebook))
+                copies.refreshed.append(copy.name)
+    return copies
+
+
+def _is_outdated(copy: Path, notebook: Any) -> bool:
+    """A copy that is up to date is left alone, and so keeps the outputs of its last run."""
+    if copy.is_symlink() or not seals.is_unedited(copy):
+        return False
+    kept = ["".join(cell["source"]) for cell in json.loads(copy.read_bytes())["cells"]]
+    return kept != [cell.source for cell in notebook.cells]
 
 
 def _kernel() -> dict[str, object]:
@@ -58,7 +83,7 @@ def serve(folder: Path, options: Sequence[str]) -> None:
             os.environ[searched] = os.pathsep.join(filter(None, [own, os.environ.get(searched)]))
         ours = [
             f"--ServerApp.root_dir={folder.resolve()}",
-            f"--LabApp.default_url=/lab/tree/{execution.LIVE}.ipynb",
+            f"--LabApp.default_url=/lab/tree/{LIVE}.ipynb",
             "--LabApp.extension_manager=readonly",  # the lab needs no network
         ]
         try:

@@ -70,7 +70,7 @@ def sketch(study: Study, result: Result, before: Mapping[str, Amount]) -> Sketch
     html = markup.document(
         "sketch",
         finding=markup.part("finding", finding=finding | {"stand_in": stand_in}, number=1),
-        plot=display.picture(pictures.of_a_cell(figures), _DPI),
+        plot=display.picture(pictures.of_a_cell(figures, findings.focus(experiment.name)), _DPI),
         table=tables.html(pd.DataFrame(table), ""),
         warnings=[*map(translated, document["warnings"])],
         command=assumptions.in_language(step.command()),

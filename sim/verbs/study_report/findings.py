@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.analysis.measures import WIN, find_metric, wins
+from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment, Metric
+from sim.core.experiments.offers import Focus
 from sim.core.language import capital, french, listed, name, say
 from sim.reporting.text import terms
 from sim.reporting.text.amount import Amount
@@ -16,9 +18,7 @@ from sim.reporting.text.wording import highest, lowest, names, quoted, ranked, s
 Document = Mapping[str, Any]
 Shares = Mapping[str, Amount]  # of the games, by side
 
-_TELLING = ("firepower", "killed")  # where there is one, it says more than the first metric
 _HOLDING = ("holds", "unsure")  # verdicts on a style of play
-SHARES = ("firepower", "distance")  # of what the same squad does in no environment
 _CLOSE = 45 / 55  # the last side's wins over the first's; `tune` calls 47 to 53 even
 _NAMED = 4  # metrics or variants in one paragraph
 
@@ -26,6 +26,11 @@ _NAMED = 4  # metrics or variants in one paragraph
 class Finding(NamedTuple):
     headline: str
     detail: str
+
+
+def focus(experiment: str) -> Focus:
+    game = catalogue.game_of(experiment)
+    return game.load(game.focus) if game and game.focus else Focus()
 
 
 def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> Metric:
@@ -36,7 +41,8 @@ def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> M
         known = [metric for metric in known if metric in own]
         if typed is not None:
             find_metric(other, typed)
-    return find_metric(experiment, typed or next((m for m in _TELLING if m in known), known[0]))
+    telling = (metric for metric in focus(experiment.name).metrics if metric in known)
+    return find_metric(experiment, typed or next(telling, known[0]))
 
 
 def amount(row: Document, rate: bool, document: Document) -> Amount:
@@ -45,7 +51,7 @@ def amount(row: Document, rate: bool, document: Document) -> Amount:
 
 
 def _level(row: Document, rate: bool, document: Document) -> Amount:
-    return amount(row, rate or row["metric"] in SHARES, document)
+    return amount(row, rate or row["metric"] in focus(document["experiment"]).shares, document)
 
 
 def amounts(document: Document, experiment: Experiment) -> dict[str, Amount]:
@@ -104,15 +110,16 @@ def of_a_cell(document: Document, experiment: Experiment, typed: str | None = No
     metric = subject(typed, experiment)
     row = next(row for row in document["rows"] if row["metric"] == metric.name)
     others = [(key, own) for key, own in figures.items() if key != metric.name and own.mean]
-    others.sort(key=lambda pair: pair[0] not in (*SHARES, *_TELLING))
-    detail = " ".join(_stated(*pair) for pair in others[: _NAMED - 1])
-    return Finding(_stated(metric.name, _level(row, metric.rate, document)), detail)
+    first = focus(experiment.name)
+    others.sort(key=lambda pair: pair[0] not in (*first.shares, *first.metrics))
+    detail = " ".join(_stated(*pair, first) for pair in others[: _NAMED - 1])
+    return Finding(_stated(metric.name, _level(row, metric.rate, document), first), detail)
 
 
-def _stated(metric: str, figure: Amount) -> str:
+def _stated(metric: str, figure: Amount, first: Focus) -> str:
     facts = {"metric": words(metric), "figure": figure}
-    if metric in SHARES:
-        return say("{metric}: {figure} of what it is with no environment.", **facts)
+    if metric in first.shares:
+        return first.shares[metric](words(metric), figure)
     if figure.percent:
         return say("{metric}: {figure} of the time.", **facts)
     return say("{metric}: {figure} on average.", **facts)
@@ -142,7 +149,7 @@ def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
     turned: dict[tuple[str, ...], list[str]] = {}
     for style, own in ahead.items():
         if own and not own & first:
-            turned.setdefault(tuple(sorted(own)), []).append(quoted(name(style, "doctrine")))
+            turned.setdefault(tuple(sorted(own)), []).append(quoted(name(style)))
     flips = [
         say("{sides} when they play {styles}", sides=names(sides), styles=listed(own, either=True))
         for sides, own in turned.items()
@@ -224,7 +231,7 @@ def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
     missed = {own["style"]: 0 for own in document["styles"] if own["verdict"] not in _HOLDING}
     caveat = missed and say(
         "This depends on the bots: the target is missed when they play {styles}.",
-        styles=[quoted(name(style, "doctrine")) for style in missed],
+        styles=[quoted(name(style)) for style in missed],
     )
     return Finding(headline, sentences(figures.detail if even else figures.headline, caveat))
 
@@ -265,7 +272,8 @@ def of_a_ranking(document: Document) -> Finding:
 
 def of_a_sensitivity(document: Document, experiment: Experiment) -> Finding:
     metric = find_metric(experiment, document["usual"]["metric"])
-    usual = _stated(metric.name, _level(document["usual"], metric.rate, document))
+    level = _level(document["usual"], metric.rate, document)
+    usual = _stated(metric.name, level, focus(experiment.name))
     effects = {
         setting({row["key"]: row["value"]}): amount(row, metric.rate, document)
         for row in document["rows"]

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from sim.analysis.measures import WIN
 from sim.core.experiments.experiment import Metric
+from sim.core.experiments.offers import Focus
 from sim.core.language import say
 from sim.reporting import charts
 from sim.reporting.charts import plots
@@ -16,12 +17,12 @@ from sim.verbs.study_report.findings import words
 _MOST_BARS, _MOST_SIDES = 16, 4
 
 
-def of_a_cell(figures: Mapping[str, Amount]) -> Figure:
+def of_a_cell(figures: Mapping[str, Amount], focus: Focus) -> Figure:
     """Who wins, where anyone does. Otherwise, what happened."""
     outcomes = {m: own for m, own in figures.items() if m.startswith(WIN) or m in ("draw", "tie")}
     drawn = outcomes or {metric: own for metric, own in figures.items() if own.mean} or figures
-    if "killed" in figures:  # beside which a squad's other counts would be out of scale
-        drawn = {m: own for m, own in figures.items() if own.percent or m in ("killed", "wounds")}
+    if focus.small_counts and focus.small_counts[0] in figures:
+        drawn = {m: own for m, own in figures.items() if own.percent or m in focus.small_counts}
     named = {
         (say("rates" if own.percent else "means"), words(metric)): own
         for metric, own in sorted(drawn.items(), key=lambda pair: not pair[1].percent)[:_MOST_BARS]
@@ -33,10 +34,9 @@ def of_a_cell(figures: Mapping[str, Amount]) -> Figure:
         panels="kind" if len({kind for kind, _ in named}) > 1 else None,
         same_scale=False,
     )
-    if outcomes or "firepower" in figures:
-        figure.axes[0].set_xlim(
-            0, max(1.19, figure.axes[0].get_xlim()[1])
-        )  # fixed, so that a slider is seen to move a bar
+    if outcomes or figures.keys() & focus.shares:
+        # A fixed scale, so that a slider is seen to move a bar.
+        figure.axes[0].set_xlim(0, max(1.19, figure.axes[0].get_xlim()[1]))
     return figure
 
 

@@ -90,7 +90,8 @@ def _plot(step: Step, result: Any) -> Figure:
         if others:
             return pictures.of_a_sweep(Found(result), findings.subject(step.metric, first, *others))
         if step.metric is None:
-            return pictures.of_a_cell(findings.amounts(result.to_dict(), first))
+            figures = findings.amounts(result.to_dict(), first)
+            return pictures.of_a_cell(figures, findings.focus(first.name))
     figure: Figure = result.plot(step.metric) if step.verb == "run" else result.plot()
     return figure
 
@@ -177,7 +178,7 @@ class _Page:
         usual = findings.shares(findings.amounts(document, first))
         detail = sentences(finding.detail, findings.under_styles(usual, styles))
         rows = [
-            {say("every bot plays"): name(style, "doctrine")}
+            {say("every bot plays"): name(style)}
             | {capital(name(side)): share for side, share in own.items()}
             for style, own in styles.items()
         ]
@@ -200,7 +201,8 @@ class _Page:
         """The study's own, or else the name of what it plays."""
         assert self._study.file is not None
         head = self._runs[0][1].head["settings"] if self._runs else {}
-        played = next((head[key] for key in ("scenario", "mission", "hazard") if key in head), None)
+        naming = findings.focus(self._study.base.name).title_keys
+        played = next((head[key] for key in naming if key in head), None)
         return self._study.outline.title or capital(name(played or self._study.file.path.stem))
 
     def html(self, asked: Options, last: Sequence[dict[str, Any]]) -> str:

@@ -8,12 +8,14 @@ from typing import Any
 from markupsafe import Markup
 
 from sim.core import language
+from sim.core.experiments.offers import Events, Viewer
 from sim.core.language import say
 from sim.games.ombre.experiments.campaign import Ombre
 from sim.games.ombre.files import maps
 from sim.games.ombre.keys.rules import Building, Colour
 from sim.reporting.html import markup
-from sim.reporting.html.replay_page import Events, log
+from sim.reporting.html.replay_page import log
+from sim.reporting.text.narration import told
 
 # Pale enough for dark text. Each hex also bears its owner's initial, for the colour-blind.
 FILLS = ("#f5dc6a", "#8fc3ea", "#f09a86", "#8fd3ae")
@@ -28,7 +30,15 @@ def centre(drawn: maps.Map, hex_: maps.Hex) -> tuple[float, float]:
 def campaign(ombre: Ombre, events: Events, logs: bool = True) -> Markup:
     outcome = next((event["text"] for event in events if event["event"] in ("won", "tied")), "")
     stages = list(_stages(maps.load(ombre.map), events))
-    return Markup(markup.document("campaign", outcome=outcome, stages=stages, logs=logs))
+    return markup.beside(__file__, "campaign", outcome=outcome, stages=stages, logs=logs)
+
+
+def pictures(replay: Any) -> Markup:
+    """The maps alone."""
+    return campaign(replay._experiment, told(replay.events), logs=False)
+
+
+VIEWER = Viewer(campaign, pictures)
 
 
 def _stages(drawn: maps.Map, events: Events) -> Iterator[dict[str, Any]]:
@@ -86,6 +96,6 @@ def _picture(drawn: maps.Map, turn: Events, caption: str) -> Markup:
         )
     width = round(_RADIUS * math.sqrt(3) * (drawn.width + 0.5))
     height = round(_RADIUS * (2 + 1.5 * drawn.hexes[-1].row))
-    return Markup(
-        markup.document("hexmap", hexes=hexes, width=width, height=height, caption=caption)
+    return markup.beside(
+        __file__, "hexmap", hexes=hexes, width=width, height=height, caption=caption
     )

@@ -4,14 +4,16 @@ from typing import Any
 
 from markupsafe import Markup
 
+from sim.core.experiments.offers import Events, Viewer
+from sim.core.language import say
 from sim.reporting.battle import board_looks as looks
 from sim.reporting.battle import board_words
 from sim.reporting.battle.board import Board
 from sim.reporting.html import markup
-from sim.reporting.html.replay_page import Events, log
+from sim.reporting.html.replay_page import log
 
 
-def battle(experiment: Any, events: Events) -> Markup:
+def page(experiment: Any, events: Events) -> Markup:
     board = Board(events)
     if not all(board.size):
         return log(events)
@@ -34,4 +36,19 @@ def battle(experiment: Any, events: Events) -> Markup:
         "words": board_words.for_script(board),
     }
     outcome = [events[number]["text"] for number in numbers("result")]
-    return Markup(markup.document("battle", data=data, log=log(events), outcome=outcome))
+    return markup.beside(__file__, "battle", data=data, log=log(events), outcome=outcome)
+
+
+def pictures(replay: Any) -> Markup:
+    """The table at the start, at the end, and twice in between."""
+    from sim.reporting.battle.stills import stills  # here, since a page needs no matplotlib
+    from sim.reporting.html.display import picture
+
+    if not all(Board(replay.events).size):
+        return Markup()
+    last = sum(event["event"] == "turn" for event in replay.events)
+    turns = sorted({round(last * third / 3) for third in range(4)})
+    return picture(stills(replay, turns, say("The table as the game goes on")))
+
+
+VIEWER = Viewer(page, pictures)

@@ -1,8 +1,10 @@
 """A battle's table as matplotlib figures, for notebooks."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,15 +13,17 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 from matplotlib.patheffects import withStroke
 
+from sim.core.experiments.offers import Events
 from sim.core.language import say
 from sim.reporting.battle import board_looks as looks
 from sim.reporting.battle.board import Board, Thing
 from sim.reporting.battle.board_words import named, state
 from sim.reporting.charts import style
-from sim.reporting.html.replay_page import Events
-from sim.reporting.results.replay import Replay
 from sim.reporting.text import terminal
 from sim.reporting.text.wording import label
+
+if TYPE_CHECKING:
+    from sim.reporting.results.replay import Replay
 
 _GOLD, _RED = "#ffd60a", "#c1121f"
 _MARKERS = {

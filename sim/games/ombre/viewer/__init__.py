@@ -1,0 +1,1 @@
+"""A campaign as maps, with their templates."""
