@@ -20,6 +20,7 @@ _ENGINES = {
         "reporting/test_battle",
         "verbs/starters/",
         "released/test_interface.py::test_a_verb_keeps_its_json_fields[price",
+        "core/store/test_resuming.py::test_a_verb_goes_on_in_another_process[price",
     ),
     "mission": (
         "games/magamance/",

@@ -12,14 +12,15 @@ Entrant = str | Weights  # a strategy, by its name or by its weights
 
 
 class Contest(ABC):
-    """A game in which any strategy can take any seat. Its metrics include `win.SEAT`.
-
-    Its `repr` gives its settings, since it is part of a `Recipe`.
-    """
+    """A game in which any strategy can take any seat. Its metrics include `win.SEAT`."""
 
     seats: Sequence[str]
     search_range: tuple[float, float]  # of every weight
     weights_key: str  # the group of keys under which a study adds a strategy
+
+    @abstractmethod
+    def stored_as(self) -> Experiment:
+        """Its settings, which name its trials in a stored result."""
 
     @abstractmethod
     def strategies(self) -> list[str]:

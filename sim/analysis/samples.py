@@ -45,9 +45,9 @@ class Sample:
         }
         self.tally = Tally(0, (), (), {})
 
-    def __repr__(self) -> str:
-        """It names the next trials in a stored result."""
-        return f"Sample({list(self.variants)}, {list(self.columns)}, {self.key}, {self.trials})"
+    def stored_as(self) -> list[object]:
+        """What names its next trials in a stored result."""
+        return [list(self.variants), list(self.columns), self.key, self.trials]
 
     @property
     def trials(self) -> int:

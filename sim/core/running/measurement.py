@@ -140,8 +140,12 @@ def _every_combination(experiment: Experiment) -> Tally:
 
 
 def enumerate_exactly(cells: Sequence[Cell], plan: Plan, watch: Watcher | None) -> Measurement:
-    works = [partial(_every_combination, cell.experiment) for cell in cells]
-    tallies = runner.each(works, plan, watch)
-    if plan.journal:
-        plan.journal.note(dict(enumerate(tallies)))
-    return Measurement(cells, tallies, None)
+    numbers, journal = range(len(cells)), plan.journal
+    tallies = {n: kept for n in numbers if journal and (kept := journal.tally(n))}
+    works = {
+        n: partial(_every_combination, cells[n].experiment) for n in numbers if n not in tallies
+    }
+    tallies |= zip(works, runner.each([*works.values()], plan, watch), strict=True)
+    if journal:
+        journal.note(tallies)
+    return Measurement(cells, [tallies[n] for n in numbers], None)

@@ -3,7 +3,6 @@
 Tallies are exact, so where and in which ranges the trials are played changes nothing in the result.
 """
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,10 +26,6 @@ class Interrupted(KeyboardInterrupt):
         self.tallies = tallies
 
 
-def _name(recipe: Recipe) -> int:
-    return int.from_bytes(hashlib.sha256(repr(recipe).encode()).digest()[:8]) >> 1
-
-
 def run(
     recipes: Sequence[Recipe],
     plan: Plan,
@@ -41,13 +36,13 @@ def run(
     """Play every cell as far as `plan` says. Each is prepared only when its turn comes.
 
     A precision needs the `margin` that it bounds. If the plan has a journal, each cell goes on from
-    the tally kept there under its name: by default, a digest of its recipe.
+    the tally kept there under its name: by default, a digest of its recipe's settings.
     """
     journal = plan.journal
     kept: list[Tally | None] = [None] * len(recipes)
     if journal:
-        names = names or [_name(recipe) for recipe in recipes]
-        kept = [journal.tally(name, plan.trials) for name in names]
+        names = names or [journal.name(recipe, plan.trials) for recipe in recipes]
+        kept = [journal.tally(name) for name in names]
     ledger = Ledger(kept, plan, margin)
 
     def look() -> None:

@@ -24,7 +24,7 @@ class Source(Protocol):
 
 
 # A `functools.partial` of a top-level class or function. It is pickled to a cluster's workers, and
-# its `repr` names its tally in a stored result, so that must tell it from any other.
+# its arguments name its tally in a stored result (see `store.digests`).
 Recipe = Callable[[], Source]
 
 

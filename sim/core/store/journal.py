@@ -15,7 +15,9 @@ from sim.core.errors import InputError
 from sim.core.experiments.options import Plan
 from sim.core.files.text import unwritable
 from sim.core.running.tally import Tally
+from sim.core.running.work import Recipe
 from sim.core.store import layout, manifest, parquet
+from sim.core.store.digests import digest
 
 _WRITE_SECONDS = 1.0
 _MOST_PARTS = 64
@@ -33,10 +35,20 @@ class Journal:
         self._unwritten: dict[int, Tally] = {}
         self._written_at = time.monotonic()
 
-    def tally(self, name: int, most: int) -> Tally | None:
-        """What is kept of a cell, unless that is more than `most` trials."""
-        kept = self._tallies.get(name)
-        return kept if kept and kept.trials <= most else None
+    def tally(self, name: int) -> Tally | None:
+        return self._tallies.get(name)
+
+    def name(self, recipe: Recipe, trials: int) -> int:
+        """Where to keep a recipe's first `trials`.
+
+        A search may ask for the same trials at several lengths. The longest goes by the recipe
+        alone, so that it can grow. Each other is kept beside it, for when the search is resumed.
+        """
+        longest = _number(recipe)
+        kept = self._tallies.get(longest)
+        if kept and kept.trials < trials:
+            self.note({_number([longest, kept.trials]): kept})
+        return _number([longest, trials]) if kept and kept.trials > trials else longest
 
     def most_trials(self) -> int:
         return max((tally.trials for tally in self._tallies.values()), default=0)
@@ -76,6 +88,10 @@ class Journal:
         path = self._folder / layout.part_name(number)
         parquet.write(path, rows, self._owner)
         self._parts[number] = path
+
+
+def _number(work: Any) -> int:
+    return int(digest(work), 16) >> 1  # Parquet's integers are signed
 
 
 @contextmanager

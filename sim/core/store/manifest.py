@@ -1,18 +1,13 @@
 """What a stored result answers: enough to show it in any release, and to know it from another."""
 
 import base64
-import hashlib
-import inspect
 import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any
-
-import numpy as np
 
 from sim.core import language
 from sim.core.errors import shown
@@ -20,6 +15,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.file_keys import Loaded
 from sim.core.experiments.provenance import changed_keys, headline, provenance
 from sim.core.experiments.sweep import Cell
+from sim.core.store.digests import as_json, digest, of_a_function
 from sim.core.version import engine_version
 
 # Two manifests that agree on these, and on the seed, hold trials that can be added up.
@@ -54,14 +50,14 @@ def describe(verb: str, cells: Sequence[Cell], arguments: Mapping[str, Any]) -> 
             [number, *(places[name][repr(value)] for name, value in cell.swept.items())]
             for number, cell in zip(numbers, cells, strict=True)
         ],
-        "code": sorted({_digest(function) for function in map(_function, functions) if function}),
+        "code": sorted({*filter(None, map(of_a_function, functions))}),
         # By what was read, where that is known: a spreadsheet saved again is the same army.
-        "inputs": {name: _hashed(content) for name, content in contents.items()}
+        "inputs": {name: digest(content) for name, content in contents.items()}
         | {str(own): own.digest for own in _leaves(arguments) if isinstance(own, Loaded)}
         | head.get("files", {}),
         "contents": contents,
     }
-    plain: dict[str, Any] = json.loads(json.dumps(document, default=_as_json))
+    plain: dict[str, Any] = json.loads(json.dumps(document, default=as_json))
     return plain
 
 
@@ -99,17 +95,7 @@ def _drawn_in(value: Any) -> str | None:
 
 def identity(manifest: Mapping[str, Any]) -> str:
     """What the files of one result bear, so that no other's are mixed in."""
-    return _hashed([manifest[name] for name in (*_QUESTION, "engine", "seed")])
-
-
-def _hashed(value: Any) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    return digest([manifest[name] for name in (*_QUESTION, "engine", "seed")])
 
 
 def _leaves(value: Any) -> Iterator[Any]:
@@ -130,47 +116,3 @@ def _contents(values: Any) -> Iterator[tuple[str, dict[str, str]]]:
                 yield str(value), {"text": content.decode()}
             except UnicodeError:
                 yield str(value), {"base64": base64.b64encode(content).decode()}
-
-
-def _function(value: Any) -> Any:
-    """The Python function in a strategy's name, or behind `numba.njit`."""
-    for attribute in ("function", "py_func"):
-        value = getattr(value, attribute, value)
-    return value if inspect.isfunction(value) else None
-
-
-def _digest(function: Any) -> str:
-    return f"{function.__name__} {_hashed(list(_substance(function, set())))}"
-
-
-def _substance(value: Any, seen: set[Any], names: Sequence[str] = ()) -> Iterator[Any]:
-    """What decides a function's answers: its code, and the numbers and helpers that it reads."""
-    if function := _function(value):
-        if function not in seen and not function.__module__.startswith(("sim.", "numpy")):
-            seen.add(function)
-            used = sorted(_names(function.__code__))
-            read = [function.__code__, function.__defaults__, function.__kwdefaults__]
-            read += [function.__globals__.get(name) for name in used]
-            yield from _substance([*read, inspect.getclosurevars(function).nonlocals], seen, used)
-    elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names
-        yield from _substance(value.co_consts, seen)
-    elif isinstance(value, ModuleType) and value not in seen:
-        yield from _substance([vars(value).get(name) for name in names], seen | {value}, names)
-    elif isinstance(value, tuple | list):
-        for item in value:
-            yield from _substance(item, seen, names)
-    elif isinstance(value, dict) and id(value) not in seen:
-        yield from _substance(list(value.items()), seen | {id(value)}, names)
-    elif isinstance(value, set | frozenset):
-        yield sorted(map(ascii, _substance(list(value), seen, names)))
-    elif isinstance(value, np.ndarray):
-        yield value.tobytes()
-    elif isinstance(value, int | float | str | np.generic):
-        yield value
-
-
-def _names(code: CodeType) -> set[str]:
-    """Those of its inner functions and comprehensions too."""
-    inner = (own for own in code.co_consts if isinstance(own, CodeType))
-    return set(code.co_names).union(*map(_names, inner))

@@ -24,8 +24,8 @@ class OmbreContest(Contest):
     def __init__(self, ombre: "Ombre") -> None:
         self._ombre = ombre
 
-    def __repr__(self) -> str:
-        return f"OmbreContest({self._ombre!r})"
+    def stored_as(self) -> "Ombre":
+        return self._ombre
 
     def strategies(self) -> list[str]:
         seated = [coalition.strategy for coalition in self._ombre._coalitions()]
