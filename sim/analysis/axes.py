@@ -11,7 +11,7 @@ from sim.core.experiments import keys, sweep
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
 from sim.core.experiments.study import Study
-from sim.core.language import names
+from sim.core.language import later, names
 
 MAX_KEYS = 12
 MAX_CHOICES = 1000
@@ -43,7 +43,12 @@ def pairs(given: Any, option: str, example: str) -> list[tuple[str, Any]]:
         parts = [str(word).partition("=") for word in words]
         found = [(name.strip(), value.strip() if equals else None) for name, equals, value in parts]
     if not found:
-        raise InputError(f"tune needs --{option}, as in --{option} {example}.", option)
+        raise InputError(
+            later(
+                "tune needs --{option}, as in --{option} {example}.", option=option, example=example
+            ),
+            option,
+        )
     return found
 
 
@@ -52,10 +57,12 @@ def read_axes(experiment: Experiment, vary: Any) -> list[Axis]:
     for typed, values in pairs(vary, "vary", "level=11..19"):
         key = keys.find_key(experiment, typed)
         if key.name in axes:
-            raise InputError(f"{key.name} is varied twice; keep one.", key.name)
+            raise InputError(later("{key} is varied twice; keep one.", key=key.name), key.name)
         axes[key.name] = _axis(key, values)
     if len(axes) > MAX_KEYS:
-        raise InputError(f"tune varies at most {MAX_KEYS} keys at once; fix the others.", "vary")
+        raise InputError(
+            later("tune varies at most {most} keys at once; fix the others.", most=MAX_KEYS), "vary"
+        )
     return list(axes.values())
 
 
@@ -78,9 +85,14 @@ def _axis(key: Key, values: Any) -> Axis:
         return _steps(key, values)
     listed = sweep.listed(key, values)
     if not 0 < len(listed) <= MAX_CHOICES:
+        ranges = later(", or a range LOW..HIGH") if key.numeric else ""
         raise InputError(
-            f"give {key.name} from 1 to {MAX_CHOICES:,} values, as in {key.name}=a,b,c"
-            f"{', or a range LOW..HIGH' * key.numeric}.",
+            later(
+                "give {key} from 1 to {most:,} values, as in {key}=a,b,c{ranges}.",
+                key=key.name,
+                most=MAX_CHOICES,
+                ranges=ranges,
+            ),
             key.name,
         )
     if key.numeric:
@@ -94,7 +106,15 @@ def _number(key: Key, value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not key.bounds[0] <= number <= key.bounds[1] or (key.kind is int and number % 1):
-        raise InputError(f"{key.name} must be {key.legal}, not {shown(value)}.", key.name)
+        raise InputError(
+            later(
+                "{key} must be {legal}, not {value}.",
+                key=key.name,
+                legal=key.legal,
+                value=shown(value),
+            ),
+            key.name,
+        )
     return int(number) if key.kind is int else number
 
 
@@ -104,7 +124,12 @@ def _steps(key: Key, text: str) -> Axis:
         _number(key, str(end))
     if key.kind is int:
         if step and step % 1:
-            raise InputError(f"{key.name}={text[:60]}: the step must be a whole number.", key.name)
+            raise InputError(
+                later(
+                    "{key}={text}: the step must be a whole number.", key=key.name, text=text[:60]
+                ),
+                key.name,
+            )
         return Axis(key.name, range(int(low), int(high) + 1, int(step or 1)), ordered=True)
     step = step or Decimal(10) ** ((high - low) / _FEWEST_STEPS).adjusted()
     unit = Decimal(10) ** max(-9, min(int(part.as_tuple().exponent) for part in (low, step)))
@@ -119,7 +144,12 @@ def at(study: Study, values: Mapping[str, Any]) -> Experiment:
 def first_allowed(study: Study, axes: Sequence[Axis]) -> Experiment:
     """One experiment of the search, to read the targets by. A mistyped choice is refused here."""
     if swept := [name for name in study.sweep if all(axis.name != name for axis in axes)]:
-        raise InputError(f"tune takes no sweep; give one value for {', '.join(swept)}, or vary it.")
+        raise InputError(
+            later(
+                "tune takes no sweep; give one value for {choices}, or vary it.",
+                choices=", ".join(swept),
+            )
+        )
     refusals = []
     for share in (0.5, 0, 1, 0.25, 0.75):
         values = {axis.name: axis.value(int(share * (axis.size - 1))) for axis in axes}

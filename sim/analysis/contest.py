@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment
+from sim.core.language import later
 
 Weights = Mapping[str, float]
 Entrant = str | Weights  # a strategy, by its name or by its weights
@@ -59,5 +60,11 @@ class Decision(NamedTuple):
 def offering(experiment: Experiment, method: str, verb: str) -> Any:
     """One of those two methods, if the experiment has it."""
     if not hasattr(experiment, method):
-        raise InputError(f"{verb} needs a game with strategies, and {experiment.name} has none.")
+        raise InputError(
+            later(
+                "{verb} needs a game with strategies, and {experiment} has none.",
+                verb=verb,
+                experiment=experiment.name,
+            )
+        )
     return getattr(experiment, method)

@@ -8,7 +8,7 @@ from sim.analysis.axes import pairs
 from sim.analysis.measures import Figure, Term, find_metric, lead, wins
 from sim.core.errors import InputError, shown
 from sim.core.experiments.experiment import Experiment, Metric
-from sim.core.language import names
+from sim.core.language import later, names
 
 EVEN = "even"
 _SHARE = 0.05  # of the target, by default
@@ -37,7 +37,12 @@ def number(name: str, given: Any) -> float:
         value = math.nan
     if not abs(value) < 1e15:
         raise InputError(
-            f"{name} must be a number such as 0.7, 70% or 1/3, not {shown(given)}.", name
+            later(
+                "{name} must be a number such as 0.7, 70% or 1/3, not {given}.",
+                name=name,
+                given=shown(given),
+            ),
+            name,
         )
     return value
 
@@ -46,16 +51,21 @@ def read_tolerance(given: Any) -> float | None:
     if given is None:
         return None
     if (tolerance := number("tolerance", given)) < 1e-12:
-        raise InputError(f"tolerance must be above 0, not {shown(given)}.", "tolerance")
+        raise InputError(
+            later("tolerance must be above 0, not {given}.", given=shown(given)), "tolerance"
+        )
     return tolerance
 
 
 def aim(metric: Metric, given: Any, tolerance: float | None) -> Goal:
-    target = number(f"the target of {metric.name}", given)
+    target = number(later("the target of {metric}", metric=metric.name), given)
     if metric.rate and not 0 <= target <= 1:
         raise InputError(
-            f"{metric.name} is a rate, so its target runs from 0 to 1 (or to 100%), "
-            f"not {shown(given)}.",
+            later(
+                "{metric} is a rate, so its target runs from 0 to 1 (or to 100%), not {given}.",
+                metric=metric.name,
+                given=shown(given),
+            ),
             "target",
         )
     room = min(target, 1 - target) if metric.rate else abs(target)
@@ -69,10 +79,16 @@ def read_goals(experiment: Experiment, target: Any, tolerance: float | None) -> 
         if value is not None:
             goals.append(aim(find_metric(experiment, typed), value, tolerance))
         elif names.fold(typed) != EVEN:
-            raise InputError(f"a target is METRIC=VALUE or even, not {shown(typed)}.", "target")
+            raise InputError(
+                later("a target is METRIC=VALUE or even, not {typed}.", typed=shown(typed)),
+                "target",
+            )
         elif len(sides := wins(experiment)) < 2:
             raise InputError(
-                f"{experiment.name} has no sides to make even; give --target METRIC=VALUE.",
+                later(
+                    "{experiment} has no sides to make even; give --target METRIC=VALUE.",
+                    experiment=experiment.name,
+                ),
                 "target",
             )
         else:
@@ -80,5 +96,5 @@ def read_goals(experiment: Experiment, target: Any, tolerance: float | None) -> 
             goals += [Goal(gap, 0.0, tolerance or _EVEN_GAP, rate=True) for gap in gaps]
     for goal in goals:
         if sum(other.figure == goal.figure for other in goals) > 1:
-            raise InputError(f"{goal.name} has two targets; keep one.", "target")
+            raise InputError(later("{goal} has two targets; keep one.", goal=goal.name), "target")
     return goals

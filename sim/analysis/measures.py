@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment, Metric
-from sim.core.language import metric_names, names
+from sim.core.language import later, metric_names, names
 
 WIN = "win."
 
@@ -37,7 +37,7 @@ def find_metric(experiment: Experiment, typed: Any) -> Metric:
         try:
             name = names.resolve(typed, [name for name in known if not known[name].detail])
         except ValueError as error:
-            raise InputError(f"metric {error}", "metric") from None
+            raise InputError(later("metric {cause}", cause=error), "metric") from None
     return known[name]
 
 

@@ -10,6 +10,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
 from sim.core.experiments.provenance import unpacked
+from sim.core.language import later
 
 _SHARE = 0.1  # of a number's value
 _FROM_ZERO = 0.1  # for a decimal number that is 0
@@ -68,8 +69,11 @@ def _matching(experiment: Experiment, pattern: str, known: Sequence[str]) -> lis
         found = [name for name in known if under(name, [group])]
     if not found:
         raise InputError(
-            f"--keys {shown(pattern)} names no number or switch; "
-            f"see `sim rules {experiment.name}`.",
+            later(
+                "--keys {pattern} names no number or switch; see `sim rules {experiment}`.",
+                pattern=shown(pattern),
+                experiment=experiment.name,
+            ),
             "keys",
         )
     return found

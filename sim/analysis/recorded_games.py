@@ -23,7 +23,7 @@ from sim.core.files.sheets import (
     read_switch,
     titles,
 )
-from sim.core.language import later, names
+from sim.core.language import either, later, names
 
 MAX_SETTINGS = 1000
 WINNER = "winner"  # a column that stands for every side's wins
@@ -91,7 +91,7 @@ class _Reader:
         self.study = study
         cells = study.cells()
         if len(cells) > 1:
-            raise InputError("check takes no sweep; give each game's settings in the file.")
+            raise InputError(later("check takes no sweep; give each game's settings in the file."))
         usual = cells[0].experiment
         self.keys = {key.name: key for key, _ in keys.walk(usual)}
         self.outcomes = [WINNER] * bool(wins(usual)) + [m.name for m in usual.metrics()]
@@ -144,7 +144,7 @@ class _Reader:
                     noted = row.read(column, partial(_outcome, metric, cell.experiment))
                     if any(game.setdefault(key, value) != value for key, value in noted.items()):
                         raise row.error(
-                            "it contradicts another column of this game; mend one.", column
+                            later("it contradicts another column of this game; mend one."), column
                         )
                 elif name in used and _is_blank(row.cells[column]):
                     blanks.setdefault(name, []).append(row.line)
@@ -181,7 +181,10 @@ class _Reader:
         if repr(values) not in self.cells:
             if len(self.cells) == MAX_SETTINGS:
                 raise row.error(
-                    f"more than the limit of {MAX_SETTINGS:,} different settings; split the file."
+                    later(
+                        "more than the limit of {most:,} different settings; split the file.",
+                        most=MAX_SETTINGS,
+                    )
                 )
             try:
                 experiment = at(self.study, values)
@@ -215,7 +218,9 @@ def _outcome(metric: Metric | None, experiment: Experiment, text: str) -> dict[s
         return {metric.name: float(read_switch(text))}
     value = read_number(text, whole=metric.scale == 1)
     if value < 0 and not metric.signed:
-        raise ValueError(f"{metric.name} cannot be negative; mend {shown(text)}.")
+        raise ValueError(
+            later("{metric} cannot be negative; mend {text}.", metric=metric.name, text=shown(text))
+        )
     return {metric.name: value}
 
 
@@ -225,7 +230,11 @@ def read_records(study: Study, path: Path) -> Records:
         reader.read(table)
     if not reader.groups:
         raise InputError(
-            f"{path}: no game has an outcome; under the titles, give one game a row, with a "
-            f"column such as {' or '.join(reader.outcomes[:2])}."
+            later(
+                "{path}: no game has an outcome; under the titles, give one game a row, with a "
+                "column such as {outcomes}.",
+                path=path,
+                outcomes=either(reader.outcomes[:2]),
+            )
         )
     return Records(path, list(reader.groups.values()), list(dict.fromkeys(reader.warnings)))

@@ -6,6 +6,7 @@ from typing import Any
 from sim.analysis.goals import Goal, aim
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Metric
+from sim.core.language import later
 
 _SHARE = 1 / 4  # of the mean step between levels: the default tolerance
 
@@ -20,8 +21,13 @@ def listed(metric: Metric, wanted: Any, levels: Sequence[int]) -> list[float]:
     values = list(values) if isinstance(values, Iterable) else []
     if len(values) != len(levels):
         raise InputError(
-            f"--wanted takes {len(levels)} values, one for each level from {levels[0]} to "
-            f"{levels[-1]}, with a point for decimals.",
+            later(
+                "--wanted takes {count} values, one for each level from {levels} to {other}, with "
+                "a point for decimals.",
+                count=len(levels),
+                levels=levels[0],
+                other=levels[-1],
+            ),
             "wanted",
         )
     return [aim(metric, value, None).target for value in values]

@@ -11,7 +11,7 @@ from sim.analysis.variants import STUDY
 from sim.core.errors import InputError
 from sim.core.experiments.provenance import Shelved
 from sim.core.experiments.sweep import Cell
-from sim.core.language import later
+from sim.core.language import both, later
 from sim.core.running import intervals
 from sim.core.running.intervals import Estimate
 from sim.core.running.measurement import Measurement
@@ -37,7 +37,9 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
     """Each later cell of these results less the first."""
     heads = [found.head() for _, found in named]
     if len(kinds := dict.fromkeys(head["experiment"] for head in heads)) > 1:
-        raise InputError(f"compare needs results of one experiment, not {' and '.join(kinds)}.")
+        raise InputError(
+            later("compare needs results of one experiment, not {kinds}.", kinds=both(kinds))
+        )
     settings = [head["settings"] for head in heads]
     every = dict.fromkeys(key for head in heads for key in (*head["sweep"], *head["settings"]))
     apart = [
@@ -51,9 +53,13 @@ def compare(named: Sequence[tuple[str, Measurement]]) -> Compared:
         for cell, tally in zip(found.cells, found.tallies, strict=True)
     ]
     if len(variants) < 2:
-        raise InputError("compare needs two variants: give two results, or one with a sweep.")
+        raise InputError(
+            later("compare needs two variants: give two results, or one with a sweep.")
+        )
     if all(variant.seed is None for variant in variants):
-        raise InputError("these results are exact, so their figures can be read side by side.")
+        raise InputError(
+            later("these results are exact, so their figures can be read side by side.")
+        )
     warnings = [*dict.fromkeys(text for _, found in named for text in found.warnings())]
     if len(versions := list(dict.fromkeys(_engine(found) for _, found in named))) > 1:
         warnings.append(later("These results come from sim {versions}.", versions=versions))

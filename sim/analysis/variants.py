@@ -8,6 +8,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.study import Study
 from sim.core.experiments.sweep import Cell
+from sim.core.language import both, later
 
 STUDY = "study"  # beside a cell's keys: the file that it came from
 
@@ -15,11 +16,15 @@ STUDY = "study"  # beside a cell's keys: the file that it came from
 def variants(studies: Sequence[Study]) -> list[Cell]:
     """At least two cells, each with the keys that tell it from the others."""
     if len(kinds := dict.fromkeys(study.base.name for study in studies)) > 1:
-        raise InputError(f"compare needs variants of one experiment, not {' and '.join(kinds)}.")
+        raise InputError(
+            later("compare needs variants of one experiment, not {kinds}.", kinds=both(kinds))
+        )
     made = [(study, cell) for study in studies for cell in study.cells(repeats=True)]
     if len(made) < 2:
         raise InputError(
-            "compare needs two variants: sweep a key, as in key=a,b, or give two study files."
+            later(
+                "compare needs two variants: sweep a key, as in key=a,b, or give two study files."
+            )
         )
     if len(studies) == 1:
         return [cell for _, cell in made]

@@ -16,7 +16,7 @@ from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.experiments.provenance import key_rows
-from sim.core.language import say, translated
+from sim.core.language import later, say, translated
 from sim.core.running.work import Stopped
 from sim.core.store.layout import is_stored
 from sim.core.version import __version__
@@ -50,7 +50,7 @@ def _open(page: Path) -> str:
 
 def show(request: Request) -> str:
     if len(request.words) != 1:
-        raise InputError("show takes one folder, which --out wrote: sim show my-run.")
+        raise InputError(later("show takes one folder, which --out wrote: sim show my-run."))
     stored = request.verb.load()(request.words[0])
     if "out" in request.options:
         stored.save(request.options["out"])
@@ -69,7 +69,9 @@ def compare(request: Request) -> str:
 def check(request: Request) -> str:
     files, settings = files_and_keys(request.words)
     if len(files) != 1:
-        raise InputError("check takes an experiment and one file: sim check march games.csv.")
+        raise InputError(
+            later("check takes an experiment and one file: sim check march games.csv.")
+        )
     study = read_study([request.words[0], *settings])
     return _printed(request.verb.load()(study, files[0], **request.options), request)
 
@@ -84,13 +86,17 @@ def replay(request: Request) -> str:
 
 def army(request: Request) -> str:
     if len(request.words) != 1:
-        raise InputError("army takes one file, in quotes if its name has spaces: sim army my.rosz.")
+        raise InputError(
+            later("army takes one file, in quotes if its name has spaces: sim army my.rosz.")
+        )
     return _printed(request.verb.load()(request.words[0]), request)
 
 
 def experiments(request: Request) -> str:
     if request.words:
-        raise InputError("list takes no name; `sim rules EXPERIMENT` describes one experiment.")
+        raise InputError(
+            later("list takes no name; `sim rules EXPERIMENT` describes one experiment.")
+        )
     rows = catalogue.rows()
     if request.json:
         return json.dumps({"version": __version__, "experiments": rows})
@@ -151,7 +157,7 @@ def new(request: Request) -> str:
 
 def lab(request: Request) -> str:
     if len(request.words) > 1:
-        raise InputError("lab takes one folder; put a name that has spaces in quotes.")
+        raise InputError(later("lab takes one folder; put a name that has spaces in quotes."))
     from sim.verbs.lab import jupyter
 
     folder = Path(os.path.expanduser(next(iter(request.words), "lab")))  # noqa: PTH111

@@ -13,6 +13,8 @@ from collections.abc import Sequence
 from sim.cli import parser
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.language import later
+from sim.core.language.foreign import system_cause
 from sim.core.version import __version__
 
 _PLAIN = {"\u202f": " ", "\u00a0": " ", "’": "'", "─": "-", "→": ">"}
@@ -21,14 +23,7 @@ _PLAIN = {"\u202f": " ", "\u00a0": " ", "’": "'", "─": "-", "→": ">"}
 def answer(words: Sequence[str]) -> str:
     """What a command line prints."""
     with language.speaking(parser.language_of(words)):
-        try:
-            return _answer(words)
-        except InputError as error:
-            if not language.french():
-                raise
-            from sim.cli import french
-
-            raise InputError(french.error(str(error)), error.key) from None
+        return _answer(words)
 
 
 def _answer(words: Sequence[str]) -> str:
@@ -51,13 +46,22 @@ def _plainer(error: UnicodeError) -> tuple[str, int]:
     return "".join(_PLAIN.get(letter, "?") for letter in lacking), error.end
 
 
+def _complain(message: str) -> None:
+    if isinstance(message, language.Phrase):
+        with language.speaking(parser.language_of(sys.argv[1:])):
+            message = message.said
+    # It may quote a file's name, in which a terminal must find nothing to obey.
+    harmless = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message)
+    print("sim:", harmless, file=sys.stderr, flush=True)
+
+
 def _print(said: str) -> None:
     try:
         print(said, flush=True)
     except BrokenPipeError:
         raise
     except OSError as error:  # as in `sim run march > rows.txt`, on a full disk
-        print(f"sim: the output cannot be written ({error.strerror}).", file=sys.stderr, flush=True)
+        _complain(later("the output cannot be written ({cause}).", cause=system_cause(error)))
         os._exit(2)  # a normal exit would try to write it again
 
 
@@ -69,11 +73,10 @@ def main() -> None:
     try:
         _print(answer(sys.argv[1:]))
     except InputError as error:
-        # It may quote a file's name, in which a terminal must find nothing to obey.
-        print("sim:", re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(error)), file=sys.stderr)
+        _complain(error.said)
         sys.exit(2)
     except KeyboardInterrupt:
-        print("sim: interrupted.", file=sys.stderr, flush=True)
+        _complain(later("interrupted."))
         os._exit(130)  # a thread may be deep in the compiler, which a normal exit would wait for
     except BrokenPipeError:  # as in `sim rules march | head`
         os._exit(0)

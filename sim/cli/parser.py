@@ -5,12 +5,12 @@ import difflib
 import re
 from collections.abc import Sequence
 from keyword import iskeyword
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue
-from sim.core.language import say, translated
+from sim.core.language import later, relayed, say, translated
 from sim.core.verb import Verb
 from sim.verbs.table import VERBS
 
@@ -33,17 +33,12 @@ class Request(NamedTuple):
     passed_on: Sequence[str]
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see `{self.prog} --help`.")
-
-
 class _Once(argparse.Action):
     def __call__(
         self, parser: argparse.ArgumentParser, into: argparse.Namespace, *given: object
     ) -> None:
         if getattr(into, self.dest) is not None:
-            raise InputError(f"--{self.dest} is given twice; keep one.")
+            raise InputError(later("--{dest} is given twice; keep one.", dest=self.dest))
         setattr(into, self.dest, given[0])
 
 
@@ -52,7 +47,7 @@ def parse(line: Sequence[str]) -> Request:
     verb = VERBS[name]
     own = words.index("--") if verb.passes_on and "--" in words else len(words)
     _refuse_mistyped_options(name, words[:own])
-    read = _parser(name).parse_intermixed_args(words[:own])
+    read = _read(name, words[:own])
     options = {
         option.name + "_" * iskeyword(option.name): value
         for option in verb.options
@@ -61,21 +56,44 @@ def parse(line: Sequence[str]) -> Request:
     return Request(verb, read.words, options, read.json, words[own + 1 :])
 
 
+def _read(name: str, words: Sequence[str]) -> argparse.Namespace:
+    try:
+        read, unknown = _parser(name).parse_known_intermixed_args(words)
+    except argparse.ArgumentError as error:  # the only two faults that these options can have
+        flag = error.argument_name
+        if flag in ("--json", "-h/--help"):
+            cause = relayed(str(error), later("{flag} takes no value", flag=flag))
+        else:
+            cause = relayed(str(error), later("{flag} needs a value", flag=flag))
+    else:
+        if not unknown:
+            return read
+        cause = later("unrecognized arguments: {words}", words=" ".join(unknown))
+    raise InputError(later("{cause}; see `sim {verb} --help`.", cause=cause, verb=name))
+
+
 def _verb(typed: str) -> str:
     name = typed.lower()
     if name in VERBS:
         return name
     if name.endswith(".toml") or name in catalogue.entries():
-        raise InputError(f"put a verb before {shown(typed)}, such as run.")
+        raise InputError(later("put a verb before {typed}, such as run.", typed=shown(typed)))
     guess = difflib.get_close_matches(name[:100], VERBS, n=1, cutoff=0)[0]
-    raise InputError(f"unknown verb {shown(name)}; did you mean {guess}?")
+    raise InputError(
+        later("unknown verb {name}; did you mean {guess}?", name=shown(name), guess=guess)
+    )
 
 
-def _parser(name: str) -> _Parser:
+def _parser(name: str) -> argparse.ArgumentParser:
     verb = VERBS[name]
     usage = f"sim {name} {verb.words} [options]"
-    parser = _Parser(
-        f"sim {name}", usage, translated(verb.answers), allow_abbrev=False, add_help=False
+    parser = argparse.ArgumentParser(
+        f"sim {name}",
+        usage,
+        translated(verb.answers),
+        allow_abbrev=False,
+        add_help=False,
+        exit_on_error=False,
     )
     parser.add_argument("-h", "--help", action="help", help=say("show this help"))
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
@@ -97,14 +115,28 @@ def _refuse_mistyped_options(name: str, words: Sequence[str]) -> None:
     for word in words:
         flag = word.partition("=")[0]
         if re.match(r"--\w", flag) and flag not in flags:
-            keyed = " A key takes no dashes: write key=value." * ("key=" in verb.words)
+            keyed = (
+                later(" A key takes no dashes: write key=value.") if "key=" in verb.words else ""
+            )
             raise InputError(
-                f"{name} has no option {shown(flag)}; its options are {', '.join(flags)}.{keyed}"
+                later(
+                    "{name} has no option {flag}; its options are {choices}.{keyed}",
+                    name=name,
+                    flag=shown(flag),
+                    choices=", ".join(flags),
+                    keyed=keyed,
+                )
             )
         if "=" in word and flag in options:
-            raise InputError(f"{flag} is an option; write --{flag} {options[flag]}.")
+            raise InputError(
+                later(
+                    "{flag} is an option; write --{flag} {options}.",
+                    flag=flag,
+                    options=options[flag],
+                )
+            )
         if "=" in word and flag == "lang":
-            raise InputError("lang is an option; write --lang fr.")
+            raise InputError(later("lang is an option; write --lang fr."))
 
 
 def overview() -> str:

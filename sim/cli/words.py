@@ -8,11 +8,17 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue, keys
 from sim.core.experiments.study import Study, open_study
 from sim.core.experiments.sweep import is_sweep
+from sim.core.language import later
 
 
 def read_study(words: Sequence[str]) -> Study:
     if not words or ("=" in words[0] and not words[0].endswith(".toml")):
-        raise InputError(f"name an experiment ({', '.join(catalogue.entries())}) or a study file.")
+        raise InputError(
+            later(
+                "name an experiment ({choices}) or a study file.",
+                choices=", ".join(catalogue.entries()),
+            )
+        )
     study = open_study(words[0])
     language.prefer(study.options.lang)
     values: dict[str, str] = {}
@@ -20,10 +26,14 @@ def read_study(words: Sequence[str]) -> Study:
     for word in words[1:]:
         typed, equals, value = word.partition("=")
         if not equals:
-            raise InputError(f"expected key=value with no spaces, not {shown(word)}.")
+            raise InputError(
+                later("expected key=value with no spaces, not {word}.", word=shown(word))
+            )
         key = keys.find_key(study.base, typed)
         if key.name in values | sweep:
-            raise InputError(f"{key.name} is given twice; keep one, or sweep it as {key.name}=a,b.")
+            raise InputError(
+                later("{key} is given twice; keep one, or sweep it as {key}=a,b.", key=key.name)
+            )
         (sweep if is_sweep(key, value) else values)[key.name] = value
     return study.override(values, sweep)
 

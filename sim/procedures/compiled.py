@@ -19,12 +19,18 @@ from sim.core.kernels.dice import Dice, deal, note
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Long, Record, Slots, pack
 from sim.core.kernels.user_functions import complaint, outside_numbers
+from sim.core.language import fixed, later
 from sim.procedures.declare import MAX_KEYS
 
 if TYPE_CHECKING:
     from sim.procedures.declare import Procedure
 
 _MAX_ROLLS = 1_000_000  # in one trial, so that a loop on the dice always ends
+
+# A kernel can raise only plain text, which `_blame` makes a phrase again.
+_BAD_DIE = str(later("a die has from 1 to 10,000 sides"))
+_ENDLESS = str(later("a million dice were rolled, so a loop may never end"))
+_TOO_LARGE = str(later("a metric must be within ±1,000,000,000, or ±100,000 with decimals"))
 _MAX_SIDES = 10_000  # keeps every face fair to 1 part in 100,000
 _LARGEST = 10**9  # in a column, where the difference of two values must fit too
 _DECIMALS = 10_000
@@ -50,10 +56,10 @@ class Cup(NamedTuple):
 @kernel
 def _roll(state: State, sides: int) -> int:
     if not 1 <= sides <= _MAX_SIDES:
-        raise ValueError("a die has from 1 to 10,000 sides")
+        raise ValueError(_BAD_DIE)
     state.rolls += 1
     if state.rolls > _MAX_ROLLS:
-        raise RuntimeError("a million dice were rolled, so a loop may never end")
+        raise RuntimeError(_ENDLESS)
     face = rolls.roll(state.dice, sides)
     note(state.dice, ROLLED, sides, face)
     return face
@@ -74,7 +80,7 @@ overload_method(nb.NamedUniTuple, "roll", strict=False)(_roll_method)
 @register_jitable
 def _fitted(value: float) -> int:
     if not abs(value) <= _LARGEST:
-        raise OverflowError("a metric must be within ±1,000,000,000, or ±100,000 with decimals")
+        raise OverflowError(_TOO_LARGE)
     return round(value)
 
 
@@ -113,8 +119,12 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
         function = numba.njit(arguments, boundscheck=True, nogil=True)(kind.function)
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
         raise InputError(
-            f"{kind.name}{complaint(error, 'the dice')} Use dice.roll(SIDES) with a whole number, "
-            "numbers, loops, lists and NumPy; give helpers @numba.njit."
+            later(
+                "{kind}{complaint} Use dice.roll(SIDES) with a whole number, numbers, loops, "
+                "lists and NumPy; give helpers @numba.njit.",
+                kind=kind.name,
+                complaint=complaint(error, "the dice"),
+            )
         ) from None
     result = function.nopython_signatures[0].return_type
     several = isinstance(result, nb.BaseTuple)
@@ -122,8 +132,12 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
     numbers = all(isinstance(part, nb.Boolean | nb.Integer | nb.Float) for part in parts)
     if not numbers or len(parts) != len(kind.metric_names):
         raise InputError(
-            f"{kind.name} must always return a number or a boolean for each metric, in this order: "
-            f"{', '.join(kind.metric_names)}."
+            later(
+                "{kind} must always return a number or a boolean for each metric, in this order: "
+                "{choices}.",
+                kind=kind.name,
+                choices=", ".join(kind.metric_names),
+            )
         )
     metrics = [
         Metric(name, rate=True)
@@ -147,8 +161,13 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
 
 def _blame(name: str, error: Exception, state: State) -> InputError:
     return InputError(
-        f"{name} raised {type(error).__name__} ({error}); mend the function, or give its keys "
-        "limits in @sim.procedure."
+        later(
+            "{name} raised {type} ({cause}); mend the function, or give its keys limits in "
+            "@sim.procedure.",
+            name=name,
+            type=type(error).__name__,
+            cause=fixed(str(error)),
+        )
     )
 
 

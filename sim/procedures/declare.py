@@ -10,7 +10,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import printed
-from sim.core.language import names
+from sim.core.language import later, names
 
 MAX_KEYS = 32
 MAX_METRICS = 64
@@ -57,24 +57,37 @@ def procedure(
     """
     if not 0 < len(metrics) <= MAX_METRICS or not all(isinstance(m, str) and m for m in metrics):
         raise InputError(
-            f'name from 1 to {MAX_METRICS} metrics, as in @sim.procedure("won", "losses").'
+            later(
+                'name from 1 to {most} metrics, as in @sim.procedure("won", "losses").',
+                most=MAX_METRICS,
+            )
         )
     if len(set(map(names.fold, metrics))) < len(metrics):
-        raise InputError("a metric is named twice in @sim.procedure; give each its own name.")
+        raise InputError(
+            later("a metric is named twice in @sim.procedure; give each its own name.")
+        )
 
     def declare(given: Callable[..., Any]) -> type[Experiment]:
         function = getattr(given, "py_func", given)  # numba.njit is not needed, and does no harm
         if not inspect.isfunction(function):
-            raise InputError(f"@sim.procedure goes above a function, not {shown(given)}.")
+            raise InputError(
+                later("@sim.procedure goes above a function, not {given}.", given=shown(given))
+            )
         name = function.__name__
         if names.find(name, catalogue.entries()):
-            raise InputError(f"{name} is one of sim's experiments; give yours another name.")
+            raise InputError(
+                later("{name} is one of sim's experiments; give yours another name.", name=name)
+            )
         parameters = list(inspect.signature(function).parameters.values())
         plain = all(p.kind == p.POSITIONAL_OR_KEYWORD for p in parameters)
         if not (plain and 0 < len(parameters) <= 1 + MAX_KEYS):
             raise InputError(
-                f"{name} must take the dice, then up to {MAX_KEYS} keys with their defaults, as in "
-                f"def {name}(dice, target=4)."
+                later(
+                    "{name} must take the dice, then up to {most} keys with their defaults, as in "
+                    "def {name}(dice, target=4).",
+                    name=name,
+                    most=MAX_KEYS,
+                )
             )
         catalogue.procedures[name] = _made(function, metrics, limits)
         return catalogue.procedures[name]
@@ -86,7 +99,10 @@ def _made(function: Any, metrics: Sequence[str], limits: Mapping[str, Any]) -> t
     name, parameters = function.__name__, list(inspect.signature(function).parameters.values())
     fields: dict[str, Any] = {p.name: _key(name, p, limits) for p in parameters[1:]}
     for key in limits.keys() - fields.keys():
-        raise InputError(f"{name} has limits for {key}, which is not one of its keys.", key)
+        raise InputError(
+            later("{name} has limits for {key}, which is not one of its keys.", name=name, key=key),
+            key,
+        )
     kind = create_model(name, __base__=Procedure, __doc__=function.__doc__, **fields)
     kind.name, kind.function = name, function
     kind.metric_names, kind.key_limits = metrics, limits
@@ -109,18 +125,37 @@ def _key(owner: str, parameter: inspect.Parameter, limits: Mapping[str, Any]) ->
     name, default = parameter.name, parameter.default
     reserved = hasattr(Procedure, name) or name in ("name", *Procedure.__annotations__, *_TAKEN)
     if reserved or name.startswith(("_", "model_")):
-        raise InputError(f"{owner} cannot have a key named {name}; choose another name.", name)
+        raise InputError(
+            later(
+                "{owner} cannot have a key named {name}; choose another name.",
+                owner=owner,
+                name=name,
+            ),
+            name,
+        )
     if type(default) not in (bool, int, float):
-        raise InputError(f"{owner}: give {name} a default that is a number, True or False.", name)
-    meaning = f"A key of {owner}"
+        raise InputError(
+            later(
+                "{owner}: give {name} a default that is a number, True or False.",
+                owner=owner,
+                name=name,
+            ),
+            name,
+        )
+    meaning = later("A key of {owner}", owner=owner)
     if isinstance(default, bool):
         return bool, printed(meaning, default)
     ends = limits.get(name, (-_WIDEST, _WIDEST))
     pair = isinstance(ends, tuple | list) and [isinstance(e, int | float) for e in ends] == [1, 1]
     if not (pair and -1e15 < ends[0] <= default <= ends[1] < 1e15):
         raise InputError(
-            f"{owner}: the limits of {name} must be a pair (lowest, highest) around its default, "
-            f"not {shown(ends)}.",
+            later(
+                "{owner}: the limits of {name} must be a pair (lowest, highest) around its "
+                "default, not {ends}.",
+                owner=owner,
+                name=name,
+                ends=shown(ends),
+            ),
             name,
         )
     whole = all(isinstance(number, int) for number in (default, *ends))

@@ -20,9 +20,10 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Plan
 from sim.core.experiments.study import Study, open_study
 from sim.core.experiments.sweep import Cell
+from sim.core.language import later
 from sim.core.running.work import Watcher
 from sim.reporting.results import saving
-from sim.reporting.results.base import Answer, Measured
+from sim.reporting.results.localised import Spoken
 from sim.reporting.text.progress import progress
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
-A = TypeVar("A", bound=Answer)
+A = TypeVar("A", bound=Spoken)
 Count = int | float | str
 File = str | os.PathLike[str]
 
@@ -84,7 +85,9 @@ def takes_lang(verb: Callable[P, R]) -> Callable[P, R]:
 def only_cell(cells: Sequence[Cell], verb: str) -> Cell:
     if len(cells) > 1:
         swept = ", ".join(cells[0].swept)
-        raise InputError(f"{verb} takes no sweep; give one value for {swept}.")
+        raise InputError(
+            later("{verb} takes no sweep; give one value for {swept}.", verb=verb, swept=swept)
+        )
     return cells[0]
 
 
@@ -150,7 +153,7 @@ def answer(
             texts = {lang: _printed(found, lang) for lang in ("en", "fr")}
             plan.journal.conclude({"document": found.to_dict(), "texts": texts})
     if file:
-        cast(Measured, found).save(file)
+        found.save(file)
     return found
 
 
@@ -175,12 +178,14 @@ def rolled(
 
 def _folder(out: Any) -> Path | None:
     if not isinstance(out, str | os.PathLike) or not os.fspath(out).strip() or "\0" in str(out):
-        raise InputError(f"out must name a folder or a file, not {shown(out)}.", "out")
+        raise InputError(
+            later("out must name a folder or a file, not {out}.", out=shown(out)), "out"
+        )
     is_file = saving.ending(out) in (*saving.EXPORTS, *_FILES.split())
     return None if is_file else Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
 
 
-def _printed(found: Answer, lang: str) -> str:
+def _printed(found: saving.Saved, lang: str) -> str:
     spoken = copy.copy(found)
     spoken._lang = lang
     return repr(spoken)

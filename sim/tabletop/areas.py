@@ -14,6 +14,7 @@ import re
 from typing import NamedTuple
 
 from sim.core.errors import shown
+from sim.core.language import later
 
 MAX_RECTS = 8
 MAX_TABLE = 250
@@ -65,8 +66,11 @@ def _boxes(text: str, table: Size, growth: float) -> list[Box]:
     match = _AREA.fullmatch(text.strip())
     if not match:
         raise ValueError(
-            f"{shown(text.strip())} is no area; write one as table, centre 12, edges 3, "
-            "south 6, south 6 x 24 or at X Y 3 x 24."
+            later(
+                "{text} is no area; write one as table, centre 12, edges 3, south 6, south 6 x 24 "
+                "or at X Y 3 x 24.",
+                text=shown(text.strip()),
+            )
         )
     kind = match[1]
     if match[0] == "table":
@@ -99,7 +103,11 @@ def read_area(text: str) -> str:
     area = " ".join(text.lower().replace("center", "centre").replace("×", "x").split())
     if not 0 < len(boxes(area)) <= MAX_RECTS:
         raise ValueError(
-            f"{shown(text)} must make 1 to {MAX_RECTS} rectangles, none of them empty."
+            later(
+                "{text} must make 1 to {most} rectangles, none of them empty.",
+                text=shown(text),
+                most=MAX_RECTS,
+            )
         )
     return area
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import shown
 from sim.core.experiments import dice_tables
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.core.language.names import Choice
 from sim.tabletop import areas
 
@@ -114,14 +114,23 @@ class Line(NamedTuple):
 def read_line(text: str) -> Line:
     match = _LINE.fullmatch(" ".join(text.lower().split()))
     if not match:
-        raise ValueError(f'{shown(text)} must read like "15% wood table" or "wall at 0 6 8 x 0.5".')
+        raise ValueError(
+            later(
+                '{text} must read like "15% wood table" or "wall at 0 6 8 x 0.5".', text=shown(text)
+            )
+        )
     try:
         kind = Ground.parse(names.resolve(match[2], _WRITTEN))
         if match[1] and (kind not in _SIZES or not float(match[1])):
-            raise ValueError(f"only {', '.join(map(str, _SIZES))} can be scattered, above 0%.")
+            raise ValueError(
+                later(
+                    "only {choices} can be scattered, above 0%.",
+                    choices=", ".join(map(str, _SIZES)),
+                )
+            )
         return Line(float(match[1] or 0), kind, match[3] or "", areas.read_area(match[4]))
     except ValueError as error:
-        raise ValueError(f"line {shown(text)}: {error}") from None
+        raise ValueError(later("line {text}: {cause}", text=shown(text), cause=error)) from None
 
 
 def read_terrain(value: Any) -> tuple[str, ...]:
@@ -137,7 +146,9 @@ def unfold(
     steps = []
     for line in map(read_line, terrain):
         if line.material and not materials:
-            raise ValueError(f"line {shown(str(line))}: this game has no materials; remove it.")
+            raise ValueError(
+                later("line {line}: this game has no materials; remove it.", line=shown(str(line)))
+            )
         material = line.material and names.resolve(line.material, materials)
         for box in areas.boxes(line.area, table, growth):
             step = {"kind": line.kind, "traits": TRAITS[line.kind], "material": material}
@@ -155,6 +166,12 @@ def check_size(steps: Sequence[dict[str, Any]], spare: int = 0) -> None:
     pieces = spare + sum(step.get("count", 1) for step in steps)
     if len(steps) > MAX_LINES or pieces > MAX_PIECES:
         raise ValueError(
-            f"the table would hold {pieces} pieces in {len(steps)} areas; the limits are "
-            f"{MAX_PIECES} and {MAX_LINES}. Use less terrain or a smaller table."
+            later(
+                "the table would hold {pieces} pieces in {count} areas; the limits are {most} and "
+                "{other}. Use less terrain or a smaller table.",
+                pieces=pieces,
+                count=len(steps),
+                most=MAX_PIECES,
+                other=MAX_LINES,
+            )
         )

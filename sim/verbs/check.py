@@ -11,7 +11,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments.file_keys import Loaded
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Subject, open_study
-from sim.core.language import say
+from sim.core.language import later, say
 from sim.reporting.answering import (
     Count,
     File,
@@ -44,7 +44,9 @@ def check(
     """
     options = Options.read(trials, precision, seed, threads)
     if not isinstance(file, str | os.PathLike):
-        raise InputError(f"expected the path of a CSV file of games, not {shown(file)}.")
+        raise InputError(
+            later("expected the path of a CSV file of games, not {file}.", file=shown(file))
+        )
     study = open_study(experiment)
     records = read_records(study, Path(file))
     from sim.analysis import check as checking

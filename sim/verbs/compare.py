@@ -13,7 +13,7 @@ from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Subject, open_study
-from sim.core.language import names, say
+from sim.core.language import later, names, say
 from sim.core.running.work import Stopped
 from sim.core.store.layout import is_stored
 from sim.reporting.answering import (
@@ -23,9 +23,9 @@ from sim.reporting.answering import (
     rolled,
 )
 from sim.reporting.results import saving
-from sim.reporting.results.base import Measured
 from sim.reporting.results.comparison import Comparison
 from sim.reporting.results.result import Result
+from sim.reporting.results.saving import Saved
 from sim.verbs.lookups import load
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def compare(
     all be results of `run`, or their folders: nothing is then played, and the intervals are wider.
     """
     options, subjects = Options.read(trials, precision, seed, threads), (experiment, *others)
-    unplayed = [s for s in subjects if not isinstance(s, Measured) and not is_stored(s)]
+    unplayed = [s for s in subjects if not isinstance(s, Saved) and not is_stored(s)]
     with language.speaking(lang):
         if len(unplayed) < len(subjects):
             for other in unplayed:
@@ -58,8 +58,10 @@ def compare(
                     _refuse_if_mistyped(other)
             if unplayed or sweep or options != Options() or scheduler:
                 raise InputError(
-                    "stored results are compared as they are; give only results, with no keys and "
-                    "no options for playing."
+                    later(
+                        "stored results are compared as they are; give only results, with no keys "
+                        "and no options for playing."
+                    )
                 )
             return _compare_results(subjects, out)
         studies = [open_study(subject).override({}, sweep) for subject in unplayed]
@@ -87,10 +89,14 @@ def _compare_results(subjects: Sequence[Any], out: File | None) -> Comparison:
 
     file, named = None if out is None else saving.destination(out), []
     for number, subject in enumerate(subjects, start=1):
-        result = subject if isinstance(subject, Measured) else load(subject)
-        name = f"result {number}" if result is subject else os.fspath(subject)
+        result = subject if isinstance(subject, Saved) else load(subject)
+        name = later("result {number}", number=number) if result is subject else os.fspath(subject)
         if not isinstance(result, Result):
-            raise InputError(f"{name} comes from another verb; compare takes the results of run.")
+            raise InputError(
+                later(
+                    "{name} comes from another verb; compare takes the results of run.", name=name
+                )
+            )
         named.append((name, result._measurement))
     compared = unpaired.compare(named)
     found = Comparison(compared, compared.unpaired_seeds[0])

@@ -11,7 +11,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue
 from sim.core.experiments.provenance import key_rows
 from sim.core.experiments.study import Subject, open_study
-from sim.core.language import translated
+from sim.core.language import later, translated
 from sim.reporting.answering import (
     File,
     takes_lang,
@@ -32,7 +32,9 @@ def load(folder: File, *, lang: str | None = None) -> Result | Stored:
     and `save`, and prints as it did then.
     """
     if not isinstance(folder, str | os.PathLike):
-        raise InputError(f"expected the folder of a stored result, not {shown(folder)}.")
+        raise InputError(
+            later("expected the folder of a stored result, not {folder}.", folder=shown(folder))
+        )
     from sim.core.store import loading
 
     found = loading.load(Path(os.path.expanduser(folder)))  # noqa: PTH111 (never raises)
@@ -43,7 +45,7 @@ def load(folder: File, *, lang: str | None = None) -> Result | Stored:
 def army(file: str | os.PathLike[str], *, lang: str | None = None) -> Army:
     """What was read from an army list: a roster or a spreadsheet, for any game."""
     if not isinstance(file, str | os.PathLike):
-        raise InputError(f"army takes the name of a file, not {shown(file)}.")
+        raise InputError(later("army takes the name of a file, not {file}.", file=shown(file)))
     name = os.fsdecode(file)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (takes any text without raising)
     with language.speaking(lang):

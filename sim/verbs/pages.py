@@ -10,7 +10,7 @@ from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study, Subject, open_study
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.reporting.answering import Count, scheduled
 from sim.verbs.lab import LIVE
 
@@ -47,7 +47,7 @@ def report(
             return _notebooks([*map(str, subjects)], asked, folder)
         study = open_study(subjects[0]) if len(subjects) == 1 else None
         if study is None or study.file is None:
-            raise InputError("report takes one study file, or the names of some reports.")
+            raise InputError(later("report takes one study file, or the names of some reports."))
         language.prefer(study.options.lang)
         from sim.verbs.study_report import study_page
 
@@ -59,9 +59,15 @@ def _notebooks(chosen: list[str], asked: Options, out: Path) -> Path:
 
     for option, value in vars(asked).items():
         if value is not None:
-            raise InputError(f"--{option} is for the report of a study: sim report study.toml.")
+            raise InputError(
+                later(
+                    "--{option} is for the report of a study: sim report study.toml.", option=option
+                )
+            )
     if any(names.fold(name) == LIVE for name in chosen):
-        raise InputError(f"{LIVE} has sliders, so it makes no page; run `sim lab`.")
+        raise InputError(
+            later("{live} has sliders, so it makes no page; run `sim lab`.", live=LIVE)
+        )
     return write_reports(chosen, out)
 
 

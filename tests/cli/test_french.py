@@ -10,7 +10,6 @@ import pytest
 from matplotlib.text import Text
 
 import sim
-from sim.cli.french import error as french_error
 from sim.cli.main import answer
 from sim.core import language
 from tests.support import command
@@ -124,20 +123,23 @@ def test_a_terminal_without_narrow_spaces_still_gets_its_figures():
 
 def test_english_reads_no_catalogue():
     code = "import sim; from sim.core import language as l; str(sim.exact('conquest')); "
-    code += "print(l._files.cache_info().misses)"
+    code += "print(l.catalogues._read.cache_info().misses)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"
 
 
 @pytest.mark.parametrize(
     ("line", "french"),
     [
-        ("run march levl=3", "la clé 'levl' n’existe pas ; vouliez-vous dire level ?"),
-        ("run march level=30", "level doit être un entier de 11 à 19, et non '30'."),
+        ("run march levl=3", "la clé « levl » n’existe pas ; vouliez-vous dire level ?"),
+        ("run march level=30", "level accepte un entier de 11 à 19, et non « 30 »."),
         ("run march level=19..11", "level=19..11 : la plage est à l’envers ; écrivez 11..19."),
-        ("run bad.toml", "bad.toml, ligne 2 : night accepte true ou false, et non 'a number'."),
+        ("run bad.toml", "bad.toml, ligne 2 : night accepte true ou false, et non « a number »."),
         ("run 'row 1.toml'", "row 1.toml : lecture impossible (fichier ou dossier introuvable) ;"),
-        ("check march club.csv", "club.csv, ligne 2, colonne 'wounds' : la mesure wounds ne peut"),
-        ("rnu", "le verbe 'rnu' n’existe pas ; vouliez-vous dire run ?"),
+        (
+            "check march club.csv",
+            "club.csv, ligne 2, colonne « wounds » : la mesure wounds ne peut",
+        ),
+        ("rnu", "le verbe « rnu » n’existe pas ; vouliez-vous dire run ?"),
     ],
 )
 def test_an_error_is_french_and_keeps_the_users_own_words(line, french, tmp_path, monkeypatch):
@@ -146,13 +148,7 @@ def test_an_error_is_french_and_keeps_the_users_own_words(line, french, tmp_path
     (tmp_path / "club.csv").write_text("level,wounds\n15,-1\n")
     with pytest.raises(sim.InputError) as raised:
         typed(f"{line} --lang fr")
-    assert re.sub(r"\s", " ", str(raised.value)).startswith(french)
-
-
-def test_an_error_with_no_french_stays_whole():
-    rare = "a.toml, line 3: the moon must be a number of sorts, so mend it"
-    with language.speaking("fr"):
-        assert french_error(rare) == rare
+    assert re.sub(r"\s", " ", raised.value.said).startswith(french)
 
 
 def test_the_help_is_french():

@@ -131,7 +131,7 @@ def _of_keys():
         for key, _ in keys.walk(experiment):
             yield key.meaning, Use(game, "keys", f"the meaning of {key.name}")
             # A range is worded by a message, and a list of ids is shown as it is typed.
-            if not re.fullmatch(r"a (whole )?number from \S+ to \S+|\w+(, \w+)+", key.legal):
+            if not key.legal.english and not re.fullmatch(r"\w+(, \w+)+", key.legal):
                 yield key.legal, Use(game, "keys", f"the legal values of {key.name}")
 
 

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from sim import InputError, run
-from sim.cli.french import error
 from sim.core import language
 from sim.core.language import fill, grammar, later, listed, name, say, speaking, translated
 
@@ -77,5 +76,5 @@ def test_the_environment_chooses_unless_a_caller_does(monkeypatch):
 def test_a_missing_dask_extra_is_explained_in_french(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError) as refused:
-        run("conquest", trials=10, scheduler="tcp://127.0.0.1:1")
-    assert "dans un clone de sim" in error(str(refused.value))
+        run("conquest", trials=10, lang="fr", scheduler="tcp://127.0.0.1:1")
+    assert "dans un clone de sim" in refused.value.said

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.core.errors import InputError
+from sim.core.language import later
 
 if TYPE_CHECKING:
     from sim.core.experiments.experiment import Experiment
@@ -146,6 +147,6 @@ def load(typed: str) -> "type[Experiment]":
     try:
         name = names.resolve(typed, entries())
     except ValueError as error:
-        raise InputError(f"experiment {error}", "experiment") from None
+        raise InputError(later("experiment {cause}", cause=error), "experiment") from None
     kind: type[Experiment] = getattr(importlib.import_module(entries()[name].module), name.title())
     return kind

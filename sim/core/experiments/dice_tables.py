@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from sim.core.errors import shown
+from sim.core.language import later
 
 T = TypeVar("T")
 
@@ -21,7 +22,9 @@ def lines(value: Any) -> list[str]:
         return [f"{faces} {entry}" for faces, entry in value.items()]
     if isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
         return [row for row in value if row.strip()]
-    raise ValueError(f"expected a list of rows, each in quotes, not {shown(value)}.")
+    raise ValueError(
+        later("expected a list of rows, each in quotes, not {value}.", value=shown(value))
+    )
 
 
 def read_table(value: Any, read_entry: Callable[[str], object], sides: int = 20) -> tuple[str, ...]:
@@ -30,33 +33,55 @@ def read_table(value: Any, read_entry: Callable[[str], object], sides: int = 20)
     for row in lines(value):
         match = _ROW.fullmatch(row)
         if not match:
-            raise ValueError(f'row {shown(row)} must give its faces, then a result: "1-6 result".')
+            raise ValueError(
+                later('row {row} must give its faces, then a result: "1-6 result".', row=shown(row))
+            )
         low, high = int(match[1]), int(match[2] or match[1])
         if not 1 <= low <= high <= sides:
-            raise ValueError(f"row {shown(row)} must have faces from 1 to {sides}, lowest first.")
+            raise ValueError(
+                later(
+                    "row {row} must have faces from 1 to {sides}, lowest first.",
+                    row=shown(row),
+                    sides=sides,
+                )
+            )
         try:
             rows.append((low, high, read_entry(match[3].strip()), row))
         except ValueError as error:
-            raise ValueError(f"row {shown(row)}: {error}") from None
+            raise ValueError(later("row {row}: {cause}", row=shown(row), cause=error)) from None
     rows.sort(key=lambda row: row[:2])
     reached, before = 0, ""
     for low, high, _, row in rows:
         if low <= reached:
             raise ValueError(
-                f"row {shown(row)} overlaps row {shown(before)} on "
-                f"{_faces(low, min(high, reached))}; give each face one row."
+                later(
+                    "row {row} overlaps row {before} on {faces}; give each face one row.",
+                    row=shown(row),
+                    before=shown(before),
+                    faces=_faces(low, min(high, reached)),
+                )
             )
         if low > reached + 1:
             raise ValueError(
-                f"a gap before row {shown(row)} leaves {_faces(reached + 1, low - 1)} "
-                "with no result; give each face one row."
+                later(
+                    "a gap before row {row} leaves {faces} with no result; give each face one row.",
+                    row=shown(row),
+                    faces=_faces(reached + 1, low - 1),
+                )
             )
         reached, before = high, row
     if reached < sides:
-        where = f"after row {shown(before)}" if rows else "in this empty table"
+        where = (
+            later("after row {before}", before=shown(before))
+            if rows
+            else later("in this empty table")
+        )
         raise ValueError(
-            f"a gap {where} leaves {_faces(reached + 1, sides)} with no result; "
-            "give each face one row."
+            later(
+                "a gap {where} leaves {faces} with no result; give each face one row.",
+                where=where,
+                faces=_faces(reached + 1, sides),
+            )
         )
     return tuple(f"{_span(low, high)} {entry}" for low, high, entry, _ in rows)
 
@@ -66,7 +91,7 @@ def _span(low: int, high: int) -> str:
 
 
 def _faces(low: int, high: int) -> str:
-    return f"face{'s' * (low < high)} {_span(low, high)}"
+    return later("{several:faces|face} {span}", several=low < high, span=_span(low, high))
 
 
 def by_face(table: Sequence[str], read_entry: Callable[[str], T]) -> list[T]:

@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from sim.core.errors import shown
 from sim.core.files.text import until_edited
+from sim.core.language import later
 
 T = TypeVar("T")
 
@@ -38,12 +39,12 @@ def id_or_file(read: Callable[[Path], Any]) -> Callable[[object], str]:
 
     def validate(value: object) -> str:
         if not isinstance(value, str | os.PathLike):
-            raise ValueError(f"expected a name or a file, not {shown(value)}.")
+            raise ValueError(later("expected a name or a file, not {value}.", value=shown(value)))
         if isinstance(value, Loaded) or (isinstance(value, str) and not _FILE.search(value)):
             return value
         name = os.fsdecode(value)
         if re.fullmatch(r"\w+\.\.\w+", name) and not os.path.exists(name):  # noqa: PTH110 (never raises)
-            raise ValueError("only numbers take a range; list the values with commas")
+            raise ValueError(later("only numbers take a range; list the values with commas"))
         return Loaded.of(name, *load(Path(os.path.expanduser(name))))  # noqa: PTH111 (never raises)
 
     return validate

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from sim.core.errors import InputError, shown
 from sim.core.experiments.settings import FileName, Legal, Settings
-from sim.core.language import names
+from sim.core.language import fixed, later, names, placed
 
 
 @dataclass(frozen=True)
@@ -58,15 +58,17 @@ class Key:
 
     @property
     def legal(self) -> str:
+        """What the key accepts, in words that can be translated."""
         for mark in self.field.metadata:
             if isinstance(mark, Legal):
-                return mark.text
+                return fixed(mark.text)
         if self.numeric:
-            low, high = self.bounds
-            return f"a {'whole ' * (self.kind is int)}number from {low:g} to {high:g}"
+            low, high = (f"{end:g}" for end in self.bounds)  # with a point, as they must be typed
+            ends = {"whole": self.kind is int, "low": low, "high": high}
+            return later("a {whole:whole |}number from {low} to {high}", **ends)
         if isinstance(self.kind, names.ChoiceType):
-            return ", ".join(self.kind.ids())  # type: ignore[attr-defined]
-        return "true or false" if self.kind is bool else "text"
+            return fixed(", ".join(self.kind.ids()))  # type: ignore[attr-defined]
+        return fixed("true or false" if self.kind is bool else "text")
 
 
 def _members(annotation: Any) -> Any:
@@ -156,7 +158,12 @@ def find_key(root: Settings, typed: str) -> Key:
     found = locate(root, typed)
     if isinstance(found, str):
         raise InputError(
-            f"{found} is a group of keys; name one, such as {_nearest(root, found + '.')}.", typed
+            later(
+                "{found} is a group of keys; name one, such as {guess}.",
+                found=found,
+                guess=_nearest(root, found + "."),
+            ),
+            typed,
         )
     return found
 
@@ -176,7 +183,14 @@ def _nearest(root: Settings, typed: str) -> str:
 
 
 def _unknown(root: Settings, typed: str) -> InputError:
-    return InputError(f"unknown key {shown(typed)}; did you mean {_nearest(root, typed)}?", typed)
+    return InputError(
+        later(
+            "unknown key {typed}; did you mean {guess}?",
+            typed=shown(typed),
+            guess=_nearest(root, typed),
+        ),
+        typed,
+    )
 
 
 def flatten(root: Settings, values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -190,7 +204,7 @@ def flatten(root: Settings, values: Mapping[Any, Any], prefix: str = "") -> dict
         else:
             inner = {find_key(root, typed).name: value}
         for key in inner.keys() & flat.keys():
-            raise InputError(f"{key} is given twice; keep one.", typed)
+            raise InputError(later("{key} is given twice; keep one.", key=key), typed)
         flat |= inner
     return flat
 
@@ -217,15 +231,34 @@ def explain(root: Settings, error: ValidationError) -> InputError:
         path.append(cause.key)
     name = ".".join(path)
     if cause is not None:
-        return InputError(f"{name}: {cause}" if name else str(cause), name)
+        return InputError(placed(name, cause) if name else cause, name)
     if problem["type"] == "too_long":
-        return InputError(f"{name} may hold {problem['ctx']['max_length']} entries at most.", name)
+        return InputError(
+            later(
+                "{name} may hold {most} entries at most.",
+                name=name,
+                most=problem["ctx"]["max_length"],
+            ),
+            name,
+        )
     if problem["type"] == "missing":
         entry = name.rpartition(".")[0]
         return InputError(
-            f"{entry} is a new entry, so it needs {path[-1]} too. "
-            f"Or did you mean {_nearest(root, name).rpartition('.')[0]}?",
+            later(
+                "{entry} is a new entry, so it needs {path} too. Or did you mean {rpartition}?",
+                entry=entry,
+                path=path[-1],
+                rpartition=_nearest(root, name).rpartition(".")[0],
+            ),
             entry,
         )
     legal = find_key(root, name).legal
-    return InputError(f"{name} must be {legal}, not {shown(problem['input'])}.", name)
+    return InputError(
+        later(
+            "{name} must be {legal}, not {input}.",
+            name=name,
+            legal=legal,
+            input=shown(problem["input"]),
+        ),
+        name,
+    )

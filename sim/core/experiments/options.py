@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sim.core import language
 from sim.core.errors import InputError, shown
+from sim.core.language import later
 
 if TYPE_CHECKING:
     from sim.core.running.cluster import Cluster
@@ -29,9 +30,18 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     match = None if huge else _COUNT.fullmatch(re.sub(r"[\s_]", "", str(value).lower()))
     number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else None
     if number is None or not low <= number <= high or number != int(number):
-        fix = "; write one number, with no commas" * (isinstance(value, str) and "," in value)
+        commas = isinstance(value, str) and "," in value
+        fix = later("; write one number, with no commas") if commas else ""
         raise InputError(
-            f"{name} must be a whole number from {low} to {high:,}, not {shown(value)}{fix}.", name
+            later(
+                "{name} must be a whole number from {low} to {high:,}, not {value}{fix}.",
+                name=name,
+                low=low,
+                high=high,
+                value=shown(value),
+                fix=fix,
+            ),
+            name,
         )
     return int(number)
 
@@ -43,7 +53,11 @@ def _precision(value: Any) -> float:
         precision = math.nan
     if not 0 < precision < math.inf:
         raise InputError(
-            f"precision must be a number above 0, such as 0.001, not {shown(value)}.", "precision"
+            later(
+                "precision must be a number above 0, such as 0.001, not {value}.",
+                value=shown(value),
+            ),
+            "precision",
         )
     return precision
 

@@ -15,7 +15,7 @@ from sim.core.experiments.options import Options
 from sim.core.experiments.outline import Outline, take, take_outline
 from sim.core.experiments.sweep import Cell, grid
 from sim.core.files.text import read_text
-from sim.core.language import names
+from sim.core.language import later, names, placed, relayed
 
 _OPTIONS = [option.name for option in fields(Options)]
 
@@ -35,7 +35,9 @@ class Study:
     def override(self, values: Mapping[str, Any], sweep: Mapping[str, Any] | None) -> "Study":
         """This study with a caller's keys in place of its own, swept or not."""
         if not isinstance(sweep, Mapping | None):
-            raise InputError('sweep must be a dictionary, such as {"level": [11, 15]}.', "sweep")
+            raise InputError(
+                later('sweep must be a dictionary, such as {{"level": [11, 15]}}.'), "sweep"
+            )
         values, sweep = keys.flatten(self.base, values), keys.flatten(self.base, sweep or {})
         return replace(
             self,
@@ -64,7 +66,10 @@ def open_study(subject: Subject) -> Study:
         return Study(subject)
     if not isinstance(subject, str | os.PathLike):
         raise InputError(
-            f"expected an experiment such as sim.Survival(), or a study file, not {shown(subject)}."
+            later(
+                "expected an experiment such as sim.Survival(), or a study file, not {subject}.",
+                subject=shown(subject),
+            )
         )
     text = os.fspath(subject)
     if names.find(text, catalogue.entries()) or not (re.search(r"[./\\]", text) or _exists(text)):
@@ -84,15 +89,23 @@ def _misplaced(base: Experiment, error: InputError) -> InputError:
     """A line added at the end of a file falls into the last section, whatever it names."""
     section, _, name = (error.key or "").rpartition(".")
     if names.fold(name) in Outline._fields:
-        return InputError(f"move {name} above the first [section].", error.key)
+        return InputError(later("move {name} above the first [section].", name=name), error.key)
     if names.fold(name) in _OPTIONS:
-        return InputError(f"{name} is an option; move it under [options].", error.key)
+        return InputError(
+            later("{name} is an option; move it under [options].", name=name), error.key
+        )
     if section and names.find(name, type(base).model_fields):
         try:
             keys.locate(base, f"{section}.{name}")
         except InputError:
-            fix = f"If you meant {name}, move it above the first [section]."
-            return InputError(f"{error} {fix}", error.key)
+            return InputError(
+                later(
+                    "{cause} If you meant {name}, move it above the first [section].",
+                    cause=error,
+                    name=name,
+                ),
+                error.key,
+            )
     return error
 
 
@@ -109,22 +122,28 @@ class _File:
         lines = self.text.rstrip("\n").split("\n")
         place = re.search(r" \(at (?:line (\d+).*|end of document)\)", str(error))
         number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
-        cause = str(error)[: place.start()].lower() if place else "a value is too long or too deep"
-        fix = 'Write key = value, with text in "straight quotes" and a point for decimals.'
+        cause = later("a value is too long or too deep")
+        if place:  # tomllib gives no code for a fault, so French only says what kind it is
+            cause = relayed(str(error)[: place.start()].lower(), later("a syntax error"))
+        fix = later('Write key = value, with text in "straight quotes" and a point for decimals.')
         if "overwrite" in cause or "twice" in cause:
-            cause, fix = "a key is given twice", "Keep one."
-        return InputError(
-            f"{self.path}, line {number}: {cause} in {shown(lines[number - 1])}. {fix}"
-        )
+            cause, fix = later("a key is given twice"), later("Keep one.")
+        text = shown(lines[number - 1])
+        fault = later("{cause} in {text}. {fix}", cause=cause, text=text, fix=fix)
+        return InputError(placed(self.path, fault, number))
 
     def study(self) -> Study:
         content = dict(self.content)
         name, sweep, options = (take(content, s) for s in ("experiment", "sweep", "options"))
         if not isinstance(name, str):
-            raise InputError('name the experiment first, as in experiment = "march".', "experiment")
+            raise InputError(
+                later('name the experiment first, as in experiment = "march".'), "experiment"
+            )
         for title, table in (("sweep", sweep), ("options", options)):
             if not isinstance(table, dict | None):
-                raise InputError(f"{title} must be a section: write [{title}].", title)
+                raise InputError(
+                    later("{title} must be a section: write [{title}].", title=title), title
+                )
         base = catalogue.load(name)()
         outline = take_outline(content)
         values, swept = self.set_and_swept(base, content, sweep or {}, "sweep")
@@ -137,10 +156,12 @@ class _File:
         values, swept = self._keys(base, content), self._keys(base, sweep)
         for key, value in values.items():
             if key in swept:
-                raise InputError(f"{key} is both set and swept; keep one.", key)
+                raise InputError(later("{key} is both set and swept; keep one.", key=key), key)
             found = keys.find_key(base, key)
             if found.numeric and (isinstance(value, list) or ".." in str(value)):
-                raise InputError(f"{key} has several values; move it under [{to}].", key)
+                raise InputError(
+                    later("{key} has several values; move it under [{to}].", key=key, to=to), key
+                )
         return values, swept
 
     @staticmethod
@@ -148,9 +169,17 @@ class _File:
         given = {name: take(table, name) for name in _OPTIONS}
         for typed in table:
             if names.find(typed, [*type(base).model_fields, *Outline._fields]):
-                raise InputError(f"{typed} is a key; move it above the first [section].", typed)
+                raise InputError(
+                    later("{typed} is a key; move it above the first [section].", typed=typed),
+                    typed,
+                )
             guess = names.nearest(typed, _OPTIONS)
-            raise InputError(f"unknown option {shown(typed)}; did you mean {guess}?", typed)
+            raise InputError(
+                later(
+                    "unknown option {typed}; did you mean {guess}?", typed=shown(typed), guess=guess
+                ),
+                typed,
+            )
         return Options.read(**given)
 
     def _keys(self, base: Experiment, table: Mapping[str, Any]) -> dict[str, Any]:
@@ -173,7 +202,7 @@ class _File:
     def blame(self, error: InputError) -> InputError:
         """The same error, placed at the line that gives its key."""
         line = self._line(error.key) if error.key else None
-        return InputError(f"{self.path}{f', line {line}' if line else ''}: {error}", error.key)
+        return InputError(placed(self.path, error, line), error.key)
 
     def _line(self, key: str) -> int | None:
         # tomllib keeps no positions, so find the line whose name shares most with the key.

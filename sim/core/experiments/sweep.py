@@ -13,6 +13,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
+from sim.core.language import later
 
 MAX_CELLS = 100_000
 
@@ -38,22 +39,24 @@ def is_sweep(key: Key, text: str) -> bool:
 
 
 def _refusal(key: Key, text: str, why: str) -> InputError:
-    return InputError(f"{key.name}={text[:60]}: {why}.", key.name)
+    return InputError(later("{given}: {why}.", given=f"{key.name}={text[:60]}", why=why), key.name)
 
 
 def read_range(key: Key, text: str) -> tuple[Decimal, Decimal, Decimal | None]:
     """The ends of LOW..HIGH:STEP, and its step if it gives one."""
     refuse = partial(_refusal, key, text)
     if not key.numeric:
-        raise refuse("only numbers take a range; list the values with commas")
+        raise refuse(later("only numbers take a range; list the values with commas"))
     match = _RANGE.fullmatch(text)
     if not match or "..." in text:
-        raise refuse("write a range as LOW..HIGH or LOW..HIGH:STEP, with a point for decimals")
+        raise refuse(
+            later("write a range as LOW..HIGH or LOW..HIGH:STEP, with a point for decimals")
+        )
     low, high, step = (Decimal(part) for part in match.groups("1"))
     if low > high:
-        raise refuse(f"the range is reversed; write {high}..{low}")
+        raise refuse(later("the range is reversed; write {high}..{low}", high=high, low=low))
     if step <= 0:
-        raise refuse("the step must be above 0")
+        raise refuse(later("the step must be above 0"))
     return low, high, step if match[3] else None
 
 
@@ -61,8 +64,12 @@ def _range(key: Key, text: str) -> _Axis:
     low, high, given = read_range(key, text)
     step = given or Decimal(1)
     if low < high < low + step and not given:
-        fix = f"give one, as in {text}:{(high - low) / 4}"
-        raise _refusal(key, text, f"the default step of 1 is too long; {fix}")
+        example = f"{text}:{(high - low) / 4}"
+        raise _refusal(
+            key,
+            text,
+            later("the default step of 1 is too long; give one, as in {example}", example=example),
+        )
     size = int((high - low) / step) + 1
     numbers = (low + step * index for index in range(size))
     return _Axis(size, (int(n) if n == int(n) else float(n) for n in numbers))
@@ -91,7 +98,9 @@ def _with_comma_hint(
     """A table typed with commas between its rows was cut into one cell per row."""
     cut = error.key and isinstance(sweep.get(error.key), str)
     if cut and get_origin(keys.find_key(experiment, error.key or "").kind) is tuple:
-        return InputError(f"{error} Commas sweep a key, so put ; between rows.", error.key)
+        return InputError(
+            later("{cause} Commas sweep a key, so put ; between rows.", cause=error), error.key
+        )
     return error
 
 
@@ -118,11 +127,17 @@ def grid(
     axes = {name: _axis(found[name], values) for name, values in flat.items()}
     for name, axis in axes.items():
         if not axis.size:
-            raise InputError(f"{name} is swept over no values; give at least one.", name)
+            raise InputError(
+                later("{name} is swept over no values; give at least one.", name=name), name
+            )
     if math.prod(axis.size for axis in axes.values()) > MAX_CELLS:
         raise InputError(
-            f"the sweep of {', '.join(axes)} has more than the limit of {MAX_CELLS:,} cells; "
-            "take a longer step or fewer keys.",
+            later(
+                "the sweep of {choices} has more than the limit of {most:,} cells; take a longer "
+                "step or fewer keys.",
+                choices=", ".join(axes),
+                most=MAX_CELLS,
+            ),
             next(iter(axes)),
         )
     cells: list[Cell] = []
@@ -136,7 +151,9 @@ def grid(
         swept = {name: keys.value_of(variant, name) for name in axes}
         if repr(swept) in seen and not repeats:
             said = " ".join(f"{name}={shown(value)}" for name, value in swept.items())
-            raise InputError(f"the sweep gives {said} twice; keep one.", next(iter(axes)))
+            raise InputError(
+                later("the sweep gives {said} twice; keep one.", said=said), next(iter(axes))
+            )
         seen.add(repr(swept))
         cells.append(Cell(swept, variant))
     return cells

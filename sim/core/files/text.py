@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from sim.core.errors import InputError
 from sim.core.language import later
+from sim.core.language.foreign import system_cause
 
 MAX_BYTES = 20_000_000
 MAX_TEXT_BYTES = 1_000_000  # a study or a map
@@ -83,10 +84,6 @@ def until_edited(read: Callable[[Path], T]) -> Callable[[Path], T]:
     return reader
 
 
-def _cause(error: Exception) -> str:
-    return getattr(error, "strerror", None) or later("bad name")
-
-
 def unwritable(path: Path, error: Exception) -> InputError:
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
         said = later("{file}: cannot be written, as the disk is full; make room.", file=path)
@@ -94,7 +91,7 @@ def unwritable(path: Path, error: Exception) -> InputError:
         said = later(
             "{file}: cannot be written ({cause}); choose another place.",
             file=path,
-            cause=_cause(error),
+            cause=system_cause(error),
         )
     return InputError(said, "out")
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from sim.core.language import later
+
 
 def outside_numbers(function: Callable[..., Any]) -> dict[str, Any]:
     """numba freezes these, and a notebook may change one between two runs."""
@@ -23,4 +25,7 @@ def complaint(error: Exception, given: str) -> str:
     line = re.search(r'File ".*", line (\d+)', text)
     said = [part for part in text.splitlines() if part.strip() and not part.startswith("Failed in")]
     cause = re.sub(r"(?: of type| in) \w*\(?Record\(.*", f" in {given}", said[0] if said else "")
-    return f"{f', line {line[1]}' if line else ''}, cannot be compiled: {cause[:200].rstrip('.:')}."
+    place = later(", line {line}", line=line[1]) if line else ""
+    return later(
+        "{place}, cannot be compiled: {cause}.", place=place, cause=cause[:200].rstrip(".:")
+    )

@@ -9,10 +9,11 @@ import string
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import reduce
 from numbers import Real
 from typing import Any, Self, SupportsFloat
 
-from sim.core.errors import InputError, shown
+from sim.core.errors import HUGE, InputError, Shown, reason, shown
 from sim.core.language import catalogues, grammar
 from sim.core.language.catalogues import catalogue as catalogue
 
@@ -30,7 +31,9 @@ def read(lang: object, source: str = "lang") -> str:
     """The language that a user named: "en" or "fr". A locale such as fr_BE.UTF-8 names one too."""
     first = re.split(r"[-_.]", lang.strip().lower())[0] if isinstance(lang, str) else ""
     if first not in _SPELLINGS:
-        raise InputError(f"{source} must be en or fr, not {shown(lang)}.", "lang")
+        raise InputError(
+            later("{source} must be en or fr, not {lang}.", source=source, lang=shown(lang)), "lang"
+        )
     return _SPELLINGS[first]
 
 
@@ -49,6 +52,9 @@ def speaking(lang: object) -> Iterator[None]:
     token = _chosen.set(_chosen.get() if lang is None else read(lang))
     try:
         yield
+    except InputError as error:
+        error.keep_language(overrule=_chosen.get() is not None)
+        raise
     finally:
         _chosen.reset(token)
 
@@ -85,17 +91,47 @@ def fill(text: str, values: Mapping[str, Any]) -> str:
 
 
 class Phrase(str):
-    """English text, as JSON needs it, that `translated` can still say in French."""
+    """English text, as JSON and programs need it, that can still be said in French."""
 
-    english: str
+    english = ""  # its template, unless it is fixed text
     values: Mapping[str, Any]
+
+    @property
+    def said(self) -> str:
+        try:
+            return translated(self)
+        except InputError:  # the language itself is what is wrong
+            return str(self)
 
 
 def later(english: str, /, **values: Any) -> str:
-    """As `say`, for a warning or a constant, which is made before its language is known."""
+    """As `say`, for an error, a warning or a constant: it is made before its language is known.
+
+    A value may be another such phrase, or an exception, which stands for its message.
+    """
+    values = {k: reason(v) if isinstance(v, BaseException) else v for k, v in values.items()}
     with speaking("en"):
         phrase = Phrase(say(english, **values))
     phrase.english, phrase.values = english, values
+    return phrase
+
+
+def fixed(text: str) -> str:
+    """As `later`, for text with no placeholders that is not a literal, such as a key's meaning."""
+    return text if isinstance(text, Phrase) else Phrase(text)
+
+
+def placed(place: object, cause: object, line: int | None = None) -> str:
+    """A cause after the file or key where it lies: "study.toml, line 3: ..."."""
+    if line:
+        place = later("{file}, line {line}", file=place, line=line)
+    return later("{place}: {cause}", place=place, cause=cause)
+
+
+def relayed(english: str, said: str) -> str:
+    """A phrase whose English comes from elsewhere, such as a library. French has `said` instead."""
+    phrase = Phrase(english)
+    phrase.english, phrase.values = "{said}", {"said": said}
     return phrase
 
 
@@ -103,9 +139,9 @@ def translated(text: str) -> str:
     """What `later` made, or fixed text such as a key's meaning, in the current language."""
     if not french():
         return str(text)
-    if isinstance(text, Phrase):
+    if isinstance(text, Phrase) and text.english:
         return say(text.english, **text.values)
-    return grammar.typeset(catalogue()[text]) if text in catalogue() else text
+    return grammar.typeset(catalogue()[text]) if text in catalogue() else str(text)
 
 
 class Name(str):
@@ -163,6 +199,20 @@ def listed(items: Iterable[object], either: bool = False) -> str:
     return say("{others} or {last}", **ends) if either else say("{others} and {last}", **ends)
 
 
+def either(items: Iterable[object]) -> str:
+    """As `later`, for "a or b or c"."""
+    words = map(str, items)
+    return reduce(lambda others, last: later("{others} or {last}", others=others, last=last), words)
+
+
+def both(items: Iterable[object]) -> str:
+    """As `later`, for "a and b and c"."""
+    words = map(str, items)
+    return reduce(
+        lambda others, last: later("{others} and {last}", others=others, last=last), words
+    )
+
+
 def capital(text: str) -> str:
     """With its first letter in upper case, and the others as they are."""
     return text[:1].upper() + text[1:]
@@ -176,6 +226,10 @@ class _Filler(string.Formatter):
             return grammar.inflected(value, spec)
         if isinstance(value, list | tuple):
             return listed(self.format_field(item, spec) for item in value)
+        if isinstance(value, BaseException):
+            return self.format_field(reason(value), spec)
+        if isinstance(value, Shown) and french():
+            return say("a huge number") if value == HUGE else grammar.quoted(value)
         if isinstance(value, str):
             said = translated(value) if isinstance(value, Phrase) else value
             return grammar.inflected(grammar.Noun(said), spec)

@@ -49,6 +49,13 @@ def inflected(word: Noun, form: str) -> str:
     return said[:1].upper() + said[1:] if form[0].isupper() else said
 
 
+def quoted(written: str) -> str:
+    """Text that Python wrote between quotes, perhaps cut short, between guillemets instead."""
+    if written[:1] not in ("'", '"'):
+        return written
+    return f"«{FIXED}{written[1:].removesuffix(written[0])}{FIXED}»"
+
+
 def digits(english: str) -> str:
     return english.translate(_DIGITS)
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 from pydantic_core import core_schema
 
 from sim.core.errors import shown
-from sim.core.language import catalogues
+from sim.core.language import catalogues, later, relayed
 
 
 @lru_cache(maxsize=4096)
@@ -38,12 +38,23 @@ def nearest(text: str, ids: Collection[str]) -> str:
     return spellings[difflib.get_close_matches(fold(text[:200]), spellings, n=1, cutoff=0)[0]]
 
 
+def offered(id_: str) -> str:
+    """An id that a message suggests. In French its name follows: "polar_worm (ver polaire)"."""
+    french = next(iter(catalogues.typed_names(id_)), id_)
+    return id_ if fold(french) == fold(id_) else relayed(id_, f"{id_} ({french})")
+
+
 def resolve(text: object, ids: Collection[str]) -> str:
     """The id that `text` spells, or a ValueError that offers the nearest one."""
     found = find(text, ids) if isinstance(text, str) else None
     if found is None:
-        guess = f"; did you mean {nearest(text, ids)}?" if isinstance(text, str) else "."
-        raise ValueError(f"{shown(text)} is unknown{guess} Choose from {', '.join(ids)}.")
+        values = {"text": shown(text), "choices": ", ".join(ids)}
+        if not isinstance(text, str):
+            raise ValueError(later("{text} is unknown. Choose from {choices}.", **values))
+        values["guess"] = offered(nearest(text, ids))
+        raise ValueError(
+            later("{text} is unknown; did you mean {guess}? Choose from {choices}.", **values)
+        )
     return found
 
 

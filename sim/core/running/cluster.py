@@ -19,6 +19,7 @@ from itertools import zip_longest
 from typing import Any
 
 from sim.core.errors import InputError, shown
+from sim.core.language import later
 from sim.core.running import threads
 from sim.core.running.ledger import Ledger, Span
 from sim.core.running.work import TICK_SECONDS, Recipe
@@ -53,9 +54,15 @@ def _on_a_worker() -> Callable[[str, bytes | None], bytes | str | None]:
 
 
 def _mismatch(worker: str, has: str) -> InputError:
+    has = later("no working sim") if has == "no working sim" else has  # said by a worker with none
     return InputError(
-        f"{worker} has {has}, and this machine has sim {engine_version()}; install the same on "
-        "every worker, and start them again.",
+        later(
+            "{worker} has {has}, and this machine has sim {engine_version}; install the same on "
+            "every worker, and start them again.",
+            worker=worker,
+            has=has,
+            engine_version=engine_version(),
+        ),
         "scheduler",
     )
 
@@ -74,16 +81,22 @@ class Cluster:
             self._client.wait_for_workers(1, FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise InputError(
-                f"the scheduler at {self.address} has no worker; start one with "
-                f"`dask worker {self.address}`.",
+                later(
+                    "the scheduler at {address} has no worker; start one with `dask worker "
+                    "{address}`.",
+                    address=self.address,
+                ),
                 "scheduler",
             ) from None
         said = self._client.run(_on_a_worker(), engine_version(), None, on_error="return")
         for worker, has in said.items():
             if isinstance(has, str):
-                raise _mismatch(f"the worker at {worker}", has)
+                raise _mismatch(later("the worker at {worker}", worker=worker), has)
             if isinstance(has, Exception) and not isinstance(has, OSError):  # not just a lost one
-                raise _mismatch(f"the worker at {worker}", "another version of Python or Dask")
+                raise _mismatch(
+                    later("the worker at {worker}", worker=worker),
+                    later("another version of Python or Dask"),
+                )
 
     def play(
         self,
@@ -144,16 +157,21 @@ class Cluster:
             if self._deaths < _MOST_DEATHS:
                 return None
             raise InputError(
-                "the workers keep dying; see their logs, and their --memory-limit.", "scheduler"
+                later("the workers keep dying; see their logs, and their --memory-limit."),
+                "scheduler",
             ) from None
         except ImportError as error:
             raise InputError(
-                f"a worker lacks {error.name}, which your code uses; install it there.", "scheduler"
+                later(
+                    "a worker lacks {cause}, which your code uses; install it there.",
+                    cause=error.name,
+                ),
+                "scheduler",
             ) from None
         finally:
             task.release()
         if isinstance(answer, str):
-            raise _mismatch("a worker that has just joined", answer)
+            raise _mismatch(later("a worker that has just joined"), answer)
         self._deaths = 0
         return answer
 
@@ -194,8 +212,11 @@ class Cluster:
             yield
         except (CommClosedError, ConnectionError, CancelledError, ClosedClientError):
             raise InputError(
-                f"the scheduler at {self.address} was lost; start it again. With --out, the same "
-                "command then goes on from where it stopped.",
+                later(
+                    "the scheduler at {address} was lost; start it again. With --out, the same "
+                    "command then goes on from where it stopped.",
+                    address=self.address,
+                ),
                 "scheduler",
             ) from None
 
@@ -205,7 +226,9 @@ def _client_class() -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            '--scheduler needs the dask extra; in a clone of sim, run: pip install ".[dask]"',
+            later(
+                '--scheduler needs the dask extra; in a clone of sim, run: pip install ".[dask]"'
+            ),
             "scheduler",
         ) from None
     return Client
@@ -229,7 +252,10 @@ def _dialled(address: str) -> Iterator[Any]:
     match = _ADDRESS.fullmatch(address)
     if not match or int(match[3]) > 65535:
         raise InputError(
-            f"scheduler must be an address such as tcp://10.0.0.5:8786, not {shown(address)}.",
+            later(
+                "scheduler must be an address such as tcp://10.0.0.5:8786, not {address}.",
+                address=shown(address),
+            ),
             "scheduler",
         )
     kind = _client_class()
@@ -238,8 +264,11 @@ def _dialled(address: str) -> Iterator[Any]:
             client = kind(address.rstrip("/"), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
             raise InputError(
-                f"no Dask scheduler answers at {address}; start one with `dask scheduler`, and "
-                "give the address that it prints.",
+                later(
+                    "no Dask scheduler answers at {address}; start one with `dask scheduler`, and "
+                    "give the address that it prints.",
+                    address=address,
+                ),
                 "scheduler",
             ) from None
         try:
@@ -258,11 +287,14 @@ def connected(scheduler: Any) -> Iterator[Cluster]:
         return
     if not isinstance(scheduler, _client_class()) or scheduler.asynchronous:
         raise InputError(
-            f"scheduler must be an address or a blocking Client, not {shown(scheduler)}.",
+            later(
+                "scheduler must be an address or a blocking Client, not {scheduler}.",
+                scheduler=shown(scheduler),
+            ),
             "scheduler",
         )
     if scheduler.status != "running":
-        raise InputError("the Client is closed; make a new one.", "scheduler")
+        raise InputError(later("the Client is closed; make a new one."), "scheduler")
     cluster = Cluster(scheduler)
     cluster.inspect()
     yield cluster

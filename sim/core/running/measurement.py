@@ -135,7 +135,9 @@ def _every_combination(experiment: Experiment) -> Tally:
     tally = TrialRunner(experiment, 0).exact_tally()
     if tally is None:
         name = experiment.name
-        raise InputError(f"{name} has too many outcomes for exact odds; sample it with run.")
+        raise InputError(
+            later("{name} has too many outcomes for exact odds; sample it with run.", name=name)
+        )
     return tally
 
 

@@ -11,9 +11,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sim.core.errors import InputError
+from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Plan
 from sim.core.files.text import unwritable
+from sim.core.language import later
+from sim.core.language.foreign import system_cause
 from sim.core.running.tally import Tally
 from sim.core.running.work import Recipe
 from sim.core.store import layout, manifest, parquet
@@ -102,14 +104,20 @@ def _writing(folder: Path) -> Iterator[None]:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise unwritable(folder, error) from None
         raise InputError(
-            f"{folder}: the disk is full ({error.strerror}). What was stored is safe; make room, "
-            "and the same command goes on from there.",
+            later(
+                "{folder}: the disk is full ({cause}). What was stored is safe; make room, and "
+                "the same command goes on from there.",
+                folder=folder,
+                cause=system_cause(error),
+            ),
             "out",
         ) from None
 
 
 def _refusal(folder: Path, holds: str) -> InputError:
-    return InputError(f"{folder} holds {holds}; choose another --out.", "out")
+    return InputError(
+        later("{folder} holds {holds}; choose another --out.", folder=folder, holds=holds), "out"
+    )
 
 
 def _found(folder: Path) -> dict[str, Any] | None:
@@ -119,7 +127,10 @@ def _found(folder: Path) -> dict[str, Any] | None:
     if stored and os.path.lexists(answer := folder / layout.ANSWER):
         foreign = [] if layout.read_document(answer) else [answer.name]
     if foreign:
-        raise _refusal(folder, f"files that sim did not write, such as {foreign[0]!r}")
+        raise _refusal(
+            folder,
+            later("files that sim did not write, such as {foreign}", foreign=shown(foreign[0])),
+        )
     return stored
 
 
@@ -128,22 +139,34 @@ def _resumed(folder: Path, stored: Mapping[str, Any], asked: Mapping[str, Any], 
     if differs := manifest.difference(stored, asked):
         raise _refusal(folder, differs)
     if "seed" in plan.given and plan.seed != stored["seed"]:
-        raise _refusal(folder, f"trials of seed {stored['seed']}, not {plan.seed}")
+        raise _refusal(
+            folder,
+            later("trials of seed {seed}, not {other}", seed=stored["seed"], other=plan.seed),
+        )
     if not plan.given & {"trials", "precision"}:
         plan = replace(plan, trials=stored["trials"], precision=stored["precision"])
     # A cell may have passed the stage at which a wider precision would have stopped it.
     if plan.precision and plan.precision > (stored["precision"] or 0):
         was = (
-            f"of precision {stored['precision']:g}" if stored["precision"] else "with no precision"
+            later("of precision {precision}", precision=format(stored["precision"], "g"))
+            if stored["precision"]
+            else later("with no precision")
         )
-        raise _refusal(folder, f"a run {was}, which --precision {plan.precision:g} cannot extend")
+        raise _refusal(
+            folder,
+            later(
+                "a run {was}, which --precision {precision} cannot extend",
+                was=was,
+                precision=format(plan.precision, "g"),
+            ),
+        )
     return replace(plan, seed=stored["seed"])
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     if os.path.lexists(folder) and not folder.is_dir():
-        raise InputError(f"{folder} is a file; give --out a folder.", "out")
+        raise InputError(later("{folder} is a file; give --out a folder.", folder=folder), "out")
     # The system lets go of this lock when its process dies, so a crash leaves none to remove.
     lock = FileLock(folder / layout.LOCK, blocking=False)
     with _writing(folder):
@@ -154,7 +177,11 @@ def _locked(folder: Path) -> Iterator[None]:
             lock.acquire()
         except Timeout:
             raise InputError(
-                f"another sim is writing to {folder}; wait for it, or choose another --out.", "out"
+                later(
+                    "another sim is writing to {folder}; wait for it, or choose another --out.",
+                    folder=folder,
+                ),
+                "out",
             ) from None
     try:
         yield
@@ -179,8 +206,12 @@ def opened(folder: Path, asked: Mapping[str, Any], plan: Plan) -> Iterator[Plan]
         journal = Journal(folder, owner)
         if fewer and journal.most_trials() > plan.trials:
             raise InputError(
-                f"{folder} already holds {journal.most_trials():,} trials of a cell; ask for as "
-                "many or more, or see them with `sim show`.",
+                later(
+                    "{folder} already holds {most:,} trials of a cell; ask for as many or more, "
+                    "or see them with `sim show`.",
+                    folder=folder,
+                    most=journal.most_trials(),
+                ),
                 "trials",
             )
         if changed:

@@ -10,6 +10,8 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.files import seals
+from sim.core.language import later
+from sim.core.language.foreign import system_cause
 
 FORMAT = 1
 
@@ -74,7 +76,9 @@ def read_document(path: Path) -> dict[str, Any] | None:
     try:
         content = path.read_bytes() if path.is_file() else b""
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).", "out") from None
+        raise InputError(
+            later("{path}: cannot be read ({cause}).", path=path, cause=system_cause(error)), "out"
+        ) from None
     try:
         document = seals.stored_document(content)
     except ValueError:
@@ -85,8 +89,13 @@ def read_document(path: Path) -> dict[str, Any] | None:
         raise damaged(path)
     if document["format"] > FORMAT:
         raise InputError(
-            f"{path.parent} is in format {document['format']}, and this sim reads up to format "
-            f"{FORMAT}; upgrade sim.",
+            later(
+                "{parent} is in format {format}, and this sim reads up to format {other}; upgrade "
+                "sim.",
+                parent=path.parent,
+                format=document["format"],
+                other=FORMAT,
+            ),
             "out",
         )
     return document
@@ -94,6 +103,9 @@ def read_document(path: Path) -> dict[str, Any] | None:
 
 def damaged(path: Path) -> InputError:
     return InputError(
-        f"{path} is damaged or was edited; restore it, or run again into another folder.",
+        later(
+            "{path} is damaged or was edited; restore it, or run again into another folder.",
+            path=path,
+        ),
         "out",
     )

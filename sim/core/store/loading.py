@@ -11,6 +11,7 @@ from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.options import Plan
 from sim.core.experiments.provenance import Shelved, changed_keys, headline, provenance
 from sim.core.experiments.sweep import Cell
+from sim.core.language import later
 from sim.core.running.measurement import Measurement, so_far
 from sim.core.running.tally import Tally
 from sim.core.store import layout, parquet
@@ -26,10 +27,17 @@ class Kept(NamedTuple):
 
 
 def load(folder: Path) -> Measurement | Kept:
-    stored = layout.read_document(folder / layout.MANIFEST) if os.path.isdir(folder) else None  # noqa: PTH112 (never raises)
+    is_folder = os.path.isdir(folder)  # noqa: PTH112 (never raises)
+    stored = layout.read_document(folder / layout.MANIFEST) if is_folder else None
     if stored is None:
-        cause = "holds no stored result" if os.path.isdir(folder) else "is not a folder"  # noqa: PTH112 (never raises)
-        raise InputError(f"{folder} {cause}; give one that `sim run ... --out` wrote.")
+        cause = later("holds no stored result") if is_folder else later("is not a folder")
+        raise InputError(
+            later(
+                "{folder} {cause}; give one that `sim run ... --out` wrote.",
+                folder=folder,
+                cause=cause,
+            )
+        )
     try:
         if stored["verb"] in ("run", "exact"):
             return _measurement(folder, stored)
@@ -42,8 +50,12 @@ def _kept(folder: Path, stored: Mapping[str, Any]) -> Kept:
     answer = layout.read_document(folder / layout.ANSWER)
     if answer is None:
         raise InputError(
-            f"{folder} holds a `sim {stored['verb']}` that has not finished; the same command goes "
-            "on from there."
+            later(
+                "{folder} holds a `sim {verb}` that has not finished; the same command goes on "
+                "from there.",
+                folder=folder,
+                verb=stored["verb"],
+            )
         )
     rates = (m["name"] for metrics in stored["metrics"] for m in metrics if m["rate"])
     return Kept(stored["verb"], dict(answer["document"]), dict(answer["texts"]), frozenset(rates))
@@ -82,7 +94,10 @@ def _measurement(folder: Path, stored: Mapping[str, Any]) -> Measurement:
     found = so_far(cells, [kept.get(n) for n in range(len(cells))], None if exact else plan)
     if found is None:
         raise InputError(
-            f"{folder} holds no trial yet; the command that made it goes on from there."
+            later(
+                "{folder} holds no trial yet; the command that made it goes on from there.",
+                folder=folder,
+            )
         )
     # A manifest that lacks a part is refused now, and not halfway through a table.
     headline(experiments[0])

@@ -15,6 +15,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.file_keys import Loaded
 from sim.core.experiments.provenance import changed_keys, headline, provenance
 from sim.core.experiments.sweep import Cell
+from sim.core.language import later
 from sim.core.store.digests import as_json, digest, of_a_function
 from sim.core.version import engine_version
 
@@ -64,27 +65,38 @@ def describe(verb: str, cells: Sequence[Cell], arguments: Mapping[str, Any]) -> 
 def difference(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str | None:
     """The first way in which a stored result answers another question, to follow "it holds"."""
     if (stored["verb"], stored["experiment"]) != (asked["verb"], asked["experiment"]):
-        return f"the result of `sim {stored['verb']} {stored['experiment']}`"
+        return later(
+            "the result of `sim {verb} {experiment}`",
+            verb=stored["verb"],
+            experiment=stored["experiment"],
+        )
     if any(stored[name] != asked[name] for name in ("version", "engine")):
-        return (
-            f"trials of another engine (sim {stored['engine']}; this is {asked['engine']}), which "
-            "`sim show` still opens"
+        return later(
+            "trials of another engine (sim {engine}; this is {other}), which `sim show` "
+            "still opens",
+            engine=stored["engine"],
+            other=asked["engine"],
         )
     there, here = ({**m["settings"], **m["sweep"], **m["arguments"]} for m in (stored, asked))
     for name in {**there, **here}:
         if there.get(name) != here.get(name):
             if (drawn := _drawn_in(here.get(name))) and drawn == _drawn_in(there.get(name)):
-                return f"trials played before {drawn} was edited"
-            return (
-                f"other settings ({name} is {shown(there.get(name))}, not {shown(here.get(name))})"
+                return later("trials played before {drawn} was edited", drawn=drawn)
+            return later(
+                "other settings ({name} is {get}, not {other})",
+                name=name,
+                get=shown(there.get(name)),
+                other=shown(here.get(name)),
             )
     for name in asked["inputs"]:
         if stored["inputs"].get(name) != asked["inputs"][name]:
-            return f"trials played before {name} was edited"
+            return later("trials played before {name} was edited", name=name)
     if stored["code"] != asked["code"]:
-        return "trials played before your Python function was edited"
+        return later("trials played before your Python function was edited")
     same = list(stored["sweep"]) == list(asked["sweep"])
-    return None if same and all(stored[n] == asked[n] for n in _QUESTION) else "another sweep"
+    return (
+        None if same and all(stored[n] == asked[n] for n in _QUESTION) else later("another sweep")
+    )
 
 
 def _drawn_in(value: Any) -> str | None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.core.errors import InputError
+from sim.core.language import later
 from sim.core.running.tally import Histogram, Tally
 from sim.core.store import layout
 
@@ -82,12 +83,19 @@ def _read(path: Path, owner: str) -> pa.Table:
     try:
         file = pq.ParquetFile(pa.BufferReader(path.read_bytes()), page_checksum_verification=True)
         if (file.schema_arrow.metadata or {}).get(_OWNER) != owner.encode():
-            raise InputError(f"{path} belongs to another result; move it out of the folder.", "out")
+            raise InputError(
+                later("{path} belongs to another result; move it out of the folder.", path=path),
+                "out",
+            )
         return file.read(use_threads=False).cast(_SCHEMA)
     except (FileNotFoundError, InputError):
         raise
     except (pa.ArrowException, OSError, ValueError):
         raise InputError(
-            f"{path} is damaged; delete it, and the command that made it plays its trials again.",
+            later(
+                "{path} is damaged; delete it, and the command that made it plays its trials "
+                "again.",
+                path=path,
+            ),
             "out",
         ) from None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from sim.core.errors import InputError
 from sim.core.experiments.file_keys import Loaded
+from sim.core.language import later
 from sim.games.magamance.ids import (
     MAX_GUNS,
     MAX_MODELS,
@@ -77,7 +78,7 @@ def weapons_of(settings: Armoury, profile: str) -> dict[int, tuple[str, Weapon]]
     key, carried = f"profiles.{profile}.weapons", settings.profiles[profile].weapons
     names = [known(name, settings.weapons, key) for name in carried]
     if sum(settings.weapons[name].type != Fire.MELEE for name in names) > MAX_GUNS:
-        raise InputError(f"the limit is {MAX_GUNS} guns on one model.", key)
+        raise InputError(later("the limit is {most} guns on one model.", most=MAX_GUNS), key)
     return {slot: (name, settings.weapons[name]) for slot, name in enumerate(names)}
 
 
@@ -105,7 +106,9 @@ def _read(settings: BattleSettings, army: str) -> list[Listed]:
     for name, entry in entries.items():
         key, lines = f"armies.{army}.units.{name}", [read_models(line) for line in entry.models]
         if not 0 < sum(count for count, _ in lines) <= MAX_UNIT_MODELS:
-            raise InputError(f"a unit has 1 to {MAX_UNIT_MODELS} models.", f"{key}.models")
+            raise InputError(
+                later("a unit has 1 to {most} models.", most=MAX_UNIT_MODELS), f"{key}.models"
+            )
         models = [
             m
             for count, typed in lines
@@ -113,7 +116,7 @@ def _read(settings: BattleSettings, army: str) -> list[Listed]:
         ]
         profiles = [settings.profiles[model] for model in models]
         if len({profile.type >= Kind.WALKER for profile in profiles}) > 1:
-            raise InputError("give vehicles a unit of their own.", f"{key}.models")
+            raise InputError(later("give vehicles a unit of their own."), f"{key}.models")
         others = ["none", *(other for other in entries if other != name)]
         joins, carries = (
             known(getattr(entry, link), others, f"{key}.{link}") for link in ("joins", "carries")
@@ -131,7 +134,8 @@ def _check_links(settings: BattleSettings, army: str, units: dict[str, Listed]) 
             shared = sum(other.joins == host.name for other in units.values()) > 1
             if shared or host.joins != "none" or max(host.kind, unit.kind) >= Kind.WALKER:
                 raise InputError(
-                    "a unit takes one character, and neither may be a vehicle.", f"{key}.joins"
+                    later("a unit takes one character, and neither may be a vehicle."),
+                    f"{key}.joins",
                 )
         if cargo := units.get(unit.carries):
             aboard = sum(len(u.models) for u in units.values() if cargo.name in (u.name, u.joins))
@@ -144,11 +148,15 @@ def _check_links(settings: BattleSettings, army: str, units: dict[str, Listed]) 
                 or len(unit.models) > 1
             ):
                 raise InputError(
-                    "a transport is one vehicle, with a unit on foot of its own.", f"{key}.carries"
+                    later("a transport is one vehicle, with a unit on foot of its own."),
+                    f"{key}.carries",
                 )
             if aboard > settings.profiles[unit.models[0]].capacity:
                 raise InputError(
-                    f"{aboard} models do not fit; raise its profile's capacity.", f"{key}.carries"
+                    later(
+                        "{aboard} models do not fit; raise its profile's capacity.", aboard=aboard
+                    ),
+                    f"{key}.carries",
                 )
 
 
@@ -156,7 +164,10 @@ def army_list(settings: BattleSettings, army: str, points: float) -> list[Listed
     """Past its end, the list starts again without its HQ, as far as the limits allow."""
     units = list(army.content.units) if isinstance(army, ArmyFile) else _read(settings, army)
     if sum(len(unit.models) for unit in units) > MAX_MODELS:
-        raise InputError(f"the limit is {MAX_MODELS} models in one army.", f"armies.{army}.units")
+        raise InputError(
+            later("the limit is {most} models in one army.", most=MAX_MODELS),
+            f"armies.{army}.units",
+        )
     again = [unit for unit in units if unit.role != Role.HQ and unit.points]
     for lap in range(2, MAX_UNITS):
         for unit in again:

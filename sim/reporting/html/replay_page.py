@@ -11,6 +11,7 @@ from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.offers import Events, Viewer
 from sim.core.files import seals
+from sim.core.language import later
 from sim.reporting.html import markup
 from sim.reporting.text import terminal
 
@@ -30,7 +31,10 @@ def viewer(experiment: Experiment) -> Viewer:
 def checked(out: str | os.PathLike[str]) -> Path:
     path = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
     if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a replay is a web page; give a name that ends in .html.", "out")
+        raise InputError(
+            later("{path}: a replay is a web page; give a name that ends in .html.", path=path),
+            "out",
+        )
     return path
 
 

@@ -23,6 +23,7 @@ from nbformat import NotebookNode
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
+from sim.core.language import later, relayed
 from sim.core.running.work import Status
 from sim.reporting.text.progress import progress
 
@@ -114,7 +115,10 @@ class _Run:
                     await self._in_a_kernel(self._notebooks[name], Path(folder))
                 except CellExecutionError as error:
                     if error.ename == InputError.__name__:  # such as a table edited wrongly
-                        raise InputError(f"report {name}: {error.evalue}") from None
+                        cause = relayed(error.evalue, _said(self._notebooks[name]) or error.evalue)
+                        raise InputError(
+                            later("report {name}: {cause}", name=name, cause=cause)
+                        ) from None
                     raise RuntimeError(f"the notebook {name} failed. {error}") from None
         self._done(name, self._notebooks[name])
 
@@ -150,6 +154,13 @@ class _ThisInterpreter(KernelSpecManager):
         launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}"]
         options = ["--HistoryManager.enabled=False", "--InteractiveShell.colors=nocolor"]
         return KernelSpec(argv=[sys.executable, *launch, *options], language="python")
+
+
+def _said(notebook: NotebookNode) -> str:
+    """An `InputError` as the notebook's kernel showed it, which is in the report's language."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    shown = (line for output in outputs for line in output.get("traceback", ()))
+    return "".join(shown).removeprefix("InputError: ")
 
 
 def _manager(folder: Path) -> AsyncKernelManager:

@@ -18,8 +18,8 @@ from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.files import seals
 from sim.core.files.text import unwritable
+from sim.core.language import later, say
 from sim.core.language import names as ids
-from sim.core.language import say
 from sim.reporting.html import markup
 from sim.reporting.notebooks import execution
 
@@ -36,7 +36,7 @@ def write_reports(names: Sequence[str], out: Path) -> Path:
     try:
         chosen = {name: known[name] for name in [ids.resolve(n, known) for n in names] or known}
     except ValueError as error:
-        raise InputError(f"report {error}") from None
+        raise InputError(later("report {cause}", cause=error)) from None
     out = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
     prepare(out, [_INDEX, *(f"{name}.html" for name in chosen)])
 
@@ -57,7 +57,7 @@ def prepare(out: Path, files: Sequence[str]) -> None:
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()
     except FileExistsError:
-        raise InputError(f"{out} is a file; give --out a folder.", "out") from None
+        raise InputError(later("{out} is a file; give --out a folder.", out=out), "out") from None
     except (OSError, ValueError) as error:
         raise unwritable(out, error) from None
     for name in files:

@@ -10,9 +10,8 @@ from sim.analysis.variants import STUDY
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say, translated
-from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
-from sim.reporting.text.estimates import (
+from sim.reporting.results.answer import (
+    Answer,
     assigned,
     laid_out,
     paragraph,
@@ -21,6 +20,7 @@ from sim.reporting.text.estimates import (
     worth_showing,
     written,
 )
+from sim.reporting.text import terminal, terms
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _VERDICTS = (later("verdict::no detectable difference"), later("higher"), later("lower"))
 
 
-class Comparison(Measured):
+class Comparison(Answer):
     """Each later variant less the first, on the same dice.
 
     A row has the later variant's keys, the difference with its interval, its `verdict`, the means

@@ -5,19 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sim.core.errors import InputError
-from sim.core.language import metric_names, names
-from sim.reporting.results.base import Measured
+from sim.core.language import later, metric_names, names
+from sim.reporting.results.saving import Saved
 from sim.reporting.text import terminal
 
 if TYPE_CHECKING:
     import pandas as pd
-    from markupsafe import Markup
     from matplotlib.figure import Figure
 
     from sim.core.running.measurement import Measurement
 
 
-class Result(Measured):
+class Result(Saved):
     """The figures of every cell of a run. Printing it gives the command line's table."""
 
     def __init__(self, measurement: Measurement) -> None:
@@ -25,6 +24,7 @@ class Result(Measured):
 
     @property
     def seed(self) -> int | None:
+        """The seed that was given or drawn. An exact result has none."""
         return self._measurement.plan.seed if self._measurement.plan else None
 
     @property
@@ -34,6 +34,7 @@ class Result(Measured):
 
     @property
     def warnings(self) -> list[str]:
+        """What a reader must know, such as a precision that was not reached."""
         return self._measurement.warnings()
 
     def summary(self) -> pd.DataFrame:
@@ -58,7 +59,9 @@ class Result(Measured):
         """
         from sim.reporting.charts import plots
 
-        return plots.measurement(self, None if metric is None else self._metric(metric))
+        return plots.measurement(
+            self._measurement, None if metric is None else self._metric(metric)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
@@ -74,17 +77,7 @@ class Result(Measured):
         try:
             return metric_names.find(str(typed), known) or names.resolve(typed, known)
         except ValueError as error:
-            raise InputError(f"metric {error}") from None
+            raise InputError(later("metric {cause}", cause=error)) from None
 
     def __repr__(self) -> str:
         return terminal.measurement(self._measurement)
-
-    def _repr_html_(self) -> str:
-        from sim.reporting.html import display, run_table
-
-        return display.in_a_notebook(run_table.table(self), display.picture(self.plot()))
-
-    def _in_a_report(self) -> Markup:
-        from sim.reporting.html import run_table
-
-        return run_table.table(self, brief=True)

@@ -10,9 +10,17 @@ from sim.core import language
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import say
-from sim.reporting.results.base import Measured
+from sim.reporting.results.answer import (
+    Answer,
+    assigned,
+    laid_out,
+    paragraph,
+    points,
+    row,
+    signed,
+    written,
+)
 from sim.reporting.text import terminal, terms
-from sim.reporting.text.estimates import assigned, laid_out, paragraph, points, row, signed, written
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -25,7 +33,7 @@ _SHOWN = 25
 _NAMED = 12  # keys with no effect; beyond, they are only counted
 
 
-class Sensitivity(Measured):
+class Sensitivity(Answer):
     """The effect of each small change to the rules, the largest first.
 
     A row has the `key`, its `usual` value, the `value` tried, its `origin` and a `verdict`. The

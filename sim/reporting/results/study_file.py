@@ -12,6 +12,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.study import Study
 from sim.core.files import seals
+from sim.core.language import later
 from sim.reporting.results import saving
 from sim.reporting.text import terminal
 
@@ -39,7 +40,10 @@ def save(
         if value is None or name in rest.get("sweep", ()):
             continue
         if hasattr(keys.value_of(experiment, name), "function"):
-            raise InputError(f"{name} is a Python function, which a study file cannot hold.", "out")
+            raise InputError(
+                later("{name} is a Python function, which a study file cannot hold.", name=name),
+                "out",
+            )
         if keys.find_key(experiment, name).names_a_file:
             value = _seen_from(path.parent, value)
         *groups, last = name.split(".")

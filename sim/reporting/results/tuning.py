@@ -14,9 +14,8 @@ from sim.core.experiments import outline
 from sim.core.language import later, say, translated
 from sim.core.running.intervals import Estimate
 from sim.reporting.results import saving, study_file
-from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
-from sim.reporting.text.estimates import (
+from sim.reporting.results.answer import (
+    Answer,
     Row,
     assigned,
     gap,
@@ -28,6 +27,7 @@ from sim.reporting.text.estimates import (
     worth_showing,
     written,
 )
+from sim.reporting.text import terminal, terms
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 _HOLDS, _UNSURE = later("holds"), later("unsure")
 
 
-class Tuning(Measured):
+class Tuning(Answer):
     """The values that come closest to the targets. Its rows were measured there, on fresh dice."""
 
     _endings = saving.WITH_STUDY

@@ -4,7 +4,6 @@ English shows the ids themselves. French shows a metric or a value only by a nam
 in its place, and a key with its id beside it.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 _ORIGINS = {own: own for own in (later("rulebook"), later("ruling"), later("stand-in"))}
 _ORIGINS["file"] = later("origin::file")
-_RANGE = re.compile(r"a (whole )?number from (\S+) to (\S+)")
 
 
 def metric(id_: str) -> str:
@@ -110,13 +108,4 @@ def origin(id_: str) -> str:
 def described(row: Mapping[str, Any]) -> dict[str, Any]:
     """A row of `rules`, with its words in the current language."""
     words = {"meaning": translated(row["meaning"]), "origin": origin(row["origin"])}
-    return {**row, **words, "legal": legal(row["legal"])}
-
-
-def legal(english: str) -> str:
-    """What a key accepts, in words."""
-    if not (found := _RANGE.fullmatch(english)):
-        return translated(english)
-    # With a decimal point, as they must be typed.
-    ends = {"whole": bool(found[1]), "low": found[2], "high": found[3]}
-    return say("a {whole:whole |}number from {low} to {high}", **ends)
+    return {**row, **words, "legal": translated(row["legal"])}

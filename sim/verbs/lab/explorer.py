@@ -19,7 +19,7 @@ from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study, open_study
-from sim.core.language import say, translated
+from sim.core.language import later, say, translated
 from sim.core.running.work import Status
 from sim.reporting.text.amount import Amount
 from sim.verbs.lab import sketch
@@ -37,7 +37,13 @@ class _OvertakenError(Exception):
 class Explorer:
     def __init__(self, own: Study | None, seed: int) -> None:
         if own and own.base.name not in panels():
-            raise InputError(f"explore has sliders for {', '.join(panels())}, not {own.base.name}.")
+            raise InputError(
+                later(
+                    "explore has sliders for {choices}, not {base}.",
+                    choices=", ".join(panels()),
+                    base=own.base.name,
+                )
+            )
         self._own = own and own.override(own.cells(repeats=True)[0].swept, None)
         self._plan = replace(
             Options(seed=seed).plan(1, own.options if own else None), precision=None
@@ -156,7 +162,7 @@ class Explorer:
                 pass
             except InputError as error:
                 self.page.value = ""
-                self._tell(say("These settings cannot be played: {why}", why=str(error)))
+                self._tell(say("These settings cannot be played: {why}", why=error))
             except Exception as error:  # a thread's error would otherwise go unseen
                 self.page.value = ""
                 self._tell(repr(error))

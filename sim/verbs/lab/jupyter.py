@@ -16,6 +16,8 @@ from sim.core import language
 from sim.core.errors import InputError
 from sim.core.files import seals
 from sim.core.files.text import write_text
+from sim.core.language import later
+from sim.core.language.foreign import system_cause
 from sim.reporting.notebooks import execution
 from sim.verbs.lab import LIVE
 
@@ -38,8 +40,14 @@ def copy_notebooks(folder: Path) -> Copies:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "bad name"
-        raise InputError(f"{folder}: cannot be used as a folder ({cause}); name another.") from None
+        cause = system_cause(error)
+        raise InputError(
+            later(
+                "{folder}: cannot be used as a folder ({cause}); name another.",
+                folder=folder,
+                cause=cause,
+            )
+        ) from None
     for source in notebooks():
         copy, notebook = folder / source.name, execution.read(source)
         if not os.path.lexists(copy):
@@ -98,7 +106,9 @@ def _not_started(options: Sequence[str]) -> InputError:
     root = hasattr(os, "geteuid") and os.geteuid() == 0
     if root and not re.search("allow[-_]root", " ".join(options)):
         return InputError(
-            "Jupyter does not run as root; use an ordinary account, or in a container type "
-            "`sim lab -- --allow-root`."
+            later(
+                "Jupyter does not run as root; use an ordinary account, or in a container type "
+                "`sim lab -- --allow-root`."
+            )
         )
-    return InputError("Jupyter did not start; its own message is above.")
+    return InputError(later("Jupyter did not start; its own message is above."))

@@ -10,7 +10,7 @@ from sim.core.experiments import catalogue
 from sim.core.experiments.offers import STUDY_ENDINGS, Starter
 from sim.core.files.seals import write_new
 from sim.core.files.sheets import book_bytes
-from sim.core.language import names, say, translated
+from sim.core.language import later, names, say, translated
 from sim.reporting.text import terminal
 
 
@@ -42,7 +42,13 @@ def find(typed: object) -> str:
     if found := isinstance(typed, str) and names.find(typed, spellings):
         return spellings[found]
     listed = ", ".join(map(_name, starters()))
-    raise InputError(f"{shown(typed)} is no template; choose from {listed}, then name the file.")
+    raise InputError(
+        later(
+            "{typed} is no template; choose from {listed}, then name the file.",
+            typed=shown(typed),
+            listed=listed,
+        )
+    )
 
 
 def _name(kind: str) -> str:
@@ -56,7 +62,12 @@ def _path(kind: str, out: object) -> Path:
     if not isinstance(out, str | os.PathLike) or Path(out).suffix.lower() not in endings:
         named = os.fspath(out) if isinstance(out, os.PathLike) else out
         raise InputError(
-            f"cannot write {shown(named)}: end the name in {', '.join(endings)}.", "out"
+            later(
+                "cannot write {named}: end the name in {choices}.",
+                named=shown(named),
+                choices=", ".join(endings),
+            ),
+            "out",
         )
     return Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
 

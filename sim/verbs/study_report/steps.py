@@ -15,7 +15,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import keys, outline
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study
-from sim.core.language import names
+from sim.core.language import later, names, placed
 from sim.reporting.answering import checked
 from sim.reporting.text import terminal
 from sim.verbs.study_report.findings import subject
@@ -82,7 +82,7 @@ def read_steps(study: Study, asked: Options) -> list[Step]:
         with _blamed(study, number):
             step = _with_options(_read(study, dict(table)), asked)
             if step.tuned and best is None:
-                raise InputError("tuned = true needs a tune step above it.")
+                raise InputError(later("tuned = true needs a tune step above it."))
             best = _after(step, best, _check(step.from_(best or {})))
         steps.append(step)
     return steps
@@ -115,35 +115,50 @@ def _blamed(study: Study, number: int) -> Iterator[None]:
         if study.file is None or not study.outline.steps:
             raise
         lines = outline.step_lines(study.file.text)
-        line = f", line {lines[number]}" if len(lines) == len(study.outline.steps) else ""
-        raise InputError(f"{study.file.path}{line}: step {number + 1}: {error}") from None
+        line = lines[number] if len(lines) == len(study.outline.steps) else None
+        cause = later("step {number}: {cause}", number=number + 1, cause=error)
+        raise InputError(placed(study.file.path, cause, line)) from None
 
 
 def _read(study: Study, table: dict[str, Any]) -> Step:
     assert study.file is not None
     typed = outline.take(table, "verb")
     if typed is None:
-        raise InputError(f'give it a verb, as in verb = "run". Choose from {", ".join(_OPTIONS)}.')
+        raise InputError(
+            later(
+                'give it a verb, as in verb = "run". Choose from {choices}.',
+                choices=", ".join(_OPTIONS),
+            )
+        )
     try:
         verb = names.resolve(typed, _OPTIONS)
     except ValueError as error:
-        raise InputError(f"verb {error}") from None
+        raise InputError(later("verb {cause}", cause=error)) from None
     title, notes = (outline.take_text(table, name) for name in ("title", "notes"))
     tuned, sweep = outline.take(table, "tuned"), outline.take(table, "sweep")
     if not isinstance(tuned, bool | None):
-        raise InputError(f"tuned must be true or false, not {shown(tuned)}.")
+        raise InputError(later("tuned must be true or false, not {tuned}.", tuned=shown(tuned)))
     if not isinstance(sweep, dict | None):
-        raise InputError('write each swept key as in sweep.level = "11..19".')
+        raise InputError(later('write each swept key as in sweep.level = "11..19".'))
     options = {name: own for name in _OPTIONS[verb] if (own := _option(table, name)) is not None}
     for name, value in table.items():
         if names.fold(name) in ("seed", "threads", "lang"):
-            raise InputError(f"{name} holds for the whole study; move it under [options].")
+            raise InputError(
+                later("{name} holds for the whole study; move it under [options].", name=name)
+            )
         if any(names.fold(name) in own for own in _OPTIONS.values()):
             raise InputError(
-                f"a {verb} step takes no {name}; its options are {', '.join(_OPTIONS[verb])}."
+                later(
+                    "a {verb} step takes no {name}; its options are {choices}.",
+                    verb=verb,
+                    name=name,
+                    choices=", ".join(_OPTIONS[verb]),
+                )
             )
         if isinstance(value, list) and all(isinstance(own, bool) for own in value):
-            raise InputError(f"{name} has several values; write sweep.{name} = [...].")
+            raise InputError(
+                later("{name} has several values; write sweep.{name} = [...].", name=name)
+            )
     values, swept = study.file.set_and_swept(study.base, table, sweep or {}, "steps.sweep")
     metric = options.pop("metric", None) if verb in _ANY_METRIC else options.get("metric")
     if study.sweep and not _takes(verb, "sweep"):  # it plays one cell, which the page names
@@ -158,7 +173,9 @@ def _option(table: dict[str, Any], name: str) -> Any:
     value = outline.take(table, name)
     texts = isinstance(value, list) and all(isinstance(own, str) for own in value)
     if not texts and not isinstance(value, str | int | float | None):
-        raise InputError(f'write {name} as on the command line, in quotes: {name} = "...".')
+        raise InputError(
+            later('write {name} as on the command line, in quotes: {name} = "...".', name=name)
+        )
     return value
 
 

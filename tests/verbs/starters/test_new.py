@@ -4,8 +4,8 @@ import json
 import pytest
 
 import sim
-from sim.cli import french
 from sim.cli.main import answer
+from sim.core import language
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import open_study
 from sim.verbs.study_report.steps import read_steps
@@ -81,5 +81,6 @@ def test_a_full_disk_is_named_with_what_to_do(tmp_path, monkeypatch, words):
     monkeypatch.setattr("pathlib.Path.write_bytes", full)
     with pytest.raises(sim.InputError, match="the disk is full; make room") as refused:
         answer(words)
-    assert "le disque est plein" in french.error(str(refused.value))
+    with language.speaking("fr"):
+        assert "le disque est plein" in language.translated(refused.value.args[0])
     assert not list(tmp_path.iterdir())

@@ -31,7 +31,7 @@ def army(value: str, among: Collection[str], key: str) -> str:
     try:
         found = read(Path(os.path.expanduser(value)))  # noqa: PTH111 (never raises)
     except InputError as error:
-        raise InputError(str(error), key) from None
+        raise InputError(error, key) from None
     return ArmyFile.of(value, found.army, found.digest)
 
 
@@ -43,8 +43,12 @@ def stocked(settings: S, chosen: Mapping[str, str]) -> S:
             weapons = settings.weapons | value.content.weapons
             if max(len(profiles), len(weapons)) > MAX_ENTRIES:
                 raise InputError(
-                    f"with {value}, the armies are past the limit of {MAX_ENTRIES} profiles or "
-                    "weapons in all; give fewer files.",
+                    later(
+                        "with {value}, the armies are past the limit of {most} profiles or "
+                        "weapons in all; give fewer files.",
+                        value=value,
+                        most=MAX_ENTRIES,
+                    ),
                     key,
                 )
             settings = settings.model_copy(update={"profiles": profiles, "weapons": weapons})
@@ -70,7 +74,10 @@ def of_a_season(drawn: Collection[str], chosen: Mapping[str, str]) -> dict[str, 
         if isinstance(value, ArmyFile):
             armies[known_as(value)] = value
             if len(armies) > MAX_ARMIES:
-                raise InputError(f"the limit is {MAX_ARMIES} armies, the stand-ins included.", key)
+                raise InputError(
+                    later("the limit is {most} armies, the stand-ins included.", most=MAX_ARMIES),
+                    key,
+                )
     return armies
 
 

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.experiments.settings import Legal, group, printed
+from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, packing, warnings
 from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Party, Skill
@@ -25,7 +26,7 @@ def check_stock(settings: BattleSettings) -> None:
     try:
         packing.layout(settings)
     except ValueError as error:
-        raise InputError(str(error), "terrain.pieces") from None
+        raise InputError(error, "terrain.pieces") from None
 
 
 class Mission(BattleSettings):
@@ -57,14 +58,23 @@ class Mission(BattleSettings):
             army = getattr(self, name).army
             units, points = self.units(name), self._points(name)
             if sum(unit.points for unit in units) < points:
-                limits = f"{MAX_UNITS} units and {MAX_MODELS} models"
                 raise InputError(
-                    f"{army} cannot reach {points:g} within {limits}; ask for fewer.",
+                    later(
+                        "{army} cannot reach {points:g} within {units} units and {models} models; "
+                        "ask for fewer.",
+                        army=army,
+                        points=points,
+                        units=MAX_UNITS,
+                        models=MAX_MODELS,
+                    ),
                     f"{name}.points",
                 )
             if points < min(unit.points for unit in units if unit.carries == "none"):
                 raise InputError(
-                    f"{points:g} buys no unit of {army}; ask for more.", f"{name}.points"
+                    later(
+                        "{points:g} buys no unit of {army}; ask for more.", points=points, army=army
+                    ),
+                    f"{name}.points",
                 )
             self._skills(name)
         return self

@@ -8,6 +8,7 @@ from pydantic import Field, PlainValidator
 
 from sim.core.errors import shown
 from sim.core.experiments.settings import FileName, Legal, Settings, read_data, stand_in
+from sim.core.language import later
 from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, NO_SAVE, Fire, Kind, Quality, Role, Skill
 from sim.games.magamance.keys.lists import listed, special_rules
 
@@ -20,14 +21,20 @@ def read_models(text: str) -> tuple[int, str]:
     """How many, and of which profile: "9 marine"."""
     match = _MODELS.fullmatch(text)
     if not match or (match[1] and not int(match[1])):
-        raise ValueError(f'{shown(text)} must give a number above 0, then a profile: "9 marine".')
+        raise ValueError(
+            later(
+                '{text} must give a number above 0, then a profile: "9 marine".', text=shown(text)
+            )
+        )
     return int(match[1] or 1), match[2]
 
 
 def _name_or_file(value: object) -> str:
     """Text is kept as it is, since a file's name comes back with the army that was read from it."""
     if not isinstance(value, str | os.PathLike):
-        raise ValueError(f"expected the name of an army or of a file, not {shown(value)}.")
+        raise ValueError(
+            later("expected the name of an army or of a file, not {value}.", value=shown(value))
+        )
     return str(os.fspath(value)) if isinstance(value, os.PathLike) else value
 
 

@@ -29,7 +29,7 @@ def known(name: str, among: Collection[str], key: str) -> str:
     try:
         return names.resolve(name, among)
     except ValueError as error:
-        raise InputError(str(error), key) from None
+        raise InputError(error, key) from None
 
 
 class BattleRules(SharedRules):

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import PlainValidator
 
 from sim.core.experiments import dice_tables
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.core.language.names import Choice
 
 _MOST_ITEMS = 64
@@ -16,7 +16,9 @@ def listed(read: Callable[[str], str]) -> PlainValidator:
     def check(value: Any) -> tuple[str, ...]:
         items = [item.strip() for item in dice_tables.lines(value) if names.fold(item) != "none"]
         if len(items) > _MOST_ITEMS:
-            raise ValueError(f"the limit is {_MOST_ITEMS} items, not {len(items)}.")
+            raise ValueError(
+                later("the limit is {most} items, not {count}.", most=_MOST_ITEMS, count=len(items))
+            )
         return tuple(map(read, items))
 
     return PlainValidator(check)

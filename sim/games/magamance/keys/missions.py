@@ -15,7 +15,7 @@ from sim.core.experiments.settings import (
     ruling,
     stand_in,
 )
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.core.language.names import Choice
 from sim.games.magamance.ids import MAX_MARKERS, First, Objective, Role, Skill, Special, Start
 from sim.games.magamance.keys.lists import ids_of, listed, special_rules
@@ -36,26 +36,30 @@ def boxes(area: str) -> list[areas.Box]:
 def _read_area(text: str) -> str:
     area = names.find(text, ["none", *_DATA["areas"]]) or areas.read_area(text)
     if area != "none" and not boxes(area):
-        raise ValueError(f"{shown(text)} lies off the table, which is 72 x 48.")
+        raise ValueError(later("{text} lies off the table, which is 72 x 48.", text=shown(text)))
     return area
 
 
 def _needed(area: str) -> str:
     if area == "none":
-        raise ValueError('it needs an area, such as "south 12".')
+        raise ValueError(later('it needs an area, such as "south 12".'))
     return area
 
 
 def _read_marker(text: str) -> str:
     match = _POINT.fullmatch(text)
     if not match or any(abs(float(match[n + 1])) > TABLE[n] / 2 for n in (0, 1)):
-        raise ValueError(f'{shown(text)} must be a point of the 72 x 48 table, such as "-18 12".')
+        raise ValueError(
+            later(
+                '{text} must be a point of the 72 x 48 table, such as "-18 12".', text=shown(text)
+            )
+        )
     return f"{float(match[1]):g} {float(match[2]):g}"
 
 
 def _few_markers(markers: tuple[str, ...]) -> tuple[str, ...]:
     if len(markers) > MAX_MARKERS:
-        raise ValueError(f"the limit is {MAX_MARKERS} markers.")
+        raise ValueError(later("the limit is {most} markers.", most=MAX_MARKERS))
     return markers
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 from sim.core.errors import InputError
 from sim.core.experiments.file_keys import Loaded, id_or_file
 from sim.core.files.text import read_text
+from sim.core.language import later
 
 SHIPPED = "shipped"
 
@@ -44,7 +45,7 @@ def _read(path: Path) -> Odds:
         return Odds.model_validate(tomllib.loads(text))
     except (ValueError, RecursionError):
         raise InputError(
-            f"{path} holds no odds; make it with `sim fit magamance --out FILE`."
+            later("{path} holds no odds; make it with `sim fit magamance --out FILE`.", path=path)
         ) from None
 
 

@@ -9,6 +9,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Subject, open_study
 from sim.core.files import seals
+from sim.core.language import later
 from sim.reporting.answering import (
     Count,
     File,
@@ -41,7 +42,7 @@ def fit(
     study = open_study(experiment)
     season, *others = (cell.experiment for cell in study.cells())
     if others or not hasattr(season, "fit"):
-        raise InputError("fit takes magamance, with no sweep.")
+        raise InputError(later("fit takes magamance, with no sweep."))
     plan = Options.read(trials, None, seed, threads).plan(USUAL_TRIALS, Options())
     if out is not None:
         seals.check(Path(out), seals.ODDS)

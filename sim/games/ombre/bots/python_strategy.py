@@ -17,7 +17,7 @@ from sim.core.kernels.dice import uniform
 from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.records import Byte, Long, Record, Slots
 from sim.core.kernels.user_functions import complaint, outside_numbers
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.ombre.bots.outlook import chance
 from sim.games.ombre.keys.rules import BUILDINGS, COALITIONS, MAX_HEXES, MOVES, OmbreMove
 from sim.games.ombre.rules.actions import legal, roll_needed
@@ -128,14 +128,26 @@ def _compile(function: Callable[..., Any]) -> Any:
     except KeyError as error:  # numba's way of saying that a record has no such field
         guess = names.nearest(str(error.args[0]), View.__annotations__)
         raise InputError(
-            f"strategy {function.__name__}: the view has no field {error}; did you mean {guess}?"
+            later(
+                "strategy {function}: the view has no field {cause}; did you mean {guess}?",
+                function=function.__name__,
+                cause=error,
+                guess=guess,
+            )
         ) from None
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
         raise InputError(
-            f"strategy {function.__name__}{complaint(error, 'the view')} "
-            "Use numbers, loops, NumPy and the view's fields; give helpers @numba.njit."
+            later(
+                "strategy {function}{complaint} Use numbers, loops, NumPy and the view's fields; "
+                "give helpers @numba.njit.",
+                function=function.__name__,
+                complaint=complaint(error, "the view"),
+            )
         ) from None
     raise InputError(
-        f"strategy {function.__name__} must always return a move and a hex's number, as in "
-        "`return sim.OmbreMove.CONQUER, 9` or `return sim.OmbreMove.PASS, 0`."
+        later(
+            "strategy {function} must always return a move and a hex's number, as in `return "
+            "sim.OmbreMove.CONQUER, 9` or `return sim.OmbreMove.PASS, 0`.",
+            function=function.__name__,
+        )
     )

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
+from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import FileName, Legal, group, printed, stand_in
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.ombre.experiments import metrics
 from sim.games.ombre.files import maps
 from sim.games.ombre.keys import position
@@ -54,7 +55,9 @@ class Ombre(Experiment):
     def _random_has_no_weights(cls, strategies: dict[str, Weights]) -> dict[str, Weights]:
         for name in strategies:
             if names.fold(name) == RANDOM:
-                raise InputError("random has no weights; give your strategy another name.", name)
+                raise InputError(
+                    later("random has no weights; give your strategy another name."), name
+                )
         return strategies
 
     @field_validator(*Colour.ids())
@@ -65,7 +68,7 @@ class Ombre(Experiment):
         try:
             name = names.resolve(coalition.strategy, [RANDOM, *info.data["strategies"]])
         except ValueError as error:
-            raise InputError(str(error), "strategy") from None
+            raise InputError(error, "strategy") from None
         return coalition.model_copy(update={"strategy": name})
 
     @model_validator(mode="after")
@@ -75,8 +78,12 @@ class Ombre(Experiment):
             for number, hex_ in enumerate(maps.load(self.map).hexes):
                 if hex_.ruins and hex_.building:
                     raise InputError(
-                        f"hex {number} has a {hex_.building} on ruins, which "
-                        "rulings.build_on_ruins forbids; move it or allow it.",
+                        later(
+                            "hex {number} has a {building} on ruins, which rulings.build_on_ruins "
+                            "forbids; move it or allow it.",
+                            number=number,
+                            building=language.name(hex_.building),
+                        ),
                         "map",
                     )
         return self

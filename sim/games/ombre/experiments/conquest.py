@@ -9,6 +9,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import group, printed
 from sim.core.kernels.records import pack
+from sim.core.language import later
 from sim.games.ombre.keys.rules import Building, ConquestRules, ConquestRulings
 
 
@@ -32,7 +33,10 @@ class Conquest(Experiment):
     @model_validator(mode="after")
     def _failures_came_before(self) -> Self:
         if self.failures >= self.attempt:
-            raise InputError(f"must be less than attempt, which is {self.attempt}.", "failures")
+            raise InputError(
+                later("must be less than attempt, which is {attempt}.", attempt=self.attempt),
+                "failures",
+            )
         return self
 
     def metrics(self) -> Sequence[Metric]:

@@ -8,7 +8,7 @@ from pydantic import PlainValidator
 
 from sim.core.errors import InputError, shown
 from sim.core.experiments.settings import Legal, Settings, group, printed, stand_in
-from sim.core.language import names
+from sim.core.language import later, name, names
 from sim.games.ombre.keys import strategies
 from sim.games.ombre.keys.rules import MAX_TURNS, CampaignRules, Colour, OmbreMove
 
@@ -26,7 +26,9 @@ class Action(NamedTuple):
         match = re.fullmatch(r"(?:build_)?(\D+?)(?:_on)?(?:_hex)?_?([0-9]{1,4})?", words)
         move = OmbreMove.parse(match[1]) if match else None
         if match is None or move is None or bool(move) != bool(match[2]):
-            raise ValueError(f'expected "conquer 9", "city 1" or "pass", not {shown(text)}.')
+            raise ValueError(
+                later('expected "conquer 9", "city 1" or "pass", not {text}.', text=shown(text))
+            )
         return cls(move, int(match[2] or 0))
 
 
@@ -37,7 +39,9 @@ def _action(value: Any) -> str:
 def _colours(value: Any) -> tuple[Colour, ...]:
     listed = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
     if not isinstance(listed, list | tuple):
-        raise ValueError(f'expected colours, as in "red blue", not {shown(value)}.')
+        raise ValueError(
+            later('expected colours, as in "red blue", not {value}.', value=shown(value))
+        )
     return tuple(Colour.parse(colour) for colour in listed)
 
 
@@ -97,11 +101,19 @@ def duels_won(
         if won is None:
             continue
         if start.opponent is None:
-            raise InputError("is needed once duels are won; name yellow's.", "start.opponent")
+            raise InputError(
+                later("is needed once duels are won; name yellow's."), "start.opponent"
+            )
         other = opponent_of(colour, start.opponent)
         if (both := won + (coalitions[other].duels_won or 0)) > duels:
             raise InputError(
-                f"{Colour(colour)} and {Colour(other)} fight {duels} duels, so cannot win {both}.",
+                later(
+                    "{name} and {other} fight {duels} duels, so cannot win {both}.",
+                    name=name(Colour(colour)),
+                    other=name(Colour(other)),
+                    duels=duels,
+                    both=both,
+                ),
                 f"{Colour(colour)}.duels_won",
             )
         if wins[other] is None:
@@ -112,26 +124,38 @@ def duels_won(
 def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, turns: int) -> None:
     """Refuse a start that no campaign could reach."""
     if start.turn > turns:
-        raise InputError(f"must be at most turns, which is {turns}.", "start.turn")
+        raise InputError(
+            later("must be at most turns, which is {turns}.", turns=turns), "start.turn"
+        )
     for key, opponents in (("opponent", [start.opponent]), ("met", start.met)):
         if Colour.YELLOW in opponents:
-            raise InputError("yellow cannot meet itself; name blue, red or green.", f"start.{key}")
+            raise InputError(
+                later("yellow cannot meet itself; name blue, red or green."), f"start.{key}"
+            )
     if len(start.met) >= start.turn:
         raise InputError(
-            f"names {len(start.met)} opponents before turn {start.turn}; set start.turn.",
+            later(
+                "names {count} opponents before turn {turn}; set start.turn.",
+                count=len(start.met),
+                turn=start.turn,
+            ),
             "start.met",
         )
     if len(set(start.order)) < len(start.order):
-        raise InputError("names a coalition twice; each acts once a turn.", "start.order")
+        raise InputError(later("names a coalition twice; each acts once a turn."), "start.order")
     if start.taken > start.attempts:
         raise InputError(
-            f"must be at most start.attempts, which is {start.attempts}.", "start.taken"
+            later("must be at most start.attempts, which is {attempts}.", attempts=start.attempts),
+            "start.taken",
         )
     for colour, coalition in zip(Colour, coalitions, strict=True):
         for building, count in vars(coalition.built).items():
             if count > rules.buildings.cap:
                 raise InputError(
-                    f"must be at most rules.buildings.cap, which is {rules.buildings.cap}.",
+                    later(
+                        "must be at most rules.buildings.cap, which is {cap}.",
+                        cap=rules.buildings.cap,
+                    ),
                     f"{colour}.built.{building}",
                 )
     wins = duels_won(start, coalitions, rules)
@@ -139,7 +163,7 @@ def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, t
         _check_actor(start, wins[start.order[0]], rules)
     elif start.action or start.attempts or start.builds:
         raise InputError(
-            'is needed to know who is acting; list who has yet to act, as in "red blue".',
+            later('is needed to know who is acting; list who has yet to act, as in "red blue".'),
             "start.order",
         )
 
@@ -147,11 +171,17 @@ def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, t
 def _check_actor(start: Start, wins: int | None, rules: CampaignRules) -> None:
     actor = start.order[0]
     if wins is None:
-        raise InputError(f"is needed, since {actor} is acting now.", f"{actor}.duels_won")
+        raise InputError(
+            later("is needed, since {name} is acting now.", name=name(actor)), f"{actor}.duels_won"
+        )
     spent = start.attempts + max(0, start.builds - rules.turn.free_builds)
     if spent > wins * rules.turn.actions_per_win:
         raise InputError(
-            f"{wins} is too few to pay for start.attempts and start.builds, which take {spent} "
-            "actions. Count the duels already spent too.",
+            later(
+                "{wins} is too few to pay for start.attempts and start.builds, which take {spent} "
+                "actions. Count the duels already spent too.",
+                wins=wins,
+                spent=spent,
+            ),
             f"{actor}.duels_won",
         )

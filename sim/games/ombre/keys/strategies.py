@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from sim.core.errors import shown
 from sim.core.experiments.settings import Settings, read_data, stand_in
+from sim.core.language import later
 
 RANDOM = "random"
 
@@ -64,11 +65,23 @@ def setting(value: Any) -> str:
         return value
     function = getattr(value, "py_func", value)  # numba.njit is not needed, and does no harm
     if not inspect.isfunction(function):
-        raise ValueError(f"expected a strategy's name or a Python function, not {shown(value)}.")
+        raise ValueError(
+            later(
+                "expected a strategy's name or a Python function, not {value}.", value=shown(value)
+            )
+        )
     if len(inspect.signature(function).parameters) != 1:
-        raise ValueError(f"{function.__name__} must take one argument, the view of the campaign.")
+        raise ValueError(
+            later(
+                "{function} must take one argument, the view of the campaign.",
+                function=function.__name__,
+            )
+        )
     if "random" in function.__code__.co_names:
         raise ValueError(
-            f"{function.__name__} rolls dice of its own, so no seed could repeat it; use view.luck."
+            later(
+                "{function} rolls dice of its own, so no seed could repeat it; use view.luck.",
+                function=function.__name__,
+            )
         )
     return Coded.of(function)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.contest import Contest, Decision, Entrant
 from sim.core.errors import InputError
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.ombre.keys import strategies
 from sim.games.ombre.keys.rules import Building, Colour
 from sim.games.ombre.keys.strategies import RANDOM, Coded, Weights
@@ -68,9 +68,11 @@ class OmbreContest(Contest):
 def decision(ombre: "Ombre") -> Decision:
     if not ombre.start.order:
         raise InputError(
-            "advise needs to know who is acting: give start.order (who has yet to act), "
-            "start.opponent (yellow's) and the first one's duels_won, as in "
-            '`start.order="red blue" start.opponent=red red.duels_won=3`.',
+            later(
+                "advise needs to know who is acting: give start.order (who has yet to act), "
+                "start.opponent (yellow's) and the first one's duels_won, as in "
+                '`start.order="red blue" start.opponent=red red.duels_won=3`.'
+            ),
             "start.order",
         )
     from sim.games.ombre.experiments import packing

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from sim.core.errors import InputError
+from sim.core.language import later
 from sim.games.warzone.keys.fieldworks import Fortification, ObstacleRules
 from sim.tabletop.areas import Box
 
@@ -60,10 +61,15 @@ def fortify(
                 yield name, box
                 break
         else:
-            where = " and in its owner's zone" * (name == "trench")
+            where = later(" and in its owner's zone") if name == "trench" else ""
             raise InputError(
-                f"there is no room left for {name}, which must be {distance:g} pas from every "
-                f"edge{where}; buy fewer or none.",
+                later(
+                    "there is no room left for {name}, which must be {distance:g} pas from every "
+                    "edge{where}; buy fewer or none.",
+                    name=name,
+                    distance=distance,
+                    where=where,
+                ),
                 key,
             )
 

@@ -9,6 +9,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import Legal, group, printed, stand_in
 from sim.core.kernels.records import pack
+from sim.core.language import later
 from sim.games.warzone.experiments.squad import Squad
 from sim.games.warzone.keys.base import STAND_INS, BaseRules, known_id
 from sim.games.warzone.keys.fieldworks import MineRules, MineRulings
@@ -39,7 +40,12 @@ class Mine(Experiment):
     def _can_be_laid_out(self) -> Self:
         vars(self)["mine"] = known_id(self.mine, self.rules.mines, "mine")
         if self._line() > _LONGEST_LINE:
-            raise InputError(f"the line may be {_LONGEST_LINE} pas long at most.", "squad.spacing")
+            raise InputError(
+                later(
+                    "the line may be {longest_line} pas long at most.", longest_line=_LONGEST_LINE
+                ),
+                "squad.spacing",
+            )
         return self
 
     def _line(self) -> float:

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.settings import group, ruling, stand_in
+from sim.core.language import later
 from sim.core.language.names import Choice
 from sim.games.warzone.keys.base import (
     STAND_INS,
@@ -59,7 +60,13 @@ class SquadExperiment(Experiment):
         nearest, farthest = self.weapons[weapon].reach()
         if self.range is not None and not nearest - 1 < self.range <= farthest:
             raise InputError(
-                f"a {weapon} fires from {nearest} to {farthest} pas, not at {self.range:g}.",
+                later(
+                    "a {weapon} fires from {nearest} to {farthest} pas, not at {range:g}.",
+                    weapon=weapon,
+                    nearest=nearest,
+                    farthest=farthest,
+                    range=self.range,
+                ),
                 "range",
             )
         return self

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 from sim.core.errors import InputError, shown
 from sim.core.experiments import dice_tables
 from sim.core.experiments.settings import Legal, Settings, read_data, stand_in
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.warzone.keys.base import Profile
 
 STOCK = read_data(__file__, "armies.toml")
@@ -37,7 +37,9 @@ def counted(text: str) -> list[tuple[int, str]]:
     for part in text.split("+"):
         match = _COUNTED.fullmatch(" ".join(part.split()))
         if not match:
-            raise ValueError(f'{shown(text)} must give counts and names, as in "4 a + b".')
+            raise ValueError(
+                later('{text} must give counts and names, as in "4 a + b".', text=shown(text))
+            )
         parts.append((int(match[1] or 1), match[2]))
     return [(count, name) for count, name in parts if count]
 
@@ -48,16 +50,18 @@ def resolved(text: str, ids: Collection[str], key: str) -> list[tuple[int, str]]
         listed = [] if names.find(text, ["none", ""]) is not None else counted(text)
         return [(count, names.resolve(name, ids)) for count, name in listed]
     except ValueError as error:
-        raise InputError(str(error), key) from None
+        raise InputError(error, key) from None
 
 
 def _read_units(value: Any) -> tuple[str, ...]:
     units = tuple(" ".join(unit.split()) for unit in dice_tables.lines(value))
     if not units:
-        raise ValueError('the list is empty; give a unit, such as "leader + 4 trooper".')
+        raise ValueError(later('the list is empty; give a unit, such as "leader + 4 trooper".'))
     for unit in units:
         if not 0 < sum(count for count, _ in counted(unit)) <= MAX_UNIT:
-            raise ValueError(f"{shown(unit)} must have 1 to {MAX_UNIT} figures.")
+            raise ValueError(
+                later("{unit} must have 1 to {most} figures.", unit=shown(unit), most=MAX_UNIT)
+            )
     return units
 
 

@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 from sim.core.errors import InputError, shown
 from sim.core.experiments.settings import Legal, Settings, entries, read_data, stand_in
 from sim.core.kernels.records import Byte, Packed, Slots
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.warzone import ids as _french_names  # noqa: F401 (`known_id` reads them)
 
 STAND_INS = read_data(__file__, "stand_ins.toml")
@@ -70,8 +70,11 @@ def _read_ranges(text: str) -> str:
     )
     if len(parts) > len(BANDS) or not re.fullmatch("x*n+x*", shape):
         raise ValueError(
-            f"{shown(text)} must give up to five modifiers from -19 to +19, with x only before or "
-            "after them, as in +1/0/-2/x/x."
+            later(
+                "{text} must give up to five modifiers from -19 to +19, with x only before or "
+                "after them, as in +1/0/-2/x/x.",
+                text=shown(text),
+            )
         )
     return "/".join(parts)
 
@@ -107,7 +110,7 @@ def known_id(typed: str, ids: Collection[str], key: str) -> str:
     try:
         return names.resolve(typed, ids)
     except ValueError as error:
-        raise InputError(str(error), key) from None
+        raise InputError(error, key) from None
 
 
 class Profile(Settings):

@@ -11,7 +11,7 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import dice_tables
 from sim.core.experiments.settings import Legal, Settings, printed, read_data
 from sim.core.kernels.records import Byte, Record, Short, Slots
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.warzone.ids import HAZARD, NO_EFFECT, PENALTIES, Penalty, Peril
 
 LOWEST_LEVEL, HIGHEST_LEVEL = 11, 19
@@ -43,12 +43,16 @@ def read_entry(text: str) -> Entry:
     outcome, sign, amount = _OUTCOMES.index(name), match and match[2], match and match[3]
     if outcome == Penalty.LOW_VISIBILITY:
         if not amount or not int(amount) or sign:
-            raise ValueError(f'{name} needs a distance from 1 to 999, as in "{name} 12".')
+            raise ValueError(
+                later('{name} needs a distance from 1 to 999, as in "{name} 12".', name=name)
+            )
     elif outcome in _MODIFIERS:
         if not amount or int(amount) > 20 or sign == "+":
-            raise ValueError(f'{name} needs a modifier from 0 to -20, as in "{name} -2".')
+            raise ValueError(
+                later('{name} needs a modifier from 0 to -20, as in "{name} -2".', name=name)
+            )
     elif amount:
-        raise ValueError(f"{name} takes no number; remove it.")
+        raise ValueError(later("{name} takes no number; remove it.", name=name))
     return Entry(outcome, int(amount or 1))
 
 
@@ -58,9 +62,13 @@ def _read_automatic(value: Any) -> tuple[str, ...]:
     ]
     for entry in entries:
         if entry.outcome in (HAZARD, Penalty.FAINTING):
-            raise ValueError(f"{entry} cannot be automatic; put it in the table of penalties.")
+            raise ValueError(
+                later("{entry} cannot be automatic; put it in the table of penalties.", entry=entry)
+            )
         if sum(other.outcome == entry.outcome for other in entries) > 1:
-            raise ValueError(f"{_OUTCOMES[entry.outcome]} is listed twice; keep one.")
+            raise ValueError(
+                later("{outcomes} is listed twice; keep one.", outcomes=_OUTCOMES[entry.outcome])
+            )
     return tuple(map(str, entries))
 
 
@@ -86,7 +94,10 @@ def _levels(band: str) -> range:
     match = re.fullmatch(r"(\d\d)(?:-(\d\d))?", band)
     low, high = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
     if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
-        raise InputError(f"{shown(band)} must be levels from 11 to 19, such as 15 or 14-15.", band)
+        raise InputError(
+            later("{band} must be levels from 11 to 19, such as 15 or 14-15.", band=shown(band)),
+            band,
+        )
     return range(low, high + 1)
 
 
@@ -95,9 +106,18 @@ def _band_of(level: int, bands: tuple[str, ...]) -> str:
     """The narrowest band wins, so a study can give one level a table of its own."""
     holding = sorted((len(_levels(band)), band) for band in bands if level in _levels(band))
     if not holding:
-        raise ValueError(f"no band holds level {level}; cover every level from 11 to 19.")
+        raise ValueError(
+            later("no band holds level {level}; cover every level from 11 to 19.", level=level)
+        )
     if len(holding) > 1 and holding[0][0] == holding[1][0]:
-        raise ValueError(f"{holding[0][1]} and {holding[1][1]} both hold level {level}; keep one.")
+        raise ValueError(
+            later(
+                "{holding} and {other} both hold level {level}; keep one.",
+                holding=holding[0][1],
+                other=holding[1][1],
+                level=level,
+            )
+        )
     return holding[0][1]
 
 
@@ -120,7 +140,7 @@ def environment_id(typed: str, environments: Mapping[str, Any], *others: str) ->
     try:
         return names.resolve(typed, [*environments, *others])
     except ValueError as error:
-        raise InputError(str(error), "environment") from None
+        raise InputError(error, "environment") from None
 
 
 class Climate(Record):

@@ -44,7 +44,10 @@ def band_in(rules: EnvironmentRules, place: str, level: int) -> Band:
     try:
         return band_at(_holding(rules, place), place, level)
     except ValueError:
-        raise InputError(f"{place} has no row for level {level}; add one.", "environment") from None
+        raise InputError(
+            later("{place} has no row for level {level}; add one.", place=place, level=level),
+            "environment",
+        ) from None
 
 
 def climate_in(rules: EnvironmentRules, place: str, level: int) -> dict[str, Any]:

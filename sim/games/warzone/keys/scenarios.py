@@ -17,7 +17,7 @@ from sim.core.experiments.settings import (
     stand_in,
 )
 from sim.core.kernels.records import Byte, Packed, Slots
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.core.language.names import Choice
 from sim.games.warzone.keys.armies import MAX_POINTS
 from sim.games.warzone.keys.fieldworks import MineRulings, ObstacleRulings
@@ -65,7 +65,14 @@ def _numbers(low: int, high: int) -> BeforeValidator:
         if not all(
             text.isdecimal() and len(text) < 5 and low <= int(text) <= high for text in texts
         ):
-            raise ValueError(f"must list whole numbers from {low} to {high}, not {shown(value)}.")
+            raise ValueError(
+                later(
+                    "must list whole numbers from {low} to {high}, not {value}.",
+                    low=low,
+                    high=high,
+                    value=shown(value),
+                )
+            )
         return tuple(map(int, texts))
 
     return BeforeValidator(read)
@@ -102,16 +109,22 @@ class Scenario(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if not self.players or any(count % 2 for count in self.players):
-            raise InputError("must list even numbers of players.", "players")
+            raise InputError(later("must list even numbers of players."), "players")
         if self.tables and len(self.tables) != len(self.players):
             raise InputError(
-                f"must give one size for each of {list(self.players)} players.", "tables"
+                later(
+                    "must give one size for each of {players} players.", players=list(self.players)
+                ),
+                "tables",
             )
         lopsided = [name for name in self.special if name in _ONE_SIDED]
         if self.victory == Victory.HOLD or self.victory >= Victory.ESCORT:
             lopsided.insert(0, str(self.victory))
         if lopsided and "free_for_all" in self.special:
-            raise InputError(f"{lopsided[0]} needs two sides, so remove free_for_all.", "special")
+            raise InputError(
+                later("{lopsided} needs two sides, so remove free_for_all.", lopsided=lopsided[0]),
+                "special",
+            )
         return self
 
 
@@ -157,7 +170,7 @@ class Barrels(Settings):
 
 def _wave(text: str) -> int:
     if not (text.isdecimal() and len(text) < 4 and int(text) <= 100):
-        raise ValueError("give a number of figures from 0 to 100.")
+        raise ValueError(later("give a number of figures from 0 to 100."))
     return int(text)
 
 

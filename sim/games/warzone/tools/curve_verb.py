@@ -13,7 +13,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Subject, open_study
 from sim.core.experiments.sweep import Cell
-from sim.core.language import say
+from sim.core.language import later, say
 from sim.games.warzone.tools.curve_result import Curve
 from sim.games.warzone.tools.ladder import LEVELS, Ladder
 from sim.reporting.answering import (
@@ -58,11 +58,11 @@ def curve(
     study = replace(study, sweep={k: v for k, v in study.sweep.items() if k != "level"})
     ladder = Ladder(only_cell(study.cells(), "curve").experiment)
     if metric is None:
-        raise InputError("curve needs --metric, as in --metric firepower.", "metric")
+        raise InputError(later("curve needs --metric, as in --metric firepower."), "metric")
     chosen = find_metric(ladder.experiment, metric)
     ends = [None if end is None else aim(chosen, end, None).target for end in (from_, to)]
     if wanted is not None and ends != [None, None]:
-        raise InputError("give --wanted, or --from and --to, but not both.", "wanted")
+        raise InputError(later("give --wanted, or --from and --to, but not both."), "wanted")
     targets = None if wanted is None else slope.listed(chosen, wanted, LEVELS)
     plan = options.plan(trials_of_a_variant(study), study.options)
 

@@ -12,6 +12,7 @@ from sim.core.errors import InputError
 from sim.core.experiments import dice_tables
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.file_keys import Loaded
+from sim.core.language import later
 from sim.games.warzone.ids import HAZARD, NO_EFFECT, Penalty
 from sim.games.warzone.keys.environments import (
     HIGHEST_LEVEL,
@@ -121,11 +122,16 @@ class Ladder:
         rules: Any = getattr(experiment, "rules", None)
         if not isinstance(rules, EnvironmentRules):
             raise InputError(
-                f"curve edits an environment's tables, and {experiment.name} has none; try march."
+                later(
+                    "curve edits an environment's tables, and {experiment} has none; try march.",
+                    experiment=experiment.name,
+                )
             )
         self.environment: str = vars(experiment)["environment"]
         if self.environment not in rules.environments:
-            raise InputError("curve needs an environment; give one, as in environment=jungle.")
+            raise InputError(
+                later("curve needs an environment; give one, as in environment=jungle.")
+            )
         self.experiment = experiment
         self.printed = {n: Table.of(band_at(rules, self.environment, n)) for n in LEVELS}
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sim.analysis.measures import WIN, Figure, Term
 from sim.analysis.samples import Roller, Sample
+from sim.core import language
 from sim.core.errors import InputError
 from sim.core.kernels.batch import seed_key
 from sim.core.language import later
@@ -79,9 +80,15 @@ def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Ro
     slope, slope_variance = odds.mean(a_point), odds.covariance(a_point, a_point)
     if slope <= Z * math.sqrt(slope_variance):
         raise InputError(
-            f"points make no scale here: {market.side} wins {wins[0].mean:.0%} with {budgets[0]} "
-            f"and {wins[1].mean:.0%} with {budgets[1]}. Allow more trials, or first make the "
-            "battle even with tune."
+            later(
+                "points make no scale here: {side} wins {low:.0%} with {fewer} and {high:.0%} "
+                "with {more}. Allow more trials, or first make the battle even with tune.",
+                side=language.name(market.side),
+                low=wins[0].mean,
+                fewer=budgets[0],
+                high=wins[1].mean,
+                more=budgets[1],
+            )
         )
     if not _LOPSIDED <= wins[0].mean <= 1 - _LOPSIDED:
         warnings = [*warnings, later("This battle is one-sided; an even one gives surer prices.")]

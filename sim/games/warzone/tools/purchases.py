@@ -43,13 +43,16 @@ class Market:
     def __init__(self, battle: Experiment, side: Any) -> None:
         if not isinstance(battle, Warzone):
             raise InputError(
-                f"price needs a battle with army points, not {battle.name}; try warzone."
+                later(
+                    "price needs a battle with army points, not {battle}; try warzone.",
+                    battle=battle.name,
+                )
             )
         self.battle, sides = battle, battle.order().sides
         try:
             self.side = names.resolve(sides[0] if side is None else side, sides)
         except ValueError as error:
-            raise InputError(f"side {error}", "side") from None
+            raise InputError(later("side {cause}", cause=error), "side") from None
         self._force = self._force_in(battle)
         self._barracks = battle.order().barracks
         self._units = [[own for own in unit if own != PERSONALITY] for unit in self._force.units]
@@ -91,10 +94,12 @@ class Market:
                 gifts.append(self._gift(kind, item))
             except InputError as error:
                 refusals.append(
-                    later("{item} has no price here: {reason}", item=item, reason=str(error))
+                    later("{item} has no price here: {reason}", item=item, reason=error)
                 )
         if not gifts:
-            raise InputError(refusals[0] if refusals else "give --items at least one.", "items")
+            raise InputError(
+                refusals[0] if refusals else later("give --items at least one."), "items"
+            )
         return gifts, refusals
 
     def _named(self, items: Any) -> Iterator[tuple[str, str]]:
@@ -107,13 +112,19 @@ class Market:
             elif "+" in word or word[:1].isdigit():
                 unit = armies.resolved(word, kinds["figures"], "items")
                 if not 0 < sum(number for number, _ in unit) <= armies.MAX_UNIT:
-                    raise InputError(f"{shown(word)} must have 1 to {armies.MAX_UNIT} figures.")
+                    raise InputError(
+                        later(
+                            "{word} must have 1 to {most} figures.",
+                            word=shown(word),
+                            most=armies.MAX_UNIT,
+                        )
+                    )
                 yield "units", _written([name for number, name in unit for _ in range(number)])
             else:
                 try:
                     item = names.resolve(word, [*kinds, *known])
                 except ValueError as error:
-                    raise InputError(f"item {error}", "items") from None
+                    raise InputError(later("item {cause}", cause=error), "items") from None
                 yield known[item], item
 
     def _gift(self, kind: str, item: str) -> Gift:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sim.core.errors import InputError
 from sim.core.experiments import dice_tables
+from sim.core.language import later
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.keys import armies
 from sim.games.warzone.keys.armies import Doctrine
@@ -37,7 +38,7 @@ class Force:
 def _bought(text: str, ids: list[str], key: str) -> list[str]:
     listed = armies.resolved(text, ids, key)
     if sum(count for count, _ in listed) > MOST_WORKS:
-        raise InputError(f"a side may buy {MOST_WORKS} at most.", key)
+        raise InputError(later("a side may buy {most} at most.", most=MOST_WORKS), key)
     return [name for count, name in listed for _ in range(count)]
 
 
@@ -68,19 +69,32 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
             raise too_many(f"{name}.points")
     if not units:
         raise InputError(
-            f"{points} points leave too few to buy one figure of {army}; give more.",
+            later(
+                "{points} points leave too few to buy one figure of {army}; give more.",
+                points=points,
+                army=army,
+            ),
             f"{name}.points",
         )
     vehicle = next((p for unit in units for p in unit if profiles[p].vehicle), None)
     if vehicle and "no_vehicles" in scenario.special:
         raise InputError(
-            f"{settings.scenario} allows no vehicle, and {army} has a {barracks.name(vehicle)}; "
-            "take another.",
+            later(
+                "{scenario} allows no vehicle, and {army} has a {name}; take another.",
+                scenario=settings.scenario,
+                army=army,
+                name=barracks.name(vehicle),
+            ),
             f"{name}.army",
         )
     if len(mines) > count:
         raise InputError(
-            f"{count} figures cannot carry {len(mines)} mines; buy fewer.", f"{name}.mines"
+            later(
+                "{count} figures cannot carry {other} mines; buy fewer.",
+                count=count,
+                other=len(mines),
+            ),
+            f"{name}.mines",
         )
     doctrine = settings.doctrines[known_id(side.doctrine, settings.doctrines, f"{name}.doctrine")]
     return Force(
@@ -90,8 +104,11 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
 
 def too_many(key: str) -> InputError:
     return InputError(
-        f"the battle would have more than the limit of {MOST_FIGURES:,} figures, reinforcements "
-        "included; give fewer points.",
+        later(
+            "the battle would have more than the limit of {most:,} figures, reinforcements "
+            "included; give fewer points.",
+            most=MOST_FIGURES,
+        ),
         key,
     )
 

@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 from sim.core.errors import InputError
+from sim.core.language import either, later
 from sim.games.warzone.bots import fieldworks
 from sim.games.warzone.experiments.battle import forces
 from sim.games.warzone.experiments.battle.profiles import Barracks
@@ -61,29 +62,44 @@ class OrderOfBattle:
     def _players(self) -> int:
         allowed, players = self.scenario.players, self.settings.players or self.scenario.players[0]
         if players not in allowed:
-            said = " or ".join(map(str, allowed))
+            said = either(allowed)
             raise InputError(
-                f"{self.settings.scenario} is for {said} players, not {players}.", "players"
+                later(
+                    "{scenario} is for {said} players, not {players}.",
+                    scenario=self.settings.scenario,
+                    said=said,
+                    players=players,
+                ),
+                "players",
             )
         if "free_for_all" in self.scenario.special and players > len(_FOUR_SIDES):
-            raise InputError("no more than 4 can each play for themselves.", "players")
+            raise InputError(later("no more than 4 can each play for themselves."), "players")
         return players
 
     def _check_sides(self) -> None:
         """A key that would be silently ignored is refused."""
         for name in (*_TWO_SIDES, *_FOUR_SIDES):
             if name not in self.sides and getattr(self.settings, name) != Side():
-                raise InputError(f"this game's sides are {', '.join(self.sides)}; set those.", name)
+                raise InputError(
+                    later(
+                        "this game's sides are {choices}; set those.", choices=", ".join(self.sides)
+                    ),
+                    name,
+                )
         winner = self.settings.deadline_winner
         if len(self.sides) > 2 and winner in (DeadlineWinner.ATTACKER, DeadlineWinner.DEFENDER):
             raise InputError(
-                f"this game has no {winner}; choose scenario or draw.", "deadline_winner"
+                later("this game has no {winner}; choose scenario or draw.", winner=winner),
+                "deadline_winner",
             )
 
     def _area(self, text: str, name: str) -> list[Box]:
         boxes = areas.boxes(text, (self.table, self.table), self.growth)
         if not boxes:
-            raise InputError(f"{text} lies off a table of {self.table} pas.", f"{self.key}.{name}")
+            raise InputError(
+                later("{text} lies off a table of {table} pas.", text=text, table=self.table),
+                f"{self.key}.{name}",
+            )
         return boxes
 
     def _forces(self) -> list[forces.Force]:
@@ -132,7 +148,9 @@ class OrderOfBattle:
         boxes = self._area(getattr(self.scenario, name), name)
         if any(min(box.half_width, box.half_depth) < 0.5 - 1e-6 for box in boxes):
             raise InputError(
-                "a base is 1 across, so make each part of the zone at least 1 x 1 on the table.",
+                later(
+                    "a base is 1 across, so make each part of the zone at least 1 x 1 on the table."
+                ),
                 f"{self.key}.{name}",
             )
         return boxes
@@ -155,14 +173,17 @@ class OrderOfBattle:
         try:
             steps = ground.unfold(self.scenario.terrain, size, self.growth, rules.obstacles)
         except ValueError as error:
-            raise InputError(str(error), f"{self.key}.terrain") from None
+            raise InputError(error, f"{self.key}.terrain") from None
         for step in steps:  # a designer's sandbags and barrels are those of the rulebook
             if step["kind"] >= Ground.SANDBAGS and str(step["kind"]) in self.materials:
                 step["material"] = step["material"] or str(step["kind"])
         gates = [step for step in steps if step["kind"] == Ground.BARRICADE]
         if len(gates) > MAX_GATES or any(gate["material"] for gate in gates):
             raise InputError(
-                f"give {MAX_GATES} barricades at most, and no material: nothing destroys them.",
+                later(
+                    "give {most} barricades at most, and no material: nothing destroys them.",
+                    most=MAX_GATES,
+                ),
                 f"{self.key}.terrain",
             )
         fixed = [(Box(**step["rect"]), step["traits"]) for step in steps if "count" not in step]
@@ -181,7 +202,7 @@ class OrderOfBattle:
         try:
             ground.check_size(bought + steps, sum(len(force.mines) for force in self.forces))
         except ValueError as error:
-            raise InputError(str(error), f"{self.key}.terrain") from None
+            raise InputError(error, f"{self.key}.terrain") from None
         return bought + steps
 
     def _check_room(self) -> None:
@@ -193,14 +214,20 @@ class OrderOfBattle:
                 raise forces.too_many(f"{force.name}.points")
             if units > MOST_UNITS:
                 raise InputError(
-                    f"a battle may have {MOST_UNITS} units at most; use larger ones.",
+                    later(
+                        "a battle may have {most} units at most; use larger ones.", most=MOST_UNITS
+                    ),
                     f"{force.name}.army",
                 )
             room = areas.room(zone, self.solid)
             if force.figures > room:
                 raise InputError(
-                    f"{force.figures} figures cannot fit in a zone that holds {room}; give fewer "
-                    "points, or a larger zone or table.",
+                    later(
+                        "{figures} figures cannot fit in a zone that holds {room}; give fewer "
+                        "points, or a larger zone or table.",
+                        figures=force.figures,
+                        room=room,
+                    ),
                     f"{force.name}.points",
                 )
 
@@ -208,7 +235,7 @@ class OrderOfBattle:
         for zone, other in itertools.combinations(self.zones, 2):
             if any(a.overlaps(b, gap=0.25) for a, b in itertools.product(zone, other)):
                 raise InputError(
-                    "the sides' zones would touch; give fewer points or a larger table.",
+                    later("the sides' zones would touch; give fewer points or a larger table."),
                     "rulings.table_size",
                 )
 
@@ -218,8 +245,13 @@ class OrderOfBattle:
         crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * span**2
         if crowded or span <= objects.spacing:
             raise InputError(
-                f"{self.object_count} objects cannot lie {objects.spacing:g} apart and "
-                f"{objects.edge_distance:g} from the edges; take fewer, or a larger table.",
+                later(
+                    "{object_count} objects cannot lie {spacing:g} apart and {edge_distance:g} "
+                    "from the edges; take fewer, or a larger table.",
+                    object_count=self.object_count,
+                    spacing=objects.spacing,
+                    edge_distance=objects.edge_distance,
+                ),
                 "rules.objects.per_player",
             )
 

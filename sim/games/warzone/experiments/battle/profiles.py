@@ -41,8 +41,10 @@ class Barracks:
         self.lists[side] = [[ids.get(own, own) for own in unit.figures] for unit in army.units]
         if len(self.weapons) > MAX_WEAPONS:
             raise InputError(
-                f"a battle may have {MAX_WEAPONS} kinds of weapon, the stock ones included; "
-                "use fewer.",
+                later(
+                    "a battle may have {most} kinds of weapon, the stock ones included; use fewer.",
+                    most=MAX_WEAPONS,
+                ),
                 f"{side}.army",
             )
 
@@ -95,7 +97,7 @@ def completed(values: dict[str, Any]) -> dict[str, Any]:
                 found = [vars(own[id_]) for own in files if id_ in own]
                 if any(own != found[0] for own in found):
                     raise InputError(
-                        f"two armies have a different {id_}; rename one in its file.",
+                        later("two armies have a different {id}; rename one in its file.", id=id_),
                         f"{group}.{key}",
                     )
                 values[group][key] = (found[0] if found else {}) | entry
