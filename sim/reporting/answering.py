@@ -23,7 +23,7 @@ from sim.core.experiments.sweep import Cell
 from sim.core.language import later
 from sim.core.running.work import Watcher
 from sim.reporting.results import saving
-from sim.reporting.results.localised import Spoken
+from sim.reporting.results.base import Answer, Measured
 from sim.reporting.text.progress import progress
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
-A = TypeVar("A", bound=Spoken)
+A = TypeVar("A", bound=Answer)
 Count = int | float | str
 File = str | os.PathLike[str]
 
@@ -153,7 +153,7 @@ def answer(
             texts = {lang: _printed(found, lang) for lang in ("en", "fr")}
             plan.journal.conclude({"document": found.to_dict(), "texts": texts})
     if file:
-        found.save(file)
+        cast(Measured, found).save(file)
     return found
 
 
@@ -185,7 +185,7 @@ def _folder(out: Any) -> Path | None:
     return None if is_file else Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
 
 
-def _printed(found: saving.Saved, lang: str) -> str:
+def _printed(found: Answer, lang: str) -> str:
     spoken = copy.copy(found)
     spoken._lang = lang
     return repr(spoken)

@@ -23,9 +23,9 @@ from sim.reporting.answering import (
     rolled,
 )
 from sim.reporting.results import saving
+from sim.reporting.results.base import Measured
 from sim.reporting.results.comparison import Comparison
 from sim.reporting.results.result import Result
-from sim.reporting.results.saving import Saved
 from sim.verbs.lookups import load
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def compare(
     all be results of `run`, or their folders: nothing is then played, and the intervals are wider.
     """
     options, subjects = Options.read(trials, precision, seed, threads), (experiment, *others)
-    unplayed = [s for s in subjects if not isinstance(s, Saved) and not is_stored(s)]
+    unplayed = [s for s in subjects if not isinstance(s, Measured) and not is_stored(s)]
     with language.speaking(lang):
         if len(unplayed) < len(subjects):
             for other in unplayed:
@@ -89,7 +89,7 @@ def _compare_results(subjects: Sequence[Any], out: File | None) -> Comparison:
 
     file, named = None if out is None else saving.destination(out), []
     for number, subject in enumerate(subjects, start=1):
-        result = subject if isinstance(subject, Saved) else load(subject)
+        result = subject if isinstance(subject, Measured) else load(subject)
         name = later("result {number}", number=number) if result is subject else os.fspath(subject)
         if not isinstance(result, Result):
             raise InputError(

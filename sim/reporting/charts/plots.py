@@ -1,7 +1,7 @@
 """Choosing the chart that suits a result."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -10,19 +10,21 @@ from sim.core.language import say
 from sim.core.running.measurement import Measurement
 from sim.reporting import charts
 from sim.reporting.charts import style
-from sim.reporting.results.result import Result
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.amount import Amount
 from sim.reporting.text.lookup import Found, rows_of
+
+if TYPE_CHECKING:
+    from sim.reporting.results.result import Result
 
 _MOST_PANELS = 10
 _MOST_DISTRIBUTIONS = 6
 _MOST_MARKS = 100  # in one panel of bars
 
 
-def measurement(measured: Measurement, metric: str | None) -> Figure:
+def measurement(result: "Result", metric: str | None) -> Figure:
     """Every main metric, or one: its distribution in a few cells, its mean over many."""
-    found = Found(Result(measured))
+    measured, found = result._measurement, Found(result)
     sweep = {key: values for key, values in found.head["sweep"].items() if len(values) > 1}
     title = terminal.heading(measured.cells[0].experiment, sweep)
     if metric is None:

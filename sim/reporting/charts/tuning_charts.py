@@ -18,9 +18,9 @@ from sim.core.running.intervals import Estimate
 from sim.reporting import charts
 from sim.reporting.charts import style
 from sim.reporting.charts.style import Sheet
-from sim.reporting.results.answer import assigned, written
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.amount import Amount
+from sim.reporting.text.estimates import assigned, written
 from sim.reporting.text.lookup import rows_of
 from sim.reporting.text.number_formats import span
 

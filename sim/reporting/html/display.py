@@ -1,23 +1,25 @@
 """Any result as HTML: what it prints, with real tables, and its plot."""
 
+from __future__ import annotations
+
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from sim.core.language import say
 from sim.reporting.charts import style
-from sim.reporting.html import markup, replay_page, run_table
-from sim.reporting.results.army import Army
-from sim.reporting.results.replay import Replay
-from sim.reporting.results.result import Result
-from sim.reporting.results.saving import Saved
-from sim.reporting.results.stored import Stored
+from sim.reporting.html import markup, replay_page
 from sim.reporting.text import terminal
 from sim.reporting.text.layout import Table
 from sim.reporting.text.narration import told
 from sim.tabletop.armies.listing import Columns
+
+if TYPE_CHECKING:
+    from sim.reporting.results.army import Army
+    from sim.reporting.results.base import Measured
+    from sim.reporting.results.replay import Replay
 
 _SHORT_LOG = 60  # events; a longer log starts folded
 
@@ -26,21 +28,15 @@ def in_a_notebook(*blocks: Markup) -> str:
     return markup.document("shown", blocks=blocks)
 
 
-def result(shown: Saved) -> str:
+def result(shown: Measured) -> str:
     plot = picture(shown.plot())
-    if isinstance(shown, Result):
-        return in_a_notebook(run_table.table(shown._measurement), plot)
-    if isinstance(shown, Stored):  # only its text was kept
-        return in_a_notebook(Markup("<pre>{}</pre>").format(repr(shown)), plot)
     title, *parts, foot = _parts(shown)
     heading = Markup("<p><strong>{}</strong></p>").format(title)
     return in_a_notebook(heading, *map(_block, parts), plot, _block(foot, "note"))
 
 
-def body(shown: Saved) -> Markup:
+def body(shown: Measured) -> Markup:
     """For a report, which has a title and a foot of its own. All but the first table is folded."""
-    if isinstance(shown, Result):
-        return run_table.table(shown._measurement, brief=True)
     _, *parts, foot = _parts(shown)
     first = next((n + 1 for n, part in enumerate(parts) if isinstance(part, Table)), len(parts))
     blocks = [*map(_block, parts), _block(foot, "note")]
@@ -87,7 +83,7 @@ def picture(figure: Figure, dpi: int = style.RC["savefig.dpi"]) -> Markup:
     return markup.part("plot", image=image, title=str(figure.get_label()), caption="")
 
 
-def _parts(shown: Saved) -> list[str]:
+def _parts(shown: Measured) -> list[str]:
     printed: Any = shown.__repr__()
     return list(printed.parts)
 

@@ -1,22 +1,25 @@
 """A run's figures as an HTML table."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
 from markupsafe import Markup
 
 from sim.core.language import french, say, translated
-from sim.core.running.measurement import Measurement
 from sim.reporting.charts import plots
 from sim.reporting.html import tables
-from sim.reporting.results.result import Result
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.lookup import Found
+
+if TYPE_CHECKING:
+    from sim.reporting.results.result import Result
 
 _MOST_CELLS = 100
 
 
-def table(measured: Measurement, brief: bool = False) -> Markup:
+def table(result: "Result", brief: bool = False) -> Markup:
     """A `brief` one is for a report, whose foot says what it rests on."""
-    found = Found(Result(measured))
+    measured, found = result._measurement, Found(result)
     swept = list(found.head["sweep"]) if len(measured.cells) > 1 else []
     metrics = plots.main_metrics(measured, found, (7 if brief else 12) if swept else 40)
     rows = found.of(metrics)

@@ -10,12 +10,11 @@ from sim.core.experiments.options import Plan
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import say
-from sim.reporting.results.answer import laid_out
-from sim.reporting.results.saving import Saved
+from sim.reporting.results.base import Measured
 from sim.reporting.text import number_formats, terminal, terms
+from sim.reporting.text.estimates import laid_out
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
     from sim.analysis.advice import Prospect
@@ -23,9 +22,10 @@ if TYPE_CHECKING:
 _SHOWN = 12
 
 
-class Advice(Saved):
+class Advice(Measured):
     """Every legal action with its chance of winning. Printing it gives the command line's table.
 
+    Each `action` has two rows: its chance of winning, and its `lead` over the best.
     `best` was chosen on other dice than those of the figures, so luck does not flatter it.
     """
 
@@ -36,14 +36,8 @@ class Advice(Saved):
         self._metric = metric
         self._prospects = prospects
         self._trials = plan.trials
-        self.seed = plan.seed
+        self._seed = plan.seed
         self.best = prospects[0].option
-
-    def summary(self) -> pd.DataFrame:
-        """Two rows for each `action`: its chance of winning, and its `lead` over the best."""
-        import pandas as pd
-
-        return pd.DataFrame(self.to_dict()["rows"])
 
     def plot(self) -> Figure:
         """A matplotlib figure of the chance of winning after each of the best actions."""
@@ -62,8 +56,8 @@ class Advice(Saved):
             for metric, figure in ((self._metric, p.chance), ("lead", p.lead))
         ]
         as_good = [prospect.option for prospect in self._prospects[1:] if not prospect.worse]
-        head = provenance([Cell({}, self._experiment)], self.seed)
-        return head | {"warnings": [], "best": self.best, "as_good": as_good, "rows": rows}
+        head = provenance([Cell({}, self._experiment)], self._seed)
+        return head | {"best": self.best, "as_good": as_good, "rows": rows}
 
     def __repr__(self) -> str:
         head, shown = self.to_dict(), self._prospects[:_SHOWN]
@@ -83,7 +77,7 @@ class Advice(Saved):
             "{seed}. ± gives the 95% interval. After this action, everyone plays their "
             "strategy.",
             n=self._trials,
-            seed=self.seed,
+            seed=self._seed,
         )
         if len(self._prospects) > len(shown):
             basis += " " + say("--json has all {n} actions.", n=len(self._prospects))

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from sim.core import language
 from sim.core.experiments.provenance import provenance
 from sim.core.language import digits, say
-from sim.reporting.results.answer import Answer, laid_out, paragraph, points, row, written
+from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal, terms
+from sim.reporting.text.estimates import laid_out, paragraph, points, row, written
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _SHOWN = 20  # settings
 _WORTH_SEEING = 0.05  # of a rate
 
 
-class Agreement(Answer):
+class Agreement(Measured):
     """Recorded games beside the model.
 
     A row has the model's prediction with its interval, then what was `observed` over its `games`,

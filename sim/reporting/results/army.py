@@ -8,14 +8,14 @@ from typing import Any
 from sim.core import language
 from sim.core.language import say
 from sim.core.version import __version__
-from sim.reporting.results.localised import Spoken
+from sim.reporting.results.base import Answer
 from sim.reporting.text import terminal
 from sim.tabletop.armies.listing import Columns, Listing
 
 _NARROWEST = 24  # of a last column, however wide the others are
 
 
-class Army(Spoken):
+class Army(Answer):
     """What was read from an army's file. Printing it gives the command line's tables.
 
     Each of `units` has a `name`, `models`, `points` and `profiles`. `warnings` says what was

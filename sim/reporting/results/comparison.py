@@ -10,8 +10,9 @@ from sim.analysis.variants import STUDY
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say, translated
-from sim.reporting.results.answer import (
-    Answer,
+from sim.reporting.results.base import Measured
+from sim.reporting.text import terminal, terms
+from sim.reporting.text.estimates import (
     assigned,
     laid_out,
     paragraph,
@@ -20,7 +21,6 @@ from sim.reporting.results.answer import (
     worth_showing,
     written,
 )
-from sim.reporting.text import terminal, terms
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _VERDICTS = (later("verdict::no detectable difference"), later("higher"), later("lower"))
 
 
-class Comparison(Answer):
+class Comparison(Measured):
     """Each later variant less the first, on the same dice.
 
     A row has the later variant's keys, the difference with its interval, its `verdict`, the means

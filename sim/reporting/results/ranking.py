@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core.experiments.options import Plan
 from sim.core.experiments.provenance import provenance
 from sim.core.language import later, say
-from sim.reporting.results.saving import Saved
+from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal, terms
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Row = dict[str, Any]
 _FEW_TO_JUDGE_ON = 200
 
 
-class Ranking(Saved):
+class Ranking(Measured):
     """Strategies set against each other, in every cell of a sweep.
 
     Printing it gives the command line's tables. Each table starts with the swept keys and ends
@@ -32,7 +32,6 @@ class Ranking(Saved):
     def __init__(self, standings: Sequence[Standing], plan: Plan) -> None:
         self._standings = standings
         self._plan = plan
-        self.seed = plan.seed
 
     def summary(self) -> pd.DataFrame:
         """Each `strategy`, best first: its `rank`, and its `win` over all seats and opponents."""
@@ -77,7 +76,7 @@ class Ranking(Saved):
         """The document that `--json` prints."""
         cells = [standing.entry.cell for standing in self._standings]
         rolled = sum(standing.rolled for standing in self._standings)
-        head = provenance(cells, self.seed) | {"warnings": self._warnings(), "rolled": rolled}
+        head = provenance(cells, self._plan.seed, self._warnings()) | {"rolled": rolled}
         return head | {name: self._rows(name) for name in _TABLES}
 
     def _rows(self, table: str) -> list[Row]:

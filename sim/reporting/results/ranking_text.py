@@ -8,8 +8,8 @@ from sim.analysis.reply import Reply
 from sim.core import language
 from sim.core.language import digits, later, say, translated
 from sim.core.running.intervals import Estimate
-from sim.reporting.results.answer import laid_out
 from sim.reporting.text import number_formats, terminal, terms
+from sim.reporting.text.estimates import laid_out
 
 _RATES = ("win", "usual", "gain")
 _COLUMNS = {

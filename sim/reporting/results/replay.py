@@ -10,7 +10,7 @@ from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say
-from sim.reporting.results.localised import Spoken
+from sim.reporting.results.base import Answer
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.narration import told
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sim.core.running.trials import Trace
 
 
-class Replay(Spoken):
+class Replay(Answer):
     """One trial, roll by roll. Printing it gives the command line's log.
 
     Each of `events` has an `event` id, a `text`, a `depth` (0 and 1 are headings) and values of

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from sim.core.errors import InputError
 from sim.core.language import later, metric_names, names
-from sim.reporting.results.saving import Saved
+from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal
 
 if TYPE_CHECKING:
     import pandas as pd
+    from markupsafe import Markup
     from matplotlib.figure import Figure
 
     from sim.core.running.measurement import Measurement
 
 
-class Result(Saved):
+class Result(Measured):
     """The figures of every cell of a run. Printing it gives the command line's table."""
 
     def __init__(self, measurement: Measurement) -> None:
@@ -24,7 +25,6 @@ class Result(Saved):
 
     @property
     def seed(self) -> int | None:
-        """The seed that was given or drawn. An exact result has none."""
         return self._measurement.plan.seed if self._measurement.plan else None
 
     @property
@@ -34,7 +34,6 @@ class Result(Saved):
 
     @property
     def warnings(self) -> list[str]:
-        """What a reader must know, such as a precision that was not reached."""
         return self._measurement.warnings()
 
     def summary(self) -> pd.DataFrame:
@@ -59,9 +58,7 @@ class Result(Saved):
         """
         from sim.reporting.charts import plots
 
-        return plots.measurement(
-            self._measurement, None if metric is None else self._metric(metric)
-        )
+        return plots.measurement(self, None if metric is None else self._metric(metric))
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
@@ -81,3 +78,13 @@ class Result(Saved):
 
     def __repr__(self) -> str:
         return terminal.measurement(self._measurement)
+
+    def _repr_html_(self) -> str:
+        from sim.reporting.html import display, run_table
+
+        return display.in_a_notebook(run_table.table(self), display.picture(self.plot()))
+
+    def _in_a_report(self) -> Markup:
+        from sim.reporting.html import run_table
+
+        return run_table.table(self, brief=True)

@@ -10,17 +10,9 @@ from sim.core import language
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import say
-from sim.reporting.results.answer import (
-    Answer,
-    assigned,
-    laid_out,
-    paragraph,
-    points,
-    row,
-    signed,
-    written,
-)
+from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal, terms
+from sim.reporting.text.estimates import assigned, laid_out, paragraph, points, row, signed, written
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -33,7 +25,7 @@ _SHOWN = 25
 _NAMED = 12  # keys with no effect; beyond, they are only counted
 
 
-class Sensitivity(Answer):
+class Sensitivity(Measured):
     """The effect of each small change to the rules, the largest first.
 
     A row has the `key`, its `usual` value, the `value` tried, its `origin` and a `verdict`. The

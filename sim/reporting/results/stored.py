@@ -6,7 +6,7 @@ import copy
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
-from sim.reporting.results.answer import Answer
+from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MOST_BARS = 30
 
 
-class Stored(Answer):
+class Stored(Measured):
     """A verb's answer as it was printed, with its rows."""
 
     def __init__(self, kept: Kept) -> None:
@@ -56,3 +56,11 @@ class Stored(Answer):
     def __repr__(self) -> str:
         printed = self._kept.texts.get(language.current()) or self._kept.texts["en"]
         return "\n".join(map(terminal.spelled, printed.split("\n")))
+
+    def _repr_html_(self) -> str:
+        from markupsafe import Markup
+
+        from sim.reporting.html import display
+
+        printed = Markup("<pre>{}</pre>").format(repr(self))  # only its text was kept
+        return display.in_a_notebook(printed, display.picture(self.plot()))

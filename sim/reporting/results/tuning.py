@@ -14,8 +14,9 @@ from sim.core.experiments import outline
 from sim.core.language import later, say, translated
 from sim.core.running.intervals import Estimate
 from sim.reporting.results import saving, study_file
-from sim.reporting.results.answer import (
-    Answer,
+from sim.reporting.results.base import Measured
+from sim.reporting.text import terminal, terms
+from sim.reporting.text.estimates import (
     Row,
     assigned,
     gap,
@@ -27,7 +28,6 @@ from sim.reporting.results.answer import (
     worth_showing,
     written,
 )
-from sim.reporting.text import terminal, terms
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 _HOLDS, _UNSURE = later("holds"), later("unsure")
 
 
-class Tuning(Answer):
+class Tuning(Measured):
     """The values that come closest to the targets. Its rows were measured there, on fresh dice."""
 
     _endings = saving.WITH_STUDY

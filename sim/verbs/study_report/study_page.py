@@ -122,7 +122,7 @@ class _Page:
         plot = display.picture(_plot(step, result))
         self._section(
             step,
-            [stated, self._warnings(result), plot, display.body(result), *more],
+            [stated, self._warnings(result), plot, result._in_a_report(), *more],
             getattr(result, "best", ()),
         )
 

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,7 @@ from sim.core.version import __version__
 from sim.games.magamance.ids import Fate
 from sim.games.magamance.keys.league import Tier
 from sim.games.magamance.season.samples import Army, Floats, Sampler
+from sim.reporting.results.base import Answer
 
 if TYPE_CHECKING:
     from sim.games.magamance.season.experiment import Magamance
@@ -35,20 +36,17 @@ _TEAMS = 36  # match-ups of each kind of team game
 _PRIOR = 1.5  # the spread, in log-odds, that a match-up is expected to have
 
 
-@dataclass
-class Fit:
-    """The odds as a file's text, and their error on battles that they were not fitted to."""
+class Fit(Answer):
+    """The odds as a file's `text`, and their error on battles that they were not fitted to."""
 
-    text: str
-    facts: dict[str, Any]
-    _lang: str = field(default_factory=language.current)
+    def __init__(self, text: str, facts: dict[str, Any]) -> None:
+        self.text, self.facts = text, facts
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts
 
-    def __str__(self) -> str:
-        with language.speaking(self._lang):
-            return "\n".join(_summary(self.facts))
+    def __repr__(self) -> str:
+        return "\n".join(_summary(self.facts))
 
 
 def _summary(facts: dict[str, Any]) -> list[str]:
@@ -225,7 +223,9 @@ def fit(season: "Magamance", plan: Plan, watch: Watcher | None) -> Fit:
         "held_out": (_HELD_OUT + 2 * _TEAMS) * count,
         "rows": [_row(f"rms_error.{k}", v, len(v) * count) for k, v in errors.items()],
     }
-    return Fit(_written(model, str(Fit("", facts, "en"))), facts)
+    with language.speaking("en"):
+        text = _written(model, "\n".join(_summary(facts)))
+    return Fit(text, facts)
 
 
 def _written(model: _Model, summary: str) -> str:

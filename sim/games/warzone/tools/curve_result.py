@@ -14,9 +14,9 @@ from sim.core.experiments.study import Study
 from sim.core.experiments.sweep import Cell
 from sim.core.language import say
 from sim.reporting.results import saving, study_file
-from sim.reporting.results.answer import Answer, gap, laid_out, paragraph, plain, row, written
-from sim.reporting.results.localised import in_own_language
+from sim.reporting.results.base import Measured, in_own_language
 from sim.reporting.text import terminal, terms
+from sim.reporting.text.estimates import gap, laid_out, paragraph, plain, row, written
 from sim.reporting.text.number_formats import span
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _EDITED = " *"
 
 
-class Curve(Answer):
+class Curve(Measured):
     """An environment's tables, edited. A row has its `level`'s new figure, on fresh dice, the one
     `wanted`, the one `before` the edits, and whether it is `reached`.
     """

@@ -11,8 +11,9 @@ from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say, translated
 from sim.core.running.intervals import Estimate
-from sim.reporting.results.answer import Answer, laid_out, paragraph, row, written
+from sim.reporting.results.base import Measured
 from sim.reporting.text import number_formats, terminal, terms
+from sim.reporting.text.estimates import laid_out, paragraph, row, written
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from sim.games.warzone.tools.purchases import Gift
 
 
-class Prices(Answer):
+class Prices(Measured):
     """What one of each `item` is worth to one side of one battle, in army points.
 
     A row also has the item's `kind`, its listed `cost`, the `copies` that were given to measure

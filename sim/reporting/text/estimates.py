@@ -1,41 +1,15 @@
-"""What the results of the designer's tools share."""
-
-from __future__ import annotations
+"""Estimates as a result gives them: in its rows, and in its paragraphs."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.core.experiments.experiment import Metric
 from sim.core.language import say
 from sim.core.language.grammar import THIN
 from sim.core.running.intervals import Estimate
-from sim.reporting.results.saving import Saved
 from sim.reporting.text import layout, number_formats, terminal
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Row = dict[str, Any]
-
-
-class Answer(Saved):
-    """Printing one gives the command line's text. A notebook shows that, and the plot."""
-
-    @property
-    def seed(self) -> int:
-        """The seed that was given or drawn."""
-        return int(self.to_dict()["seed"])
-
-    @property
-    def warnings(self) -> list[str]:
-        """What a reader must know, such as a precision that was not reached."""
-        return list(self.to_dict()["warnings"])
-
-    def summary(self) -> pd.DataFrame:
-        """The `rows` of the JSON document."""
-        import pandas as pd
-
-        return pd.DataFrame(self.to_dict()["rows"])
 
 
 def row(metric: str, estimate: Estimate, trials: int) -> Row:
