@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sim.analysis.axes import at
 from sim.analysis.measures import WIN, wins
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment, Metric
@@ -29,41 +30,6 @@ MAX_SETTINGS = 1000
 WINNER = "winner"  # a column that stands for every side's wins
 _NO_WINNER = ("draw", "tie", "unfinished")
 
-_FRENCH = titles(
-    {
-        "environment": "Environnement, Milieu",
-        "level": "Niveau, Niveau difficulté",
-        "night": "Nuit, Nocturne",
-        "players": "Joueurs, Nombre joueurs",
-        "turns": "Tours, Nombre tours, Durée",
-        "army": "Armée, Liste",
-        "points": "Pts",
-        "win": "Victoire",
-        "losses": "Pertes",
-        "points_lost": "Points perdus",
-        "difficulty": "Difficulté",
-        "strategy": "Stratégie",
-        "map": "Carte",
-        "power": "Puissance",
-        "hexes": "Hexagones",
-        "conquests": "Conquêtes",
-        "building": "Bâtiment",
-        "attempt": "Tentative",
-        "ruins": "Ruines",
-        "success": "Succès, Réussite",
-        "failed": "Échec",
-        "hazards": "Dangers",
-        "squad": "Escouade",
-        "fighters": "Combattants",
-        "wounds": "Blessures",
-        "killed": "Tués, Morts",
-        "panicked": "Panique",
-        "routed": "Déroute",
-        "actions_lost": "Actions perdues",
-        "evenings": "Soirées",
-        "territories": "Territoires",
-    }
-)
 _LITTLE_WORDS = ("de", "du", "des", "d", "l", "la", "le", "of", "the", "s")
 _LONGEST_TITLE = 4  # words
 
@@ -97,6 +63,7 @@ class _Reader:
         self.outcomes = [WINNER] * bool(wins(usual)) + [m.name for m in usual.metrics()]
         self.titles = {names.fold(name): name for name in [*self.keys, *self.outcomes]}
         self.parts = {part for name in self.titles.values() for part in name.split(".")}
+        self.french = titles(language.catalogue("columns"))
         self.name = cache(self._name)
         example = ",".join([next(iter(self.keys), "game"), self.outcomes[0]])
         self.book = read_book(path, self.name, example)
@@ -122,7 +89,7 @@ class _Reader:
 
     def _part(self, word: str) -> str:
         player = re.sub(r"^(?:joueur|player)_?(?=\d)", "player", word)
-        return _FRENCH(word) or names.find(player, self.parts) or player
+        return self.french(word) or names.find(player, self.parts) or player
 
     def read(self, table: Table) -> None:
         blanks: dict[str, list[int]] = {}

@@ -14,16 +14,6 @@ from sim.core.language import later, relayed, say, translated
 from sim.core.verb import Verb
 from sim.verbs.table import VERBS
 
-_EXAMPLES = """\
-  sim report
-  sim run survival environment=jungle level=15 --trials 100M
-  sim run march environment=desert,arctic level=11..19 squad.survival=0,3
-  sim exact conquest building=bunker attempt=3
-  sim compare march night=false,true
-  sim tune march environment=desert --vary level=11..19 --target firepower=0.7
-  sim rank ombre
-  sim replay hazard hazard=avalanche --seed 7 --trial 41"""
-
 
 class Request(NamedTuple):
     verb: Verb
@@ -141,11 +131,12 @@ def _refuse_mistyped_options(name: str, words: Sequence[str]) -> None:
 
 def overview() -> str:
     verbs = [f"  {name:<12} {translated(verb.answers)}" for name, verb in VERBS.items()]
+    examples = ["report", *(line for game in catalogue.games().values() for line in game.examples)]
     parts = [
         say("usage: sim VERB EXPERIMENT|study.toml [key=value ...] [options]"),
         say("A Monte Carlo balance simulator for three French wargame supplements."),
         "\n".join([say("verbs:"), *verbs]),
-        "\n".join([say("examples:"), _EXAMPLES]),
+        "\n".join([say("examples:"), *(f"  sim {line}" for line in examples)]),
         say(
             "a,b,c and 11..19 (or 500..1500:250) sweep a key. `sim VERB --help` gives a "
             "verb's options."

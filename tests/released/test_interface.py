@@ -1,6 +1,8 @@
 """Nothing that release 0.1 offered is lost. Additions are free."""
 
 import json
+import os
+from unittest import mock
 
 import pytest
 
@@ -62,6 +64,12 @@ def test_every_event_keeps_its_fields():
 @pytest.mark.parametrize("command", RELEASED["documents"])
 def test_a_verb_keeps_its_json_fields(command):
     assert set(RELEASED["documents"][command]) - set(survey.document(command)) == set()
+
+
+def test_the_lab_keeps_its_json_fields(tmp_path):
+    with mock.patch("jupyterlab.labapp.LabApp.launch_instance"), mock.patch.dict(os.environ):
+        printed = json.loads(survey.typed("lab", str(tmp_path), "--json"))
+    assert {"version", "folder", "copied"} <= printed.keys()
 
 
 @pytest.mark.parametrize("verb", RELEASED["results"])

@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.cli.main import answer
+from sim.cli.parser import parse
+from sim.cli.words import read_study
+from sim.reporting.answering import checked
 from sim.verbs.table import VERBS
 from tests.support import command
 
@@ -41,6 +45,16 @@ def test_the_flags_of_a_verb_are_the_arguments_of_its_function(name):
     arguments = {own.rstrip("_") for own in inspect.signature(getattr(sim, name)).parameters}
     flags = {option.name for option in VERBS[name].options}
     assert flags == arguments - {"experiment", "sweep", "lang"}
+
+
+def test_the_examples_of_the_help_are_good_input():
+    lines = [
+        line.split()[1:] for line in answer(["--help"]).splitlines() if line.startswith("  sim ")
+    ]
+    requests = [request for request in map(parse, lines) if request.words]
+    assert len(requests) > 5
+    for request in requests:
+        assert checked(request.verb.load(), read_study(request.words), request.options).cells
 
 
 def test_a_type_checker_sees_the_shared_verbs_and_their_results():

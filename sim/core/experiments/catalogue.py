@@ -35,7 +35,8 @@ class Game(NamedTuple):
     controls: Mapping[str, str] = {}  # likewise, a `Panel`
     army_reader: str = ""  # from a file's path to its `Listing`
     army_test: str = ""  # whether a file is for this game; without it, any that no game claims
-    tools: Mapping[str, str] = {}  # verbs that only this game has
+    tools: Mapping[str, str] = {}  # a `Verb` for each that only this game has
+    examples: Sequence[str] = ()  # command lines for `sim --help`, without the word sim
     exports: Mapping[str, str] = {}  # other classes that `sim` offers, each with its module
     starters: Mapping[str, str] = {}  # a `Starter` for each template of `sim new`
     # The notebooks in its `notebooks/`, in the order of the index, each "quick" or "slow".

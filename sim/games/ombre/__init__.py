@@ -8,6 +8,7 @@ EXPERIMENTS = {
 EXPORTS = {"OmbreMove": "keys.rules"}
 VIEWERS = {"ombre": "viewer.hexmap:VIEWER"}
 CONTROLS = {"ombre": "controls:CAMPAIGN"}
+EXAMPLES = ("exact conquest building=bunker attempt=3", "rank ombre")
 STARTERS = {"map": "starters:MAP"}
 REPORTS = {"ombre": "slow", "conquest": "quick"}
 KIT = "kit"

@@ -16,6 +16,13 @@ CONTROLS = {"march": "controls:MARCH", "hazard": "controls:HAZARD", "warzone": "
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
 TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE"}
+EXAMPLES = (
+    "run survival environment=jungle level=15 --trials 100M",
+    "run march environment=desert,arctic level=11..19 squad.survival=0,3",
+    "compare march night=false,true",
+    "tune march environment=desert --vary level=11..19 --target firepower=0.7",
+    "replay hazard hazard=avalanche --seed 7 --trial 41",
+)
 STARTERS = {
     "warzone_army": "starters:ARMY",
     "environment": "starters:ENVIRONMENT",
