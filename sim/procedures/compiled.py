@@ -20,7 +20,7 @@ from sim.core.kernels.events import event
 from sim.core.kernels.records import Long, Record, Slots, pack
 from sim.core.kernels.user_functions import complaint, outside_numbers
 from sim.core.language import fixed, later
-from sim.procedures.declare import MAX_KEYS
+from sim.procedures.limits import MAX_KEYS
 
 if TYPE_CHECKING:
     from sim.procedures.declare import Procedure

@@ -11,8 +11,8 @@ from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import printed
 from sim.core.language import later, names
+from sim.procedures.limits import MAX_KEYS
 
-MAX_KEYS = 32
 MAX_METRICS = 64
 _WIDEST = 1_000_000  # of a key that is given no limits
 # Columns that stand beside the keys in a result's rows.

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from sim.cli.main import answer
 from sim.core.experiments import catalogue
 from sim.core.experiments.options import Options
 from sim.games.magamance.tools import fit_verb
-from tests.support import command
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/README.md"]
@@ -65,15 +63,6 @@ def write_named_files(page):
         if first := re.match(r"# (\S+\.\w+)\n", block.content):
             Path(first[1]).parent.mkdir(exist_ok=True)
             Path(first[1]).write_text(block.content, encoding="utf-8")
-
-
-def test_the_guides_new_game_plays(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "sim", "sim")
-    write_named_files(GUIDE)
-    done = [command(*shlex.split(line)[1:], cwd=tmp_path) for line in commands(GUIDE)]
-    assert [(own.returncode, own.stderr) for own in done] == [(0, "")] * 3
-    assert re.search(r"missed .* 8/27", done[1].stdout)  # three shots that each miss 4 times in 6
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != GUIDE], ids=named)

@@ -18,9 +18,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import sim
 from results.remake import remake
+from sim import kit
 from sim.cli.main import answer
+from sim.core.experiments import catalogue
 from sim.reporting.notebooks import execution
 from sim.reporting.notebooks.report import summary
+from sim.verbs.lab import jupyter
 
 ROOT = Path(sim.__file__).parents[1]
 SMALL = """
@@ -227,6 +230,26 @@ def test_a_notebook_has_a_title_and_a_question_but_no_outputs(path):
     notebook = nbformat.read(path, as_version=4)
     assert all(execution.title(notebook))
     assert not any(cell.get("outputs") for cell in notebook.cells)
+
+
+@pytest.mark.parametrize("path", jupyter.notebooks(), ids=lambda path: path.stem)
+def test_a_notebook_imports_only_what_is_public(path):
+    cells = nbformat.read(path, as_version=4).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    lines = re.findall(r"(?m)^\s*(?:from|import) sim\b\S*", code)
+    assert set(lines) <= {"import sim", "from sim.kit"}
+    assert not re.search(r"\._[a-z]", code)
+
+
+def test_the_kit_gives_every_name_that_it_lists_and_the_manual_has_each():
+    manual = read(ROOT / "docs/reports.md").partition("## The kit")[2]
+    games = [kit.helpers(game.name) for game in catalogue.games().values() if game.kit]
+    for module in (kit, *games):
+        for name in module.__all__:
+            assert getattr(module, name)
+            assert re.search(f"`{name}[`(]", manual), name
+    with pytest.raises(sim.InputError, match="choose from warzone, ombre"):
+        kit.helpers("chess")
 
 
 def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
