@@ -1,7 +1,6 @@
 """Old names of private modules, which the notebooks that `sim lab` copied from 0.1 still import."""
 
 import importlib
-import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -22,6 +21,11 @@ MOVED = {
     "sim.reporting.style": "sim.reporting.charts.style",
     "sim.reporting.wording": "sim.reporting.text.wording",
 }
+# The names that have changed inside them.
+RENAMED = {
+    "sim.reporting.found": {"Found": "Lookup"},
+    "sim.reporting.style": {"Sheet": "Canvas", "sheet": "canvas"},
+}
 
 
 class Finder:
@@ -39,4 +43,7 @@ class Finder:
 
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ in MOVED:
-            sys.modules[module.__name__] = importlib.import_module(MOVED[module.__name__])
+            today = vars(importlib.import_module(MOVED[module.__name__]))
+            vars(module).update({name: own for name, own in today.items() if name[:2] != "__"})
+            for old, new in RENAMED.get(module.__name__, {}).items():
+                setattr(module, old, today[new])

@@ -17,7 +17,7 @@ _NAMES = {
     "sim.reporting.notebooks.page": "Page",
     "sim.reporting.notebooks.assumptions": "watching",
     "sim.reporting": "charts",
-    "sim.reporting.charts.style": "sheet",
+    "sim.reporting.charts.style": "canvas",
     # Figures that keep their intervals.
     "sim.reporting.text.amount": "Amount basis",
     "sim.reporting.text.lookup": "rows_of",

@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.core.language import fill, speaking
 from sim.reporting.text.amount import Amount, basis
-from sim.reporting.text.lookup import Found
+from sim.reporting.text.lookup import Lookup
 from sim.reporting.text.wording import highest, listed, lowest, verdict
 
 
@@ -78,7 +78,7 @@ def test_rounding_does_not_separate_exact_figures():
 
 
 def test_a_look_up_must_name_one_cell():
-    found = Found(sim.exact("conquest", sweep={"rules.conquest.target": [7, 8], "ruins": [0, 1]}))
+    found = Lookup(sim.exact("conquest", sweep={"rules.conquest.target": [7, 8], "ruins": [0, 1]}))
     assert found.one("success", target=8, ruins=False).mean == 15 / 36
     with pytest.raises(LookupError):
         found.one("success", target=8)
@@ -87,7 +87,7 @@ def test_a_look_up_must_name_one_cell():
 
 
 def test_tails_agree_with_the_binomial_toll_of_a_blizzard():
-    found = Found(sim.run(sim.Hazard(hazard="blizzard"), trials=100_000, seed=1))
+    found = Lookup(sim.run(sim.Hazard(hazard="blizzard"), trials=100_000, seed=1))
     four_or_more = sum(comb(5, n) * Fraction(3 ** (5 - n), 4**5) for n in (4, 5))  # 1.6%
     tail = found.at_least("killed", 4)
     assert abs(tail.mean - four_or_more) < 2 * tail.margin

@@ -16,7 +16,7 @@ from sim.core.experiments import keys
 from sim.core.experiments.study import open_study
 from sim.core.running.work import Status
 from sim.reporting.notebooks import execution
-from sim.verbs.lab import controls, explorer, jupyter, sketch
+from sim.verbs.lab import controls, explorer, jupyter, preview
 
 
 def test_the_lab_adds_what_is_missing_and_keeps_every_edit(tmp_path):
@@ -76,13 +76,13 @@ def test_the_points_start_at_the_scenarios_own():
     ("trials", "took", "fit"), [(100, 0.01, 5000), (20, 2, 5), (1, 60, 1), (1000, 0, 2_000_000)]
 )
 def test_trials_are_sized_to_the_time(trials, took, fit):
-    assert sketch.fitting(trials, took, seconds=0.5) == fit
+    assert preview.fitting(trials, took, seconds=0.5) == fit
 
 
 @pytest.fixture
 def lab(monkeypatch):
-    monkeypatch.setattr(sketch, "fitting", lambda *_: 200)
-    monkeypatch.setattr(sketch, "_FIRST", 200)
+    monkeypatch.setattr(preview, "fitting", lambda *_: 200)
+    monkeypatch.setattr(preview, "_FIRST", 200)
     own = explorer.Explorer(open_study(sim.Hazard(hazard="python")), seed=7)
     own.drawing.result()
     return own
@@ -108,7 +108,7 @@ def test_the_page_follows_the_controls_and_says_how_to_get_its_figures(lab):
 
 
 def test_it_says_when_it_compiles_and_drops_a_run_that_is_overtaken(lab, monkeypatch):
-    compiling, moved, finished, roll = threading.Event(), threading.Event(), [], sketch.roll
+    compiling, moved, finished, roll = threading.Event(), threading.Event(), [], preview.roll
 
     def slow(study, plan, seconds, watch):
         watch(Status(0, 0, compiling=True))
@@ -118,7 +118,7 @@ def test_it_says_when_it_compiles_and_drops_a_run_that_is_overtaken(lab, monkeyp
         finished.append(study.values["squad.fighters"])
         return roll(study, plan, seconds, watch)
 
-    monkeypatch.setattr(sketch, "roll", slow)
+    monkeypatch.setattr(preview, "roll", slow)
     lab.inputs["squad.fighters"].value = 2
     compiling.wait()
     said = lab.status.value
@@ -135,7 +135,7 @@ def test_a_scenario_brings_its_points_and_its_refusals(monkeypatch):
         study.cells()
         raise explorer._OvertakenError
 
-    monkeypatch.setattr(sketch, "roll", validate_only)
+    monkeypatch.setattr(preview, "roll", validate_only)
     own = explorer.Explorer(None, seed=1)
     move(own, "game", "warzone")
     move(own, "scenario", "annihilation")

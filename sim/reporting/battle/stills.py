@@ -15,9 +15,9 @@ from matplotlib.patheffects import withStroke
 
 from sim.core.experiments.offers import Events
 from sim.core.language import say
-from sim.reporting.battle import board_looks as looks
+from sim.reporting.battle import looks
 from sim.reporting.battle.board import Board, Thing
-from sim.reporting.battle.board_words import named, state
+from sim.reporting.battle.words import named, state
 from sim.reporting.charts import style
 from sim.reporting.text import terminal
 from sim.reporting.text.wording import label
@@ -54,7 +54,7 @@ def until(events: Events, turn: int) -> Events:
 
 
 @style.applied()
-def stills(replay: Replay, turns: Sequence[int], title: str) -> style.Sheet:
+def stills(replay: Replay, turns: Sequence[int], title: str) -> style.Canvas:
     """The table at the end of each of these turns, with that turn's moves."""
     across = min(len(turns), 2)
     down = -(-len(turns) // across)
@@ -68,7 +68,7 @@ def stills(replay: Replay, turns: Sequence[int], title: str) -> style.Sheet:
     boards = [Board(until(replay.events, turn)) for turn in turns]
     legend = {name: key for board in boards for name, key in _legend(board).items()}
     width, depth = boards[0].size
-    figure = style.sheet(down * (6.5 / across * depth / width + 0.3), title, note, legend)
+    figure = style.canvas(down * (6.5 / across * depth / width + 0.3), title, note, legend)
     for place, (turn, board) in enumerate(zip(turns, boards, strict=True), 1):
         axes = figure.add_subplot(down, across, place)
         draw(axes, board, since=len(until(replay.events, turn - 1)) if turn else len(board.changes))
@@ -111,11 +111,11 @@ def distance(thing: Thing, areas: Sequence[Thing]) -> float:
 
 
 @style.applied()
-def deaths(games: Mapping[str, Sequence[Board]], title: str, note: str) -> style.Sheet:
+def deaths(games: Mapping[str, Sequence[Board]], title: str, note: str) -> style.Canvas:
     """A panel for each set of games on like tables, shaded by how many figures fell there."""
     across = min(len(games), 3)
     down = -(-len(games) // across)
-    figure = style.sheet(down * (6.5 / across + 0.3), title, note)
+    figure = style.canvas(down * (6.5 / across + 0.3), title, note)
     for place, (name, boards) in enumerate(games.items(), 1):
         axes, (width, depth) = figure.add_subplot(down, across, place), boards[0].size
         dead = [thing for board in boards for thing in fallen(board)]

@@ -6,8 +6,7 @@ from markupsafe import Markup
 
 from sim.core.experiments.offers import Events, Viewer
 from sim.core.language import say
-from sim.reporting.battle import board_looks as looks
-from sim.reporting.battle import board_words
+from sim.reporting.battle import looks, words
 from sim.reporting.battle.board import Board
 from sim.reporting.html import markup
 from sim.reporting.html.replay_page import log
@@ -32,8 +31,8 @@ def page(experiment: Any, events: Events) -> Markup:
         "actors": board.actors,
         "turns": numbers("turn"),
         "activations": numbers("activation"),
-        "letters": board_words.letters(board),
-        "words": board_words.for_script(board),
+        "letters": words.letters(board),
+        "words": words.for_script(board),
     }
     outcome = [events[number]["text"] for number in numbers("result")]
     return markup.beside(__file__, "battle", data=data, log=log(events), outcome=outcome)

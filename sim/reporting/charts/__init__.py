@@ -18,7 +18,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.core.language import digits, say
 from sim.reporting.charts import style
-from sim.reporting.charts.style import Sheet
+from sim.reporting.charts.style import Canvas
 from sim.reporting.text import terminal
 from sim.reporting.text.amount import Amount, basis
 
@@ -39,12 +39,12 @@ def lines(
     reverse: bool = False,
     xformat: str = "",
     same_scale: bool = True,
-) -> Sheet:
+) -> Canvas:
     """Amounts along a numeric key. `reverse` runs it from high to low; `xformat` may be ".0%"."""
     series, count = _values(rows, by), len(_values(rows, panels))
     across = min(count, 2)
     height = 3.2 if count == 1 else 2.3 * -(-count // across) + 0.2
-    figure = style.sheet(height, title, _note(rows), _legend(series, joined=True))
+    figure = style.canvas(height, title, _note(rows), _legend(series, joined=True))
     for axes, panel in _panels(figure, rows, panels, across, sharey=same_scale):
         for number, name in enumerate(series):
             line = _where(panel, by, name).sort_values(x)
@@ -80,7 +80,7 @@ def bars(
     unit: str = "",
     same_scale: bool = True,
     even: float | None = None,
-) -> Sheet:
+) -> Canvas:
     """Amounts by name: bars with their figures written beside them, or with `by`, marks.
 
     Bars start from zero, or from `even`, such as the 0.5 of a fair game.
@@ -93,7 +93,7 @@ def bars(
     heights = [len(listed) * max(0.25, 0.1 * len(series)) for listed in names[::across]]
     trim = 0.42 + 0.25 * bool(panels) + 0.2 * bool(unit)
     legend = _legend(series, joined=False)
-    figure = style.sheet(sum(heights) + trim * len(heights) + 0.1, title, _note(rows), legend)
+    figure = style.canvas(sum(heights) + trim * len(heights) + 0.1, title, _note(rows), legend)
     # A panel's heading starts to the right of the names.
     room = min(66, 70 - max(len(_short(name)) for listed in names for name in listed) * 4 // 5)
     drawn = _panels(figure, rows, panels, across, room, sharex=same_scale, height_ratios=heights)
@@ -130,12 +130,12 @@ def bars(
 @style.applied()
 def columns(
     rows: pd.DataFrame, x: str, *, title: str, panels: str | None = None, xlabel: str | None = None
-) -> Sheet:
+) -> Canvas:
     """A distribution: the share of trials at each value of `x`."""
     count = len(_values(rows, panels))
     across = 3 if count > 4 and count % 3 == 0 else min(count, 2)
     height = 3 if count == 1 else (2.9 - 0.4 * across) * -(-count // across)
-    figure = style.sheet(height, title, _note(rows))
+    figure = style.canvas(height, title, _note(rows))
     places = np.unique(rows[x])
     width = 0.8 * min(np.diff(places), default=1)
     for axes, panel in _panels(figure, rows, panels, across, sharex=True, sharey=True):
@@ -161,12 +161,12 @@ def grid(
     title: str,
     panels: str | None = None,
     xlabel: str | None = None,
-) -> Sheet:
+) -> Canvas:
     """Amounts over two keys, as shades. Where they fit, the figures are written in."""
     across, down = _values(rows, x), _values(rows, y)
     written = len(across) <= 9 and len(down) <= _MOST_LABELS
     height = (0.38 if written else 0.2) * min(len(down), _MOST_LABELS) + 1.05
-    figure = style.sheet(height * len(_values(rows, panels)), title, _note(rows))
+    figure = style.canvas(height * len(_values(rows, panels)), title, _note(rows))
     for axes, panel in _panels(figure, rows, panels, 1):
         at = pd.Index(down).get_indexer(panel[y]), pd.Index(across).get_indexer(panel[x])
         means = np.full((len(down), len(across)), np.nan)
@@ -246,7 +246,7 @@ def _legend(series: Sequence[Any], joined: bool) -> dict[str, Line2D]:
 
 
 def _panels(
-    figure: Sheet,
+    figure: Canvas,
     rows: pd.DataFrame,
     column: str | None,
     across: int,

@@ -12,7 +12,7 @@ from sim.reporting import charts
 from sim.reporting.charts import style
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.amount import Amount
-from sim.reporting.text.lookup import Found, rows_of
+from sim.reporting.text.lookup import Lookup, rows_of
 
 if TYPE_CHECKING:
     from sim.reporting.results.result import Result
@@ -24,7 +24,7 @@ _MOST_MARKS = 100  # in one panel of bars
 
 def measurement(result: "Result", metric: str | None) -> Figure:
     """Every main metric, or one: its distribution in a few cells, its mean over many."""
-    measured, found = result._measurement, Found(result)
+    measured, found = result._measurement, Lookup(result)
     sweep = {key: values for key, values in found.head["sweep"].items() if len(values) > 1}
     title = terminal.heading(measured.cells[0].experiment, sweep)
     if metric is None:
@@ -43,7 +43,7 @@ def measurement(result: "Result", metric: str | None) -> Figure:
     return charts.columns(rows, "value", panels="cell", title=title, xlabel=terms.metric(metric))
 
 
-def main_metrics(measured: Measurement, found: Found, most: int) -> list[str]:
+def main_metrics(measured: Measurement, found: Lookup, most: int) -> list[str]:
     """At most so many metrics. Families go first: members that never occurred, then the rest."""
     metrics = [metric for cell in measured.cells for metric in cell.experiment.metrics()]
     names = list(dict.fromkeys(metric.name for metric in metrics if not metric.detail))

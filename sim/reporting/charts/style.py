@@ -75,7 +75,7 @@ def series(number: int, joined: bool = True) -> dict[str, Any]:
     }
 
 
-class Sheet(Figure):
+class Canvas(Figure):
     """A figure that keeps its style and language. Unknown to pyplot, it shows only once."""
 
     def __init__(self, **options: Any) -> None:
@@ -99,7 +99,7 @@ class Sheet(Figure):
         return png(self), {"width": round(self.get_figwidth() * 100)}
 
 
-def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Sheet:
+def canvas(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Canvas:
     """An empty figure, with `height` inches for axes between its heading and its footnote."""
     heading, footnote = textwrap.wrap(title, _HEADING, max_lines=4), textwrap.wrap(note, 108)
     across = _legend_columns(list(legend))
@@ -111,7 +111,7 @@ def sheet(height: float, title: str, note: str, legend: Mapping[str, Artist] = {
         layout = ConstrainedLayoutEngine(
             h_pad=0.08, rect=(0.005, bottom / total, 0.985, height / total)
         )
-        figure = Sheet(figsize=(WIDTH, total), layout=layout)
+        figure = Canvas(figsize=(WIDTH, total), layout=layout)
         figure.set_label(title)
         figure.text(0.012, 1 - 0.06 / total, "\n".join(heading), size=12, weight="bold", va="top")
         figure.text(0.012, 0.05 / total, "\n".join(footnote), size=8, color=MUTED, va="bottom")

@@ -17,7 +17,7 @@ from sim.core.language import french, grammar, say
 from sim.core.running.intervals import Estimate
 from sim.reporting import charts
 from sim.reporting.charts import style
-from sim.reporting.charts.style import Sheet
+from sim.reporting.charts.style import Canvas
 from sim.reporting.text import terminal, terms
 from sim.reporting.text.amount import Amount
 from sim.reporting.text.estimates import assigned, written
@@ -61,7 +61,7 @@ def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
     return mean, np.maximum([mean - low, high - mean], 0)
 
 
-def differences(found: Mapping[tuple[str, str], Difference], title: str, head: Head) -> Sheet:
+def differences(found: Mapping[tuple[str, str], Difference], title: str, head: Head) -> Canvas:
     """`found` is by variant and metric."""
     variants = list(dict.fromkeys(variant for variant, _ in found))[:40]
     metrics = list(dict.fromkeys(metric for _, metric in found))
@@ -83,7 +83,7 @@ def differences(found: Mapping[tuple[str, str], Difference], title: str, head: H
 
 
 @style.applied()
-def search(tuned: Tuned, head: Head) -> Sheet:
+def search(tuned: Tuned, head: Head) -> Canvas:
     """A panel for each key and target, along the line that passes through the best."""
     panels = [(a, g) for a in range(len(tuned.axes)) for g in range(len(tuned.goals))]
     panels = panels[:_MOST_PANELS]
@@ -104,7 +104,7 @@ def search(tuned: Tuned, head: Head) -> Sheet:
         count=span(reading.trials for reading in tuned.searched),
         n=tuned.best.trials,
     )
-    figure = style.sheet(3.2 if across == 1 else 2.4 * down, title, note(said, head), legend)
+    figure = style.canvas(3.2 if across == 1 else 2.4 * down, title, note(said, head), legend)
     places = figure.subplots(down, across, squeeze=False).ravel()
     for axes in places[len(panels) :]:
         axes.remove()
@@ -147,7 +147,7 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
 
 
 @style.applied()
-def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
+def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
     by_key: dict[str, list[Effect]] = {e.nudge.key.name: [] for e in found.effects if e.sign}
     for effect in found.effects:
         by_key.get(effect.nudge.key.name, []).append(effect)
@@ -173,7 +173,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Sheet:
         if any(effects[0].nudge.origin == origin for _, effects in shown)
     }
     legend = {terms.origin(origin): Patch(**look) for origin, look in looks.items()}
-    figure = style.sheet(0.36 * len(shown) + 0.9, title, note(said, head), legend)
+    figure = style.canvas(0.36 * len(shown) + 0.9, title, note(said, head), legend)
     axes = figure.subplots()
     reach = max((max(-e.change.low, e.change.high) for _, own in shown for e in own), default=1)
     for place, (_, effects) in enumerate(shown):
@@ -214,7 +214,7 @@ def _folded(label: str) -> str:
 
 
 @style.applied()
-def agreement(findings: Sequence[Finding], head: Head) -> Sheet:
+def agreement(findings: Sequence[Finding], head: Head) -> Canvas:
     shown = sorted(findings, key=lambda finding: finding.agrees)[: 2 * _MOST_PANELS]
     legend = {
         say("happened"): Line2D([], [], **style.series(1, joined=False)),
@@ -228,7 +228,7 @@ def agreement(findings: Sequence[Finding], head: Head) -> Sheet:
     )
     count = span(own["trials"] for own in head["by_setting"])
     said = say("95% intervals; {count} trials a setting", count=count)
-    figure = style.sheet(0.85 * len(shown) + 0.1, title, note(said, head), legend)
+    figure = style.canvas(0.85 * len(shown) + 0.1, title, note(said, head), legend)
     for axes, own in zip(figure.subplots(len(shown), squeeze=False)[:, 0], shown, strict=True):
         axes.axvspan(*own.expected, color=style.FAINT, zorder=0)
         mean, reach = _whiskers([own.predicted])

@@ -25,7 +25,7 @@ _SHORT_LOG = 60  # events; a longer log starts folded
 
 
 def in_a_notebook(*blocks: Markup) -> str:
-    return markup.document("shown", blocks=blocks)
+    return markup.document("in_notebook", blocks=blocks)
 
 
 def result(shown: Measured) -> str:

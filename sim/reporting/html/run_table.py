@@ -9,7 +9,7 @@ from sim.core.language import french, say, translated
 from sim.reporting.charts import plots
 from sim.reporting.html import tables
 from sim.reporting.text import terminal, terms
-from sim.reporting.text.lookup import Found
+from sim.reporting.text.lookup import Lookup
 
 if TYPE_CHECKING:
     from sim.reporting.results.result import Result
@@ -19,7 +19,7 @@ _MOST_CELLS = 100
 
 def table(result: "Result", brief: bool = False) -> Markup:
     """A `brief` one is for a report, whose foot says what it rests on."""
-    measured, found = result._measurement, Found(result)
+    measured, found = result._measurement, Lookup(result)
     swept = list(found.head["sweep"]) if len(measured.cells) > 1 else []
     metrics = plots.main_metrics(measured, found, (7 if brief else 12) if swept else 40)
     rows = found.of(metrics)

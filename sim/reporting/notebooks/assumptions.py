@@ -12,10 +12,10 @@ from sim.core.version import __version__
 from sim.reporting.results.replay import Replay
 from sim.reporting.text import terminal
 from sim.reporting.text.amount import seeded
-from sim.reporting.text.lookup import Found
+from sim.reporting.text.lookup import Lookup
 
 
-def facts(name: str, seed: int, runs: Sequence[tuple[str, Found]]) -> dict[str, Any]:
+def facts(name: str, seed: int, runs: Sequence[tuple[str, Lookup]]) -> dict[str, Any]:
     total = sum(found.trials for _, found in runs)
     heads = [found.head for _, found in runs]
     seeds = seeded({seed, *(head["seed"] for head in heads if head["seed"] is not None)})
@@ -66,7 +66,7 @@ def _word(key: str, values: Sequence[Any]) -> str:
     return f"{key}=$'{escaped}'"
 
 
-def _with_trials(verb: str, found: Found) -> str:
+def _with_trials(verb: str, found: Lookup) -> str:
     if "--trials" in verb:
         return command(verb, found.head)
     trials = max(amount.trials or 0 for amount in found.rows["amount"])

@@ -15,7 +15,7 @@ from sim.reporting.notebooks.assumptions import replayed
 from sim.reporting.notebooks.execution import DATA
 from sim.reporting.results.replay import Replay
 from sim.reporting.text import terminal
-from sim.reporting.text.lookup import Answer, Found
+from sim.reporting.text.lookup import Answer, Lookup
 from sim.reporting.text.narration import told
 
 
@@ -28,14 +28,14 @@ class Page:
     def __init__(self, name: str, seed: int) -> None:
         self.name = name
         self.seed = seed
-        self._runs: list[tuple[str, Found]] = []
+        self._runs: list[tuple[str, Lookup]] = []
         self._findings: list[dict[str, Any]] = []
         matplotlib.rcParams.update(style.RC)  # for plots that the notebook draws by itself
         self._opening = display(self._summary(), raw=True, display_id=True)
 
-    def use(self, answer: Answer, verb: str = "") -> Found:
+    def use(self, answer: Answer, verb: str = "") -> Lookup:
         """Take a result into the page. Name its `verb` and options, unless it is run or exact."""
-        found = Found(answer)
+        found = Lookup(answer)
         self._runs.append((verb or ("exact" if found.head["seed"] is None else "run"), found))
         return found
 

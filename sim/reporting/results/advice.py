@@ -42,9 +42,9 @@ class Advice(Measured):
     def plot(self) -> Figure:
         """A matplotlib figure of the chance of winning after each of the best actions."""
         from sim.reporting import charts
-        from sim.reporting.text.lookup import Found
+        from sim.reporting.text.lookup import Lookup
 
-        rows = Found(self).of(self._metric)[:_SHOWN]
+        rows = Lookup(self).of(self._metric)[:_SHOWN]
         rows = rows.assign(action=rows["action"].map(terms.entry))
         return charts.bars(rows, "action", title=say("Chance of winning after each action"))
 

@@ -60,9 +60,9 @@ class Ranking(Measured):
     def plot(self) -> Figure:
         """A matplotlib figure of each strategy's share of wins."""
         from sim.reporting import charts
-        from sim.reporting.text.lookup import Found
+        from sim.reporting.text.lookup import Lookup
 
-        found, title = Found(self), say("Share of wins, over all seats and opponents")
+        found, title = Lookup(self), say("Share of wins, over all seats and opponents")
         swept = list(found.head["sweep"])
         cells = [
             " ".join(f"{key}={terminal.spelled(row[key])}" for key in swept)

@@ -62,7 +62,7 @@ class Replay(Answer):
             if not own.detail and (self.metrics[own.name] or "." not in own.name)
         )
         said = say("{trial}: {outcome}.", trial=self._title(), outcome=outcome)
-        return terminal.foot(said, self.to_dict())
+        return terminal.footnotes(said, self.to_dict())
 
     def __repr__(self) -> str:
         top = min((event["depth"] for event in self.events), default=0)

@@ -29,9 +29,9 @@ class Stored(Measured):
     def plot(self) -> Figure:
         """A matplotlib figure of the first rows, with their intervals."""
         from sim.reporting import charts
-        from sim.reporting.text.lookup import Found
+        from sim.reporting.text.lookup import Lookup
 
-        found, document = Found(self), self._kept.document
+        found, document = Lookup(self), self._kept.document
         rows = document["rows"][:_MOST_BARS]
         # A row's keys come before its metric.
         keys = [key for key in rows[0] if list(rows[0]).index(key) < list(rows[0]).index("metric")]

@@ -57,7 +57,7 @@ def assigned(values: Mapping[str, Any]) -> str:
 
 def laid_out(parts: Iterable[str], basis: str, head: Mapping[str, Any]) -> str:
     """Paragraphs and tables, then what they rest on."""
-    return layout.joined([*parts, paragraph(*terminal.foot(basis, head))])
+    return layout.joined([*parts, paragraph(*terminal.footnotes(basis, head))])
 
 
 def paragraph(*lines: str) -> str:

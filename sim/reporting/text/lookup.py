@@ -26,7 +26,7 @@ def _rates(answer: Any, experiment: str) -> Iterable[str]:
     return (metric.name for metric in catalogue.load(experiment)().metrics() if metric.rate)
 
 
-class Found:
+class Lookup:
     """A verb's rows as a DataFrame: the swept keys, `metric` and `amount`.
 
     Keywords choose rows. A dotted key goes by its last part (`spacing=2` for `squad.spacing`), and

@@ -111,7 +111,7 @@ def assumptions(head: Row) -> str:
     return said * bool(parts)
 
 
-def foot(basis: str, head: Row) -> list[str]:
+def footnotes(basis: str, head: Row) -> list[str]:
     """What a result rests on: its trials, its assumptions, then its warnings."""
     lines = [basis, assumptions(head), *map(translated, head["warnings"])]
     return [line for line in lines if line]
@@ -211,7 +211,9 @@ def measurement(found: Measurement) -> str:
             say("{n} detailed {n:metric is|metrics are} in --json and summary().", n=len(details))
         )
     heading = title(first.experiment, first.swept if len(cells) > 1 else ())
-    return "\n\n".join([heading, body, "\n".join(map(wrap, foot(" ".join(notes), found.head())))])
+    return "\n\n".join(
+        [heading, body, "\n".join(map(wrap, footnotes(" ".join(notes), found.head())))]
+    )
 
 
 def keys(rows: Sequence[Row]) -> str:

@@ -22,7 +22,7 @@ from sim.core.experiments.study import Study, open_study
 from sim.core.language import later, say, translated
 from sim.core.running.work import Status
 from sim.reporting.text.amount import Amount
-from sim.verbs.lab import sketch
+from sim.verbs.lab import preview
 from sim.verbs.lab.controls import UNSET, Control, controls, panels, resets_sides
 
 # Seconds of rolling before each drawing: a first look comes at once, and a sharper one follows.
@@ -156,7 +156,7 @@ class Explorer:
             try:
                 for seconds in spells:
                     watch(Status(0, 0, compiling=False))
-                    self._show(study, sketch.roll(study, self._plan, seconds, watch))
+                    self._show(study, preview.roll(study, self._plan, seconds, watch))
                 self._tell("")
             except _OvertakenError:
                 pass
@@ -173,7 +173,7 @@ class Explorer:
             self._before = self._drawn[1]
         if self._drawn and self._drawn[0].base.name != study.base.name:
             self._before = {}
-        drawn = sketch.sketch(study, result, self._before)
+        drawn = preview.preview(study, result, self._before)
         self._drawn, self.page.value = (study, drawn.figures), drawn.html
 
     def _tell(self, said: str) -> None:

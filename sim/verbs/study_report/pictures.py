@@ -11,7 +11,7 @@ from sim.core.language import say
 from sim.reporting import charts
 from sim.reporting.charts import plots
 from sim.reporting.text.amount import Amount
-from sim.reporting.text.lookup import Found, rows_of
+from sim.reporting.text.lookup import Lookup, rows_of
 from sim.verbs.study_report.findings import words
 
 _MOST_BARS, _MOST_SIDES = 16, 4
@@ -40,7 +40,7 @@ def of_a_cell(figures: Mapping[str, Amount], focus: Focus) -> Figure:
     return figure
 
 
-def of_a_sweep(found: Found, metric: Metric) -> Figure:
+def of_a_sweep(found: Lookup, metric: Metric) -> Figure:
     sweep = {key: values for key, values in found.head["sweep"].items() if len(values) > 1}
     if not metric.name.startswith(WIN):
         return plots.swept(found.of(metric.name), sweep, say("What each setting gives"))

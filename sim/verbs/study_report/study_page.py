@@ -22,7 +22,7 @@ from sim.core.files import seals
 from sim.core.language import capital, name, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
-from sim.reporting.text.lookup import Found
+from sim.reporting.text.lookup import Lookup
 from sim.reporting.text.wording import sentences
 from sim.verbs.run import run
 from sim.verbs.study_report import armies, findings, pictures
@@ -88,7 +88,9 @@ def _plot(step: Step, result: Any) -> Figure:
     if step.verb == "run":
         first, *others = (cell.experiment for cell in step.study.cells())
         if others:
-            return pictures.of_a_sweep(Found(result), findings.subject(step.metric, first, *others))
+            return pictures.of_a_sweep(
+                Lookup(result), findings.subject(step.metric, first, *others)
+            )
         if step.metric is None:
             figures = findings.amounts(result.to_dict(), first)
             return pictures.of_a_cell(figures, findings.focus(first.name))
@@ -102,7 +104,7 @@ class _Page:
         self._seed = seed
         self._sections: list[dict[str, Any]] = []
         self._findings: list[dict[str, Any]] = []
-        self._runs: list[tuple[Step, Found]] = []
+        self._runs: list[tuple[Step, Lookup]] = []
         self._warned: set[str] = set()
         self._game: Study | None = None  # the settings of the game to read: the last tuned
 
@@ -110,7 +112,7 @@ class _Page:
         if step.verb == "replay":
             self._section(step, [display.game(result, assumptions.in_language(step.command()))])
             return
-        self._runs.append((step, Found(result)))
+        self._runs.append((step, Lookup(result)))
         if step.verb == "tune":
             self._game = step.study.override(result.best, None)
         elif self._game is None:
@@ -192,7 +194,7 @@ class _Page:
             if game.changed(changes) != game:
                 styled = Step("run", step.study.override(changes, None), step.options)
                 result = run(styled.study, **styled.options)
-                self._runs.append((styled, Found(result)))
+                self._runs.append((styled, Lookup(result)))
                 document = result.to_dict()
             styles[style] = findings.shares(findings.amounts(document, game))
         return styles

@@ -36,9 +36,9 @@ class Prices(Measured):
     def plot(self) -> Figure:
         """A matplotlib figure of each item's worth, beside its listed cost."""
         from sim.reporting import charts
-        from sim.reporting.text.lookup import Found
+        from sim.reporting.text.lookup import Lookup
 
-        rows = Found(self).rows
+        rows = Lookup(self).rows
         gifts, market = [gift for gift, _ in self._priced.prices], self._priced.market
         rows["name"] = [
             terms.entry(gift.item)

@@ -25,7 +25,7 @@ _MOST = 2_000_000
 _DPI = 130  # sharp enough for a screen, and quicker to draw
 
 
-class Sketch(NamedTuple):
+class Preview(NamedTuple):
     html: str
     figures: Mapping[str, Amount]
     trials: int
@@ -53,7 +53,7 @@ def roll(study: Study, plan: Plan, seconds: float, watch: Watcher) -> Result:
         trials = more if took > seconds / 20 else min(more, 10 * trials)
 
 
-def sketch(study: Study, result: Result, before: Mapping[str, Amount]) -> Sketch:
+def preview(study: Study, result: Result, before: Mapping[str, Amount]) -> Preview:
     """`before` holds the figures of the settings that came before these, if any."""
     document, experiment = result.to_dict(), study.cells()[0].experiment
     figures = findings.amounts(document, experiment)
@@ -68,11 +68,11 @@ def sketch(study: Study, result: Result, before: Mapping[str, Amount]) -> Sketch
         table[say("before")] = [before.get(metric) for metric in figures]
     step = Step("run", study, {"trials": trials, "seed": document["seed"]})
     html = markup.document(
-        "sketch",
+        "preview",
         finding=markup.part("finding", finding=finding | {"stand_in": stand_in}, number=1),
         plot=display.picture(pictures.of_a_cell(figures, findings.focus(experiment.name)), _DPI),
         table=tables.html(pd.DataFrame(table), ""),
         warnings=[*map(translated, document["warnings"])],
         command=assumptions.in_language(step.command()),
     )
-    return Sketch(html, figures, trials)
+    return Preview(html, figures, trials)
