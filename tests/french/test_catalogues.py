@@ -216,6 +216,11 @@ def test_every_experiment_has_a_french_title():
     )
 
 
+def names_in(phrase):
+    for value in getattr(phrase, "values", {}).values():
+        yield from [value] if isinstance(value, language.Name) else names_in(value)
+
+
 def test_every_id_that_an_event_says_has_a_french_name():
     said = {
         reader
@@ -228,9 +233,8 @@ def test_every_id_that_an_event_says_has_a_french_name():
         labels = experiment.labels()
         ids |= {(kind, own) for kind in labels if kind != "territory" for own in labels[kind]}
     with language.speaking("fr"):
-        bare = [re.sub(r" [A-Z]\d+$", "", id_) * (kind == "unit") for kind, id_ in ids]
         words = [narration.label(id_, kind) for kind, id_ in ids if id_]
-        words += [language.name(unit, "unit") for unit in bare if unit]
+        words += [language.name(own) for _, id_ in ids for own in names_in(id_)]
     nothing(
         sorted({f'{own.id_} = ""' for own in words if getattr(own, "noun", True) is None}),
         "Name these, with their article, under [names] in their game's french/names.toml:",

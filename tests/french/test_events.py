@@ -3,24 +3,28 @@
 import ast
 import importlib
 import inspect
+import json
+import pickle
 import re
 
 import pytest
 
+import sim
 from sim.core import language
 from sim.core.kernels import events
 from sim.core.language import names
+from sim.games.magamance.ids import unit_label
 from sim.reporting.text import narration
 from tests.french import sources
 
 LABELS = {
     "fighter": ["leader A1.1", "sentinel D2.1", "Élu {x} A3.1"],
-    "unit": ["unit A1", "terminators A4", "the squad"],
+    "unit": ["unit A1", unit_label("terminators", " A4"), "the squad"],
     "side": ["attacker", "player3"],
     "player": ["player1", "player2"],
     "material": ["dragon_teeth", "stone"],
-    "generals": ["yellow general 1", "red NetEpic 1"],
-    "outcome": ["attacker wins", "a draw"],
+    "generals": sim.Ombre().labels()["generals"],
+    "outcome": sim.Mission().labels()["outcome"],
     **dict.fromkeys(("profile", "weapon", "mine", "army", "mission", "territory"), ["rifle"] * 2),
 }
 
@@ -55,6 +59,25 @@ def in_french(english, *values):
 )
 def test_an_event_agrees_with_its_values(english, values, french):
     assert in_french(english, *values) == french
+
+
+def test_an_event_is_plain_data_that_keeps_its_french_through_a_pickle():
+    sources.event_kinds()
+    code = next(code for code, kind in events._KINDS.items() if kind.text == "{unit} regroups")
+    event = events.decode(code, [1], LABELS)
+    assert json.loads(json.dumps(event)) == event
+    assert (event["text"], event["unit"]) == ("Terminators A4 regroups", "terminators A4")
+    assert (type(event), type(event["unit"])) == (dict, str)
+    with language.speaking("fr"):
+        (told,) = narration.told([pickle.loads(pickle.dumps(event))])
+        assert told["text"].endswith("se regroupe")
+        assert narration.told([told]) == [told]
+
+
+def test_a_general_is_named_with_his_coalition():
+    with language.speaking("fr"):
+        first = narration.label(LABELS["generals"][0], "generals")
+        assert language.fill("{who:du}", {"who": first}) == "du général 1 de Jaune"
 
 
 def test_each_kind_is_told_from_the_others_of_its_name():

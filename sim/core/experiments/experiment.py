@@ -79,7 +79,10 @@ class Experiment(Settings):
         raise NotImplementedError
 
     def labels(self) -> Mapping[str, Sequence[str]]:
-        """Lists of names that this experiment's events refer to by position."""
+        """Lists of names that this experiment's events refer to by position.
+
+        A name is an id, or a phrase that `later` made.
+        """
         return {}
 
     def warnings(self) -> Sequence[str]:

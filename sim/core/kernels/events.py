@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sim.core.language.names import ChoiceType
@@ -17,6 +18,22 @@ class _Kind:
     text: str
     depth: int
     readers: Mapping[str, Reader]
+
+    @cached_property
+    def lists(self) -> dict[str, str]:
+        return {
+            name: reader if isinstance(reader, str) else reader.__name__
+            for name, reader in self.readers.items()
+            if isinstance(reader, str | ChoiceType)
+        }
+
+
+class Sentence(str):
+    """An event's English text, with what it takes to say it again in another language."""
+
+    template: str
+    values: Mapping[str, Any]
+    lists: Mapping[str, str]  # for each value that is a name, its list of labels or its Choice
 
 
 _KINDS: dict[int, _Kind] = {}
@@ -66,4 +83,7 @@ def decode(
         for (name, reader), value in zip(kind.readers.items(), values, strict=False)
     }
     text = kind.text.format_map({name: _Worded(value) for name, value in read.items()})
-    return {"event": kind.name, "text": text[0].upper() + text[1:], "depth": kind.depth, **read}
+    sentence = Sentence(text[0].upper() + text[1:])
+    sentence.template, sentence.values, sentence.lists = kind.text, read, kind.lists
+    plain = {name: str(own) if isinstance(own, str) else own for name, own in read.items()}
+    return {"event": kind.name, "text": sentence, "depth": kind.depth, **plain}

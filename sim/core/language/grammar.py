@@ -20,7 +20,12 @@ class Noun(NamedTuple):
 @cache
 def noun(entry: str) -> Noun:
     """Read "le ver polaire", "l'avalanche (f)", "les sables mouvants" or "Jaune"."""
-    text = typeset(entry.removesuffix(" (f)"))
+    return with_article(typeset(entry))
+
+
+def with_article(entry: str) -> Noun:
+    """As `noun`, for text that is already typeset."""
+    text = entry.removesuffix(" (f)")
     article = next((a for a in ("le ", "la ", "les ", "l’") if text.startswith(a)), "")
     return Noun(text.removeprefix(article), article, article == "la " or entry.endswith(" (f)"))
 

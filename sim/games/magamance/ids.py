@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sim.core.language import later, name, relayed
 from sim.core.language.names import Choice
 
 MAX_UNITS = 64  # in one army, as are the models
@@ -166,3 +167,8 @@ def bits(members: Iterable[int]) -> int:
 def played(written: Iterable[str], known: type[Choice]) -> int:
     """The bits of those special rules that the engine plays."""
     return bits(known.parse(rule) for rule in written if rule in known.ids())
+
+
+def unit_label(unit: str, tag: str = "") -> str:
+    """A unit in a replay. French says "l'unité …", so that any name agrees in the same way."""
+    return relayed(unit + tag, later("unit{tag} “{name}”", tag=tag, name=name(unit, "unit")))

@@ -5,13 +5,14 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
+from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.experiments.settings import Legal, group, printed
 from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, packing, warnings
-from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Party, Skill
+from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Party, Skill, unit_label
 from sim.games.magamance.keys.armies import Side
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.missions import SHIPPED
@@ -145,7 +146,7 @@ class Mission(BattleSettings):
             units += [""] * (number * MAX_UNITS - len(units))
             for place, unit in enumerate(self.units(side), 1):
                 tag = f"{side[0].upper()}{place}"
-                units.append(f"{unit.name} {tag}")
+                units.append(unit_label(unit.name, f" {tag}"))
                 models = enumerate(lists.untagged(unit.models), 1)
                 fighters += [f"{model} {tag}.{n}" for n, model in models]
         return {
@@ -154,7 +155,10 @@ class Mission(BattleSettings):
             "side": SIDES,
             "profile": lists.untagged(self.stocked().profiles),
             "weapon": lists.untagged(self.stocked().weapons),
-            "outcome": ["attacker wins", "defender wins", "a draw"],
+            "outcome": [
+                *(later("{side} wins", side=language.name(own)) for own in SIDES),
+                "a draw",
+            ],
         }
 
     def warnings(self) -> Sequence[str]:

@@ -12,7 +12,7 @@ from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, warnings
 from sim.games.magamance.experiments.mission import SIDES, check_stock
-from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS
+from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, unit_label
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.league import (
     MAX_EVENINGS,
@@ -150,7 +150,7 @@ class Magamance(_Entrants):
     def labels(self) -> Mapping[str, Sequence[str]]:
         units = list[str]()
         for army in self.fielded().values():
-            names = [unit.name for unit in self.units(army)]
+            names = [unit_label(unit.name) for unit in self.units(army)]
             units += names + [""] * (MAX_UNITS - len(names))
         return {
             "player": PLAYERS,

@@ -103,7 +103,12 @@ class Ombre(Experiment):
             f"general {slot + 1}" if slot < armageddon else f"NetEpic {slot + 1 - armageddon}"
             for slot in range(MAX_GENERALS)
         ]
-        return {"generals": [f"{colour} {title}" for colour in Colour for title in titles]}
+        generals = [
+            later("{colour} {title}", colour=language.name(colour), title=language.name(title))
+            for colour in Colour
+            for title in titles
+        ]
+        return {"generals": generals}
 
     def styles(self) -> Mapping[str, Mapping[str, str]]:
         return {

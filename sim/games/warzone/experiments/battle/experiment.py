@@ -5,8 +5,10 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
+from sim.core import language
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.experiments.file_keys import Loaded
+from sim.core.language import later
 from sim.games.warzone.experiments.battle import columns, relevance
 from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
 from sim.games.warzone.experiments.battle.profiles import as_keys, completed
@@ -88,7 +90,9 @@ class Warzone(BattleSettings):
                 own = list(map(order.barracks.name, unit + reserve))
                 fighters += [f"{p} {name}.{place}" for place, p in enumerate(own, 1)]
                 profiles += own
-        winners = [f"{side} wins" for side in order.sides] + [""] * (MAX_SIDES - len(order.sides))
+        winners = [later("{side} wins", side=language.name(side)) for side in order.sides] + [
+            ""
+        ] * (MAX_SIDES - len(order.sides))
         return {
             "fighter": fighters,
             "profile": profiles,
