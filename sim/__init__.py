@@ -75,6 +75,8 @@ __all__ = ["InputError", *(name for name in _HOMES if name != "list")]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "kit":
+        return importlib.import_module("sim.kit")
     if name not in _HOMES:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES[name]), name)

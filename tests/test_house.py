@@ -77,7 +77,7 @@ def test_the_list_keeps_its_released_games_and_order():
 
 
 def test_importing_the_kit_loads_no_library_and_no_rules():
-    code = "import sys, sim.kit; print(*sys.modules)"
+    code = "import sys, sim; sim.kit.helpers; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "numpy", "pandas", "matplotlib", "IPython"} & set(loaded)
     assert not [module for module in loaded if re.match(r"sim\.games\.\w+\.(?!tools)", module)]

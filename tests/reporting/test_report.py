@@ -236,7 +236,7 @@ def test_a_notebook_has_a_title_and_a_question_but_no_outputs(path):
 def test_a_notebook_imports_only_what_is_public(path):
     cells = nbformat.read(path, as_version=4).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    lines = re.findall(r"(?m)^\s*(?:from|import) sim\b\S*", code)
+    lines = re.findall(r"(?m)^ *((?:from|import) sim\b\S*)", code)
     assert set(lines) <= {"import sim", "from sim.kit"}
     assert not re.search(r"\._[a-z]", code)
 
