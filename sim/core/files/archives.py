@@ -11,6 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from sim.core.errors import InputError
+from sim.core.language import later
 
 MAX_UNZIPPED = 100_000_000
 MAX_MEMBERS = 2000
@@ -25,7 +26,9 @@ def is_zip(raw: bytes) -> bool:
 
 
 def damaged(path: Path) -> InputError:
-    return InputError(f"{path}: damaged or locked; save it again, with no password.")
+    return InputError(
+        later("{file}: damaged or locked; save it again, with no password.", file=path)
+    )
 
 
 def unzip(path: Path, raw: bytes) -> dict[str, bytes]:
@@ -38,8 +41,13 @@ def unzip(path: Path, raw: bytes) -> dict[str, bytes]:
     except (*_DAMAGE, OverflowError):
         raise damaged(path) from None
     raise InputError(
-        f"{path}: more than the limit of {MAX_UNZIPPED // 10**6} MB or {MAX_MEMBERS:,} files once "
-        "unzipped; is it the right file?"
+        later(
+            "{file}: more than the limit of {size} MB or {files:,} files once unzipped; is it "
+            "the right file?",
+            file=path,
+            size=MAX_UNZIPPED // 10**6,
+            files=MAX_MEMBERS,
+        )
     )
 
 
@@ -57,13 +65,23 @@ def walk_xml(path: Path, raw: bytes) -> Iterator[tuple[bool, Element]]:
     Tags and attributes lose their namespace.
     """
     if raw.count(b"<") > MAX_TAGS:
-        raise InputError(f"{path}: more than the limit of {MAX_TAGS:,} tags; is it the right file?")
+        raise InputError(
+            later(
+                "{file}: more than the limit of {most:,} tags; is it the right file?",
+                file=path,
+                most=MAX_TAGS,
+            )
+        )
     depth = 0
     for event, element in _parse(path, raw):
         depth += 1 if event == "start" else -1
         if depth > MAX_DEPTH:
             raise InputError(
-                f"{path}: nested deeper than the limit of {MAX_DEPTH}; is it the right file?"
+                later(
+                    "{file}: nested deeper than the limit of {most}; is it the right file?",
+                    file=path,
+                    most=MAX_DEPTH,
+                )
             )
         if event == "start":
             element.tag = element.tag.rpartition("}")[2]
@@ -75,6 +93,10 @@ def _parse(path: Path, raw: bytes) -> Iterator[tuple[str, Element]]:
     try:
         yield from iterparse(io.BytesIO(raw), ("start", "end"))
     except DefusedXmlException:
-        raise InputError(f"{path}: XML entities are not read; save the file again.") from None
+        raise InputError(
+            later("{file}: XML entities are not read; save the file again.", file=path)
+        ) from None
     except (ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{path}: damaged XML ({error}); save the file again.") from None
+        raise InputError(
+            later("{file}: damaged XML ({cause}); save the file again.", file=path, cause=error)
+        ) from None

@@ -25,11 +25,17 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         with path.open("rb") as file:
             raw = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "bad name"
-        raise InputError(f"{path}: cannot be read ({cause}); check the path.") from None
+        cause = system_cause(error)
+        raise InputError(
+            later("{file}: cannot be read ({cause}); check the path.", file=path, cause=cause)
+        ) from None
     if len(raw) > limit:
         raise InputError(
-            f"{path}: larger than the limit of {limit // 10**6} MB; is it the right file?"
+            later(
+                "{file}: larger than the limit of {most} MB; is it the right file?",
+                file=path,
+                most=limit // 10**6,
+            )
         )
     return raw
 
@@ -45,7 +51,9 @@ def decode(path: Path, raw: bytes) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{path}: not a text file; save it as plain text, in UTF-8.")
+        raise InputError(
+            later("{file}: not a text file; save it as plain text, in UTF-8.", file=path)
+        )
     return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

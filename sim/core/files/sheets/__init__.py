@@ -11,18 +11,27 @@ warnings += book.warnings
 write_book(path, {"Army": [["Unit", "Count"], ["=1+1", 5]]})
 """
 
-from sim.core.files.sheets.cells import is_a_total, is_nothing, read_number, read_span, read_switch
-from sim.core.files.sheets.reader import read_book, read_drawing, titles
+from sim.core.files.sheets.cells import (
+    is_a_total,
+    is_dash,
+    is_nothing,
+    read_number,
+    read_span,
+    read_switch,
+)
+from sim.core.files.sheets.reader import NOTES, read_book, read_drawing, titles
 from sim.core.files.sheets.table import Book, Row, Table
 from sim.core.files.sheets.writer import ENDINGS, book_bytes, write_book
 
 __all__ = [
     "ENDINGS",
+    "NOTES",
     "Book",
     "Row",
     "Table",
     "book_bytes",
     "is_a_total",
+    "is_dash",
     "is_nothing",
     "read_book",
     "read_drawing",

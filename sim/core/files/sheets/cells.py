@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from sim.core.errors import shown
-from sim.core.language import names
+from sim.core.language import later, names
 
 _TRUE = ("true", "yes", "y", "x", "1", "vrai", "oui", "o")
 _FALSE = ("false", "no", "n", "0", "faux", "non")
@@ -41,16 +41,24 @@ def is_nothing(text: str) -> bool:
     return word in ("none", "aucun", "aucune", "neant", "n_a") or not text.strip("-–—−/ ")
 
 
-def is_a_total(cells: Sequence[str]) -> bool:
+def is_dash(text: str) -> bool:
+    """What a profile prints for none. "n/a" may as well mean unknown."""
+    return bool(text) and not text.strip("-–—−/ ")
+
+
+def is_a_total(cells: Sequence[str], of_anything: bool = False) -> bool:
+    """By its first cell. With `of_anything`, "Total Alpha" and "Alpha (total)" are totals too."""
     first = names.fold(next((cell for cell in cells if cell), ""))
     rest = "general|points|pts|armee|army|des?_.*|[0-9_]+(pts|points)?"
+    if of_anything and re.search("(^|_)(sub)?total(_|$)", first):
+        return True
     return bool(re.fullmatch(f"(sous_|sub_|grand_)?({'|'.join(_TOTALS)})(_({rest}))?", first))
 
 
 def read_switch(text: str) -> bool:
     word = names.fold(re.sub(r"^([01])[.,]0*$", r"\1", text))
     if word not in _TRUE + _FALSE or text[0] in "-−":
-        raise _unexpected("yes or no (or 1 or 0)", text)
+        raise _unexpected(later("yes or no (or 1 or 0)"), text)
     return word in _TRUE
 
 
@@ -62,14 +70,18 @@ def read_number(text: str, whole: bool = False) -> float:
     grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", bare)
     if grouped and (whole or grouped[1] == ","):
         raise ValueError(
-            f"{shown(text)} can be read in two ways; write {bare.replace(grouped[1], '')} or "
-            f"{float(bare.replace(',', '.')):g}."
+            later(
+                "{text} can be read in two ways; write {whole} or {fraction:g}.",
+                text=shown(text),
+                whole=bare.replace(grouped[1], ""),
+                fraction=float(bare.replace(",", ".")),
+            )
         )
     if not _NUMBER.fullmatch(bare := bare.replace(",", ".")):
-        raise _unexpected("a number", text)
+        raise _unexpected(later("a number"), text)
     value = float(bare) / (100 if percent else 1)
     if whole and value % 1:
-        raise _unexpected("a whole number", text)
+        raise _unexpected(later("a whole number"), text)
     return int(value) if whole else value
 
 
@@ -83,7 +95,7 @@ def read_span(text: str) -> tuple[int, int]:
     plain = re.sub(rf"(?:{_MONTH})[^\W\d]*\.?", lambda month: str(month.lastindex), plain)
     parts = [int(part) for part in re.findall(r"\d{1,4}", plain)]
     if not _DATE.fullmatch(text.lower()) or len(parts) not in (2, 3):
-        raise _unexpected("a number or a range such as 1-6", text)
+        raise _unexpected(later("a number or a range such as 1-6"), text)
     if len(parts) == 3:
         year = parts.pop(0 if parts[0] > 31 else 2) % 100
         if 13 <= year <= 20 and 1 in parts:  # 7-15 became July 2015
@@ -92,9 +104,15 @@ def read_span(text: str) -> tuple[int, int]:
 
 
 def _unexpected(expected: str, text: str) -> ValueError:
-    fix = "mend it"
+    fix = later("mend it")
     if text.startswith("="):
-        fix = "this formula has no saved result, so open the file in a spreadsheet and save it"
+        fix = later(
+            "this formula has no saved result, so open the file in a spreadsheet and save it"
+        )
     elif _DATE.fullmatch(text.lower()):
-        fix = "a spreadsheet made a date of it, so format the cell as text and type it again"
-    return ValueError(f"expected {expected}, not {shown(text)}; {fix}.")
+        fix = later("a spreadsheet made a date of it, so format the cell as text and type it again")
+    return ValueError(
+        later(
+            "expected {expected}, not {text}; {fix}.", expected=expected, text=shown(text), fix=fix
+        )
+    )

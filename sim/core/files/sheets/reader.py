@@ -23,6 +23,10 @@ from sim.core.files.text import decode, read_bytes, read_text
 from sim.core.language import later, names
 
 Known = Callable[[str], str | None]  # a title's id
+# A reader that knows these titles sees their columns as empty, however many there are.
+NOTES = {
+    "notes": "Note, Comment, Comments, Description, Remarque, Remarques, Commentaire, Commentaires"
+}
 
 _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_WITHIN = 50  # rows that hold anything
@@ -43,17 +47,18 @@ def titles(spellings: Mapping[str, str]) -> Known:
     return known
 
 
-def read_book(path: Path, known: Known, example: str) -> Book:
+def read_book(path: Path, known: Known, example: str, numbered_headings: bool = False) -> Book:
     """Every table of a file. `example` is a header to suggest if there is none.
 
     A sheet's first header is its row with the most known titles. Any later row that is mostly
-    titles starts another table.
+    titles starts another table. With `numbered_headings`, "#1 Alpha" is a row and no comment.
     """
     raw = read_bytes(path)
     sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
     for name, lines in sheets.items():
-        lines = _join_headers([line for line in lines if not _is_comment(line)], known)
+        kept = [line for line in lines if not _is_comment(line, numbered_headings)]
+        lines = _join_headers(kept, known)
         found = list(_tables(path, name, lines, known))
         if lines and not found:
             warnings.append(
@@ -61,7 +66,13 @@ def read_book(path: Path, known: Known, example: str) -> Book:
             )
         tables += found
     if not tables:
-        raise InputError(f"{path}: no row names the columns; start with one, as in {example}.")
+        raise InputError(
+            later(
+                "{file}: no row names the columns; start with one, as in {example}.",
+                file=path,
+                example=example,
+            )
+        )
     return Book(tables, warnings)
 
 
@@ -76,7 +87,13 @@ def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
         if any(sum(bool(drawn(cell)) for cell in line.cells) > 1 for line in lines)
     }
     if len(sheets) > 1:
-        raise InputError(f"{path}: sheets {', '.join(map(shown, sheets))} are drawn; keep one.")
+        raise InputError(
+            later(
+                "{file}: sheets {names} are drawn; keep one.",
+                file=path,
+                names=", ".join(map(shown, sheets)),
+            )
+        )
     rows = {line.number: ";".join(_flat(line.cells)) for own in sheets.values() for line in own}
     return "\n".join(rows.get(number + 1, "") for number in range(max(rows, default=0)))
 
@@ -84,7 +101,11 @@ def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
 def _workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[str]] | None:
     if raw.startswith(_OLD_EXCEL):
         raise InputError(
-            f"{path}: an old or locked Excel file; save it as XLSX, ODS or CSV, with no password."
+            later(
+                "{file}: an old or locked Excel file; save it as XLSX, ODS or CSV, with no "
+                "password.",
+                file=path,
+            )
         )
     if not raw.startswith(b"PK\x03\x04"):
         return None
@@ -105,8 +126,9 @@ def _width(line: Line) -> int:
     return max(column for column, cell in enumerate(line.cells) if cell) + 1
 
 
-def _is_comment(line: Line) -> bool:
-    return bool(_COMMENT.match(line.cells[0])) and len(_filled(line)) == 1
+def _is_comment(line: Line, numbered_headings: bool) -> bool:
+    heading = numbered_headings and line.cells[0][1:2].isdigit()
+    return bool(_COMMENT.match(line.cells[0])) and not heading and len(_filled(line)) == 1
 
 
 def _score(line: Line, known: Known) -> int:
@@ -178,19 +200,30 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
     if width > len(header):  # only in CSV, where it betrays a comma that split a cell
         line = next(line for line in body if _width(line) > len(header))
         raise InputError(
-            f"{table.place(line.number)}: {_width(line)} cells under {len(header)} titles; give "
-            "each column a title, and put quotes around a cell that holds the separator."
+            later(
+                "{place}: {cells} cells under {titles} titles; give each column a title, and "
+                "put quotes around a cell that holds the separator.",
+                place=table.place(line.number),
+                cells=_width(line),
+                titles=len(header),
+            )
         )
     header[:] = _flat(header[:width])
-    for column, title in enumerate(header):
-        id_ = known(title) if title else None
+    ids = [known(title) if title else None for title in header]
+    for column, id_ in enumerate(ids):
+        if id_ in NOTES:
+            continue
         if id_ in table.columns:  # a title may mean something else when it comes again
             id_ = known(f"second {id_}") or id_
         if id_ and table.columns.setdefault(id_, column) != column:
-            raise table.error(f"is given twice, with {table.title(id_)}; keep one.", column)
+            raise table.error(
+                later("is given twice, with {title}; keep one.", title=table.title(id_)), column
+            )
     for line in body:
         typed = line.cells[:width] + [""] * (width - len(line.cells))
-        table.rows.append(Row(table, line.number, _flat(typed), line.merged, typed))
+        cells = ["" if id_ in NOTES else cell for id_, cell in zip(ids, _flat(typed), strict=True)]
+        if any(cells):
+            table.rows.append(Row(table, line.number, cells, line.merged, typed))
     return table
 
 
@@ -213,7 +246,11 @@ def _read_csv(path: Path, text: str, known: Known) -> list[Line]:
     lines, broken = _split(text, separator)
     if broken and _first_header(lines, known) is not None:
         raise InputError(
-            f"{path}, line {broken}: a quote is open or out of place, or a cell is huge; mend it."
+            later(
+                "{file}, line {line}: a quote is open or out of place, or a cell is huge; mend it.",
+                file=path,
+                line=broken,
+            )
         )
     return lines
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from sim.core.errors import InputError, shown
 from sim.core.files.sheets.cells import is_nothing, read_number
-from sim.core.language import later, names
+from sim.core.language import later, names, placed
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
@@ -20,8 +20,14 @@ T = TypeVar("T")
 
 def too_large(path: Path) -> InputError:
     return InputError(
-        f"{path}: more than the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS} columns or "
-        f"{MAX_CELLS:,} cells; remove what lies outside the table, or split the file."
+        later(
+            "{file}: more than the limit of {rows:,} rows, {columns} columns or {cells:,} "
+            "cells; remove what lies outside the table, or split the file.",
+            file=path,
+            rows=MAX_ROWS,
+            columns=MAX_COLUMNS,
+            cells=MAX_CELLS,
+        )
     )
 
 
@@ -38,7 +44,7 @@ class Line(NamedTuple):
     merged: frozenset[int] = frozenset()  # columns that repeat a merged cell from above
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     """A header and the rows under it. A column is asked for by its id, or by its position."""
 
@@ -49,12 +55,18 @@ class Table:
     columns: dict[str, int]  # the position of each known column
     rows: list["Row"] = field(default_factory=list)
 
+    def where(self, number: int | None = None) -> str:
+        """A row's place in its file, or else the header's."""
+        row = number or self.header.number
+        if self.sheet:
+            return later("sheet {sheet}, row {row}", sheet=shown(self.sheet), row=row)
+        return later("line {row}", row=row)
+
     def place(self, number: int | None = None, column: str | int | None = None) -> str:
-        parts = [str(self.path)] + [f"sheet {shown(self.sheet)}"] * bool(self.sheet)
-        parts.append(f"{'row' if self.sheet else 'line'} {number or self.header.number}")
-        if column is not None:
-            parts.append(f"column {self.title(column)}")
-        return ", ".join(parts)
+        place = later("{file}, {place}", file=self.path, place=self.where(number))
+        if column is None:
+            return place
+        return later("{place}, column {title}", place=place, title=self.title(column))
 
     def title(self, column: str | int) -> str:
         """A column as a message names it."""
@@ -65,7 +77,7 @@ class Table:
 
     def error(self, cause: object, column: str | int | None = None) -> InputError:
         """An error in the header."""
-        return InputError(f"{self.place(None, column)}: {cause}")
+        return InputError(placed(self.place(None, column), cause))
 
     def unread(self, offered: Collection[str] = ()) -> list[str]:
         """A warning for each unknown column that holds something, with the nearest title."""
@@ -90,7 +102,14 @@ class Row:
     line: int
     cells: list[str]  # as many as the header has, each on one line
     merged: frozenset[int]
-    typed: list[str]  # the same, with their line breaks
+    typed: list[str]  # the same, with their line breaks and the designer's notes
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def where(self) -> str:
+        return self.table.where(self.line)
 
     def text(self, column: str | int) -> str:
         """Empty if the table has no such column."""
@@ -107,15 +126,17 @@ class Row:
         """Whether the cell is merged with the one above, so that a cost there counts once."""
         return self.table.columns.get(column) in self.merged
 
+    def own(self, column: str) -> str:
+        """As `text`, but empty if the cell only repeats a merged one."""
+        return "" if self.repeats(column) else self.text(column)
+
     def read(self, column: str | int, parse: Callable[[str], T], default: T | None = None) -> T:
         """The parsed cell. An empty one, or a dash, gives `default`, or an error without one."""
         text = self.text(column)
         if default is not None and is_nothing(text):
             return default
-        if isinstance(column, str) and column not in self.table.columns:
-            raise self.table.error(f"a column {shown(column)} is needed; add it.")
         if not text:
-            raise self.error("is empty; fill it in.", column)
+            raise self.missing(column)
         try:
             return parse(text)
         except ValueError as error:
@@ -127,8 +148,14 @@ class Row:
     def whole(self, column: str | int, default: int | None = None) -> int:
         return self.read(column, lambda text: int(read_number(text, whole=True)), default)
 
+    def missing(self, column: str | int) -> InputError:
+        if isinstance(column, str) and column not in self.table.columns:
+            cause = later("a column {title} is needed; add it.", title=shown(column))
+            return self.table.error(cause)
+        return self.error(later("is empty; fill it in."), column)
+
     def error(self, cause: object, column: str | int | None = None) -> InputError:
-        return InputError(f"{self.table.place(self.line, column)}: {cause}")
+        return InputError(placed(self.table.place(self.line, column), cause))
 
 
 class Book(NamedTuple):

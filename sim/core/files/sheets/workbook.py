@@ -30,7 +30,10 @@ def read_workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[s
         parts["mimetype"] = b"application/vnd.oasis.opendocument.spreadsheet"
     else:
         raise InputError(
-            f"{path}: not a spreadsheet that can be read; save it as XLSX, ODS or CSV."
+            later(
+                "{file}: not a spreadsheet that can be read; save it as XLSX, ODS or CSV.",
+                file=path,
+            )
         )
     sheets: dict[str, list[Line]] = {}
     warnings: list[str] = []

@@ -12,6 +12,7 @@ from pathlib import Path
 from sim.core.errors import InputError
 from sim.core.files.sheets.cells import visible
 from sim.core.files.text import write_bytes
+from sim.core.language import later
 
 ENDINGS = (".csv", ".xlsx", ".ods")
 
@@ -38,7 +39,10 @@ def book_bytes(path: Path, sheets: Sheets, french: bool = False) -> bytes:
     """What `write_book` would write."""
     ending = path.suffix.lower()
     if ending not in ENDINGS:
-        raise InputError(f"{path}: end the name with {', '.join(ENDINGS)}.", "out")
+        raise InputError(
+            later("{file}: end the name with {endings}.", file=path, endings=", ".join(ENDINGS)),
+            "out",
+        )
     plain = {
         re.sub(r"[][*?:/\\'\s]", " ", visible(name))[:31]: [list(map(_value, row)) for row in rows]
         for name, rows in sheets.items()
@@ -46,7 +50,12 @@ def book_bytes(path: Path, sheets: Sheets, french: bool = False) -> bytes:
     if ending == ".csv":
         return _csv(plain, french)
     if any(len(rows) > _MOST_ROWS for rows in plain.values()):
-        raise InputError(f"{path}: a sheet holds {_MOST_ROWS:,} rows at most; use .csv.", "out")
+        raise InputError(
+            later(
+                "{file}: a sheet holds {most:,} rows at most; use .csv.", file=path, most=_MOST_ROWS
+            ),
+            "out",
+        )
     return _xlsx(plain) if ending == ".xlsx" else _ods(plain)
 
 

@@ -54,7 +54,9 @@ def _points(draft: Draft, formed: list[Squad]) -> tuple[float, float]:
     idle = draft.loose_points + sum(entry.idle_points for entry in draft.entries)
     played = sum(model.profile.points for squad in formed for model in squad.models)
     if not played:
-        raise InputError(f"{draft.path}: no model has a cost; give the army's points.")
+        raise InputError(
+            later("{file}: no model has a cost; give the army's points.", file=draft.path)
+        )
     total = listing.rounded(played + idle)
     if draft.stated_points is not None and abs(draft.stated_points - total) > 0.01:
         draft.notes.warn(

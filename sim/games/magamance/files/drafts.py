@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, is_nothing
+from sim.core.files.sheets import Row, is_nothing
 from sim.core.language import later, names
 from sim.games.magamance.ids import MAX_MODELS, Role
 
@@ -119,18 +119,15 @@ class Draft:
         self._models += count
         if self._models > MAX_MODELS:
             raise InputError(
-                f"{self.path}: {shown(line.name)} takes the army past the limit of {MAX_MODELS} "
-                "models; make it smaller."
+                later(
+                    "{file}: {name} takes the army past the limit of {most} models; make it "
+                    "smaller.",
+                    file=self.path,
+                    name=shown(line.name),
+                    most=MAX_MODELS,
+                )
             )
         return [Figure(line) for _ in range(count)]
-
-
-def where(table: Table, line: int | None = None) -> str:
-    """A row's place, or else the header's, in a note."""
-    row = line or table.header.number
-    if table.sheet:
-        return later("sheet {sheet}, row {row}", sheet=shown(table.sheet), row=row)
-    return later("line {row}", row=row)
 
 
 def share(points: float, figures: list[Figure]) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.core.language import later, name, names
 from sim.games.magamance.files import values, weapons, words
-from sim.games.magamance.files.drafts import Figure, Line, Notes
+from sim.games.magamance.files.drafts import Figure, Notes
 from sim.games.magamance.files.weapons import Held
 from sim.games.magamance.ids import NO_SAVE, Kind, Skill
 from sim.games.magamance.keys.armies import Profile
@@ -55,15 +55,15 @@ def stats_of(kind: Kind) -> tuple[str, ...]:
     return _STATS.get(kind, _ON_FOOT)
 
 
-def type_words(line: Line) -> list[str]:
+def type_words(text: str) -> list[str]:
     """Of "Infantry (Character, Line)"."""
-    return words.items(re.sub(r"[()/]", ",", line.text("type")))
+    return words.items(re.sub(r"[()/]", ",", text))
 
 
 def _kind(figure: Figure, notes: Notes) -> tuple[Kind, list[str]]:
     """With the words of its type that are special rules."""
     line, kinds, rules = figure.line, [], []
-    for word in type_words(line):
+    for word in type_words(line.text("type")):
         if found := words.meaning("kinds", word):
             kinds.append(Kind.parse(found))
         elif found := words.meaning("near_kinds", word):

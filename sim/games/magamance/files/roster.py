@@ -39,9 +39,14 @@ def _check_system(path: Path, roster: Roster) -> None:
     later_edition = any("+" in card.line.text("bs") or "wp" in card.titles for card in cards)
     alike = any(c.line.cells.keys() >= {"ws", "i", "save"} or c.line.armoured for c in cards)
     if _OTHERS.search(name) or later_edition or not (alike or _PLAYED.search(name)):
+        game = shown(roster.system) if roster.system else later("its game")
         raise InputError(
-            f"{path}: {shown(roster.system) if roster.system else 'its game'} is not played; give "
-            "a list of Warhammer 40,000 (5th to 7th edition) or Horus Heresy (1st or 2nd)."
+            later(
+                "{file}: {game} is not played; give a list of Warhammer 40,000 (5th to 7th "
+                "edition) or Horus Heresy (1st or 2nd).",
+                file=path,
+                game=game,
+            )
         )
 
 

@@ -1,23 +1,74 @@
-"""An army in a spreadsheet: a row for each kind of model, and a table of weapons."""
+"""A 40K army in a spreadsheet: its own columns, its roles, and who leads or carries whom."""
 
 import re
 from pathlib import Path
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, is_a_total, is_nothing, read_book, read_number
+from sim.core.files.sheets import Row, Table, is_nothing
 from sim.core.language import later, names
-from sim.games.magamance.files import costs, words
-from sim.games.magamance.files.costs import Member, Unit
-from sim.games.magamance.files.drafts import Draft, Entry, Line, Link, where
+from sim.games.magamance.files import words
+from sim.games.magamance.files.drafts import Draft, Entry, Figure, Line, Link
 from sim.games.magamance.files.models import type_words
-from sim.games.magamance.files.sheet_weapons import Rack, claim_type
+from sim.games.magamance.files.sheet_weapons import SheetWeapons, claim_type
 from sim.games.magamance.ids import MAX_MODELS, Role
+from sim.tabletop.armies import costs
+from sim.tabletop.armies.rows import Member, Unit, name_of
+from sim.tabletop.armies.sheet import Holds, Sheet
 
-_EXAMPLE = "Unité;Nombre;Points;CC;CT;F;E;PV;I;A;Cd;Svg;Armes"
-_STATS = ("ws", "bs", "t", "w", "i", "a", "ld", "save", "armour", "front")
-_NAMES = ("model", "name", "unit")
 _FACINGS = ("front", "side", "rear")
-_MOST_ROWS = 5000  # enough for a whole codex
+
+
+class _Sheet(Sheet):
+    spellings = words.TITLES
+    example = "Unité;Nombre;Points;CC;CT;F;E;PV;I;A;Cd;Svg;Armes"
+    most_rows = 10_000  # enough for a whole codex
+    profile_columns = ("ws", "bs", "t", "w", "i", "a", "ld", "save", "armour", "front")
+    gear_columns = ("weapons", "gear", "rules")
+    weapon_names = ("weapons", "name", "model")
+    shares_points = True
+
+    def holds(self, table: Table) -> Holds:
+        if table.columns.keys() & {"t", "ws", "front", "armour"}:
+            claim_type(table)
+            return Holds.MODELS
+        if table.columns.keys() & {"range", "ap"}:
+            return Holds.WEAPONS
+        return Holds.MODELS if "count" in table.columns else Holds.NOTHING
+
+    def fielded(self, tables: list[Table]) -> list[Table]:
+        """Where a list names profiles that stand apart, their tables are only to choose from."""
+        counted = [table for table in tables if "count" in table.columns]
+        others = [table for table in tables if "count" not in table.columns]
+        listed = (member for unit in self.units_of(counted) for member in unit.members)
+        if chosen := {member.described for member in listed if member.described is not member}:
+            offered = (member for unit in self.units_of(others) for member in unit.members)
+            if spare := [m.name for m in offered if m.described is m and m not in chosen]:
+                self.assumed.append(later("No unit has the profile of {names}.", names=spare))
+            return counted
+        self.warnings += [
+            later("No column at {place} counts models, so a row is one.", place=table.where())
+            for table in others
+        ]
+        return counted + others
+
+    def unit_joined(self, above: Unit, namesake: Unit, row: Row) -> Unit | None:
+        """Two squads may share a name: the second starts where the first's top row comes again."""
+        again = row.typed == above.row.typed or not (row.text("model") or row.text("name"))
+        return above if above is namesake and not again else None
+
+    def key(self, name: str) -> str:
+        return words.singular(name)
+
+    def is_a_section(self, text: str) -> bool:
+        return bool(words.meaning("roles", text))
+
+    def is_a_weapon(self, row: Row) -> bool:
+        described = bool(row.text("range") or row.text("ap")) and not row.text("weapons")
+        return described and bool(name_of(row)) and not self.has_profile(row)
+
+    def is_a_heading(self, row: Row) -> bool:
+        """A unit named after a profile has that model, whatever rows follow."""
+        return super().is_a_heading(row) and not self.is_known(name_of(row))
 
 
 def _profile(row: Row, name: str) -> Line:
@@ -29,254 +80,107 @@ def _profile(row: Row, name: str) -> Line:
     elif line.has("t"):
         cells["save"] = row.text("save") or row.text("armour")
     elif line.has("armour") and not line.has("front"):
-        raise row.error("expected front, side and rear, as in 12/11/10; mend it.", "armour")
+        raise row.error(later("expected front, side and rear, as in 12/11/10; mend it."), "armour")
     if row.text("carries").isdecimal():
         cells["capacity"] = row.text("carries")
     return line
-
-
-def _name(row: Row) -> str:
-    return words.tidy(next(filter(None, map(row.text, _NAMES)), ""))
-
-
-def _name_columns(table: Table) -> list[str]:
-    """The model's, then its unit's if it has one. Otherwise each row is a unit."""
-    given = [column for column in _NAMES if column in table.columns]
-    if not given:
-        raise table.error("no column names the units; add one, titled Unit or Unité.")
-    return [given[0], given[-1]][: len(given)]
-
-
-def _is_profiled(row: Row) -> bool:
-    return any(not is_nothing(row.text(column)) for column in _STATS)
-
-
-def _is_a_total(row: Row) -> bool:
-    """It may sum every column of figures, but has no words beside its label."""
-    worded = "+" in row.text("save") or any(map(row.text, ("weapons", "type")))
-    return (is_a_total(row.cells) or is_a_total([_name(row)])) and not worded
-
-
-def _is_a_weapon(row: Row) -> bool:
-    """One that is listed among the models, in the same columns."""
-    described = bool(row.text("range") or row.text("ap")) and not row.text("weapons")
-    return described and bool(_name(row)) and not _is_profiled(row) and not _is_a_total(row)
-
-
-def _only_adds(row: Row) -> bool:
-    """Whether it only gives more weapons or rules to the models above."""
-    own = (*_NAMES, *_STATS, "count")
-    return not any(row.text(column) and not row.repeats(column) for column in own)
 
 
 def _role(text: str) -> Role:
     if found := words.meaning("roles", text):
         return Role.parse(found)
     raise ValueError(
-        f"{shown(text)} is no role; write HQ, Troops, Elites, Fast Attack, Heavy Support or "
-        "Transport (QG, Troupes, Élite, Attaque rapide, Soutien)."
+        later(
+            "{text} is no role; write HQ, Troops, Elites, Fast Attack, Heavy Support or Transport "
+            "(QG, Troupes, Élite, Attaque rapide, Soutien).",
+            text=shown(text),
+        )
     )
-
-
-def _count(text: str) -> int:
-    count = int(read_number(text.lower().strip("x× "), whole=True))
-    if not 0 <= count <= MAX_MODELS:
-        raise ValueError(f"must be from 0 to the limit of {MAX_MODELS} models, not {count}.")
-    return count
-
-
-def _starts_a_unit(row: Row, unit: Unit) -> bool:
-    *others, column = _name_columns(row.table)
-    if not others or not row.text(column) or row.repeats(column):
-        return not others
-    # Two squads may share a name: the second starts where the first's leading row comes again.
-    again = row.cells == unit.first.cells or not row.text(others[0])
-    return names.fold(row.text(column)) != names.fold(unit.entry.name) or again
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self.draft = Draft(path, "")
-        self.notes, self.units = self.draft.notes, list[Unit]()
-        self.rack, self.profiles = Rack(self.notes), dict[str, Row]()
-        self.additions: dict[int, list[Row]] = {}  # the rows that add to a profile's, by its id
-        self.role: Role | None = None
+        self.sheet, self.draft = _Sheet(path), Draft(path, "")
+        self.weapons = SheetWeapons(self.draft.notes)
 
-    def _learn(self, table: Table) -> None:
-        claim_type(table)
-        under: list[Row] = []
-        for row in table.rows:
-            if _is_a_weapon(row):
-                self.rack.learn(row, next(column for column in _NAMES if row.text(column)))
-            elif _only_adds(row):
-                under.append(row)
-            elif _is_profiled(row) and not _is_a_total(row):
-                self.profiles.setdefault(words.singular(_name(row)), row)
-                under = self.additions[id(row)] = []
+    def read(self) -> Draft:
+        sheet, draft = self.sheet, self.draft
+        for row, column in sheet.weapons:
+            self.weapons.learn(row, column)
+        if not sheet.described:
+            said = {"file": draft.path, "titles": sheet.example}
+            raise InputError(later("{file}: no row gives a profile, as under {titles}.", **said))
+        sheet.check_names()
+        costs.price(sheet)
+        costs.check_totals(sheet)
+        draft.notes.grave |= dict.fromkeys(sheet.warnings)
+        draft.notes.assumed |= dict.fromkeys(sheet.assumed)
+        entries = {unit: entry for unit in sheet.units if (entry := self._entry(unit)).parties[0]}
+        draft.entries = list(entries.values())
+        for unit, entry in entries.items():
+            self._link(unit, entry)
+        return draft
 
-    def _sort(self, tables: list[Table]) -> list[Table]:
-        """Learn the weapons and the profiles, and give the tables of models."""
-        found = []
-        for table in tables:
-            columns = table.columns.keys()
-            if len(table.rows) > _MOST_ROWS:
-                raise table.error(f"past the limit of {_MOST_ROWS:,} rows; is it the right file?")
-            if columns & {"t", "ws", "front", "armour"}:
-                found.append(table)
-                self._learn(table)
-            elif columns & {"range", "ap"}:
-                self.rack.add(table)
-            elif "count" in columns:
-                found.append(table)
-            else:
-                self._leave_out(table)
-                continue
-            self.notes.grave |= dict.fromkeys(table.unread(words.OFFERED))
-        if not self.profiles:
-            raise InputError(f"{self.draft.path}: no row gives a profile, as under {_EXAMPLE}.")
-        return found
+    def _entry(self, unit: Unit) -> Entry:
+        figures = [figure for member in unit.members for figure in self._enlist(member, unit)]
+        hints = [unit.section]
+        for row in (member.described.row for member in unit.members if member.described):
+            hints += [row.text("role"), *type_words(row.text("type"))]
+        role = next((_role(hint) for hint in hints if self.sheet.is_a_section(hint)), None)
+        if not is_nothing(unit.row.text("role")):
+            role = unit.row.read("role", _role)
+        return Entry(words.tidy(unit.name), role, [figures])
 
-    def _table(self, table: Table) -> None:
-        unit, caption = None, words.meaning("roles", table.caption)
-        self.role = Role.parse(caption) if caption else None
-        for row in table.rows:
-            filled = [cell for cell in row.cells if cell]
-            if _is_a_total(row):
-                self.draft.stated_points = costs.stated(row)  # the last is the army's
-            elif len(filled) == 1 and words.meaning("roles", filled[0]):
-                self.role, unit = _role(filled[0]), None
-            elif _is_a_weapon(row):
-                if unit and unit.members and "weapons" not in table.columns:
-                    self.rack.hand(_name(row), unit.members[-1].figures)
-                    self._charge(row, unit)
-            elif unit and unit.members and _only_adds(row):
-                self._add(row, unit)
-            else:
-                unit = self._row(row, unit)
-
-    def _add(self, row: Row, unit: Unit) -> None:
-        figures = unit.members[-1].figures
-        if not any(row.text(column) for column in ("weapons", "gear", "rules")):
-            self._leave_out(row.table, row.line)
-            return
-        if not row.repeats("weapons"):
-            self.rack.issue(row, figures)
-        self.rack.endow(row, figures)
-        self._charge(row, unit)
-
-    @staticmethod
-    def _charge(row: Row, unit: Unit) -> None:
-        if costs.is_priced(row):
-            unit.members.append(Member(row, row, unit.members[-1].figures))
-
-    def _row(self, row: Row, unit: Unit | None) -> Unit:
-        columns, name = _name_columns(row.table), _name(row)
-        if not name:
-            raise row.error("is empty; name the model.", columns[0])
-        if unit is None or _starts_a_unit(row, unit):
-            unit = Unit(Entry(words.tidy(row.text(columns[-1])) or name, self.role, [[]]), row)
-            self.units.append(unit)
-            if not is_nothing(row.text("role")):
-                unit.entry.role = row.read("role", _role)
-        described = row if _is_profiled(row) else self.profiles.get(words.singular(name))
-        if described:
-            self._enlist(row, described, unit)
-        elif row.text(columns[0]) and (row.text("count") or costs.is_priced(row)):
-            cause = f"{shown(name)} has no profile; fill in its row, or mend its name."
-            raise row.error(cause, columns[0])
-        elif row is not unit.first:
-            self._leave_out(row.table, row.line)
-        return unit
-
-    def _leave_out(self, table: Table, line: int | None = None) -> None:
-        said = {"place": where(table, line)}
-        self.notes.warn(later("No profile is at {place}, so it is left out.", **said))
-
-    def _enlist(self, row: Row, described: Row, unit: Unit) -> None:
-        line = _profile(described, _name(row))
-        count = row.read("count", _count) if "count" in row.table.columns else 1
-        if not count:
-            said = {"model": line.name}
-            self.notes.assume(later("{model} has a number of 0, so it is left out.", **said))
-        figures = self.draft.enlist(line, count)
-        unit.entry.parties[0] += figures
-        unit.members.append(Member(row, described, figures))
-        self.rack.issue(row, figures)
-        self.rack.endow(row, figures)
-        for source in [] if described is row else [described, *self.additions[id(described)]]:
-            if not row.text("weapons"):
-                self.rack.issue(source, figures)
-            self.rack.endow(source, figures)
+    def _enlist(self, member: Member, unit: Unit) -> list[Figure]:
+        row, described, name = member.row, member.described, words.tidy(member.name)
+        if member.count > MAX_MODELS:
+            said = {"most": MAX_MODELS, "count": member.count}
+            cause = later("must be from 0 to the limit of {most} models, not {count}.", **said)
+            raise row.error(cause, "count")
+        if not member.count or not described:
+            note = later("{model} has a number of 0, so it is left out.", model=name)
+            self.draft.notes.assume(note)
+            return []
+        figures = self.draft.enlist(_profile(described.row, name), member.count)
+        for figure in figures:
+            figure.points = member.points
+        self.weapons.equip(row, figures)
+        for source in described.rows if described is not member else []:
+            if not self.sheet.is_a_weapon(source):
+                self.weapons.equip(source, figures, armed=not row.text("weapons"))
         if unit.headed:
-            self.rack.issue(unit.first, figures)
-            self.rack.endow(unit.first, figures)
-        roles = [words.meaning("roles", word) for word in [line.text("role"), *type_words(line)]]
-        if unit.entry.role is None and (role := next(filter(None, roles), None)):
-            unit.entry.role = Role.parse(role)
+            self.weapons.equip(unit.row, figures)
+        for source in member.rows[1:]:
+            if not self.sheet.is_a_weapon(source):
+                self.weapons.equip(source, figures, armed=not source.repeats("weapons"))
+            elif "weapons" not in source.table.columns:
+                self.weapons.hand(name_of(source), figures)
+        return figures
 
     def _find(self, row: Row, column: str, own: Entry) -> Link:
-        wanted = names.fold(row.text(column))
-        others = [entry for entry in self.draft.entries if entry is not own]
-        found = [entry for entry in others if names.fold(entry.name) == wanted]
-        typed = shown(row.text(column))
-        if not found:
-            raise row.error(f"{typed} is no other unit; give the name of one.", column)
-        if len(found) > 1:
-            raise row.error(f"{typed} is the name of several units; number them.", column)
-        return Link(found[0], row, column)
+        wanted, typed = names.fold(row.text(column)), shown(row.text(column))
+        found = [e for e in self.draft.entries if e is not own and names.fold(e.name) == wanted]
+        if len(found) == 1:
+            return Link(found[0], row, column)
+        raise row.error(
+            later("{name} is the name of several units; number them.", name=typed)
+            if found
+            else later("{name} is no other unit; give the name of one.", name=typed),
+            column,
+        )
 
-    def _link(self, unit: Unit) -> None:
-        entry = unit.entry
-        for row in (unit.first, *(member.row for member in unit.members)):
+    def _link(self, unit: Unit, entry: Entry) -> None:
+        for row in (unit.row, *(member.row for member in unit.members)):
             if not is_nothing(row.text("joins")):
                 entry.joins = self._find(row, "joins", entry)
             cargo = row.text("carries")
-            if (
-                is_nothing(cargo)
-                or cargo.isdecimal()
-                or names.fold(cargo) == names.fold(entry.name)
-            ):
+            if is_nothing(cargo) or cargo.isdecimal() or names.fold(cargo) == names.fold(unit.name):
                 continue
             link = self._find(row, "carries", entry)
             if entry.parties[0][0].line.armoured:
                 entry.carries = link
             else:  # it names the vehicle that it rides in
                 link.to.carries = link._replace(to=entry)
-
-    def read(self) -> Draft:
-        book = read_book(self.draft.path, words.title, _EXAMPLE)
-        tables = self._sort(book.tables)
-        self.notes.grave |= dict.fromkeys(book.warnings)
-        for table in tables:
-            if "count" in table.columns:
-                self._table(table)
-        # Where a list names profiles that stand apart, their tables are only to choose from.
-        chosen = {
-            id(m.described) for u in self.units for m in u.members if m.row is not m.described
-        }
-        for table in tables:
-            if "count" in table.columns:
-                continue
-            if not chosen:
-                said = {"place": where(table)}
-                self.notes.warn(
-                    later("No column at {place} counts models, so a row is one.", **said)
-                )
-                self._table(table)
-            elif spare := [_name(r) for r in table.rows if _is_profiled(r) and id(r) not in chosen]:
-                self.notes.assume(later("No unit has the profile of {names}.", names=spare))
-        for unit in self.units:
-            if not unit.members and (unit.first.text("count") or costs.is_priced(unit.first)):
-                cause = f"{shown(unit.entry.name)} has no profile; fill in its row."
-                raise unit.first.error(cause, _name_columns(unit.first.table)[-1])
-            if not unit.members:
-                self._leave_out(unit.first.table, unit.first.line)
-        units = [unit for unit in self.units if unit.entry.parties[0]]
-        self.draft.entries = [unit.entry for unit in units]
-        costs.price(self.draft, units)
-        for unit in units:
-            self._link(unit)
-        return self.draft
 
 
 def read_sheet(path: Path) -> Draft:

@@ -49,29 +49,25 @@ def _stand_in(name: str, id_: str) -> Line:
     return Line(name, cells)
 
 
-class Rack:
+class SheetWeapons:
     def __init__(self, notes: Notes) -> None:
         self.notes = notes
         self.lines: dict[str, Line] = {}
         self.modes: dict[str, list[Line]] = {}
         self.stock = {words.singular(s): id_ for s, id_ in words.spellings("armoury").items()}
 
-    def add(self, table: Table) -> None:
-        column = next((c for c in ("weapons", "name", "model") if c in table.columns), None)
-        if column is None:
-            raise table.error("no column names the weapons; add one, titled Weapon or Arme.")
-        for row in table.rows:
-            if sum(map(bool, row.cells)) > 1:  # a lone cell is a heading
-                self.learn(row, column)
-
     def learn(self, row: Row, column: str) -> None:
         """The weapon that this row describes, and names in `column`."""
         line = _line(row, row.read(column, words.tidy), inline=False)
         kept = self.lines.setdefault(words.singular(line.name), line)
         if kept.cells != line.cells:
-            raise row.error(f"{shown(line.name)} has two profiles; rename one.", column)
+            raise row.error(
+                later("{name} has two profiles; rename one.", name=shown(line.name)), column
+            )
         if len(self.lines) > MAX_ENTRIES:
-            raise row.error(f"past the limit of {MAX_ENTRIES} weapons; remove some.", column)
+            raise row.error(
+                later("past the limit of {most} weapons; remove some.", most=MAX_ENTRIES), column
+            )
         if kept is line:
             self.modes.setdefault(words.singular(_MODE.sub("", line.name)), []).append(line)
 
@@ -110,9 +106,20 @@ class Rack:
 
     def hand(self, name: str, figures: list[Figure]) -> None:
         """One that was learnt."""
+        name = words.tidy(name)
         self._give(Arm(name, (self.lines[words.singular(name)],)), None, figures)
 
-    def issue(self, row: Row, figures: list[Figure]) -> None:
+    def equip(self, row: Row, figures: list[Figure], armed: bool = True) -> None:
+        """A row's special rules and wargear, and if `armed`, its weapons."""
+        if armed:
+            self._issue(row, figures)
+        rules = words.items(_listed(row, "rules"))
+        for number, name, arm in self._named(_listed(row, "gear")):
+            self._give(arm, number, figures) if arm else rules.append(name)
+        for figure in figures:
+            figure.rules |= {rule: rule for rule in rules if not is_nothing(rule)}
+
+    def _issue(self, row: Row, figures: list[Figure]) -> None:
         """The weapons that a row names, or that it describes."""
         if any(row.text(column) for column in ("range", "ap", *_INLINE.values())):
             number, name = words.multiple(words.tidy(row.text("weapons")))
@@ -128,15 +135,14 @@ class Rack:
                 for figure in figures:
                     figure.rules[name] = ""
             else:
-                close = difflib.get_close_matches(words.singular(name), self.lines, 1)
-                hint = f" Did you mean {shown(self.lines[close[0]].name)}?" if close else ""
-                cause = "has no profile; add it to the table of weapons, or move it to Wargear."
-                raise row.error(f"{shown(name)} {cause}{hint}", "weapons")
+                raise row.error(self._unknown(name), "weapons")
 
-    def endow(self, row: Row, figures: list[Figure]) -> None:
-        """A row's special rules and wargear."""
-        rules = words.items(_listed(row, "rules"))
-        for number, name, arm in self._named(_listed(row, "gear")):
-            self._give(arm, number, figures) if arm else rules.append(name)
-        for figure in figures:
-            figure.rules |= {rule: rule for rule in rules if not is_nothing(rule)}
+    def _unknown(self, name: str) -> str:
+        said = later(
+            "{name} has no profile; add it to the table of weapons, or move it to Wargear.",
+            name=shown(name),
+        )
+        for close in difflib.get_close_matches(words.singular(name), self.lines, 1):
+            title = shown(self.lines[close].name)
+            said = later("{said} Did you mean {title}?", said=said, title=title)
+        return said

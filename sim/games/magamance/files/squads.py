@@ -37,20 +37,27 @@ class Squad:
 
 
 def _too_large(draft: Draft, entry: Entry, limit: str) -> InputError:
-    return InputError(f"{draft.path}: {shown(entry.name)} is past the limit of {limit}; mend it.")
+    return InputError(
+        later(
+            "{file}: {name} is past the limit of {limit}; mend it.",
+            file=draft.path,
+            name=shown(entry.name),
+            limit=limit,
+        )
+    )
 
 
 def _models(draft: Draft, entry: Entry, figures: list[Figure]) -> list[Model]:
     """Leaders first and the rank and file last, since those are the first to fall."""
     if len(figures) > MAX_UNIT_MODELS:
-        raise _too_large(draft, entry, f"{MAX_UNIT_MODELS} models in a unit")
+        raise _too_large(draft, entry, later("{most} models in a unit", most=MAX_UNIT_MODELS))
     if any(figure.points < 0 for figure in figures):  # a discount
         total = sum(figure.points for figure in figures)
         for figure in figures:
             figure.points = 0
         share(total, figures)
     if not all(0 <= figure.points <= MAX_POINTS for figure in figures):
-        raise _too_large(draft, entry, f"0 to {MAX_POINTS:,} points for a model")
+        raise _too_large(draft, entry, later("0 to {most:,} points for a model", most=MAX_POINTS))
     models = [read_model(figure, figures, draft.notes) for figure in figures]
     alike, firsts = Counter(models), {model: models.index(model) for model in models}
     return sorted(models, key=lambda model: (not model.character, alike[model], firsts[model]))
@@ -69,7 +76,7 @@ class _Army:
         tried = (wanted if n == 1 else f"{wanted} {n}" for n in count(1))
         self.squads.append(Squad(next(n for n in tried if n not in taken), role, models, entry))
         if len(self.squads) > MAX_UNITS:
-            raise _too_large(self.draft, entry, f"{MAX_UNITS} units in an army")
+            raise _too_large(self.draft, entry, later("{most} units in an army", most=MAX_UNITS))
         return self.squads[-1]
 
     def _role(self, entry: Entry, models: list[Model]) -> Role:
@@ -144,13 +151,17 @@ class _Army:
         cargo, model = cargo.joins or cargo, transport.models[0]
         alone = len(transport.models) == 1 and transport.kind == Kind.VEHICLE
         if not alone or not cargo.on_foot or self._ride(cargo):
-            cause = "a transport is one vehicle, with a unit on foot of its own; mend it."
+            cause = later("a transport is one vehicle, with a unit on foot of its own; mend it.")
             raise link.row.error(cause, link.column)
         if not transport.seats:  # the file gives none, but says that they fit
             profile = model.profile.model_copy(update={"capacity": self._aboard(cargo)})
             transport.models[0] = model._replace(profile=profile)
         if self._aboard(cargo) > transport.seats:
-            cause = f"{self._aboard(cargo)} models do not fit in {transport.seats} seats; mend it."
+            cause = later(
+                "{count} models do not fit in {seats} seats; mend it.",
+                count=self._aboard(cargo),
+                seats=transport.seats,
+            )
             raise link.row.error(cause, link.column)
         transport.carries = cargo
 
@@ -160,7 +171,7 @@ class _Army:
             if link := entry.joins:
                 leader, host = self._first(entry), self._first(link.to)
                 if not self._may_join(leader, host):
-                    cause = (
+                    cause = later(
                         "a unit on foot takes one character, if its transport has room; mend it."
                     )
                     raise link.row.error(cause, link.column)
@@ -187,7 +198,9 @@ def form(draft: Draft) -> list[Squad]:
     for entry in draft.entries:
         army.enlist(entry)
     if not army.squads:
-        raise InputError(f"{draft.path}: holds no model with a profile; add the army's units.")
+        raise InputError(
+            later("{file}: holds no model with a profile; add the army's units.", file=draft.path)
+        )
     for role, units in army.guessed.items():
         said = {"units": units, "role": name(role)}
         draft.notes.warn(later("No known role is given for {units}: {role} is assumed.", **said))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sim.core.errors import InputError, shown
 from sim.core.files import archives
 from sim.core.files.text import decode
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.magamance.files import words
 from sim.games.magamance.files.drafts import Line
 
@@ -22,7 +22,7 @@ MAX_ELEMENTS = 300_000  # a large roster has 10,000
 _MOST = 1_000_000  # as a cost, or as a selection's number
 _LONGEST_TEXT = 2000
 _POINTS = ("pts", "pt", "points", "point")
-_EXPORT = "save the list as .ros, .rosz or New Recruit's JSON"
+_EXPORT = later("save the list as .ros, .rosz or New Recruit's JSON")
 
 Node = dict[str, Any]
 
@@ -71,10 +71,16 @@ def content(path: Path, raw: bytes) -> bytes | None:
             data for name, data in members.items() if _is_markup(data) and "MACOSX" not in name
         ]
         if len(found) != 1:
-            raise InputError(f"{path}: this archive holds {len(found)} rosters; give it just one.")
+            raise InputError(
+                later(
+                    "{file}: this archive holds {count} rosters; give it just one.",
+                    file=path,
+                    count=len(found),
+                )
+            )
         return found[0]
     if not raw.strip():
-        raise InputError(f"{path}: is empty; save it again.")
+        raise InputError(later("{file}: is empty; save it again.", file=path))
     return raw if _is_markup(raw) or b'"gameSystemName"' in raw else None
 
 
@@ -92,15 +98,21 @@ def read_tree(path: Path, raw: bytes) -> Roster:
 
 def _too_large(path: Path) -> InputError:
     return InputError(
-        f"{path}: more than the limit of {MAX_SELECTIONS:,} selections, {MAX_PROFILES} profiles "
-        f"on one, or {MAX_ELEMENTS:,} elements; is it the right file?"
+        later(
+            "{file}: more than the limit of {selections:,} selections, {profiles} profiles on "
+            "one, or {elements:,} elements; is it the right file?",
+            file=path,
+            selections=MAX_SELECTIONS,
+            profiles=MAX_PROFILES,
+            elements=MAX_ELEMENTS,
+        )
     )
 
 
 def _from_xml(path: Path, text: str) -> Node:
     """In the shape of the JSON: a plural element becomes the list of its children."""
     if re.match(r"<(!doctype )?html", text[:20], re.IGNORECASE):
-        raise InputError(f"{path}: a web page, not a roster; {_EXPORT}.")
+        raise InputError(later("{file}: a web page, not a roster; {fix}.", file=path, fix=_EXPORT))
     if text.count("<") - text.count("</") > MAX_ELEMENTS:
         raise _too_large(path)
     # The text is already decoded, and an editor may have changed the encoding that it declares.
@@ -116,13 +128,21 @@ def _from_xml(path: Path, text: str) -> Node:
         opened[-1].append((element.tag, node | {"$all": [child for _, child in children]}))
     tag, root = opened[0][0]
     if tag != "roster":
-        raise InputError(f"{path}: holds {shown(tag)}, not a roster; {_EXPORT}.")
+        raise InputError(
+            later(
+                "{file}: holds {tag}, not a roster; {fix}.", file=path, tag=shown(tag), fix=_EXPORT
+            )
+        )
     return dict(root)
 
 
 def _from_json(path: Path, text: str) -> Node:
     too_deep = InputError(
-        f"{path}: nested deeper than the limit of {archives.MAX_DEPTH}; is it the right file?"
+        later(
+            "{file}: nested deeper than the limit of {most}; is it the right file?",
+            file=path,
+            most=archives.MAX_DEPTH,
+        )
     )
     if text.count("{") + text.count("[") > MAX_ELEMENTS:
         raise _too_large(path)
@@ -131,7 +151,11 @@ def _from_json(path: Path, text: str) -> Node:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        raise InputError(f"{path}: damaged JSON ({str(error)[:80]}); export it again.") from None
+        raise InputError(
+            later(
+                "{file}: damaged JSON ({cause}); export it again.", file=path, cause=str(error)[:80]
+            )
+        ) from None
     level = [document]
     for _ in range(archives.MAX_DEPTH):
         nested = [value for value in level if isinstance(value, dict | list)]
@@ -140,7 +164,7 @@ def _from_json(path: Path, text: str) -> Node:
         raise too_deep
     root = document.get("roster", document) if isinstance(document, dict) else None
     if not isinstance(root, dict) or not root.keys() & {"forces", "gameSystemName"}:
-        raise InputError(f"{path}: this JSON holds no roster; {_EXPORT}.")
+        raise InputError(later("{file}: this JSON holds no roster; {fix}.", file=path, fix=_EXPORT))
     return root
 
 
@@ -168,7 +192,12 @@ class _Reader:
         found = node.get(key) or []
         if not isinstance(found, list) or not all(isinstance(item, dict) for item in found):
             raise InputError(
-                f"{self.path}: the {key} of {shown(_name(node))} are no list; export it again."
+                later(
+                    "{file}: the {key} of {name} are no list; export it again.",
+                    file=self.path,
+                    key=key,
+                    name=shown(_name(node)),
+                )
             )
         return found
 
@@ -182,8 +211,13 @@ class _Reader:
             value = math.nan
         if not abs(value) <= _MOST or (whole and (value < 0 or value % 1)):
             raise InputError(
-                f"{self.path}: the {key} of {shown(_name(node))} cannot be {shown(text)}; "
-                "export the list again."
+                later(
+                    "{file}: the {key} of {name} cannot be {text}; export the list again.",
+                    file=self.path,
+                    key=key,
+                    name=shown(_name(node)),
+                    text=shown(text),
+                )
             )
         return value
 

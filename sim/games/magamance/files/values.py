@@ -6,10 +6,9 @@ from pydantic.fields import FieldInfo
 
 from sim.core.errors import shown
 from sim.core.experiments.keys import Key
-from sim.core.files.sheets import is_nothing, read_number
+from sim.core.files.sheets import is_dash, is_nothing, read_number
 from sim.core.language import later
-from sim.games.magamance.files import words
-from sim.games.magamance.files.drafts import Line, Notes, where
+from sim.games.magamance.files.drafts import Line, Notes
 from sim.games.magamance.ids import NO_SAVE
 
 # As a profile prints them.
@@ -45,7 +44,7 @@ def assume(line: Line, column: str, value: object, notes: Notes, cause: object =
         raise line.row.error(cause, line.moved.get(column, column))
     owner = line.name
     if line.row:
-        owner = later("{name} ({place})", name=owner, place=where(line.row.table, line.row.line))
+        owner = later("{name} ({place})", name=owner, place=line.row.where())
     said = {"owner": owner, "title": TITLES[column], "value": value}
     if written := line.text(column):
         notes.warn(
@@ -78,7 +77,7 @@ def whole(
 ) -> int:
     """A value within its key's limits. `usual` stands for a missing one, and `dash` for "-"."""
     text = line.text(column)
-    if dash is not None and (words.is_dash(text) or text == "0"):
+    if dash is not None and (is_dash(text) or text == "0"):
         return dash
     if (value := rolled(text)) is not None:
         notes.played_as(line.name, later("{title} {text}", title=TITLES[column], text=text), value)
@@ -86,7 +85,7 @@ def whole(
         try:
             value = plain(text)
         except ValueError as error:
-            assume(line, column, usual, notes, error if text else "is empty; fill it in.")
+            assume(line, column, usual, notes, error if text else later("is empty; fill it in."))
             return usual
     return within(line, column, field, value, notes)
 
@@ -95,7 +94,8 @@ def within(line: Line, column: str, field: FieldInfo, value: float, notes: Notes
     key = Key(column, field)
     kept = round(min(max(value, key.bounds[0]), key.bounds[1]))
     if kept != round(value):
-        assume(line, column, kept, notes, f"must be {key.legal}, not {value:g}.")
+        cause = later("must be {legal}, not {value}.", legal=key.legal, value=f"{value:g}")
+        assume(line, column, kept, notes, cause)
     return kept
 
 
@@ -108,7 +108,9 @@ def saves(line: Line, column: str, notes: Notes) -> tuple[int, int]:
             continue
         save = _SAVE.fullmatch(part)
         if not save or save[1] == "1" or place > 1:
-            cause = f"expected a save such as 3+, 3+/4++ or -, not {shown(text)}; mend it."
+            cause = later(
+                "expected a save such as 3+, 3+/4++ or -, not {text}; mend it.", text=shown(text)
+            )
             assume(line, column, "-" if found[0] == NO_SAVE else f"{found[0]}+", notes, cause)
             break
         special = place or len(save[2]) > 1 or (save[3] or "*") != "*"

@@ -90,7 +90,7 @@ def _give(item: _Item, figures: list[Figure], number: int) -> None:
     def place(figure: Figure) -> tuple[bool, bool, int]:
         # Guns and blades pair up on the same models, but special weapons are spread out.
         held = len({arm.name for arm in figure.arms})
-        leads = "Character" in type_words(figure.line)
+        leads = "Character" in type_words(figure.line.text("type"))
         return figure not in lacking, leads, -held if figure in lacking else held
 
     turn = sorted(figures, key=place, reverse=True)[::-1]  # of equals, the last first

@@ -183,7 +183,7 @@ def _reach(line: Line, kind: _Type, notes: Notes) -> float:
     try:
         reach = read_number(text)
     except ValueError as error:
-        values.assume(line, "range", 24, notes, error if text else "is empty; fill it in.")
+        values.assume(line, "range", 24, notes, error if text else later("is empty; fill it in."))
         return 24
     if least:
         notes.played_as(line.name, line.text("range"), f'0-{reach:g}"')
@@ -193,7 +193,10 @@ def _reach(line: Line, kind: _Type, notes: Notes) -> float:
 
 def _gun(line: Line, kind: _Type, own: int, notes: Notes) -> Weapon:
     if kind.fire is None:
-        cause = f"expected a type such as Rapid Fire or Heavy 2, not {shown(line.text('type'))}."
+        cause = later(
+            "expected a type such as Rapid Fire or Heavy 2, not {text}.",
+            text=shown(line.text("type")),
+        )
         values.assume(line, "type", FIRE_NAMES[Fire.ASSAULT], notes, cause)
     fire = Fire.ASSAULT if kind.fire is None else kind.fire
     column = "type" if kind.shots != line.text("shots") else "shots"

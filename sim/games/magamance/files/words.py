@@ -8,15 +8,14 @@ from sim.core.experiments.settings import read_data
 from sim.core.files.sheets import titles
 from sim.core.language import names
 from sim.games.magamance.ids import Quality, Skill
+from sim.tabletop.armies.rows import with_common_columns
 
 _WORDS = read_data(__file__, "army_words.toml")
 _IDS = {"skills": Skill.ids(), "qualities": Quality.ids()}
 _LONGEST = 200  # characters of a name
 
-title = titles(_WORDS["titles"])
-OFFERED = [
-    spelling.strip() for others in _WORDS["titles"].values() for spelling in others.split(",")
-]
+TITLES = _WORDS["titles"]
+title = titles(with_common_columns(TITLES))
 
 
 @cache
@@ -36,11 +35,6 @@ def tidy(text: str) -> str:
     """A name on one line, with nothing that a terminal would obey."""
     letters = (letter if letter.isprintable() else " " for letter in text.strip()[:_LONGEST])
     return unicodedata.normalize("NFC", " ".join("".join(letters).split()))
-
-
-def is_dash(text: str) -> bool:
-    """What a profile prints for none. "n/a" may as well mean unknown."""
-    return bool(text) and not text.strip("-–—−/ ")
 
 
 def items(text: str) -> list[str]:

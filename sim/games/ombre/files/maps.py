@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import shown
 from sim.core.files.text import read_text, until_edited
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.ombre.keys.rules import MAX_HEXES, Building, Colour
 
 SHIPPED = ("blocks", "pinwheel")
@@ -20,7 +20,7 @@ TERRAIN = {"w": "river", "c": "carbonite", "r": "ruins"}
 
 _GAP = "."
 _HEX = re.compile(r"([abcd])[0-9]{0,4}([wcr]*)(?:\+(.+))?", re.IGNORECASE)
-_KEY = (
+_KEY = later(
     "A hex is its owner (A, B, C or D), any terrain (w river, c carbonite, r ruins), then any "
     "building, as in Aw+mine; a dot leaves a gap."
 )
@@ -79,7 +79,13 @@ def setting(value: Any) -> str:
     A file is read here, once, so that a result holds the map that it was played on.
     """
     if not isinstance(value, str | os.PathLike):
-        raise ValueError(f"expected {', '.join(SHIPPED)}, a file or a drawing, not {shown(value)}.")
+        raise ValueError(
+            later(
+                "expected {shipped}, a file or a drawing, not {value}.",
+                shipped=", ".join(SHIPPED),
+                value=shown(value),
+            )
+        )
     text = os.fspath(value)
     if not isinstance(value, os.PathLike):
         if "\n" in text:
@@ -89,8 +95,13 @@ def setting(value: Any) -> str:
             return shipped
         if not re.search(r"[./\\]", text) and not os.path.exists(text):  # noqa: PTH110 (never raises)
             raise ValueError(
-                f"{shown(text)} is neither a file nor a shipped map ({', '.join(SHIPPED)}); "
-                f"did you mean {names.nearest(text, SHIPPED)}?"
+                later(
+                    "{text} is neither a file nor a shipped map ({shipped}); did you mean "
+                    "{nearest}?",
+                    text=shown(text),
+                    shipped=", ".join(SHIPPED),
+                    nearest=names.nearest(text, SHIPPED),
+                )
             )
     name = " ".join(text.split())
     return f"# {name}\n{_read(Path(text))}"
@@ -136,27 +147,51 @@ def _is_a_title(row: _Row) -> bool:
     return 2 * len(words) > len(row.symbols) and any(len(word) > 2 for word in words)
 
 
+def _place(source: str, line: int, number: int, symbol: str) -> str:
+    said = {"file": source, "line": line, "number": number, "symbol": shown(symbol)}
+    return later("{file}, line {line}, symbol {number}: {symbol}", **said)
+
+
 def _parse(text: str, source: str) -> Map:
     rows = _rows(text)
     drawn = [
-        (row, column, symbol, f"{source}, line {line}, symbol {column + 1}: {shown(symbol)}")
+        (row, column, symbol, _place(source, line, column + 1, symbol))
         for row, (line, _, symbols, _) in enumerate(rows)
         for column, symbol in enumerate(symbols)
         if symbol != _GAP
     ]
     hexes = tuple(_read_hex(*found) for found in drawn)
     if not hexes:
-        raise ValueError(f"{source} has no hexes; draw a row of them on each line. {_KEY}")
+        raise ValueError(
+            later(
+                "{file} has no hexes; draw a row of them on each line. {key}", file=source, key=_KEY
+            )
+        )
     _check_holes(rows, source)
     _check_widths(rows, source)
     if len(hexes) > MAX_HEXES:
-        raise ValueError(f"{source} has {len(hexes):,} hexes; keep to the limit of {MAX_HEXES}.")
+        raise ValueError(
+            later(
+                "{file} has {count:,} hexes; keep to the limit of {most}.",
+                file=source,
+                count=len(hexes),
+                most=MAX_HEXES,
+            )
+        )
     capitals = any(symbol[0].isupper() for _, _, symbol, _ in drawn)
     for number, (_, _, symbol, place) in enumerate(drawn):
         if capitals and symbol[0] == "c":  # more likely carbonite than red
-            raise ValueError(f"{place} has no owner; start it with A, B, C or D.")
+            raise ValueError(
+                later("{place} has no owner; start it with A, B, C or D.", place=place)
+            )
         if (typed := re.match(r".([0-9]+)", symbol)) and int(typed[1]) != number:
-            raise ValueError(f"{place} is hex {number}, counting from 0; mend or drop its number.")
+            raise ValueError(
+                later(
+                    "{place} is hex {number}, counting from 0; mend or drop its number.",
+                    place=place,
+                    number=number,
+                )
+            )
     return Map(hexes, len(rows[0].symbols), _first_row_shifted(rows, source))
 
 
@@ -168,8 +203,13 @@ def _check_holes(rows: list[_Row], source: str) -> None:
     for step, line, column in steps:
         if step > least:
             raise ValueError(
-                f"{source}, line {line}, column {column}: this cell is empty. "
-                "Give it a hex, or a dot to leave a gap."
+                later(
+                    "{file}, line {line}, column {column}: this cell is empty. Give it a hex, or a "
+                    "dot to leave a gap.",
+                    file=source,
+                    line=line,
+                    column=column,
+                )
             )
 
 
@@ -178,8 +218,14 @@ def _check_widths(rows: list[_Row], source: str) -> None:
     for row in rows:
         if len(row.symbols) != (usual := widths.most_common(1)[0][0]):
             raise ValueError(
-                f"{source}, line {row.line}: the map is ragged, with {len(row.symbols)} hexes in "
-                f"this row and {usual} in others. Make them equal; a dot leaves a gap."
+                later(
+                    "{file}, line {line}: the map is ragged, with {count} hexes in this row and "
+                    "{usual} in others. Make them equal; a dot leaves a gap.",
+                    file=source,
+                    line=row.line,
+                    count=len(row.symbols),
+                    usual=usual,
+                )
             )
 
 
@@ -193,8 +239,12 @@ def _first_row_shifted(rows: list[_Row], source: str) -> bool:
     for row, first_row_shifted in steps:
         if first_row_shifted != steps[0][1]:
             raise ValueError(
-                f"{source}, line {row.line}: this row's indent breaks the pattern. "
-                "Indent every other row, or none."
+                later(
+                    "{file}, line {line}: this row's indent breaks the pattern. Indent every other "
+                    "row, or none.",
+                    file=source,
+                    line=row.line,
+                )
             )
     return bool(steps) and steps[0][1]
 
@@ -202,15 +252,18 @@ def _first_row_shifted(rows: list[_Row], source: str) -> bool:
 def _read_hex(row: int, column: int, symbol: str, place: str) -> Hex:
     match = _HEX.fullmatch(symbol)
     if not match:
-        raise ValueError(f"{place} is an unknown symbol. {_KEY}")
+        raise ValueError(later("{place} is an unknown symbol. {key}", place=place, key=_KEY))
     try:
         building = Building.parse(match[3] or "none")
     except ValueError as error:
-        raise ValueError(f"{place}: the building {error}") from None
+        raise ValueError(later("{place}: the building {cause}", place=place, cause=error)) from None
     terrain = "".join(letter for letter in TERRAIN if letter in match[2].lower())
     found = Hex(row, column, Colour(OWNERS.index(match[1].upper())), terrain, building)
     if building == Building.MINE and not found.minable:
         raise ValueError(
-            f"{place} has a mine on a plain hex; it needs a river (w) or carbonite (c)."
+            later(
+                "{place} has a mine on a plain hex; it needs a river (w) or carbonite (c).",
+                place=place,
+            )
         )
     return found

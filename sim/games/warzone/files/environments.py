@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from sim.core.errors import InputError, shown
 from sim.core.files.sheets import Row, Table, is_nothing, read_book, read_span, titles
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.warzone.ids import Peril
 from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL, Band, read_entry
 from sim.games.warzone.keys.places import Tables
@@ -52,13 +52,20 @@ def read_tables(path: Path) -> Tables:
                 levels = row.read("level", _read_levels)
             rows.setdefault(levels, []).append(row)
     if not rows:
-        raise book.tables[0].error("nothing is under these titles; give a row for each band.")
+        raise book.tables[0].error(
+            later("nothing is under these titles; give a row for each band.")
+        )
     _check_one_environment([row for table in book.tables for row in table.rows])
     for levels, own in rows.items():
         for other in rows:  # of two bands that hold a level, the narrower one applies
             if other.start < levels.start < other.stop and len(other) == len(levels):
                 raise own[0].error(
-                    f"{_band(other)} holds level {levels[0]} too; keep one.", "level"
+                    later(
+                        "{band} holds level {level} too; keep one.",
+                        band=_band(other),
+                        level=levels[0],
+                    ),
+                    "level",
                 )
     return Tables({_band(levels): _read_band(own) for levels, own in rows.items()}, warnings)
 
@@ -76,13 +83,17 @@ def _check_one_environment(rows: list[Row]) -> None:
     named = [row for row in rows if row.text("environment")]
     for row in named:
         if names.fold(row.text("environment")) != names.fold(named[0].text("environment")):
-            raise row.error("this is a second environment; give each its own file.", "environment")
+            raise row.error(
+                later("this is a second environment; give each its own file."), "environment"
+            )
 
 
 def _read_levels(text: str) -> range:
     low, high = sorted(read_span(text))
     if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
-        raise ValueError(f"{shown(text)} must be levels from 11 to 19, such as 15 or 14-15.")
+        raise ValueError(
+            later("{text} must be levels from 11 to 19, such as 15 or 14-15.", text=shown(text))
+        )
     return range(low, high + 1)
 
 
@@ -101,9 +112,10 @@ def _read_band(rows: list[Row]) -> Band:
 
 def _refusal(rows: list[Row], part: str, cause: Exception) -> InputError:
     if part not in rows[0].table.columns:
-        return rows[0].table.error(f"a column {shown(part)} is needed; add it.")
-    several = rows[-1].table is not rows[0].table
-    return rows[0].error(f"{cause}{' Keep one environment to a file.' * several}", part)
+        return rows[0].missing(part)
+    if rows[-1].table is rows[0].table:
+        return rows[0].error(cause, part)
+    return rows[0].error(later("{cause} Keep one environment to a file.", cause=cause), part)
 
 
 def _entries(row: Row, part: str) -> Iterator[str]:
@@ -129,7 +141,9 @@ def _listed(part: str, item: str) -> Iterator[str]:
         return
     before, *pairs = _FACES.split(item)
     if before:
-        raise ValueError(f'{shown(item)} must give its faces, then a result: "1-6 result".')
+        raise ValueError(
+            later('{text} must give its faces, then a result: "1-6 result".', text=shown(item))
+        )
     for faces, result in zip(pairs[::2], pairs[1::2], strict=True):
         low, high = read_span(faces)
         yield f"{low}-{high} {_result(part, result)}"

@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.core.files.sheets import read_book, titles
 from sim.core.language import names, say
 from sim.games.warzone.files.armies import profile_of, read_army
-from sim.games.warzone.files.layout import STOCK_FIGURES, Layout
+from sim.games.warzone.files.layout import Layout
 from sim.games.warzone.files.words import CHARACTERISTICS, is_for_40k, titles_of_40k
 from sim.games.warzone.keys.armies import Soldier
 from sim.games.warzone.keys.base import BANDS, OUT_OF_RANGE, STAND_INS, Weapon, band_modifiers
@@ -42,7 +42,7 @@ def _names_its_stock(path: Path) -> bool:
         layout = Layout(path)
     except InputError:
         return False
-    stock = any(names.find(entry.name, STOCK_FIGURES) for entry in layout.entries)
+    stock = any(names.find(member.name, layout.stock) for member in layout.members)
     return stock and not any(map(titles_of_40k, layout.tables))
 
 

@@ -16,11 +16,12 @@ from sim.games.warzone.files.words import (
     SECOND_WEAPON,
     WEAPON_COLUMNS,
     WEAPON_RULES,
-    new_id,
+    Ids,
     special_rules,
 )
 from sim.games.warzone.keys.base import BANDS, STAND_INS, Weapon
 from sim.games.warzone.keys.sides import HANDS
+from sim.tabletop.armies.rows import NAMES
 
 S = TypeVar("S", bound=Settings)
 
@@ -49,9 +50,12 @@ def checked(model: type[S], values: dict[str, Any], row: Row) -> S:
         name = str(problem["loc"][0])
         legal = keys.Key(name, model.model_fields[name]).legal
         cause = problem.get("ctx", {}).get("error")
-        if name in row.table.columns:
-            raise row.error(cause or f"must be {legal}, not {problem['input']}.", name) from None
-        raise row.error(cause or f"{name} must be {legal}, not {problem['input']}.") from None
+        said = {"legal": legal, "value": str(problem["input"])}
+        if (column := "points" if name == "cost" else name) in row.table.columns:
+            cause = cause or later("must be {legal}, not {value}.", **said)
+            raise row.error(cause, column) from None
+        cause = cause or later("{name} must be {legal}, not {value}.", name=name, **said)
+        raise row.error(cause) from None
 
 
 def describes_a_weapon(row: Row) -> bool:
@@ -70,7 +74,7 @@ class Armoury:
         self.warnings = warnings
         self.described: dict[str, tuple[Weapon | Blade, Row]] = {}  # by folded name
         self.weapons: dict[str, Weapon] = {}  # by id: those that someone carries
-        self.names: dict[str, str] = {}
+        self.ids = Ids(_STOCK)
 
     def describe(self, row: Row, column: str) -> None:
         """Learn the weapon that a row gives figures for: the first, if it names several."""
@@ -79,13 +83,16 @@ class Armoury:
         known, first = self.described.setdefault(names.fold(name), (weapon, row))
         if known != weapon:
             raise row.error(
-                f"{shown(name)} has other figures on row {first.line}; make them agree, or "
-                "rename one.",
+                later(
+                    "{name} has other figures on row {row}; make them agree, or rename one.",
+                    name=shown(name),
+                    row=first.line,
+                ),
                 column,
             )
 
     def _first(self, row: Row) -> str:
-        alone = not {"unit", "figure", "name"} & row.table.columns.keys()
+        alone = not {*NAMES} & row.table.columns.keys()
         listed = [] if alone else self._listed(row, "weapon")
         return listed[0] if listed else row.read("weapon", str)
 
@@ -112,8 +119,12 @@ class Armoury:
         reach = read_number(text)
         if not 3 <= reach <= BANDS[-1] or text[0] == "+":
             raise ValueError(
-                f"expected modifiers such as +1/0/-2/x/x, or a range of 3 to {BANDS[-1]} pas, "
-                f"not {shown(text)}."
+                later(
+                    "expected modifiers such as +1/0/-2/x/x, or a range of 3 to {most} pas, not "
+                    "{text}.",
+                    most=BANDS[-1],
+                    text=shown(text),
+                )
             )
         bands = [end for start, end in zip((0, *BANDS), BANDS, strict=False) if start < reach]
         self.warnings.append(
@@ -177,16 +188,18 @@ class Armoury:
             self.warnings.append(stand_in(name))
             return stock or Blade(_UNARMED + _SWORD, plus_strength=True)
         raise row.error(
-            f"{shown(name)} has no figures; give its ranges and DOM on this row or in a table of "
-            f"weapons. Or did you mean {names.nearest(name, [*self.described, *_STOCK])}?",
+            later(
+                "{name} has no figures; give its ranges and DOM on this row or in a table of "
+                "weapons. Or did you mean {nearest}?",
+                name=shown(name),
+                nearest=names.nearest(name, [*self.described, *_STOCK]),
+            ),
             column,
         )
 
     def _id(self, name: str, weapon: Weapon) -> str:
-        known = {names.fold(own): id_ for id_, own in self.names.items()}
-        id_ = known.get(names.fold(name)) or new_id(name, list(self.weapons), _STOCK)
+        id_ = self.ids.of(name)
         self.weapons[id_] = weapon
-        self.names.setdefault(id_, name)
         return id_
 
 

@@ -1,10 +1,12 @@
 """The words of an army's spreadsheet, in English and French: its titles and its special rules."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Hashable
 from functools import partial
 
 from sim.core.files.sheets import Row, Table, is_nothing, read_number, read_switch, titles
-from sim.core.language import names
+from sim.core.language import later, names
 from sim.games.warzone.keys.base import BANDS, STAND_INS
 
 CHARACTERISTICS = {
@@ -30,15 +32,10 @@ WEAPON_COLUMNS = {
     "shots": "Tirs, Cadence, Cadence de tir, Tirs par action, Rate of fire, ROF",
 }
 COLUMNS = {
-    "unit": "Units, Squad, Unité, Unités, Escouade, Groupe, Unit name, Nom de l'unité",
-    "figure": "Model, Profile, Fighter, Figurine, Profil, Combattant, Modèle",
-    "figures": "Models, Figurines, Figs, Fighters, Combattants",
-    "name": "Nom",
-    "count": "Number, Quantity, Qty, Nombre, Nb, Nbre, Nbr, Effectif, Effectifs, "
-    "Quantité, Qté, Nombre de figurines",
-    "cost": "Points, Pts, Cost each, Points each, Cost per figure, Price, Coût, Prix, PC, "
-    "Coût unitaire, Coût par figurine, Coût en points, Points par figurine, Pts/fig, Valeur",
-    "total": "Total cost, Total points, Subtotal, Coût total, Total pts, Sous-total",
+    "unit": "Groupe",
+    "model": "Fighter, Combattant",
+    "models": "Fighters, Combattants",
+    "points": "PC",
     **CHARACTERISTICS,
     "power": "POU, Pouvoir, PW",
     "weapon": "Weapons, Main weapon, Weapon 1, Arme, Armes, Armement, Arme principale, "
@@ -60,7 +57,6 @@ SECOND_WEAPON = {
     "second shots": "Shots 2, Tirs 2",
 }
 RULE_COLUMNS = ("abilities", "rules", "type", "role", "equipment")
-TITLES = titles(COLUMNS | SECOND_WEAPON)
 
 FIGURE_RULES = {
     "leader": "Squad leader, Chef, Chef d'escouade",
@@ -132,7 +128,11 @@ def _in_column(rule: str, text: str) -> dict[str, float]:
 def _valued(rule: str, amount: str) -> dict[str, float]:
     if rule in _COUNTED:
         if not amount:
-            raise ValueError(f'{rule} needs a number, as in "{_COUNTED[rule]}".')
+            raise ValueError(
+                later(
+                    '{rule} needs a number, as in "{example}".', rule=rule, example=_COUNTED[rule]
+                )
+            )
         number = read_number(amount, whole=True)
         return {rule: abs(number) if rule == "anti_tank" else number}  # printed as (-3)
     if rule.endswith("_template"):
@@ -142,10 +142,22 @@ def _valued(rule: str, amount: str) -> dict[str, float]:
     return {} if rule == "plain" else {rule: True}
 
 
-def new_id(name: str, taken: list[str], stock: list[str]) -> str:
-    """A name as keys can hold it. A stock id stays that of the stand-in."""
-    id_ = names.fold(name)[:40].strip("_") or "figure"
-    if id_[0].isdigit() or names.find(id_, [*stock, "none"]):
-        id_ = f"own_{id_}"
-    numbered = (f"{id_}_{number}" for number in range(2, len(taken) + 3))
-    return next(own for own in (id_, *numbered) if own not in taken)
+class Ids:
+    """Names as keys can hold them. A stock id stays that of the stand-in."""
+
+    def __init__(self, stock: Collection[str]) -> None:
+        self.names: dict[str, str] = {}  # as they are written, by id
+        self._reserved, self._uses = [*stock, "none"], Counter[str]()
+        self._known: dict[tuple[str, Hashable], str] = {}
+
+    def of(self, name: str, figures: Hashable = None) -> str:
+        """One name has another id for each set of `figures`."""
+        key = names.fold(name), figures
+        if key not in self._known:
+            stem = key[0][:40].strip("_") or "figure"
+            id_ = stem = "own_" * bool(stem[0].isdigit() or names.find(stem, self._reserved)) + stem
+            while id_ in self.names:
+                self._uses[stem] += 1
+                id_ = f"{stem}_{self._uses[stem] + 1}"
+            self._known[key], self.names[id_] = id_, name
+        return self._known[key]

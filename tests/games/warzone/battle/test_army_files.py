@@ -131,8 +131,8 @@ def test_nothing_is_dropped_without_a_word(tmp_path):
         "'Stealth', which is not played",
         "Row 2 is read as 90 points for each figure",
         "'Toubib' has no figures here, so a stand-in",
-        "Row 4, 'to buy', is left out",
-        "says 90 points, but its figures cost 472",  # and the stock medic costs 22
+        "No profile is at line 4, so 'to buy' is left out",
+        "a total of 90 points for what costs 472",  # and the stock medic costs 22
     ):
         assert part in said
 

@@ -1,0 +1,226 @@
+"""The layout of an army's spreadsheet: which rows are models, headings, additions and totals."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from enum import Enum, auto
+from itertools import zip_longest
+from pathlib import Path
+from typing import ClassVar
+
+from sim.core.errors import InputError, shown
+from sim.core.files.sheets import Row, Table, is_a_total, is_nothing, read_book, titles
+from sim.core.language import later, names
+from sim.tabletop.armies import rows
+from sim.tabletop.armies.rows import Member, Unit, is_priced, name_column, name_of, unit_title
+
+
+class Holds(Enum):
+    MODELS = auto()
+    WEAPONS = auto()
+    NOTHING = auto()
+
+
+class Sheet(ABC):
+    """A file's units and the rows that describe its weapons. Each game says what is its own."""
+
+    spellings: ClassVar[Mapping[str, str]]  # of its own columns, and more for the common ones
+    example: ClassVar[str]  # a header to suggest
+    most_rows: ClassVar[int]
+    profile_columns: ClassVar[Collection[str]]
+    gear_columns: ClassVar[Collection[str]]  # a row with only these adds to the model above
+    weapon_names: ClassVar[Collection[str]]  # in a table of weapons, the first of these columns
+    stock: ClassVar[Collection[str]] = ()  # the models that need no profile
+    shares_points: ClassVar[bool]  # whether one cost may be spread over models, in fractions
+
+    def __init__(self, path: Path) -> None:
+        spelt = rows.with_common_columns(self.spellings)
+        self._offered = [*spelt, *map(str.strip, ",".join(spelt.values()).split(","))]
+        book = read_book(path, titles(spelt), self.example, numbered_headings=True)
+        if sum(len(table.rows) for table in book.tables) > self.most_rows:
+            said = {"file": path, "rows": self.most_rows}
+            raise InputError(
+                later("{file}: more than the limit of {rows:,} rows; keep one army.", **said)
+            )
+        self.tables, self.warnings, self.assumed = book.tables, list(book.warnings), list[str]()
+        self.weapons: list[tuple[Row, str]] = []  # each with the column that names it
+        of_models = [table for table in self.tables if self._sort(table) is Holds.MODELS]
+        profiled = (row for table in of_models for row in table.rows if self.has_profile(row))
+        self._profiled = {self.key(name_of(row)) for row in profiled}
+        self.parts = {table: self._parts(table) for table in of_models}  # units and total rows
+        self.members = [m for unit in self.units_of(of_models) for m in unit.members]
+        self.described: dict[str, list[Member]] = {}
+        for member in self.members:
+            if self.has_profile(member.row):
+                member.described = member
+                self.described.setdefault(self.key(member.name), []).append(member)
+        for member in self.members:
+            if not member.described and self.key(member.name) in self.described:
+                member.described = self.described[self.key(member.name)][0]
+        self.lists = self.fielded(of_models)
+        self.units = self.units_of(self.lists)
+
+    @abstractmethod
+    def holds(self, table: Table) -> Holds:
+        """What a table is of. It may first settle what the game's own columns mean."""
+
+    @abstractmethod
+    def fielded(self, tables: list[Table]) -> list[Table]:
+        """Those that list the army. The others only hold profiles to choose from."""
+
+    @abstractmethod
+    def unit_joined(self, above: Unit, namesake: Unit, row: Row) -> Unit | None:
+        """For a row that names a unit again, of which `namesake` is the last. None starts one."""
+
+    def key(self, name: str) -> str:
+        """The form in which the names of models are compared."""
+        return names.fold(name)
+
+    def is_a_section(self, text: str) -> bool:
+        return False
+
+    def is_a_weapon(self, row: Row) -> bool:
+        """One that is listed among the models, in the same columns."""
+        return False
+
+    def is_a_heading(self, row: Row) -> bool:
+        return not (row.text("model") or row.text("name") or self.has_profile(row))
+
+    def has_profile(self, row: Row) -> bool:
+        return not all(is_nothing(row.text(column)) for column in self.profile_columns)
+
+    def is_known(self, name: str) -> bool:
+        return bool(name and (self.key(name) in self._profiled or names.find(name, self.stock)))
+
+    def units_of(self, tables: list[Table]) -> list[Unit]:
+        return [part for table in tables for part in self.parts[table] if isinstance(part, Unit)]
+
+    def check_names(self) -> None:
+        """Refuse a model that would be fielded with no profile."""
+        for member in (member for unit in self.units for member in unit.members):
+            column = name_column(member.row.table)
+            if not member.name:
+                raise member.row.error(later("is empty; fill it in."), column)
+            if not member.described and member.count and not names.find(member.name, self.stock):
+                known = [*(own[0].name for own in self.described.values()), *self.stock]
+                cause = later(
+                    "{name} has no profile; give it on this row or in a table of profiles. Or "
+                    "did you mean {nearest}?",
+                    name=shown(member.name),
+                    nearest=names.nearest(member.name, known),
+                )
+                raise member.row.error(cause, column)
+
+    def _leave_out(self, row: Row) -> None:
+        said = {"place": row.where(), "text": shown(row.filled[0])}
+        self.warnings.append(later("No profile is at {place}, so {text} is left out.", **said))
+
+    def _sort(self, table: Table) -> Holds:
+        columns = table.columns
+        if "models" in columns:
+            cells = list(filter(None, (row.text("models") for row in table.rows)))
+            numbers = sum(cell.lstrip("xX× ")[:1].isdigit() for cell in cells)
+            counts = "model" in columns or 2 * numbers >= len(cells)
+            columns.setdefault("count" if counts else "model", columns.pop("models"))
+        holds = self.holds(table)
+        if holds is Holds.NOTHING:
+            said = {"place": table.where()}
+            self.warnings.append(later("The table at {place} is left out.", **said))
+            return holds
+        if holds is Holds.WEAPONS:
+            self._add_weapons(table)
+        elif not name_column(table):
+            raise table.error(later("no column names the units; add one, titled Unit or Unité."))
+        elif "model" in columns and "name" in columns:
+            columns.setdefault("unit", columns.pop("name"))
+        self.warnings += table.unread(self._offered)
+        return holds
+
+    def _add_weapons(self, table: Table) -> None:
+        column = next((own for own in self.weapon_names if own in table.columns), None)
+        for row in table.rows:
+            if len(row.filled) == 1 or is_a_total(row.cells):
+                self._leave_out(row)
+            elif column:
+                self.weapons.append((row, column))
+            else:
+                cause = later("no column names the weapons; add one, titled Weapon or Arme.")
+                raise table.error(cause)
+
+    def _parts(self, table: Table) -> list[Unit | Row]:
+        """A unit's name may stand on each of its rows, on the first alone, or as a heading."""
+        parts: list[Unit | Row] = []
+        namesakes: dict[str, Unit] = {}
+        section, above = table.caption * self.is_a_section(table.caption), None
+        for row, below in zip_longest(table.rows, table.rows[1:]):
+            member = above.members[-1] if above and above.members else None
+            title = names.fold(unit_title(row))
+            if self.is_a_total(row, below):
+                parts.append(row)
+            elif len(row.filled) == 1 and self.is_a_section(row.filled[0]):
+                section, above = row.filled[0], None
+            elif self.is_a_weapon(row):
+                self.weapons.append((row, next(filter(row.text, rows.NAMES))))
+                if member:
+                    member.rows.append(row)
+            elif member and self._is_bare(row):
+                merged = row.repeats(name_column(table)) and not is_priced(row)
+                adds = merged or any(map(row.text, self.gear_columns))
+                member.rows.append(row) if adds else self._leave_out(row)
+            else:
+                heads, idle = bool(title) and self.is_a_heading(row), self._is_idle(row)
+                unit = above if "unit" in table.columns and name_column(table) != "unit" else None
+                if unit and title:
+                    namesake = None if heads else namesakes.get(title)
+                    unit = namesake and self.unit_joined(unit, namesake, row)
+                if idle and (unit or not title):
+                    self._leave_out(row)
+                    continue
+                if unit is None:
+                    parts.append(unit := Unit(row.text("unit") or name_of(row), row, section))
+                    above = namesakes[names.fold(unit.name)] = unit
+                if not (heads or idle):
+                    unit.members.append(Member(name_of(row), [row]))
+        return [part for part in parts if not isinstance(part, Unit) or self._is_manned(part)]
+
+    def _is_manned(self, unit: Unit) -> bool:
+        """A heading with no row under it may be a unit of one kind of model."""
+        if not unit.members:
+            paid = self.shares_points and is_priced(unit.row)
+            if self.is_known(name_of(unit.row)) or unit.row.text("count") or paid:
+                unit.members.append(Member(unit.name, [unit.row]))
+            else:
+                self._leave_out(unit.row)
+        return bool(unit.members)
+
+    def _is_idle(self, row: Row) -> bool:
+        """A remark. In a bare list of names, an unknown one is rather a slip, and is refused."""
+        if self.is_known(name_of(row)):
+            return False
+        names_alone = row.table.columns.keys().isdisjoint(("count", *self.profile_columns))
+        meant = names_alone or row.text("count") or is_priced(row) or not name_of(row)
+        return len(row.filled) == 1 or not (meant or self.has_profile(row))
+
+    def _is_bare(self, row: Row) -> bool:
+        """With no model of its own, so that it can only add to the one above."""
+        own = ["count", *rows.NAMES * (not row.repeats(name_column(row.table)))]
+        own += [] if self.shares_points else ["each", "points"]
+        stats = (row.own(column) for column in self.profile_columns)
+        return not any(map(row.own, own)) and all(map(is_nothing, stats))
+
+    def is_a_total(self, row: Row, below: Row | None) -> bool:
+        """A labelled one may sum every column, profiles too, but names no model and no weapon."""
+        name, words = name_of(row), [cell for cell in row.filled if _is_a_word(cell)]
+        if is_a_total([name]) or (is_a_total(row.cells) and not self.is_known(name)):
+            return not self.has_profile(row) or set(words) <= {name, row.text("unit"), *words[:1]}
+        figures = sum(bool(row.text(column)) for column in ("count", *rows.COSTS))
+        if figures == len(row.filled):
+            return below is None
+        # "Total Alpha" is a subtotal, unless it is the heading of a unit so named.
+        heads = below and unit_title(row) and name_of(below) and not below.text("unit")
+        named = figures and is_a_total([name], of_anything=True) and not self.is_known(name)
+        return bool(named) and not (heads and not is_a_total(below.cells))
+
+
+def _is_a_word(cell: str) -> bool:
+    """Or a save, as "3+" is no sum."""
+    return cell[0].isalpha() or "+" in cell

@@ -1,0 +1,104 @@
+"""What both games read alike in an army's spreadsheet. Each cost is worked out by hand."""
+
+import pytest
+
+import sim
+from tests.core.files.books import xlsx
+
+GAMES = {
+    "warzone": (
+        "COM,TIR,AUT,ACT,BLE,FOR,DEP,ARM,TAI",
+        "7,8,10,3,1,4,3,8,2",
+        ["Weapon,Ranges,DOM", "Gun,+1/0/-2,10"],
+    ),
+    "mission": (
+        "WS,BS,S,T,W,I,A,Ld,Save",
+        "4,4,4,4,1,4,1,8,3+",
+        ["Weapon,Range,S,AP,Type", "Gun,24,4,5,Rapid Fire"],
+    ),
+}
+HEADER = "Unit,Model,Number,Points each,Total,{titles},Weapons"
+ALPHA = ["Alpha,Boss,1,24,,{profile},Gun", ",Man,4,18,,{profile},Gun"]  # 96 points
+BETA = ["Beta,Man,3,18,,{profile},Gun"]  # 54 points
+BOTH = [("Alpha", 5, 96), ("Beta", 3, 54)]
+
+
+@pytest.fixture(params=GAMES)
+def read(request, tmp_path):
+    """The units of these rows, and the warnings but that on 40K's roles."""
+    titles, profile, weapons = GAMES[request.param]
+
+    def army(*rows, header=HEADER, merge=()):
+        text = "\n".join([header, *rows, "", *weapons]).format(titles=titles, profile=profile)
+        cells = [line.split(",") for line in text.splitlines()]
+        (path := tmp_path / "army").write_bytes(
+            xlsx(cells, merge=merge) if merge else text.encode()
+        )
+        found = sim.army(path).to_dict()
+        assert found["experiment"] == request.param
+        units = [(unit["name"], unit["models"], unit["points"]) for unit in found["units"]]
+        return units, [said for said in found["warnings"] if "role" not in said]
+
+    return army
+
+
+@pytest.mark.parametrize(
+    "subtotal",
+    ["Total Alpha,,5,,96", ",Sous-total,,,96", "Alpha (total),,,96", "Alpha,Total,5,,96 pts"],
+)
+@pytest.mark.parametrize("total", ["Total,,8,,150", ",,8,,150", "Total Beta,,3,,54"])
+def test_sums_are_not_fielded(read, subtotal, total):
+    assert read(*ALPHA, subtotal, *BETA, total) == (BOTH, [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "line", "stated", "cost"),
+    [
+        ([*ALPHA, "Total Alpha,,5,,90", *BETA], 4, 90, 96),
+        ([*ALPHA, *BETA, "Total,,,,54"], 5, 54, 150),
+        ([*ALPHA, "Beta,Man,3,18,90,{profile},Gun"], 4, 90, 54),
+        (["Alpha,,,,90", *ALPHA], 2, 90, 96),
+    ],
+)
+def test_a_sum_that_disagrees_is_said(read, rows, line, stated, cost):
+    assert read(*rows)[1] == [
+        f"At line {line}, the file gives a total of {stated} points for what costs {cost}."
+    ]
+
+
+@pytest.mark.parametrize("name", ["#1 Alpha", "Total War"])
+def test_a_heading_is_no_comment_and_no_sum(read, name):
+    man = ",Man,4,18,,{profile},Gun"
+    rows = [f"{name},,,,72", man, "# the reserve", "#2 Beta", man]
+    assert read(*rows) == ([(name, 4, 72), ("#2 Beta", 4, 72)], [])
+
+
+def test_a_unit_may_be_called_somme(read):
+    assert read(*BETA, "Somme,Man,2,18,,,,,,,,,,,Gun") == ([BOTH[1], ("Somme", 2, 36)], [])
+
+
+def test_columns_of_notes_change_no_row(read):
+    rows = ["first,Alpha,,,,,,,,,,,,,,,to paint", *(f",{row}" for row in ALPHA), "remember glue"]
+    rows += ["check,Total,,5,,96"]
+    assert read(*rows, header=f"Notes,{HEADER},Remarques,Description") == (BOTH[:1], [])
+
+
+def test_a_total_on_the_row_that_gives_a_profile_is_for_that_rows_models(read):
+    rows = ["Alpha,Man,4,,72,{profile},Gun", "Beta,Man,3"]
+    assert read(*rows) == ([("Alpha", 4, 72), ("Beta", 3, 54)], [])
+
+
+def test_a_merged_model_is_counted_once(read):
+    rows = [*BETA, "Beta,,,,,,,,,,,,,,Gun"]
+    assert read(*rows, merge=[f"{c}2:{c}3" for c in "BCDFGHIJKLMN"])[0] == BOTH[1:]
+
+
+def test_a_count_merged_over_two_kinds_is_refused_unless_it_is_one(read):
+    assert read(*ALPHA, merge=["C2:C3"])[0] == [("Alpha", 2, 42)]
+    with pytest.raises(sim.InputError, match="row 3, column 'Number': is merged"):
+        read(ALPHA[0].replace(",1,", ",5,"), ALPHA[1], merge=["C2:C3"])
+
+
+def test_a_misspelt_name_is_refused_with_the_nearest(read):
+    with pytest.raises(sim.InputError, match=r"line 4, column 'Model': 'Bross' has no .* Boss\?"):
+        read(*ALPHA, "Beta,Bross,1")
