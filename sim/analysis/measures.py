@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment, Metric
-from sim.core.language import later, metric_names, names
+from sim.core.language import later, metric_names
 
 WIN = "win."
 
@@ -34,10 +34,8 @@ def find_metric(experiment: Experiment, typed: Any) -> Metric:
     known = {metric.name: metric for metric in experiment.metrics()}
     name = metric_names.find(typed, known) if isinstance(typed, str) else None
     if name is None:
-        try:
-            name = names.resolve(typed, [name for name in known if not known[name].detail])
-        except ValueError as error:
-            raise InputError(later("metric {cause}", cause=error), "metric") from None
+        cause = metric_names.unknown(typed, [name for name in known if not known[name].detail])
+        raise InputError(later("metric {cause}", cause=cause), "metric")
     return known[name]
 
 

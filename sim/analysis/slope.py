@@ -22,11 +22,11 @@ def listed(metric: Metric, wanted: Any, levels: Sequence[int]) -> list[float]:
     if len(values) != len(levels):
         raise InputError(
             later(
-                "--wanted takes {count} values, one for each level from {levels} to {other}, with "
+                "--wanted takes {count} values, one for each level from {first} to {last}, with "
                 "a point for decimals.",
                 count=len(levels),
-                levels=levels[0],
-                other=levels[-1],
+                first=levels[0],
+                last=levels[-1],
             ),
             "wanted",
         )

@@ -28,7 +28,7 @@ class _Once(argparse.Action):
         self, parser: argparse.ArgumentParser, into: argparse.Namespace, *given: object
     ) -> None:
         if getattr(into, self.dest) is not None:
-            raise InputError(later("--{dest} is given twice; keep one.", dest=self.dest))
+            raise InputError(later("--{option} is given twice; keep one.", option=self.dest))
         setattr(into, self.dest, given[0])
 
 
@@ -120,9 +120,9 @@ def _refuse_mistyped_options(name: str, words: Sequence[str]) -> None:
         if "=" in word and flag in options:
             raise InputError(
                 later(
-                    "{flag} is an option; write --{flag} {options}.",
+                    "{flag} is an option; write --{flag} {value}.",
                     flag=flag,
-                    options=options[flag],
+                    value=options[flag],
                 )
             )
         if "=" in word and flag == "lang":

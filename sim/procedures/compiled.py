@@ -118,12 +118,13 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
     try:
         function = numba.njit(arguments, boundscheck=True, nogil=True)(kind.function)
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        why = complaint(error, "the dice")
         raise InputError(
             later(
                 "{kind}{complaint} Use dice.roll(SIDES) with a whole number, numbers, loops, "
                 "lists and NumPy; give helpers @numba.njit.",
                 kind=kind.name,
-                complaint=complaint(error, "the dice"),
+                complaint=why,
             )
         ) from None
     result = function.nopython_signatures[0].return_type

@@ -74,7 +74,7 @@ def procedure(
                 later("@sim.procedure goes above a function, not {given}.", given=shown(given))
             )
         name = function.__name__
-        if names.find(name, catalogue.entries()):
+        if names.fold(name) in catalogue.entries():
             raise InputError(
                 later("{name} is one of sim's experiments; give yours another name.", name=name)
             )

@@ -167,11 +167,11 @@ def check_size(steps: Sequence[dict[str, Any]], spare: int = 0) -> None:
     if len(steps) > MAX_LINES or pieces > MAX_PIECES:
         raise ValueError(
             later(
-                "the table would hold {pieces} pieces in {count} areas; the limits are {most} and "
-                "{other}. Use less terrain or a smaller table.",
+                "the table would hold {pieces} pieces in {count} areas; the limits are "
+                "{most_pieces} and {most_areas}. Use less terrain or a smaller table.",
                 pieces=pieces,
                 count=len(steps),
-                most=MAX_PIECES,
-                other=MAX_LINES,
+                most_pieces=MAX_PIECES,
+                most_areas=MAX_LINES,
             )
         )

@@ -133,7 +133,10 @@ def test_english_reads_no_catalogue():
         ("run march levl=3", "la clé « levl » n’existe pas ; vouliez-vous dire level ?"),
         ("run march level=30", "level accepte un entier de 11 à 19, et non « 30 »."),
         ("run march level=19..11", "level=19..11 : la plage est à l’envers ; écrivez 11..19."),
-        ("run bad.toml", "bad.toml, ligne 2 : night accepte true ou false, et non « a number »."),
+        (
+            "run bad.toml",
+            "bad.toml, ligne 2 : night accepte oui ou non (true ou false), et non « a",
+        ),
         ("run 'row 1.toml'", "row 1.toml : lecture impossible (fichier ou dossier introuvable) ;"),
         (
             "check march club.csv",

@@ -30,6 +30,8 @@ def _untranslated(node, assigned, caught):
         others = {name: values for name, values in assigned.items() if name != node.id}
         for value in assigned.get(node.id, ()):
             yield from _untranslated(value, others, caught)
+    elif isinstance(node, ast.Compare):
+        return
     elif ast.unparse(node) in [form.format(e) for e in caught for form in ("str({})", "{{{}}}")]:
         yield node  # as plain text, a cause has lost its template
     else:

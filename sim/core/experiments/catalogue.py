@@ -117,10 +117,6 @@ def exports() -> dict[str, str]:
     }
 
 
-def french_folders() -> list[Path]:
-    return [folder for game in games().values() if (folder := game.folder / "french").is_dir()]
-
-
 def army_reader(path: Path) -> Any:
     """The reader of the game that claims this file, or else of the one that takes any."""
     readers = [game for game in games().values() if game.army_reader]

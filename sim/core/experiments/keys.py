@@ -10,6 +10,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments.settings import FileName, Legal, Settings
 from sim.core.language import fixed, later, names, placed
@@ -183,14 +184,13 @@ def _nearest(root: Settings, typed: str) -> str:
 
 
 def _unknown(root: Settings, typed: str) -> InputError:
-    return InputError(
-        later(
-            "unknown key {typed}; did you mean {guess}?",
-            typed=shown(typed),
-            guess=_nearest(root, typed),
-        ),
-        typed,
-    )
+    guess = _nearest(root, typed)
+    french = language.catalogue("keys")  # tables show these names, so designers try them
+    for key, _ in walk(root):
+        if key.name in french and names.fold(french[key.name]) == names.fold(typed):
+            guess = key.name
+    said = later("unknown key {typed}; did you mean {guess}?", typed=shown(typed), guess=guess)
+    return InputError(said, typed)
 
 
 def flatten(root: Settings, values: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
@@ -245,10 +245,10 @@ def explain(root: Settings, error: ValidationError) -> InputError:
         entry = name.rpartition(".")[0]
         return InputError(
             later(
-                "{entry} is a new entry, so it needs {path} too. Or did you mean {rpartition}?",
+                "{entry} is a new entry, so it needs {needed} too. Or did you mean {guess}?",
                 entry=entry,
-                path=path[-1],
-                rpartition=_nearest(root, name).rpartition(".")[0],
+                needed=path[-1],
+                guess=_nearest(root, name).rpartition(".")[0],
             ),
             entry,
         )

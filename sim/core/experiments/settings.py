@@ -14,6 +14,7 @@ Origin = Literal["rulebook", "ruling", "stand-in"]
 
 _OPTIONAL_NUMBERS = (int | None, float | None)
 _NUMBERS = (int, float, *_OPTIONAL_NUMBERS)
+_FRENCH_SWITCHES = {"oui": True, "vrai": True, "non": False, "faux": False}
 
 
 class Settings(BaseModel):
@@ -34,6 +35,8 @@ class Settings(BaseModel):
         if type(value) is str and value in ("null", "none"):  # as `sim rules` prints it
             optional = cls.model_fields[info.field_name or ""].annotation in _OPTIONAL_NUMBERS
             return None if optional else value
+        if type(value) is str and cls.model_fields[info.field_name or ""].annotation is bool:
+            return _FRENCH_SWITCHES.get(value.lower(), value)
         return value
 
     def __hash__(self) -> int:

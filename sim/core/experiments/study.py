@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue, keys
 from sim.core.experiments.experiment import Experiment
@@ -78,7 +79,9 @@ def open_study(subject: Subject) -> Study:
     try:
         return file.study()
     except InputError as error:
-        raise file.blame(error) from None
+        with language.speaking(None):
+            language.prefer(file.lang())
+            raise file.blame(error) from None
 
 
 def _exists(path: str | Path) -> bool:
@@ -131,6 +134,13 @@ class _File:
         text = shown(lines[number - 1])
         fault = later("{cause} in {text}. {fix}", cause=cause, text=text, fix=fix)
         return InputError(placed(self.path, fault, number))
+
+    def lang(self) -> str | None:
+        """The language that the file asks for, even if something else in it is wrong."""
+        try:
+            return language.read(self.content["options"]["lang"])
+        except (KeyError, TypeError, InputError):
+            return None
 
     def study(self) -> Study:
         content = dict(self.content)

@@ -51,3 +51,8 @@ def shown_name(id_: str) -> grammar.Noun | None:
 def typed_names(id_: str) -> list[str]:
     """What can be typed for an id: each of its `[names]`, without its article."""
     return [grammar.noun(entry).bare for entry in _names("names").get(id_, ())]
+
+
+def has_several_meanings(id_: str) -> bool:
+    """Whether some kind of thing has a name of its own for this id, as in "Ground.wood"."""
+    return any(own.endswith(f".{id_}") for own in _names("names"))

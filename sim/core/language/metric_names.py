@@ -25,3 +25,13 @@ def find(typed: str, metrics: Collection[str]) -> str | None:
     """The metric that `typed` spells, in either language."""
     spelled = (own for own in metrics if names.fold(french_name(own)) == names.fold(typed))
     return names.find(typed, metrics) or next(spelled, None)
+
+
+def unknown(typed: object, metrics: Collection[str]) -> ValueError:
+    """The refusal of a metric. French offers the nearest in either language, with its name."""
+    if not isinstance(typed, str):
+        return names.unknown(typed, metrics)
+    spellings = {french_name(own): own for own in metrics} | {own: own for own in metrics}
+    meant = spellings[names.nearest(typed, spellings)]
+    said = meant if french_name(meant) == meant else f"{meant} ({french_name(meant)})"
+    return names.unknown(typed, metrics, language.relayed(names.nearest(typed, metrics), said))

@@ -13,6 +13,8 @@ from pydantic_core import core_schema
 from sim.core.errors import shown
 from sim.core.language import catalogues, later, relayed
 
+_MOST_NAMED = 10  # a longer list of choices gives the ids alone
+
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
@@ -38,23 +40,37 @@ def nearest(text: str, ids: Collection[str]) -> str:
     return spellings[difflib.get_close_matches(fold(text[:200]), spellings, n=1, cutoff=0)[0]]
 
 
-def offered(id_: str) -> str:
-    """An id that a message suggests. In French its name follows: "polar_worm (ver polaire)"."""
+def _named(id_: str) -> str:
+    """An id with its French name, where that helps: "polar_worm (ver polaire)"."""
     french = next(iter(catalogues.typed_names(id_)), id_)
-    return id_ if fold(french) == fold(id_) else relayed(id_, f"{id_} ({french})")
+    plain = fold(french) == fold(id_) or catalogues.has_several_meanings(id_)
+    return id_ if plain else f"{id_} ({french})"
+
+
+def offered(id_: str) -> str:
+    """An id that a message suggests."""
+    return relayed(id_, _named(id_))
+
+
+def unknown(text: object, ids: Collection[str], guess: str = "") -> ValueError:
+    """The refusal of `text`. It offers `guess`, or else the nearest id."""
+    choices = ", ".join(ids)
+    if len(ids) <= _MOST_NAMED:
+        choices = relayed(choices, ", ".join(map(_named, ids)))
+    values = {"text": shown(text), "choices": choices}
+    if not isinstance(text, str):
+        return ValueError(later("{text} is unknown. Choose from {choices}.", **values))
+    values["guess"] = guess or offered(nearest(text, ids))
+    return ValueError(
+        later("{text} is unknown; did you mean {guess}? Choose from {choices}.", **values)
+    )
 
 
 def resolve(text: object, ids: Collection[str]) -> str:
     """The id that `text` spells, or a ValueError that offers the nearest one."""
     found = find(text, ids) if isinstance(text, str) else None
     if found is None:
-        values = {"text": shown(text), "choices": ", ".join(ids)}
-        if not isinstance(text, str):
-            raise ValueError(later("{text} is unknown. Choose from {choices}.", **values))
-        values["guess"] = offered(nearest(text, ids))
-        raise ValueError(
-            later("{text} is unknown; did you mean {guess}? Choose from {choices}.", **values)
-        )
+        raise unknown(text, ids)
     return found
 
 

@@ -163,8 +163,8 @@ class Cluster:
         except ImportError as error:
             raise InputError(
                 later(
-                    "a worker lacks {cause}, which your code uses; install it there.",
-                    cause=error.name,
+                    "a worker lacks {module}, which your code uses; install it there.",
+                    module=error.name,
                 ),
                 "scheduler",
             ) from None

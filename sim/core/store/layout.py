@@ -90,11 +90,11 @@ def read_document(path: Path) -> dict[str, Any] | None:
     if document["format"] > FORMAT:
         raise InputError(
             later(
-                "{parent} is in format {format}, and this sim reads up to format {other}; upgrade "
+                "{folder} is in format {format}, and this sim reads up to format {newest}; upgrade "
                 "sim.",
-                parent=path.parent,
+                folder=path.parent,
                 format=document["format"],
-                other=FORMAT,
+                newest=FORMAT,
             ),
             "out",
         )

@@ -83,10 +83,10 @@ def difference(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> str | Non
             if (drawn := _drawn_in(here.get(name))) and drawn == _drawn_in(there.get(name)):
                 return later("trials played before {drawn} was edited", drawn=drawn)
             return later(
-                "other settings ({name} is {get}, not {other})",
+                "other settings ({name} is {stored}, not {asked})",
                 name=name,
-                get=shown(there.get(name)),
-                other=shown(here.get(name)),
+                stored=shown(there.get(name)),
+                asked=shown(here.get(name)),
             )
     for name in asked["inputs"]:
         if stored["inputs"].get(name) != asked["inputs"][name]:

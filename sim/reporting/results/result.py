@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sim.core.errors import InputError
-from sim.core.language import later, metric_names, names
+from sim.core.language import later, metric_names
 from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal
 
@@ -71,10 +71,9 @@ class Result(Measured):
     def _metric(self, typed: str) -> str:
         cells = self._measurement.cells
         known = {metric.name: 0 for cell in cells for metric in cell.experiment.metrics()}
-        try:
-            return metric_names.find(str(typed), known) or names.resolve(typed, known)
-        except ValueError as error:
-            raise InputError(later("metric {cause}", cause=error)) from None
+        if found := metric_names.find(str(typed), known):
+            return found
+        raise InputError(later("metric {cause}", cause=metric_names.unknown(typed, known)))
 
     def __repr__(self) -> str:
         return terminal.measurement(self._measurement)

@@ -136,12 +136,13 @@ def _compile(function: Callable[..., Any]) -> Any:
             )
         ) from None
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        why = complaint(error, "the view")
         raise InputError(
             later(
                 "strategy {function}{complaint} Use numbers, loops, NumPy and the view's fields; "
                 "give helpers @numba.njit.",
                 function=function.__name__,
-                complaint=complaint(error, "the view"),
+                complaint=why,
             )
         ) from None
     raise InputError(

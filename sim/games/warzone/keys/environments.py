@@ -67,7 +67,7 @@ def _read_automatic(value: Any) -> tuple[str, ...]:
             )
         if sum(other.outcome == entry.outcome for other in entries) > 1:
             raise ValueError(
-                later("{outcomes} is listed twice; keep one.", outcomes=_OUTCOMES[entry.outcome])
+                later("{penalty} is listed twice; keep one.", penalty=_OUTCOMES[entry.outcome])
             )
     return tuple(map(str, entries))
 
@@ -112,8 +112,8 @@ def _band_of(level: int, bands: tuple[str, ...]) -> str:
     if len(holding) > 1 and holding[0][0] == holding[1][0]:
         raise ValueError(
             later(
-                "{holding} and {other} both hold level {level}; keep one.",
-                holding=holding[0][1],
+                "{band} and {other} both hold level {level}; keep one.",
+                band=holding[0][1],
                 other=holding[1][1],
                 level=level,
             )

@@ -80,19 +80,19 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
     if vehicle and "no_vehicles" in scenario.special:
         raise InputError(
             later(
-                "{scenario} allows no vehicle, and {army} has a {name}; take another.",
+                "{scenario} allows no vehicle, and {army} has a {vehicle}; take another.",
                 scenario=settings.scenario,
                 army=army,
-                name=barracks.name(vehicle),
+                vehicle=barracks.name(vehicle),
             ),
             f"{name}.army",
         )
     if len(mines) > count:
         raise InputError(
             later(
-                "{count} figures cannot carry {other} mines; buy fewer.",
+                "{count} figures cannot carry {mines} mines; buy fewer.",
                 count=count,
-                other=len(mines),
+                mines=len(mines),
             ),
             f"{name}.mines",
         )
