@@ -165,7 +165,7 @@ class Roller:
                 _add(group, stop.tallies)
                 raise
             self.rolled += work
-            self._show(0, Status(0, 0, compiling=False))  # a short batch never ticks
+            self._show(0, Status(0, 0))  # a short batch never ticks
 
     def complete(self, samples: Sequence[Sample]) -> None:
         """Play each sample as far as the plan says."""

@@ -79,7 +79,7 @@ class Referee:
                 self._watch(status._replace(done=round(1000 * done), total=1000 * self._parts))
 
         tallies = runner.run(sources, replace(self.plan, trials=trials, precision=None), watch)
-        watch(Status(1, 1, compiling=False))  # a short batch ends before the runner's tick
+        watch(Status(1, 1))  # a short batch ends before the runner's tick
         self._done += share
         self.rolled += sum(tally.trials for tally in tallies)
         return tallies

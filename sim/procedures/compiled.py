@@ -5,20 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-import numba
-from numba.core import errors
-from numba.core import types as nb
-from numba.extending import overload_method, register_jitable
-
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.kernels import dice as rolls
+from sim.core.kernels import user_functions
 from sim.core.kernels.batch import Batch
-from sim.core.kernels.decorator import Row, Rows, kernel, numba_type
+from sim.core.kernels.decorator import Row, Rows, kernel
 from sim.core.kernels.dice import Dice, deal, note
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Long, Record, Slots, pack
-from sim.core.kernels.user_functions import complaint, outside_numbers
 from sim.core.language import fixed, later
 from sim.procedures.limits import MAX_KEYS
 
@@ -65,29 +60,21 @@ def _roll(state: State, sides: int) -> int:
     return face
 
 
-def _roll_method(cup: Any, sides: Any) -> Any:
-    if cup.instance_class is Cup and isinstance(sides, nb.Integer):
-        # As a whole program. Linked into plain numba code, a kernel's helpers would stay public,
-        # and the loader would swap them for another engine's private, differently called copies.
-        roll = _roll.dispatcher()
-        return lambda cup, sides: roll(cup.state, sides)
-    return None
+user_functions.add_method(Cup, "roll", _roll)
 
 
-overload_method(nb.NamedUniTuple, "roll", strict=False)(_roll_method)
-
-
-@register_jitable
+@user_functions.helper
 def _fitted(value: float) -> int:
     if not abs(value) <= _LARGEST:
         raise OverflowError(_TOO_LARGE)
     return round(value)
 
 
+Trial = Callable[[Setup, State, Row], None]
+
+
 @kernel
-def play(
-    setup: Setup, state: State, batch: Batch, rows: Rows, trial: Callable[[Setup, State, Row], None]
-) -> None:
+def play(setup: Setup, state: State, batch: Batch, rows: Rows, trial: Trial) -> None:
     for index in range(len(rows)):
         deal(state.dice, batch, index)
         state.rolls = 0
@@ -106,7 +93,7 @@ _compiling = threading.Lock()
 
 def program(kind: "type[Procedure]") -> Program:
     with _compiling:
-        reads = outside_numbers(kind.function)
+        reads = user_functions.outside_numbers(kind.function)
         if kind not in _programs or _programs[kind].reads != reads:
             _programs[kind] = Program(reads, *_compile(kind))
         return _programs[kind]
@@ -114,11 +101,10 @@ def program(kind: "type[Procedure]") -> Program:
 
 def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
     types: list[Any] = [field.annotation for field in kind.model_fields.values()]
-    arguments = (nb.NamedUniTuple(numba_type(State), 1, Cup), *map(numba_type, types))
     try:
-        function = numba.njit(arguments, boundscheck=True, nogil=True)(kind.function)
-    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-        why = complaint(error, "the dice")
+        function, several, results = user_functions.draft(kind.function, (Cup, *types))
+    except user_functions.UncompilableError as error:
+        why = error.complaint("the dice")
         raise InputError(
             later(
                 "{kind}{complaint} Use dice.roll(SIDES) with a whole number, numbers, loops, "
@@ -127,11 +113,7 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
                 complaint=why,
             )
         ) from None
-    result = function.nopython_signatures[0].return_type
-    several = isinstance(result, nb.BaseTuple)
-    parts = list(result) if several else [result]
-    numbers = all(isinstance(part, nb.Boolean | nb.Integer | nb.Float) for part in parts)
-    if not numbers or len(parts) != len(kind.metric_names):
+    if None in results or len(results) != len(kind.metric_names):
         raise InputError(
             later(
                 "{kind} must always return a number or a boolean for each metric, in this order: "
@@ -142,9 +124,9 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
         )
     metrics = [
         Metric(name, rate=True)
-        if isinstance(part, nb.Boolean)
-        else Metric(name, scale=_DECIMALS if isinstance(part, nb.Float) else 1, signed=True)
-        for name, part in zip(kind.metric_names, parts, strict=True)
+        if result is bool
+        else Metric(name, scale=_DECIMALS if result is float else 1, signed=True)
+        for name, result in zip(kind.metric_names, results, strict=True)
     ]
     # numba cannot loop over values of several types, so the call is written out. The text holds
     # positions and types only, nothing of the designer's.
@@ -156,8 +138,7 @@ def _compile(kind: "type[Procedure]") -> tuple[list[Metric], Any]:
     ]
     scope = {"function": function, "Cup": Cup, "fitted": _fitted}
     exec("\n".join(lines), scope)
-    signature = nb.none(*map(numba_type, (Setup, State, Row)))
-    return metrics, numba.njit(signature, nogil=True)(scope["trial"])
+    return metrics, user_functions.hook(scope["trial"], Trial)
 
 
 def _blame(name: str, error: Exception, state: State) -> InputError:

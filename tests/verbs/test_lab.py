@@ -14,6 +14,7 @@ from sim.cli.main import answer
 from sim.core import language
 from sim.core.experiments import keys
 from sim.core.experiments.study import open_study
+from sim.core.kernels.compiling import Compiling
 from sim.core.running.work import Status
 from sim.reporting.notebooks import execution
 from sim.verbs.lab import controls, explorer, jupyter, preview
@@ -111,10 +112,10 @@ def test_it_says_when_it_compiles_and_drops_a_run_that_is_overtaken(lab, monkeyp
     compiling, moved, finished, roll = threading.Event(), threading.Event(), [], preview.roll
 
     def slow(study, plan, seconds, watch):
-        watch(Status(0, 0, compiling=True))
+        watch(Status(0, 0, Compiling("sim.games.ombre.experiments.engine", 0.5)))
         compiling.set()
         moved.wait()
-        watch(Status(0, 0, compiling=False))
+        watch(Status(0, 0))
         finished.append(study.values["squad.fighters"])
         return roll(study, plan, seconds, watch)
 
@@ -125,7 +126,7 @@ def test_it_says_when_it_compiles_and_drops_a_run_that_is_overtaken(lab, monkeyp
     lab.inputs["squad.fighters"].value = 3
     moved.set()
     lab.drawing.result()
-    assert "Compiling" in said
+    assert "Ombre: compiling the rules (only the first time)… 50%" in said
     assert "Compiling" not in lab.status.value
     assert set(finished) == {3}
 

@@ -62,7 +62,7 @@ def _precision(value: Any) -> float:
     return precision
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -104,7 +104,7 @@ class Options:
             trials=given.get("trials", MAX_TRIALS if "precision" in given else default_trials),
             precision=given.get("precision"),
             seed=given.get("seed", secrets.randbelow(10**9)),
-            threads=given.get("threads", _cores()),
+            threads=given.get("threads", cores()),
             given=frozenset(given),
         )
 

@@ -4,13 +4,23 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
+from numba import types as nb
 from numba.core import cgutils
-from numba.core import types as nb
 from numba.extending import intrinsic
 
 from sim.core.kernels.decorator import numba_type
 
 R = TypeVar("R")
+
+
+def instruction(name: str) -> Callable[[Any, Any, Any, Any], Any]:
+    """The body of an intrinsic that is one of LLVM's, whose result is like its first operand."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(values[0].type, [value.type for value in values])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return emit
 
 
 @intrinsic

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from typing import Annotated, Any, Protocol, Self
 
 from llvmlite import ir
+from numba import types as nb
 from numba.core import cgutils
-from numba.core import types as nb
-from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from sim.core.kernels.cache import BOUNDS_CHECKED
+from sim.core.kernels import bits
 from sim.core.kernels.decorator import inline_kernel
+from sim.core.kernels.intrinsics import instruction
+from sim.core.kernels.options import BOUNDS_CHECKED
 
 WIDTH = 8
 ALL = (1 << WIDTH) - 1
@@ -92,19 +93,12 @@ _define(operator.gt, nb.int64, _comparison(">"))
 type_callable(abs)(lambda _: lambda value: _TYPE if value == _TYPE else None)
 
 
-def _builtin(name: str) -> Callable[[Any, Any, Any, Any], Any]:
-    kind, symbol = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.{name}.v{WIDTH}f64"
-    return lambda context, builder, signature, values: builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, symbol), values
-    )
-
-
-lower_builtin(abs, _LanesType)(_builtin("fabs"))
+lower_builtin(abs, _LanesType)(instruction(f"llvm.fabs.v{WIDTH}f64"))
 
 
 @intrinsic
 def _sqrt(_: Any, lanes: Any) -> Any:
-    return _TYPE(_TYPE), _builtin("sqrt")
+    return _TYPE(_TYPE), instruction(f"llvm.sqrt.v{WIDTH}f64")
 
 
 @intrinsic
@@ -141,9 +135,9 @@ def _store(_: Any, slots: Any, first: Any, lanes: Any) -> Any:
 @intrinsic
 def _where(_: Any, mask: Any, one: Any, other: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.trunc(values[0], ir.IntType(WIDTH))
+        mask = builder.trunc(values[0], ir.IntType(WIDTH))
         return builder.select(
-            builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH)),
+            builder.bitcast(mask, ir.VectorType(ir.IntType(1), WIDTH)),
             *_vectors(context, builder, signature.args[1:], values[1:]),
         )
 
@@ -165,11 +159,6 @@ def _extreme(sign: str) -> Any:
     return find
 
 
-@intrinsic
-def _count(_: Any, mask: Any) -> Any:
-    return nb.int64(nb.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
 load: Callable[[Any, int], Lanes] = _load
 """`load(slots, first)`: that slot and the next seven, which must exist."""
 
@@ -184,9 +173,7 @@ least: Callable[[Lanes], float] = _extreme("<")
 greatest: Callable[[Lanes], float] = _extreme(">")
 
 # Of a mask's bits.
-count: Callable[[int], int] = _count
-lowest: Callable[[int], int] = numbers.trailing_zeros
-_leading_zeros: Callable[[int], int] = numbers.leading_zeros
+count, lowest, highest = bits.count, bits.lowest, bits.highest
 
 
 @inline_kernel
@@ -202,11 +189,6 @@ def lesser(one: Lanes, other: Lanes) -> Lanes:
 @inline_kernel
 def greater(one: Lanes, other: Lanes) -> Lanes:
     return where(one > other, one, other)
-
-
-@inline_kernel
-def highest(mask: int) -> int:
-    return 63 - _leading_zeros(mask)
 
 
 @inline_kernel

@@ -7,11 +7,11 @@ bounds and builds an array, which costs more than a short loop's work, and no he
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar
 
-from numba.core import cgutils, imputils
-from numba.core import types as nb
+from numba import types as nb
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from sim.core.kernels.cache import BOUNDS_CHECKED
+from sim.core.kernels.options import BOUNDS_CHECKED
 
 R = TypeVar("R")
 
@@ -48,13 +48,14 @@ def _begin(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 @lower_builtin("iternext", _CursorType)
-@imputils.iternext_impl(imputils.RefType.UNTRACKED)
-def _advance(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
+def _advance(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     cursor = context.make_helper(builder, signature.args[0], arguments[0])
     record, here = signature.args[0].yield_type, builder.load(cursor.next)
-    result.set_valid(builder.icmp_unsigned("<", here, cursor.stop))
-    result.yield_(builder.bitcast(here, context.get_value_type(record)))
+    step = context.make_helper(builder, signature.return_type)  # the item, and whether there is one
+    step.first = builder.bitcast(here, context.get_value_type(record))
+    step.second = builder.icmp_unsigned("<", here, cursor.stop)
     builder.store(builder.gep(here, [cgutils.intp_t(record.size)]), cursor.next)
+    return step._getvalue()
 
 
 @intrinsic

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from sim.core.experiments.options import Plan
-from sim.core.kernels.decorator import compiling
+from sim.core.kernels import compiling
 from sim.core.running import threads
 from sim.core.running.ledger import Ledger, Margin
 from sim.core.running.tally import Tally
@@ -53,7 +53,7 @@ def run(
         if journal:
             journal.write_if_due()
         if watch:
-            watch(Status(ledger.done, ledger.total, compiling.is_set()))
+            watch(Status(ledger.done, ledger.total, compiling.now))
 
     try:
         if plan.cluster:

@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from sim.core.experiments.experiment import Experiment
 from sim.core.kernels import events, records
 from sim.core.kernels.batch import MAX_EVENTS, Batch
-from sim.core.kernels.decorator import Kernel, Rows
+from sim.core.kernels.decorator import Kernel, Rows, prepare_hook
 from sim.core.running.fold import MAX_WEIGHT, fold, roll_outcomes
 from sim.core.running.tally import Tally
 
@@ -32,14 +31,6 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
-@lru_cache(maxsize=256)
-def _remember_addresses(hook: Any) -> None:
-    """numba looks a hook up by name at every call, and the other threads wait while it does."""
-    hook.get_compile_result = cache(hook.get_compile_result)
-    for compiled in hook.overloads.values():
-        compiled.library.get_pointer_to_function = cache(compiled.library.get_pointer_to_function)
-
-
 class TrialRunner:
     """An experiment, packed and ready to play the trials of one key."""
 
@@ -49,7 +40,7 @@ class TrialRunner:
         self.key = key
         self._engine = experiment.engine()
         for hook in self._engine.hooks:
-            _remember_addresses(hook)
+            prepare_hook(hook)
         self.table = self._play_every_combination() if self._engine.sides else None
         # The fewest trials worth a call, and the most that one can take.
         self.least = 16 if self.table is None else 1 << 20

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
+    from sim.core.kernels.compiling import Compiling
     from sim.core.running.tally import Tally
 
 TICK_SECONDS = 0.1  # between two looks at the progress
@@ -31,7 +32,7 @@ Recipe = Callable[[], Source]
 class Status(NamedTuple):
     done: int
     total: int  # with a precision, an estimate
-    compiling: bool
+    compiling: Compiling | None = None
 
 
 Watcher = Callable[[Status], None]

@@ -76,7 +76,7 @@ def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]
             future = thread.submit(contextvars.copy_context().run, run.play)  # keeps the language
             while wait([future], _TICK_SECONDS).not_done:
                 if watch:
-                    watch(Status(run.cells_done, run.cells, compiling=False))
+                    watch(Status(run.cells_done, run.cells))
             future.result()
         finally:
             run.stop.set()

@@ -22,6 +22,7 @@ from sim.core.experiments.study import Study, open_study
 from sim.core.language import later, say, translated
 from sim.core.running.work import Status
 from sim.reporting.text.amount import Amount
+from sim.reporting.text.progress import compiling_words
 from sim.verbs.lab import preview
 from sim.verbs.lab.controls import UNSET, Control, controls, panels, resets_sides
 
@@ -148,14 +149,15 @@ class Explorer:
             if number != self._asked:
                 raise _OvertakenError
             if status.compiling:
-                self._tell(say("Compiling this game's rules: about a minute, the first time only."))
+                done = language.number(status.compiling.done, ".0%")
+                self._tell(f"{compiling_words(status.compiling)}… {done}")
             else:
                 self._tell(say("Rolling the dice…"))
 
         with language.speaking(self._lang):
             try:
                 for seconds in spells:
-                    watch(Status(0, 0, compiling=False))
+                    watch(Status(0, 0))
                     self._show(study, preview.roll(study, self._plan, seconds, watch))
                 self._tell("")
             except _OvertakenError:

@@ -13,6 +13,7 @@ import sim
 from tests.support import command
 
 RUN = ("run", "survival", "--trials", "100k", "--seed", "7", "--json")
+RULE = "sim/games/warzone/rules/survival_test.py"
 
 
 def rows(folder, cache="cache"):
@@ -21,8 +22,11 @@ def rows(folder, cache="cache"):
     return json.loads(done.stdout)["rows"]
 
 
-def stamps(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.glob("cache/kernels/*/*.nb?")}
+def stamps(folder, *endings):
+    paths = (
+        path for end in endings or ("bc", "program") for path in folder.glob(f"cache/*/*.{end}")
+    )
+    return {path: path.stat().st_mtime_ns for path in paths}
 
 
 def edit(path, old, new):
@@ -55,11 +59,10 @@ def test_editing_a_table_compiles_nothing(copy):
     assert stamps(copy) == before
 
 
-def test_editing_code_that_no_kernel_reaches_compiles_nothing(copy):
+def test_editing_comments_or_code_that_no_kernel_reaches_compiles_nothing(copy):
     before = stamps(copy)
-    for file in ("sim/core/running/runner.py", "sim/games/warzone/experiments/battle/engine.py"):
-        with (copy / file).open("a") as source:
-            source.write("# edited\n")
+    for path in (copy / "sim/core/errors.py", copy / RULE):
+        path.write_text(f"# Edited.\n{path.read_text('utf-8')}\nUNUSED = 1\n", "utf-8")
     rows(copy)
     assert stamps(copy) == before
 
@@ -78,15 +81,12 @@ def test_editing_a_shared_helper_leaves_no_stale_code(copy):
 
 
 def test_a_damaged_cache_is_rebuilt(compiled, copy):
-    indexes, codes = (
-        sorted(copy.glob(f"cache/kernels/core.fold-*/*.{end}")) for end in ("nbi", "nbc")
-    )
-    for path, at in ((indexes[0], 0.5), (codes[1], 0.1)):
+    programs, helpers = sorted(stamps(copy, "program")), sorted(stamps(copy, "bc"))
+    for path in (*programs[1:], *helpers):
         data = bytearray(path.read_bytes())
-        start = int(len(data) * at)
-        data[start : start + 200] = b"\xff" * 200
+        data[len(data) // 2 : len(data) // 2 + 200] = b"\xff" * 200
         path.write_bytes(data)
-    codes[2].write_bytes(b"")
+    programs[0].write_bytes(b"")
     assert rows(copy) == compiled[1]
     mended = stamps(copy)
     assert rows(copy) == compiled[1]
@@ -101,12 +101,12 @@ def test_a_cache_that_cannot_be_written_is_done_without(compiled, copy):
 COUNTING = """
 import json
 import sim
-from numba.core import event
+from sim.core.kernels import cache
 
-with event.install_recorder("numba:compile") as compiles:
-    found = sim.run("survival", trials="100k", seed=7, threads=1).to_dict()["rows"]
-made = [own.data["dispatcher"].py_func for _, own in compiles.buffer if own.is_end]
-print(json.dumps([sum(function.__module__.startswith("sim.") for function in made), found]))
+written, write = [], cache.write
+cache.write = lambda name, data: (written.append(name), write(name, data))
+found = sim.run("survival", trials="100k", seed=7, threads=1).to_dict()["rows"]
+print(json.dumps([written, found]))
 """
 
 
@@ -118,5 +118,5 @@ def test_two_processes_share_the_first_compile_and_leave_the_package_alone(compi
     both = [Popen(words, cwd=tmp_path, env=os.environ | settings, stdout=PIPE) for _ in range(2)]
     (one, rows_of_one), (other, rows_of_other) = (json.loads(p.communicate()[0]) for p in both)
     assert rows_of_one == rows_of_other == compiled[1]
-    assert one + other == len(list(tmp_path.glob("cache/kernels/*/*.nbc"))) > 0
+    assert sorted(one + other) == sorted(path.name for path in stamps(compiled[0]))
     assert {path: path.stat().st_mtime_ns for path in package.rglob("*")} == before

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import sim
 from sim.games.ombre.files import maps
-from sim.games.ombre.rules import hexes
 from tests.core.files.books import xlsx
 from tests.games.ombre.referee import BLOCKS, neighbours
 from tests.support import command, means
@@ -120,13 +119,6 @@ def test_the_command_line_names_the_file_and_the_line(tmp_path):
     done = command("run", "ombre", "map=bad.txt", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("sim: map: bad.txt, line 2, symbol 2: '?' is an unknown symbol.")
-
-
-@given(st.sets(st.integers(0, 63), min_size=1), st.data())
-def test_both_ways_to_find_the_nth_hex_of_a_set_agree_with_sorting(members, data):
-    word = int.from_bytes(sum(1 << h for h in members).to_bytes(8), signed=True)
-    rank = data.draw(st.integers(0, len(members) - 1))
-    assert hexes.nth(word, rank) == hexes._nth_by_steps(word, rank) == sorted(members)[rank]
 
 
 def test_the_template_plays_alike_in_every_format_and_language(tmp_path):

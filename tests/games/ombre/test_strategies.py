@@ -147,7 +147,7 @@ def test_a_function_sees_the_true_odds_and_leaves_the_engine_compiled():
 def test_a_new_process_runs_a_function_on_the_cached_engine():
     means(sim.Ombre(), 1)
     script = (
-        "import sim; from sim.ombre.engine import play\n"
+        "import sim; from sim.games.ombre.experiments.engine import play\n"
         "sim.run(sim.Ombre(red={'strategy': lambda view: (0, 0)}), trials=1)\n"
         "print(len(play.dispatcher().stats.cache_misses))"
     )

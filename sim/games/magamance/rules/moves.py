@@ -2,8 +2,7 @@
 
 import math
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
+from sim.core.kernels import bits
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
@@ -192,7 +191,7 @@ def approach(battle: Battle, unit: Unit, model: Model, x: float, y: float, inche
     for _ in range(3):  # then again, nearer to where it stands
         likely = placing.likely_nudges(battle, model, x, y, nudge, inches)
         while likely:
-            point, likely = trailing_zeros(likely), likely & likely - 1
+            point, likely = bits.lowest(likely), likely & likely - 1
             px, py = x + SPIRAL_X[point] * nudge, y + SPIRAL_Y[point] * nudge
             if within(px - model.x, py - model.y, inches) and placing.fits(battle, radius, px, py):
                 step(battle, unit, model, px, py)

@@ -1,8 +1,8 @@
 """Finding models somewhere to stand, and putting a whole unit down."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from sim.core.kernels import bits
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, word
 from sim.core.kernels.events import tenths
@@ -142,7 +142,7 @@ def likely_nudges(
         room = radius + other.margin
         close = other.used & bases.overlapped(stood, other.first, room + 2 * abs(nudge), x, y)
         while close:
-            slot = word(other.first + trailing_zeros(close))
+            slot = word(other.first + bits.lowest(close))
             apart = room + stood.radius[slot] - bases.GRAZE - _ROUNDING
             likely &= ~_nudged_within(x - stood.x[slot], y - stood.y[slot], nudge, apart)
             close &= close - 1

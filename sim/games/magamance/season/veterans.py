@@ -1,7 +1,5 @@
 """Skills lost and gained after a battle."""
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
 from sim.core.kernels import bits, lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import Dice, note, roll, word
@@ -52,7 +50,7 @@ def _label(league: League, player: Player, rank: int) -> int:
 def _tell_losses(league: League, season: Season, player: Player, rank: int, fate: int) -> None:
     learnt = player.learnt[rank]
     for _ in range(min(league.skills_lost[fate], player.skills[rank])):
-        face = trailing_zeros(learnt ^ learnt >> 8)
+        face = bits.lowest(learnt ^ learnt >> 8)
         skill = league.skills[6 * (player.tables[rank] - 1) + face]
         note(season.medals, FORGETS, player.number, _label(league, player, rank), fate, skill)
         learnt >>= 8
@@ -109,11 +107,11 @@ def review(league: League, season: Season, seat: Seat, nominations: int) -> None
     player = season.players[seat.player]
     hurt, eligible = seat.fielded & seat.hurt & player.veterans, seat.fielded & ~seat.wiped_out
     while hurt:
-        rank = trailing_zeros(hurt)
+        rank = bits.lowest(hurt)
         hurt &= hurt - 1
         _forget(league, season, player, rank, Fate.MAULED + (seat.wiped_out >> rank & 1))
     while nominations and eligible:
-        rank = trailing_zeros(eligible)
+        rank = bits.lowest(eligible)
         if league.rulings.veteran_choices == VeteranChoices.RANDOM:
             rank = bits.member(eligible, roll(season.medals, lanes.count(eligible)) - 1)
         eligible ^= 1 << rank

@@ -4,19 +4,12 @@ import threading
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import numba
-
-# numba would import this at a hook's first call, and change its table of types under other threads.
-import numba.experimental.function_type
-from numba.core import errors
-from numba.core import types as nb
-
 from sim.core.errors import InputError
-from sim.core.kernels.decorator import kernel, numba_type
+from sim.core.kernels import user_functions
+from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import uniform
 from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.records import Byte, Long, Record, Slots
-from sim.core.kernels.user_functions import complaint, outside_numbers
 from sim.core.language import later, names
 from sim.games.ombre.bots.outlook import chance
 from sim.games.ombre.keys.rules import BUILDINGS, COALITIONS, MAX_HEXES, MOVES, OmbreMove
@@ -102,7 +95,6 @@ def nobody(view: View) -> tuple[int, int]:
     return OmbreMove.PASS + 0, 0
 
 
-_RESULT = nb.UniTuple(nb.int64, 2)
 _compiled: dict[Any, tuple[Any, Any]] = {}
 _compiling = threading.Lock()
 
@@ -110,21 +102,17 @@ _compiling = threading.Lock()
 def hook(function: Callable[..., Any]) -> Any:
     """Compile a designer's function alone. The engine calls it by address, and stays cached."""
     with _compiling:
-        reads = outside_numbers(function)
+        reads = user_functions.outside_numbers(function)
         if function not in _compiled or _compiled[function][0] != reads:
             _compiled[function] = reads, _compile(function)
         return _compiled[function][1]
 
 
 def _compile(function: Callable[..., Any]) -> Any:
-    view = numba_type(View)
     try:
         # First with no promised result, since numba would round 1.5 to a hex without a word.
-        draft = numba.njit((view,), boundscheck=True)(function)
-        result = draft.nopython_signatures[0].return_type
-        parts = list(result) if isinstance(result, nb.BaseTuple) else []
-        if [isinstance(part, nb.Integer) for part in parts] == [True, True]:
-            return numba.njit(_RESULT(view), boundscheck=True, nogil=True)(function)
+        if user_functions.draft(function, [View]).results == [int, int]:
+            return user_functions.hook(function, Hook)
     except KeyError as error:  # numba's way of saying that a record has no such field
         guess = names.nearest(str(error.args[0]), View.__annotations__)
         raise InputError(
@@ -135,8 +123,8 @@ def _compile(function: Callable[..., Any]) -> Any:
                 guess=guess,
             )
         ) from None
-    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-        why = complaint(error, "the view")
+    except user_functions.UncompilableError as error:
+        why = error.complaint("the view")
         raise InputError(
             later(
                 "strategy {function}{complaint} Use numbers, loops, NumPy and the view's fields; "
