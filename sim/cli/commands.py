@@ -70,7 +70,7 @@ def check(request: Request) -> str:
     files, settings = files_and_keys(request.words)
     if len(files) != 1:
         raise InputError(
-            later("check takes an experiment and one file: sim check march games.csv.")
+            later("check takes an experiment and one file: sim check EXPERIMENT games.csv.")
         )
     study = read_study([request.words[0], *settings])
     return _printed(request.verb.load()(study, files[0], **request.options), request)
