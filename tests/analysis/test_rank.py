@@ -57,6 +57,9 @@ class RaffleContest(Contest):
     seats, search_range = "abc", (-4, 4)
     tickets = {"poor": 1, "twin": 1, "slow": 2, "rich": 4}  # noqa: RUF012
 
+    def stored_as(self):
+        return Raffle()
+
     def strategies(self):
         return list(self.tickets)
 
