@@ -84,6 +84,8 @@ def test_an_error_in_a_notebooks_kernel_comes_back_in_both_languages(tmp_path):
         ("run french.toml --lang en", "french.toml, line 2: " + ENGLISH),
         ("run french.toml", "french.toml, ligne 2 : " + FRENCH),
         ("run typo-french.toml", "ligne 2 : la clé « levl » n'existe pas"),
+        ("army cut.json", "JSON abîmé (erreur de syntaxe à la ligne 2) ;"),
+        ("army cut.ros", "XML abîmé (erreur de syntaxe à la ligne 2) ;"),
         ("lab comma.toml", "(un fichier porte déjà ce nom) ;"),
         ("run warzone scenario=ambush players=3", "se joue à 2 ou 4 joueurs, et non à 3."),
         (
@@ -95,6 +97,8 @@ def test_an_error_in_a_notebooks_kernel_comes_back_in_both_languages(tmp_path):
 def test_the_command_line_says_it_in_french(line, french, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "comma.toml").write_text('experiment = "march"\nlevel = 15,5\n')
+    (tmp_path / "cut.json").write_text('{"roster":\n')
+    (tmp_path / "cut.ros").write_text("<roster>\n<forces")
     study = 'experiment = "march"\n{} = 3\n[options]\nlang = "fr"'
     (tmp_path / "french.toml").write_text(study.format("level"))
     (tmp_path / "typo-french.toml").write_text(study.format("levl"))

@@ -12,6 +12,7 @@ from defusedxml.ElementTree import iterparse
 
 from sim.core.errors import InputError
 from sim.core.language import later
+from sim.core.language.foreign import parser_cause
 
 MAX_UNZIPPED = 100_000_000
 MAX_MEMBERS = 2000
@@ -98,5 +99,9 @@ def _parse(path: Path, raw: bytes) -> Iterator[tuple[str, Element]]:
         ) from None
     except (ParseError, LookupError, ValueError) as error:
         raise InputError(
-            later("{file}: damaged XML ({cause}); save the file again.", file=path, cause=error)
+            later(
+                "{file}: damaged XML ({cause}); save the file again.",
+                file=path,
+                cause=parser_cause(error),
+            )
         ) from None

@@ -2,7 +2,7 @@
 
 import errno
 
-from sim.core.language import later
+from sim.core.language import later, relayed
 
 _SYSTEM = {
     errno.ENOENT: later("No such file or directory"),
@@ -26,3 +26,10 @@ def system_cause(error: Exception) -> str:
     if not isinstance(error, OSError) or not error.strerror:
         return later("bad name")
     return _SYSTEM.get(error.errno or 0, error.strerror)
+
+
+def parser_cause(error: Exception) -> str:
+    """Why JSON or XML could not be parsed. French keeps only the line, which is what helps."""
+    line = getattr(error, "lineno", None) or getattr(error, "position", (None,))[0]
+    said = later("a syntax error at line {line}", line=line) if line else later("a syntax error")
+    return relayed(str(error)[:80], said)

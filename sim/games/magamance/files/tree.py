@@ -12,6 +12,7 @@ from sim.core.errors import InputError, shown
 from sim.core.files import archives
 from sim.core.files.text import decode
 from sim.core.language import later, names
+from sim.core.language.foreign import parser_cause
 from sim.games.magamance.files import words
 from sim.games.magamance.files.drafts import Line
 
@@ -153,7 +154,9 @@ def _from_json(path: Path, text: str) -> Node:
     except ValueError as error:
         raise InputError(
             later(
-                "{file}: damaged JSON ({cause}); export it again.", file=path, cause=str(error)[:80]
+                "{file}: damaged JSON ({cause}); export it again.",
+                file=path,
+                cause=parser_cause(error),
             )
         ) from None
     level = [document]
