@@ -88,6 +88,11 @@ def test_a_total_on_the_row_that_gives_a_profile_is_for_that_rows_models(read):
     assert read(*rows) == ([("Alpha", 4, 72), ("Beta", 3, 54)], [])
 
 
+def test_a_row_of_dashes_is_left_out(read):
+    said = "No profile is at line 2, so '-' is left out."
+    assert read(",,-,-,-,-", *BETA) == (BOTH[1:], [said])
+
+
 def test_a_merged_model_is_counted_once(read):
     rows = [*BETA, "Beta,,,,,,,,,,,,,,Gun"]
     assert read(*rows, merge=[f"{c}2:{c}3" for c in "BCDFGHIJKLMN"])[0] == BOTH[1:]

@@ -198,7 +198,8 @@ class Sheet(ABC):
             return False
         names_alone = row.table.columns.keys().isdisjoint(("count", *self.profile_columns))
         meant = names_alone or row.text("count") or is_priced(row) or not name_of(row)
-        return len(row.filled) == 1 or not (meant or self.has_profile(row))
+        dashes = all(map(is_nothing, row.filled))
+        return len(row.filled) == 1 or dashes or not (meant or self.has_profile(row))
 
     def _is_bare(self, row: Row) -> bool:
         """With no model of its own, so that it can only add to the one above."""
@@ -216,9 +217,9 @@ class Sheet(ABC):
         if figures == len(row.filled):
             return below is None
         # "Total Alpha" is a subtotal, unless it is the heading of a unit so named.
-        heads = below and unit_title(row) and name_of(below) and not below.text("unit")
+        goes_on = below and name_of(below) and not (below.text("unit") or is_a_total(below.cells))
         named = figures and is_a_total([name], of_anything=True) and not self.is_known(name)
-        return bool(named) and not (heads and not is_a_total(below.cells))
+        return bool(named) and not (goes_on and unit_title(row))
 
 
 def _is_a_word(cell: str) -> bool:

@@ -25,7 +25,8 @@ from sim.core.language import later, names
 Known = Callable[[str], str | None]  # a title's id
 # A reader that knows these titles sees their columns as empty, however many there are.
 NOTES = {
-    "notes": "Note, Comment, Comments, Description, Remarque, Remarques, Commentaire, Commentaires"
+    "notes": "Note, Comment, Comments, Remarks, Description, Remarque, Remarques, Commentaire, "
+    "Commentaires"
 }
 
 _SEPARATORS = (",", ";", "\t", "|")

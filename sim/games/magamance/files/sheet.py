@@ -77,6 +77,8 @@ def _profile(row: Row, name: str) -> Line:
     together = (re.split(r" ?[-/–] ?| ", row.text(column)) for column in ("armour", "front"))
     if facings := next((parts for parts in together if len(parts) == len(_FACINGS)), None):
         cells |= dict(zip(_FACINGS, facings, strict=True))
+        column = "armour" if row.text("armour") else "front"
+        line = line._replace(moved=dict.fromkeys(_FACINGS, column))
     elif line.has("t"):
         cells["save"] = row.text("save") or row.text("armour")
     elif line.has("armour") and not line.has("front"):

@@ -135,6 +135,11 @@ def test_vehicles_may_have_a_table_of_their_own_and_carry_a_unit(sheet):
     assert [strider[stat] for stat in ("type", "side", "s", "a")] == ["walker", 12, 6, 2]
 
 
+def test_a_bad_facing_names_the_column_that_holds_all_three(saved):
+    rows = "Nom,Nombre,Points,CT,Blindage\nChar,1,35,4,11/11/99"
+    assert "column 'Blindage'" in refusal(saved(rows, "army.csv"))
+
+
 def test_what_is_left_out_or_borrowed_is_said(sheet):
     army = sheet(
         f"Name,Number,Points,{STATS},Weapons,Wargear,Painted",
