@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.lanes import WIDTH, Lanes, load, where
 from sim.core.kernels.records import Byte, Index, Record, Short, Slots
 from sim.tabletop.areas import MAX_TABLE
@@ -56,6 +57,19 @@ def empty(crowd: Crowd, side: float, bases: int) -> None:
         crowd.counts[cell] = crowd.groups[cell] = 0
     for number in range(bases):
         crowd.bases[number].cell, crowd.standing[number] = -1, 0.0
+
+
+@kernel
+def copy_crowd(target: Crowd, source: Crowd, bases: int) -> None:
+    target.half, target.across, target.changes = source.half, source.across, source.changes
+    for cell in range(source.across * source.across):
+        target.counts[cell], target.groups[cell] = source.counts[cell], source.groups[cell]
+        if source.counts[cell]:
+            copy(target.cells[cell], source.cells[cell])
+    for number in range(bases):
+        copy(target.bases[number], source.bases[number])
+        target.xs[number], target.ys[number] = source.xs[number], source.ys[number]
+        target.standing[number] = source.standing[number]
 
 
 @inline_kernel

@@ -47,7 +47,7 @@ DRAWN: dict[str, tuple[str, ...]] = {
     "fires": ("who", "victim"),
     "attacks": ("who", "victim"),
     "attacks_piece": ("who", "piece"),
-    **dict.fromkeys(("waits", "reacts", "stands", "climbs", "leaves"), ("who",)),
+    **dict.fromkeys(("waits", "reacts", "goes_prone", "stands", "climbs", "leaves"), ("who",)),
     # What befalls it.
     "morale": ("unit", "morale"),
     "thrown": ("who", *_PLACE),

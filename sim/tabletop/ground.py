@@ -55,6 +55,10 @@ class Trait(Choice):
     SHUNNED = 10  # worth going round, but stops nobody
     BREAKABLE = 11
     ANY = 12
+    VEIL = 13  # one sees only so far through it
+    ROOFED = 14  # a house's floor, which reaches under its walls
+    SUNKEN = 15  # it covers only those who stand in it
+    WALLED = 16  # a part of a house that stops a move. Paths go by the house's floor and openings.
 
 
 def bits(*traits: Trait) -> int:
@@ -66,6 +70,8 @@ STOPS_VEHICLES, GATE = bits(Trait.STOPS_VEHICLES), bits(Trait.GATE)
 SOFT_COVER, HARD_COVER = bits(Trait.SOFT_COVER), bits(Trait.HARD_COVER)
 ROUGH, ROAD, RAISED = bits(Trait.ROUGH), bits(Trait.ROAD), bits(Trait.RAISED)
 SHUNNED, BREAKABLE, ANY = bits(Trait.SHUNNED), bits(Trait.BREAKABLE), bits(Trait.ANY)
+VEIL, ROOFED = bits(Trait.VEIL), bits(Trait.ROOFED)
+SUNKEN, WALLED = bits(Trait.SUNKEN), bits(Trait.WALLED)
 COVER = SOFT_COVER | HARD_COVER
 
 TRAITS = {

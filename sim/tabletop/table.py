@@ -74,6 +74,7 @@ class Table(Record):
     half: float  # of its longer side; 0 where there is no table, only open country
     count: int
     shelves_used: int
+    changes: int  # a count, which tells whether an earlier search still holds
     shelves: Annotated[list[_Shelf], Slots(MAX_PIECES // 64)]
     pieces: Annotated[list[Piece], Slots(MAX_PIECES)]
     found: Annotated[list[Short], Slots(MAX_PIECES)]  # by the last `gather`
@@ -85,6 +86,17 @@ def bare(table: Table, width: float, depth: float) -> None:
     table.half, table.count, table.shelves_used = max(width, depth) / 2, 0, 0
 
 
+@kernel
+def copy_table(target: Table, source: Table) -> None:
+    copy(target.bounds, source.bounds)
+    target.half, target.count, target.changes = source.half, source.count, source.changes
+    target.shelves_used = source.shelves_used
+    for shelf in range(source.shelves_used):
+        copy(target.shelves[shelf], source.shelves[shelf])
+    for number in range(source.count):
+        copy(target.pieces[number], source.pieces[number])
+
+
 @inline_kernel
 def _strip(table: Table, position: float) -> int:
     return int(min(max(position + table.half, 0.0), 2 * table.half) / _STRIP)
@@ -93,7 +105,7 @@ def _strip(table: Table, position: float) -> int:
 @kernel
 def set_traits(table: Table, piece: Piece, traits: int) -> None:
     """With no traits, the piece is gone."""
-    piece.traits = traits
+    piece.traits, table.changes = traits, table.changes + 1
     shelf, bit = table.shelves[piece.number >> 6], 1 << (piece.number & 63)
     for trait in range(_TRAITS):
         shelf.having[trait] = shelf.having[trait] & ~bit | bit * ((traits >> trait) & 1)

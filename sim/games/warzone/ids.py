@@ -18,6 +18,7 @@ class Penalty(Choice):
 
 MAX_SIDES = 4
 MAX_GATES = 16  # barricades on a table
+MAX_WORKS = 32  # mines, and fortifications, of one side
 PENALTIES = len(Penalty)
 
 # What else a survival test can lead to.

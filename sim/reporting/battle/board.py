@@ -201,6 +201,8 @@ class Board:
                 self._set(figure, gone=event.get("state", "left"))
             case {"event": "revived"}:
                 self._set(figure, gone="", down=True)
+            case {"event": "goes_prone"}:
+                self._set(figure, down=True)
             case {"event": "knocked_down"}:
                 self._set(figure, down=True, waiting=False)
             case {"event": "stands" | "climbs"}:

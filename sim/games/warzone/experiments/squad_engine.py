@@ -122,7 +122,7 @@ def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool)
             elif firing:
                 _fire(field, figure, distance, score)
             else:
-                figure.fired = True
+                figure.fired = 1
             if field.units[0].morale == Morale.STEADY:  # the panicked do not advance
                 score.distance += pace(field, figure)
         if not (figure.actions and activation.own_action(field, figure)):
@@ -143,7 +143,7 @@ def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score, actio
 def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
     weapon = field.laws.weapons[figure.weapon]
     to_hit = attacks.score_to_hit(field, figure, weapon, distance)
-    for _ in range(weapon.shots):
+    for _ in range(attacks.shots_at(weapon, distance)):
         outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
         score.hits += outcome >= attacks.HIT
         if outcome == attacks.JAMMED:

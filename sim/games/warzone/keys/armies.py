@@ -26,6 +26,8 @@ class Soldier(Profile):
         "Another weapon", "none"
     )
     blade: int = stand_in("DOM that a melee weapon adds", 0, ge=0, le=20)
+    charges: bool = stand_in("Carries explosive charges, and so can lay mines", False)
+    flares: int = stand_in("Flares that it carries", 0, ge=0, le=20)
     officer: bool = stand_in("Gives orders", False)
     vehicle: bool = stand_in("Is a vehicle (a walker)", False)
     undead: bool = stand_in("Takes no morale tests, and needs no leader", False)

@@ -36,9 +36,11 @@ class BaseRules(Settings):
     unarmed_damage: int = _modifier("A blow's DOM is FOR plus this")
     stand_actions: int = stand_in("Actions to stand up", ge=1, le=10)
     panic_actions: int = stand_in("Actions when panicked", ge=-10, le=0)
+    retry: int = _modifier("Modifier for each failed try to rally or to spot, in one activation")
     half_strength_test: bool = stand_in("A squad tests morale on falling to half strength")
     half_strength_modifier: int = _modifier("Modifier to that test")
     medic: int = stand_in("Highest d20 on which a medic saves a figure lost this turn", ge=0, le=20)
+    medic_reach: float = stand_in("How near the medic must be to it, in pas", ge=1, le=12)
     deviation_die: int = stand_in("Sides of the die for a deviation's distance", ge=1, le=20)
     small_template: float = stand_in("Diameter of the small template, in pas", ge=0, le=24)
     flame_length: float = stand_in("Length of the flame template, in pas", ge=1, le=24)
@@ -56,18 +58,32 @@ class CombatRules(Settings):
     rough_share: float = stand_in("Share of a move on foot left on rough ground", ge=0.1, le=1)
     command: float = stand_in("A squad leader's command distance, in pas", ge=3, le=48)
     order_distance: float = stand_in("An officer's command distance, in pas", ge=0, le=48)
+    crawl_share: float = stand_in("Share of a move left to a prone figure", ge=0.1, le=1)
+    leaving_smaller: int = _modifier("Modifier to leave a melee against a larger enemy")
+    leaving_outnumbered: int = _modifier("The same, for each enemy in contact after the first")
+    sight_depth: float = stand_in("Pas of woods and ruins that one can see through", ge=0, le=48)
+    flare_range: float = stand_in("How far a flare can be fired, in pas", ge=0, le=48)
+    decoys: float = stand_in("Decoy markers for each unit, where a scenario has them", ge=0, le=2)
+    marker_reach: float = stand_in("An enemy this near turns a marker up, in pas", ge=0, le=48)
+
+
+_BAND = re.compile(r"([-+]?1?\d)(?:\(x([1-9]|10)\))?")  # a modifier, and perhaps its shots
 
 
 def band_modifiers(ranges: str) -> list[int]:
-    return [OUT_OF_RANGE if part == "x" else int(part) for part in ranges.split("/")]
+    bands = map(_BAND.fullmatch, ranges.split("/"))
+    return [int(band[1]) if band else OUT_OF_RANGE for band in bands]
+
+
+def band_shots(ranges: str) -> list[int]:
+    """0 for a band that leaves it to the weapon's `shots`."""
+    return [int(band[2] or 0) if band else 0 for band in map(_BAND.fullmatch, ranges.split("/"))]
 
 
 def _read_ranges(text: str) -> str:
-    parts = "".join(text.lower().split()).split("/")
+    parts = "".join(text.lower().replace("×", "x").split()).split("/")
     parts += ["x"] * (len(BANDS) - len(parts))
-    shape = "".join(
-        "x" if p == "x" else "n" if re.fullmatch(r"[-+]?1?\d", p) else "?" for p in parts
-    )
+    shape = "".join("x" if p == "x" else "n" if _BAND.fullmatch(p) else "?" for p in parts)
     if len(parts) > len(BANDS) or not re.fullmatch("x*n+x*", shape):
         raise ValueError(
             later(
@@ -83,11 +99,15 @@ class Weapon(Settings):
     ranges: Annotated[
         str,
         AfterValidator(_read_ranges),
-        Packed(Annotated[list[Byte], Slots(len(BANDS))], band_modifiers),
-        Legal("modifiers such as +1/0/-2/x/x"),
+        Packed(
+            Annotated[list[Byte], Slots(2 * len(BANDS))],
+            lambda ranges: band_modifiers(ranges) + band_shots(ranges),
+        ),
+        Legal("modifiers such as +1/0/-2/x/x, or +3(x3)/+1(x2)/-2 with each band's shots"),
     ] = stand_in("TIR up to 6, 12, 24, 36 and 48 pas; x where it cannot fire")
     damage: int = stand_in("DOM", ge=0, le=40)
     shots: int = stand_in("Shots per action", 1, ge=1, le=10)
+    saves: int = stand_in("Saves that each hit calls for: 2 for DOM x2", 1, ge=1, le=10)
     once_a_turn: bool = stand_in("It fires only once a turn", False)
     flame: bool = stand_in("It hits with no roll, and burns until a save is passed", False)
     blast: float = stand_in("Diameter of its explosion, in pas", 0, ge=0, le=24)
@@ -95,6 +115,9 @@ class Weapon(Settings):
 
     def modifier(self, pas: float) -> int:
         return band_modifiers(self.ranges)[bisect.bisect_left(BANDS, pas)]
+
+    def shots_at(self, pas: float) -> int:
+        return band_shots(self.ranges)[bisect.bisect_left(BANDS, pas)] or self.shots
 
     def reach(self) -> tuple[int, int]:
         """The shortest and longest whole ranges at which it fires."""

@@ -228,6 +228,11 @@ class Relay(Choice):
     UNLIMITED = 1
 
 
+class Priority(Choice):
+    FREE = 0
+    NEAREST = 1
+
+
 class Road(Choice):
     TERRAIN = 0
     TERRAIN_AND_SLOWED = 1
@@ -252,6 +257,9 @@ class BattleRulings(Rulings, MineRulings, ObstacleRulings):
     )
     object_relay: Relay = ruling(
         "How many carriers may move an object in a turn", Relay.ONE_CARRIER
+    )
+    target_priority: Priority = ruling(
+        "A figure shoots at whom it likes, or only at the nearest unit that it can", Priority.FREE
     )
     sabotage_fuse: int = ruling("A charge explodes this many turns after its own", 2, ge=0, le=10)
     ambush_road: Road = ruling("Which penalties to DEP the road cancels", Road.TERRAIN)

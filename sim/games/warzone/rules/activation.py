@@ -49,7 +49,7 @@ def muster(field: Field, unit: Unit) -> None:
 @inline_kernel
 def begin_game(field: Field) -> None:
     field.turn = field.storm_until = field.landed_until = 0
-    field.cloud_count = field.plant_count = field.buried = 0
+    field.cloud_count = field.plant_count = field.flare_count = field.buried = 0
 
 
 @inline_kernel
@@ -140,13 +140,19 @@ def _call_up(field: Field, unit: Unit, figure: Figure) -> None:
 
 
 @inline_kernel
-def next_figure(field: Field, unit: Unit) -> bool:
-    """Make `unit.acting` the next figure, with its actions counted out. False if none is left."""
+def next_figure(field: Field, unit: Unit, chosen: int = NOBODY) -> bool:
+    """Make `unit.acting` the next figure, with its actions counted out. False if none is left.
+
+    It is the `chosen` one, unless a squadmate needs help.
+    """
     if field.turn_over:
         return False
     if unit.rallying:  # a figure has just finished
         after_figure(field)
-    number = _first_to_help(field, unit) if unit.needy else _next_in_line(field, unit)
+    if unit.needy:
+        number = _first_to_help(field, unit)
+    else:
+        number = _next_in_line(field, unit) if chosen == NOBODY else chosen
     if number == NOBODY:
         return False
     unit.acting = number
@@ -155,11 +161,12 @@ def next_figure(field: Field, unit: Unit) -> bool:
 
 
 @inline_kernel
-def _stand(field: Field, figure: Figure) -> None:
+def get_up(field: Field, figure: Figure) -> None:
+    """One action."""
     if figure.ground and footing.on_wire(field, figure) and not leadership(field, figure):
         return
     if work(figure, figure, field.laws.base.stand_actions):
-        figure.down = False
+        figure.down = figure.lying = False
         note(field.dice, STANDS, figure.number)
 
 
@@ -193,8 +200,8 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
         rescue.struggle(field, figure)
     elif field.buried and not fleeing and arctic.search_snow(field, figure):
         pass
-    elif figure.down:
-        _stand(field, figure)
+    elif figure.down and not figure.lying:
+        get_up(field, figure)
     elif fleeing:
         return False
     elif figure.leeches and not figure.infested:
@@ -218,8 +225,8 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
             stung = field.menaced and jungle.stung(field, figure)
             if not stung and not _duty(field, unit, figure):
                 return True
-        elif figure.down:  # only two duties are left, and they are the commonest by far
-            _stand(field, figure)
+        elif figure.down and not figure.lying:  # the two commonest duties are left
+            get_up(field, figure)
         elif _must_rally(unit, figure):
             _rally(field, unit, figure)
         else:
@@ -285,8 +292,8 @@ def end_turn(field: Field) -> None:
             _end_troubled_turn(field, unit)
         count_losses(field, unit)
         for figure in members(field, unit):
-            figure.acted = figure.fired = figure.shielded = figure.savable = False
-            figure.docked = figure.jam = figure.glare = figure.marked = 0
+            figure.acted = figure.shielded = figure.savable = False
+            figure.fired = figure.docked = figure.jam = figure.glare = figure.marked = 0
         unit.fired = unit.in_vines = False
         if unit.troubled:
             rescue.take_stock(field, unit)

@@ -29,12 +29,25 @@ JAMS = event("jam", "{who} shoots: rolls {roll}, and the weapon jams", who="figh
 
 
 @inline_kernel
-def band_modifier(weapon: Weapon, distance: float) -> int:
-    """The modifier to hit at this range, or OUT_OF_RANGE."""
+def _band(distance: float) -> int:
     band = 0
     for end in BANDS:
         band += distance > end + HAIR
+    return band
+
+
+@inline_kernel
+def band_modifier(weapon: Weapon, distance: float) -> int:
+    """The modifier to hit at this range, or OUT_OF_RANGE."""
+    band = _band(distance)
     return weapon.ranges[band] if band < len(BANDS) else OUT_OF_RANGE  # type: ignore[return-value]
+
+
+@inline_kernel
+def shots_at(weapon: Weapon, distance: float) -> int:
+    """Shots per action, at a range that the weapon reaches."""
+    own: int = weapon.ranges[len(BANDS) + min(_band(distance), len(BANDS) - 1)]  # type: ignore[assignment]
+    return own or weapon.shots
 
 
 @inline_kernel
@@ -48,17 +61,19 @@ def sees(field: Field, figure: Figure, dx: float, dy: float, gave_itself_away: b
 
 
 @inline_kernel
-def loaded(field: Field, figure: Figure, weapon: Weapon) -> bool:
-    ready = figure.gun == Gun.READY and field.turn > field.storm_until
-    return ready and not (weapon.once_a_turn and figure.fired)
+def loaded(field: Field, figure: Figure, weapon: Weapon, hand: int = 0) -> bool:
+    ready = figure.guns[hand] == Gun.READY and field.turn > field.storm_until
+    return ready and not (weapon.once_a_turn and figure.fired >> hand & 1)
 
 
 @inline_kernel
-def score_to_hit(field: Field, figure: Figure, weapon: Weapon, distance: float) -> int:
-    """TIR after range, penalties and night."""
+def score_to_hit(
+    field: Field, figure: Figure, weapon: Weapon, distance: float, lit: bool = False
+) -> int:
+    """TIR after range, penalties and night. `lit`: the target is in the light of a flare."""
     limits = field.units[figure.unit].limits
     modifier = limits.combat
-    if field.laws.dark:
+    if field.laws.dark and not lit:
         close = distance <= field.laws.night.sight + HAIR
         modifier = limits.night_shooting if close else limits.long_shooting
     return figure.shooting + band_modifier(weapon, distance) + modifier
@@ -89,26 +104,28 @@ def trusts_eyes(field: Field, figure: Figure) -> bool:
 
 
 @kernel
-def _misfires(field: Field, figure: Figure, face: int) -> bool:
+def _misfires(field: Field, figure: Figure, hand: int, face: int) -> bool:
     """Where weapons can run dry, this replaces the environment's jams."""
     faces = field.laws.misfires
     if face >= faces.broken_from:
-        figure.gun = Gun.BROKEN
+        figure.guns[hand] = Gun.BROKEN
     elif face >= faces.empty_from:
-        figure.gun = Gun.EMPTY
+        figure.guns[hand] = Gun.EMPTY
     elif face >= faces.jams_from:
-        figure.gun = Gun.JAMMED
+        figure.guns[hand] = Gun.JAMMED
     else:
         return False
-    note(field.dice, MISFIRES, figure.number, face, figure.gun)
+    note(field.dice, MISFIRES, figure.number, face, figure.guns[hand])
     return True
 
 
 @kernel
-def shoot(field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int) -> int:
+def shoot(
+    field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int, hand: int = 0
+) -> int:
     """One attack roll."""
     unit = field.units[figure.unit]
-    figure.fired = unit.fired = True
+    figure.fired, unit.fired = figure.fired | 1 << hand, True
     if weapon.flame:
         note(dice, FLAMES, figure.number)
         return HIT
@@ -116,7 +133,7 @@ def shoot(field: Field, dice: Dice, figure: Figure, weapon: Weapon, score: int) 
     face = roll(dice, 20)
     figure.fumble, figure.jam = field.laws.base.fumble * (face == 20), 0
     if field.laws.misfires.jams_from:
-        if _misfires(field, figure, face):
+        if _misfires(field, figure, hand, face):
             return JAMMED
     elif unit.limits.jamming:
         with_bonus = field.laws.rulings.jam_threshold == JamThreshold.LEVEL_AND_BONUS

@@ -116,7 +116,7 @@ def wound(field: Field, figure: Figure, savable: bool = True, count: int = 1) ->
         return
     field.buried -= figure.state == State.BURIED
     figure.savable = savable and figure.state == State.PRESENT and not figure.vehicle
-    figure.state, figure.hold, figure.actions = State.DEAD, Hold.FREE, 0
+    figure.state, figure.hold, figure.actions, figure.lying = State.DEAD, Hold.FREE, 0, False
     unit.alive -= 1
     if field.table.half:
         _fall_on_table(field, figure)
@@ -130,6 +130,16 @@ def burn(field: Field, dice: Dice, figure: Figure, damage: int) -> None:
     """Fire wounds until a save is passed."""
     while figure.state == State.PRESENT and not saves(field, dice, figure, damage):
         wound(field, figure)
+
+
+@inline_kernel
+def suffer(field: Field, dice: Dice, figure: Figure, damage: int, times: int, fire: bool) -> None:
+    """One hit, which calls for this many saves."""
+    for _ in range(times):
+        if fire:
+            burn(field, dice, figure, damage)
+        elif figure.state == State.PRESENT and not saves(field, dice, figure, damage):
+            wound(field, figure)
 
 
 @kernel

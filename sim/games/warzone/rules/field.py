@@ -24,6 +24,7 @@ MAX_FIGURES = 2048
 MAX_UNITS = 512
 MAX_MARKERS = 64
 MAX_MINES = 128
+HANDS = 2  # a figure's weapons
 
 NOBODY = -1
 CONTACT = 1.0  # between the centres of two bases that touch
@@ -98,6 +99,7 @@ class Figure(Record):
     climber: bool
     vehicle: bool
     undead: bool
+    sapper: bool  # it carries explosive charges
     blade: Byte
     # How it stands.
     state: State
@@ -105,11 +107,12 @@ class Figure(Record):
     wounds: Byte  # left
     altitude: Byte
     down: bool
+    lying: bool  # down by its own choice, so it need not get up
     in_cover: bool
     waiting: bool
-    gun: Gun
     felled_by: Byte  # 1 + the side that killed it
-    ground: Short  # the traits of the terrain under it
+    guns: Annotated[list[Gun], Slots(HANDS)]
+    ground: Index  # the traits of the terrain under it
     smothering: bool  # buried since before this turn
     leeches: Byte
     infested: bool  # by four leeches, which only allies can remove
@@ -122,7 +125,7 @@ class Figure(Record):
     docked: Byte  # actions taken from it before it acts
     jam: Byte  # modifier to its next shot
     glare: Byte  # its sight, if not 0
-    fired: bool
+    fired: Byte  # a bit for each hand
     shielded: bool  # it has tried to take a hit for the personality
     savable: bool  # lost this turn, in a way that a medic can undo
     marked: Byte  # scratch, for a hazard that picks its victims before it strikes
@@ -169,6 +172,7 @@ class Unit(Record):
     acting: Index
     next: Short  # no figure before this one has yet to act, unless there is trouble
     rallying: Short  # 1 + the first figure to act, which is the one that may rally it
+    tries: Byte  # failed ones, to rally it
     # Since the game began.
     wounds_taken: int
     hazards_met: int
@@ -200,6 +204,11 @@ class Mine(Record):
     tested_by: int  # the last activation in which it was tested for
 
 
+class Flare(Record):
+    x: float
+    y: float
+
+
 class Charge(Record):
     """What a template does to those under it."""
 
@@ -207,6 +216,7 @@ class Charge(Record):
     damage: int
     anti_tank: int
     most: int  # victims of a flame
+    saves: int
     fire: bool
     airborne: bool
 
@@ -241,7 +251,9 @@ class Laws(Record):
     road: bool  # leaving the road slows a move
 
 
-class Field(Record):
+class FieldHead(Record):
+    """The part of a `Field` that has no slots, and is copied whole."""
+
     weather: Dice  # survival tests
     dice: Dice  # hazards
     fighting: Annotated[list[Dice], Slots(MAX_SIDES)]  # each side's attacks
@@ -255,11 +267,6 @@ class Field(Record):
     cloud_count: int
     plant_count: int
     buried: int
-    laws: Laws
-    clouds: Annotated[list[Cloud], Slots(MAX_MARKERS)]
-    plants: Annotated[list[Plant], Slots(MAX_MARKERS)]
-    units: Annotated[list[Unit], Slots(MAX_UNITS)]
-    figures: Annotated[list[Figure], Slots(MAX_FIGURES)]
     # On a table only.
     activations: int
     striking: int  # 1 + the side whose attack is being resolved
@@ -269,6 +276,17 @@ class Field(Record):
     scratch: Rect
     charge: Charge
     mine_count: int
+    flare_count: int
+
+
+class Field(FieldHead):
+    laws: Laws
+    clouds: Annotated[list[Cloud], Slots(MAX_MARKERS)]
+    plants: Annotated[list[Plant], Slots(MAX_MARKERS)]
+    units: Annotated[list[Unit], Slots(MAX_UNITS)]
+    figures: Annotated[list[Figure], Slots(MAX_FIGURES)]
+    # On a table only.
+    flares: Annotated[list[Flare], Slots(MAX_MARKERS)]
     mines: Annotated[list[Mine], Slots(MAX_MINES)]
     victims: Annotated[list[Short], Slots(MAX_FIGURES)]
     search: Search

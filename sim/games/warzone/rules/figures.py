@@ -141,8 +141,10 @@ def approach(
 ) -> bool:
     """One move action toward (x, y), ending no closer than `stop`. False if it gets nowhere."""
     dx, dy, pas = x - figure.x, y - figure.y, pace(field, figure) * share
-    if field.table.half:
-        moved = pas > 0 and footing.travel(field, figure, x, y, stop, pas)
+    if field.table.half and pas > 0:
+        x, y, moved = footing.route(field, figure, x, y, stop, pas)
+        if moved:
+            footing.stand_at(field, figure, x, y)
     else:
         pas = min(pas, length(dx, dy) - stop)
         dx, dy = heading(dx, dy)
@@ -164,8 +166,8 @@ def walk(field: Field, figure: Figure, dx: float, dy: float, share: float = 1.0)
 
 @kernel
 def knock_down(field: Field, figure: Figure) -> None:
-    if present(figure) and not figure.down:
-        figure.down = True
+    if present(figure) and (figure.lying or not figure.down):
+        figure.down, figure.lying = True, False
         note(field.dice, FLOORED, figure.number)
 
 
@@ -178,7 +180,7 @@ def call_for_help(unit: Unit) -> None:
 def seize(field: Field, figure: Figure, hold: Hold) -> None:
     """A figure has one hold at a time. Being stuck does not wake the unconscious."""
     if present(figure) and figure.hold != Hold.FAINT:
-        figure.hold = hold
+        figure.hold, figure.lying = hold, False
         call_for_help(field.units[figure.unit])
         note(field.dice, HELD, figure.number, hold)
 

@@ -106,16 +106,18 @@ def move_modifier(field: Field, figure: Figure, slowed: int) -> int:
 
 @inline_kernel
 def stride(field: Field, figure: Figure, pas: float) -> float:
-    """What the ground that a move starts on leaves of it."""
+    """What is left of a move, by the figure's posture and the ground that it starts on."""
     if figure.altitude:
         return pas
+    if figure.down:
+        pas *= field.laws.combat.crawl_share
     if figure.ground & ground.ROUGH and not figure.vehicle:
         pas *= field.laws.combat.rough_share
     return min(pas, _HURDLE_STEP) if figure.ground & ground.HURDLE and not figure.vehicle else pas
 
 
 @kernel
-def _obstacle(
+def obstacle(
     field: Field, figure: Figure, ax: float, ay: float, bx: float, by: float
 ) -> tuple[int, float]:
     """The first piece that stops or slows this figure on a straight line, and how far along."""
@@ -160,14 +162,14 @@ def contact_spot(
         if (
             can_stand(field, figure, spot_x, spot_y, from_foes)
             and not _fenced_out(field, figure, spot_x, spot_y)
-            and _obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
+            and obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
         ):
             return spot_x, spot_y, True
     return x, y, False
 
 
 @inline_kernel
-def _next_stretch(
+def next_stretch(
     field: Field, figure: Figure, x: float, y: float, goal_x: float, goal_y: float
 ) -> tuple[float, float]:
     """Round what is solid, and round mines too if the figure has its wits and there is a way."""
@@ -185,25 +187,24 @@ def _next_stretch(
 
 
 @kernel
-def travel(
+def route(
     field: Field, figure: Figure, goal_x: float, goal_y: float, stop: float, pas: float
-) -> bool:
-    """One move action, round obstacles. It passes through other figures, but ends on none."""
+) -> tuple[float, float, bool]:
+    """Where one move action ends, round obstacles and on no base; and if it gets anywhere."""
     left, field.barred_by = stride(field, figure, pas), NO_PIECE
     x, y = figure.x, figure.y
     if stop == CONTACT and CONTACT + HAIR < length(goal_x - x, goal_y - y) <= left + CONTACT:
         spot_x, spot_y, found = contact_spot(field, figure, goal_x, goal_y, left, OUT_OF_CONTACT)
         if found:
-            stand_at(field, figure, spot_x, spot_y)
-            return True
+            return spot_x, spot_y, True
 
     for leg in range(_LEGS):
-        to_x, to_y = _next_stretch(field, figure, x, y, goal_x, goal_y)
+        to_x, to_y = next_stretch(field, figure, x, y, goal_x, goal_y)
         last = to_x == goal_x and to_y == goal_y
         whole = length(to_x - x, to_y - y) - stop * last
         dx, dy = heading(to_x - x, to_y - y)
         step = min(left, whole)
-        piece, along = _obstacle(field, figure, x, y, x + dx * step, y + dy * step)
+        piece, along = obstacle(field, figure, x, y, x + dx * step, y + dy * step)
         if piece != NO_PIECE:
             if field.table.pieces[piece].traits & ground.HURDLE and not leg and along < TOUCHING:
                 solid = _barriers(figure) | ground.GATE
@@ -214,12 +215,13 @@ def travel(
             else:
                 step, field.barred_by = along - _PROGRESS, piece
         if last or piece != NO_PIECE or step < whole or leg == _LEGS - 1:
-            if _end_move(field, figure, x, y, dx, dy, step, left):
-                return True
+            spot_x, spot_y, found = _end_move(field, figure, x, y, dx, dy, step, left)
             jammed = piece == NO_PIECE and step > CONTACT and not figure.undead  # they just queue
-            return jammed and _edge_forward(field, figure, x + dx * step, y + dy * step, pas)
+            if jammed and not found:
+                return _edge_forward(field, figure, x + dx * step, y + dy * step, pas)
+            return spot_x, spot_y, found
         x, y, left = to_x, to_y, left - step
-    return False
+    return x, y, False
 
 
 @kernel
@@ -232,15 +234,14 @@ def _end_move(
     dy: float,
     step: float,
     left: float,
-) -> bool:
-    """Stand `step` along the last stretch from (x, y), or as near to there as there is room."""
+) -> tuple[float, float, bool]:
+    """The spot `step` along the last stretch from (x, y), or as near to there as there is room."""
     started_here = x == figure.x and y == figure.y
     forward = min(max(step, 0.0), left)
     if started_here and forward < _PROGRESS:
-        return False
+        return x, y, False
     if _may_stop(field, figure, x + dx * forward, y + dy * forward):
-        stand_at(field, figure, x + dx * forward, y + dy * forward)
-        return True
+        return x + dx * forward, y + dy * forward, True
     aside = lanes.load(_ASIDE, 0)
     farthest = lanes.sqrt(lanes.greater(left * left - aside * aside, lanes.each(0.0)))
     ahead = lanes.lesser(lanes.greater(step - lanes.load(_BACK, 0), lanes.each(0.0)), farthest)
@@ -254,15 +255,16 @@ def _end_move(
             _is_open(field, figure, spot_x, spot_y)
             and not _fenced_out(field, figure, spot_x, spot_y)
             and not crowd.foe_within(field.crowd, figure.side, spot_x, spot_y, OUT_OF_CONTACT)
-            and not (_ASIDE[spot] and _obstacle(field, figure, x, y, spot_x, spot_y)[0] != NO_PIECE)
+            and not (_ASIDE[spot] and obstacle(field, figure, x, y, spot_x, spot_y)[0] != NO_PIECE)
         ):
-            stand_at(field, figure, spot_x, spot_y)
-            return True
-    return False
+            return spot_x, spot_y, True
+    return x, y, False
 
 
 @kernel
-def _edge_forward(field: Field, figure: Figure, x: float, y: float, pas: float) -> bool:
+def _edge_forward(
+    field: Field, figure: Figure, x: float, y: float, pas: float
+) -> tuple[float, float, bool]:
     """In a crowd: any free spot, one straight move away, that is more or less toward (x, y)."""
     ahead_x, ahead_y = heading(x - figure.x, y - figure.y)
     for step in range(1, 11):
@@ -274,8 +276,7 @@ def _edge_forward(field: Field, figure: Figure, x: float, y: float, pas: float) 
             spot_y = figure.y + (ahead_x * sine + ahead_y * cosine) * far
             if (
                 _may_stop(field, figure, spot_x, spot_y)
-                and _obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
+                and obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
             ):
-                stand_at(field, figure, spot_x, spot_y)
-                return True
-    return False
+                return spot_x, spot_y, True
+    return x, y, False

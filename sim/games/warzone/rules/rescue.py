@@ -64,7 +64,7 @@ def take_stock(field: Field, unit: Unit) -> None:
 
 
 @inline_kernel
-def _can_help(field: Field, figure: Figure, victim: Figure, actions: int) -> bool:
+def can_help(field: Field, figure: Figure, victim: Figure, actions: int) -> bool:
     if victim.number == figure.number:
         return False
     if victim.state == State.DEAD or victim.hold == Hold.FAINT:
@@ -85,7 +85,7 @@ def nearest_rescuer(field: Field, unit: Unit, victim: Figure, least: float) -> t
     for figure in members(field, unit):
         nearer = able(figure) and not figure.acted and _gap(figure, victim) < least
         nearer = nearer and figure.docked < ALL_ACTIONS  # or it has no action this turn
-        if nearer and _can_help(field, figure, victim, figure.full_actions + unit.limits.actions):
+        if nearer and can_help(field, figure, victim, figure.full_actions + unit.limits.actions):
             found, least = figure.number, _gap(figure, victim)
     return found, least
 
@@ -98,13 +98,13 @@ def _choose_victim(field: Field, unit: Unit, figure: Figure) -> int:
         if in_need(victim) and _gap(figure, victim) < least:
             gap = _gap(figure, victim)
             mine = gap <= CONTACT + HAIR or nearest_rescuer(field, unit, victim, gap)[0] == NOBODY
-            if mine and _can_help(field, figure, victim, figure.actions + 1):
+            if mine and can_help(field, figure, victim, figure.actions + 1):
                 found, least = victim.number, gap
     return found
 
 
 @kernel
-def _terms(field: Field, victim: Figure) -> tuple[float, int]:
+def terms(field: Field, victim: Figure) -> tuple[float, int]:
     """How close a rescuer must be, and how many actions the rescue takes."""
     numbers = field.laws.hazards
     if victim.hold == Hold.SAND_PIT:
@@ -128,7 +128,7 @@ def rescue(field: Field, figure: Figure) -> bool:
     if number == NOBODY:
         return False
     victim = field.figures[number]
-    reach, actions = _terms(field, victim)
+    reach, actions = terms(field, victim)
     if apart(figure, victim) > reach + HAIR:
         if not approach(field, figure, victim.x, victim.y, reach):
             return False

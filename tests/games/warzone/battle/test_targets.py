@@ -5,7 +5,8 @@ import random
 import pytest
 
 from sim.core.kernels.records import new
-from sim.games.warzone.bots import targets
+from sim.games.warzone.bots.basic import targets
+from sim.games.warzone.bots.basic.memory import Memory
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Hold, State
 from sim.tabletop import crowd
@@ -13,7 +14,7 @@ from sim.tabletop import crowd
 
 def field_of(chance, ends, helpless):
     """On whole pas of a wide table, so that there are ties, and wanted enemies far away."""
-    battle = new(Battle)
+    battle, memory = new(Battle), new(Memory)
     field, battle.side_count = battle.field, len(ends)
     field.laws.climate.level = 15 * bool(helpless)
     crowd.empty(field.crowd, 150, ends[-1])
@@ -24,12 +25,12 @@ def field_of(chance, ends, helpless):
             figure.number, figure.side = number, side
             figure.x, figure.y = chance.randint(-spread, spread), chance.randint(-spread, spread)
             figure.hold = Hold.FAINT if chance.random() < helpless else Hold.FREE
-            battle.wanted[number] = 50 * (chance.random() < 0.05)
+            memory.wanted[number] = 50 * (chance.random() < 0.05)
             if chance.random() < 0.8:
                 crowd.put(field.crowd, number, side, figure.x, figure.y)
             else:
                 figure.state = State.DEAD
-    return battle
+    return battle, memory
 
 
 def gap(one, other):
@@ -40,7 +41,7 @@ def gap(one, other):
 @pytest.mark.parametrize("ends", [[3, 12], [21, 122], [9, 40, 41, 90]])
 def test_the_shortlist_is_the_sixteen_best_ranked_and_gives_the_nearest(ends, helpless):
     chance = random.Random(ends[-1])
-    battle = field_of(chance, ends, helpless)
+    battle, memory = field_of(chance, ends, helpless)
     figures = list(battle.field.figures[: ends[-1]])
     for looker in chance.choices(figures, k=12):
         enemies = [
@@ -48,12 +49,16 @@ def test_the_shortlist_is_the_sixteen_best_ranked_and_gives_the_nearest(ends, he
             for enemy in figures
             if enemy.side != looker.side
             and enemy.state == State.PRESENT
-            and (enemy.hold == Hold.FREE or battle.wanted[enemy.number])
+            and (enemy.hold == Hold.FREE or memory.wanted[enemy.number])
         ]
-        enemies.sort(key=lambda enemy: gap(enemy, looker) / (1 + battle.wanted[enemy.number]))
-        targets.list_enemies(battle, looker)
-        looker.x, battle.doing.nearest = looker.x + chance.choice([0, 30]), 0
+        enemies.sort(key=lambda enemy: gap(enemy, looker) / (1 + memory.wanted[enemy.number]))
+        targets.list_enemies(battle, memory, looker)
+        looker.x, memory.doing.nearest = looker.x + chance.choice([0, 30]), 0
         nearest = min(enemies[:16], key=lambda enemy: gap(enemy, looker), default=None)
-        assert targets.nearest_enemy(battle, looker) == (-1 if nearest is None else nearest.number)
-        assert list(battle.shortlist[: targets.listed(battle)]) == [e.number for e in enemies[:16]]
+        assert targets.nearest_enemy(battle, memory, looker) == (
+            -1 if nearest is None else nearest.number
+        )
+        assert list(memory.shortlist[: targets.listed(battle, memory)]) == [
+            e.number for e in enemies[:16]
+        ]
         looker.x = battle.field.crowd.xs[looker.number]

@@ -7,6 +7,7 @@ from sim.core.errors import InputError
 from sim.core.experiments import dice_tables
 from sim.core.language import later
 from sim.games.warzone.experiments.battle.profiles import Barracks
+from sim.games.warzone.ids import MAX_WORKS
 from sim.games.warzone.keys import armies
 from sim.games.warzone.keys.armies import Doctrine
 from sim.games.warzone.keys.base import known_id
@@ -14,7 +15,6 @@ from sim.games.warzone.keys.scenarios import Horde, Scenario
 from sim.games.warzone.keys.sides import Side
 
 MOST_FIGURES = 2000  # in a battle, with every reinforcement that could come
-MOST_WORKS = 32  # mines, and fortifications, of one side
 PERSONALITY = "personality"
 _GUARDS = 2
 
@@ -37,8 +37,8 @@ class Force:
 
 def _bought(text: str, ids: list[str], key: str) -> list[str]:
     listed = armies.resolved(text, ids, key)
-    if sum(count for count, _ in listed) > MOST_WORKS:
-        raise InputError(later("a side may buy {most} at most.", most=MOST_WORKS), key)
+    if sum(count for count, _ in listed) > MAX_WORKS:
+        raise InputError(later("a side may buy {most} at most.", most=MAX_WORKS), key)
     return [name for count, name in listed for _ in range(count)]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.core.errors import InputError
 from sim.core.language import either, later
-from sim.games.warzone.bots import fieldworks
+from sim.games.warzone.bots.basic import fieldworks
 from sim.games.warzone.experiments.battle import forces
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.experiments.battle.settings import BattleSettings, DeadlineWinner

@@ -115,12 +115,16 @@ def _sappers(force: Force) -> dict[tuple[int, int], str]:
 
 def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
     ends: list[int] = []
-    sides, first = [], 0
+    sides, carried, first = [], [], 0
+    kinds = list(order.settings.rules.mines)
     for force, zone in zip(order.forces, order.zones, strict=True):
         end, first_unit = first, len(ends)
         for unit, reserve in zip(force.units, force.reserves, strict=True):
             end += len(unit) + len(reserve)
             ends.append(end)
+        starts = [first, *ends[first_unit:]]
+        for (number, place), kind in _sappers(force).items():
+            carried.append({"carrier": starts[number] + place, "kind": kinds.index(kind)})
         bought = [name for unit in force.units for name in unit if name != PERSONALITY]
         sides.append(
             {
@@ -146,6 +150,8 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
         unit_ends=ends,
         unit_count=len(ends),
         figure_count=first,
+        carried=carried,
+        carried_count=len(carried),
     )
     _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
     return setup
@@ -153,13 +159,12 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
 
 def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> None:
     """A column at a time, which is far quicker than a figure at a time."""
-    kinds, rows, rank = list(order.settings.rules.mines), [], 0
+    rows, rank = [], 0
     for side, force in enumerate(order.forces):
-        mines = {spot: 1 + kinds.index(kind) for spot, kind in _sappers(force).items()}
-        for own, (unit, reserve) in enumerate(zip(force.units, force.reserves, strict=True)):
+        for unit, reserve in zip(force.units, force.reserves, strict=True):
             for place, name in enumerate(unit + reserve):
                 state = State.PRESENT if place < len(unit) else State.RESERVE
-                rows.append((name, rank, side, int(state), mines.get((own, place), 0)))
+                rows.append((name, rank, side, int(state)))
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
     for name in set(profiles):
@@ -167,7 +172,7 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
         figures[chosen], kits[chosen] = _model(
             order.barracks.profiles[name], order.barracks.weapons
         )
-    figures["unit"], figures["side"], figures["state"], kits["mine"] = columns
+    figures["unit"], figures["side"], figures["state"] = columns
     figures["number"] = range(len(rows))
 
 
@@ -180,5 +185,12 @@ def _model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit
     arms = {"main_range": ranges[0], "longest_range": max(ranges)}
     return (
         pack(Figure, **profile.figure(), **own, weapon=first),
-        pack(Kit, cost=profile.cost, officer=profile.officer, second_weapon=second, **arms),
+        pack(
+            Kit,
+            cost=profile.cost,
+            officer=profile.officer,
+            flares=profile.flares,
+            second_weapon=second,
+            **arms,
+        ),
     )

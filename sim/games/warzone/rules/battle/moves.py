@@ -1,131 +1,132 @@
-"""A figure's moves in a battle: leaving the table, and staying within command."""
+"""Moving, lying down, getting up, and flight."""
 
-from collections.abc import Iterable
-
-from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import note
-from sim.core.kernels.spans import span
+from sim.core.kernels.intrinsics import copy
 from sim.games.warzone.rules import footing
-from sim.games.warzone.rules.battle.state import DEFENDER, Battle, Side
-from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Hold, State, Unit
-from sim.games.warzone.rules.figures import able, approach, members, pace
-from sim.tabletop.crowd import around, foes_about, gaps
-from sim.tabletop.events import drawn
-from sim.tabletop.geometry import heading, length, within
-from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
+from sim.games.warzone.rules.activation import get_up
+from sim.games.warzone.rules.battle.actions import in_hand, may_act, spend, use_up
+from sim.games.warzone.rules.battle.state import FAR, Battle
+from sim.games.warzone.rules.battle.troops import beyond_command, remove
+from sim.games.warzone.rules.field import NOBODY, Figure, Morale, State, Unit
+from sim.games.warzone.rules.figures import apart, approach, everyone, pace, present
+from sim.tabletop.events import MOVES, drawn
+from sim.tabletop.geometry import HAIR, heading, length
+from sim.tabletop.rects import Rect, nearest_part
 
-LEAVES = drawn("leaves", "{who} is {state}, and leaves the table", who="fighter", state=State)
-
-
-@inline_kernel
-def troops(battle: Battle, side: Side) -> Iterable[Figure]:
-    return span(battle.field.figures, side.first, side.end)
-
-
-@kernel
-def troops_near(battle: Battle, side: Side, x: float, y: float, radius: float) -> int:
-    """Count in `battle.nearby`, in order, all who may be that near, whether present or not."""
-    count = 0
-    for first in range(side.first, side.end, lanes.WIDTH):
-        near = gaps(battle.field.crowd, first, x, y) <= (radius + 0.01) ** 2
-        near = near and near & lanes.before(side.end - first)
-        while near:
-            battle.nearby[count], count, near = (
-                first + lanes.lowest(near),
-                count + 1,
-                near & near - 1,
-            )
-    return count
+LIES_DOWN = drawn("goes_prone", "{who} goes prone", who="fighter")
 
 
 @inline_kernel
-def nearby(battle: Battle, index: int) -> Figure:
-    return battle.field.figures[battle.nearby[index]]
-
-
-@kernel
-def remove(battle: Battle, figure: Figure, state: State) -> None:
-    figure.state, figure.hold, figure.actions = state, Hold.FREE, 0
-    footing.take_off(battle.field, figure)
-    note(battle.field.dice, LEAVES, figure.number, state)
-
-
-@kernel
-def commander(battle: Battle, unit: Unit) -> int:
-    """The first figure that can act."""
-    for figure in members(battle.field, unit):
-        if able(figure):
-            return figure.number
-    return NOBODY
+def keep_within(battle: Battle, unit: Unit, area: Rect) -> None:
+    """A player's own wish, and no rule: those of the unit who are in the area stop at its edge."""
+    copy(battle.field.fence, area)
+    unit.fenced = True
 
 
 @inline_kernel
-def command_distance(battle: Battle, distance: float) -> float:
-    laws = battle.field.laws
-    return max(distance + laws.night.command * laws.dark, 1.5)
+def roam(unit: Unit) -> None:
+    unit.fenced = False
 
 
-@inline_kernel
-def beyond_command(battle: Battle, figure: Figure, x: float, y: float) -> bool:
-    if figure.undead or battle.commander == figure.number or battle.commander == NOBODY:
-        return False
-    chief = battle.field.figures[battle.commander]
-    if within(x - chief.x, y - chief.y, command_distance(battle, battle.field.laws.combat.command)):
-        return False
-    entrenched = battle.terms.steadfast and figure.side == DEFENDER
-    return not (entrenched and in_zone(battle.sides[DEFENDER].zone, figure.x, figure.y))
+@rare_kernel
+def _advances(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """Whether (x, y) is nearer to the figure's nearest enemy."""
+    nearest, least = figure, FAR
+    for other in everyone(battle.field):
+        if other.side != figure.side and present(other) and apart(figure, other) < least:
+            nearest, least = other, apart(figure, other)
+    return least < FAR and length(nearest.x - x, nearest.y - y) < least - HAIR
 
 
 @kernel
-def _held_by_enemy(battle: Battle, figure: Figure, x: float, y: float) -> bool:
-    """Whether a spot that is one move away has an enemy on it."""
+def destination(
+    battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0, share: float = 1.0
+) -> tuple[float, float, bool]:
+    """Where a move toward (x, y) would end, and whether the rules allow that.
+
+    It ends no closer than `stop`, and goes a `share` of the figure's DEP at most.
+    """
     field = battle.field
-    close = within(x - figure.x, y - figure.y, figure.move + CONTACT)
-    if close & foes_about(field.crowd, figure.side, x, y, CONTACT):
-        for index in range(around(field.crowd, x, y, CONTACT)):
-            if field.figures[field.crowd.found[index]].side != figure.side:
-                return True
-    return False
+    pas = pace(field, figure) * min(share, 1.0)
+    if pas <= 0:
+        return figure.x, figure.y, False
+    to_x, to_y, legal = footing.route(field, figure, x, y, max(stop, 0.0), pas)
+    if legal and battle.go.astray and battle.go.figure == figure.number:
+        chief = field.figures[battle.commander]
+        nearer = length(chief.x - to_x, chief.y - to_y) < apart(chief, figure)
+        legal = nearer or not beyond_command(battle, figure, x, y)  # the way back may be a detour
+    elif legal and field.units[figure.unit].morale != Morale.STEADY:
+        legal = not _advances(battle, figure, to_x, to_y)
+    return to_x, to_y, legal
+
+
+@inline_kernel
+def step_to(battle: Battle, figure: Figure, x: float, y: float) -> None:
+    """For the actions that move a figure, once they have found (x, y) legal."""
+    footing.stand_at(battle.field, figure, x, y)
+    note(battle.field.dice, MOVES, figure.number, x, y)
+
+
+@inline_kernel
+def may_move(battle: Battle, figure: Figure) -> bool:
+    """Whether it may move at all. Where to is for `destination` to say."""
+    return in_hand(battle, figure) & (battle.go.foe == NOBODY)
 
 
 @kernel
-def go(battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0) -> bool:
-    """One move toward (x, y), but no farther than keeps the figure within command."""
-    field = battle.field
-    dx, dy = heading(x - figure.x, y - figure.y)
-    pas = min(float(pace(field, figure)), length(x - figure.x, y - figure.y) - stop)
-    if pas < 0.05 or battle.doing.rooted:
+def move(
+    battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0, share: float = 1.0
+) -> bool:
+    if not may_move(battle, figure):
         return False
-    if stop < CONTACT and _held_by_enemy(battle, figure, x, y):
-        return False  # it has to fight for the spot
-    for share in (1.0, 0.5):
-        if not beyond_command(
-            battle, figure, figure.x + dx * pas * share, figure.y + dy * pas * share
-        ):
-            return approach(field, figure, x, y, stop, share)
-    return False
+    x, y, legal = destination(battle, figure, x, y, stop, share)
+    if legal:
+        use_up(battle)
+        step_to(battle, figure, x, y)
+    return legal
+
+
+@inline_kernel
+def may_go_prone(battle: Battle, figure: Figure) -> bool:
+    return may_act(battle, figure) and not (figure.down or figure.altitude or figure.vehicle)
 
 
 @kernel
-def go_into(battle: Battle, figure: Figure, area: Rect) -> bool:
-    if not distance_to(area, figure.x, figure.y):
+def go_prone(battle: Battle, figure: Figure) -> bool:
+    if not may_go_prone(battle, figure):
         return False
-    x, y = nearest_point(area, figure.x, figure.y, -0.25)
-    return go(battle, figure, x, y)
+    if spend(battle, figure):
+        figure.down = figure.lying = True
+        note(battle.field.dice, LIES_DOWN, figure.number)
+    return True
+
+
+@inline_kernel
+def may_stand(battle: Battle, figure: Figure) -> bool:
+    return in_hand(battle, figure) and figure.down
 
 
 @kernel
-def moves_to(figure: Figure, area: Rect, slowed: int) -> int:
-    """Roughly how many moves it takes, allowing a little for detours."""
-    return int(1.1 * distance_to(area, figure.x, figure.y) / max(figure.move + slowed, 1) + 0.95)
+def stand(battle: Battle, figure: Figure) -> bool:
+    if not may_stand(battle, figure):
+        return False
+    use_up(battle)
+    get_up(battle.field, figure)
+    return True
 
 
 @kernel
 def flee(battle: Battle, figure: Figure) -> bool:
-    """The routed run for the edge nearest their own zone, and are lost there."""
+    """One action of the routed, who run for the edge nearest their zone and are lost there.
+
+    False if the figure gets nowhere.
+    """
     field, edge = battle.field, battle.field.table.half
-    field.units[figure.unit].fenced = False
+    if figure.down:
+        get_up(field, figure)
+        return True
+    roam(field.units[figure.unit])
     home = nearest_part(battle.sides[figure.side].zone, figure.x, figure.y)
     dx, dy = (home.x, home.y) if home.x or home.y else (figure.x, figure.y)
     dx, dy = heading(dx * (abs(dx) > abs(dy)), dy * (abs(dx) <= abs(dy)))

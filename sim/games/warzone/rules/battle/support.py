@@ -1,165 +1,178 @@
-"""What a figure may do for its side besides fighting: orders, first aid, carrying and mines."""
+"""What a figure may do for its side besides fighting: orders, help, carrying and mines."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
-from sim.games.warzone.bots import targets
-from sim.games.warzone.rules import rescue
-from sim.games.warzone.rules.battle.moves import (
-    command_distance,
-    commander,
-    go,
-    nearby,
-    troops,
-    troops_near,
-)
+from sim.core.kernels.spans import span
+from sim.games.warzone.rules import footing, rescue
+from sim.games.warzone.rules.battle import actions, moves
 from sim.games.warzone.rules.battle.state import Battle
-from sim.games.warzone.rules.field import CONTACT, MAX_MINES, NOBODY, Figure, Hold, Morale
+from sim.games.warzone.rules.battle.troops import command_distance, commander
+from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Hold
 from sim.games.warzone.rules.fieldworks import mines
-from sim.games.warzone.rules.figures import (
-    able,
-    apart,
-    approach,
-    members,
-    pace,
-    present,
-    throw,
-    work,
-)
+from sim.games.warzone.rules.figures import able, apart, approach, pace, present, throw, work
 from sim.games.warzone.rules.footing import IN_CONTACT
-from sim.tabletop.crowd import around
-from sim.tabletop.geometry import heading
+from sim.games.warzone.rules.hazards.jungle import brave_vine
+from sim.tabletop.geometry import within
+from sim.tabletop.rects import contains
+from sim.tabletop.sight import in_sight
 
 ORDERS = event("order", "{who} orders {unit} to act next", who="fighter", unit="unit")
+MINES = event("lays_mine", "{who} works on a mine", who="fighter")
 CARRIES = event(
     "carries", "{who} and {mate} carry {victim}", who="fighter", mate="fighter", victim="fighter"
 )
 
-_WORTH_AN_ORDER = 24  # pas between a unit and the enemy
-_WORTH_CARRYING = 18  # pas to the medic
-_SAFE_TO_MINE = 9  # pas to the enemy
+
+@kernel
+def may_order(battle: Battle, officer: Figure, number: int) -> bool:
+    """Once a turn, a unit that has yet to act, whose leader is near and has a lower AUT."""
+    field = battle.field
+    if not (actions.may_act(battle, officer) and battle.kits[officer.number].officer):
+        return False
+    side = battle.sides[officer.side]
+    if battle.ordered != NOBODY or not side.first_unit <= number < side.end_unit:
+        return False
+    unit = field.units[number]
+    silence = field.units[officer.unit].limits.no_comms or unit.limits.no_comms
+    if silence or battle.squads[number].activated or commander(battle, unit) == NOBODY:
+        return False
+    chief = field.figures[commander(battle, unit)]
+    reach = command_distance(battle, field.laws.combat.order_distance)
+    return chief.leadership < officer.leadership and apart(officer, chief) <= reach
 
 
 @kernel
-def give_order(battle: Battle, officer: Figure, enemy: Figure) -> bool:
-    """To the strongest unit at hand that has yet to act and has the enemy near."""
-    field, side = battle.field, battle.sides[officer.side]
-    if battle.ordered != NOBODY or field.units[officer.unit].limits.no_comms:
+def order(battle: Battle, officer: Figure, number: int) -> bool:
+    """That unit activates right after the officer's."""
+    if not may_order(battle, officer, number):
         return False
-    reach, most = command_distance(battle, field.laws.combat.order_distance), 2
-    for index in range(troops_near(battle, side, officer.x, officer.y, reach)):
-        chief = nearby(battle, index)
-        unit = field.units[chief.unit]
-        if battle.squads[chief.unit].activated | unit.limits.no_comms | (unit.alive <= most):
-            continue
-        at_hand = commander(battle, unit) == chief.number and apart(officer, chief) <= reach
-        if at_hand and apart(enemy, chief) <= _WORTH_AN_ORDER:
-            battle.ordered, most = chief.unit, unit.alive
-    if battle.ordered != NOBODY:
-        note(field.dice, ORDERS, officer.number, battle.ordered)
-    return battle.ordered != NOBODY
+    if actions.spend(battle, officer):
+        battle.ordered = number
+        note(battle.field.dice, ORDERS, officer.number, number)
+    return True
+
+
+@inline_kernel
+def aid_reach(battle: Battle, victim: Figure) -> float:
+    """How near to the victim a helper must be."""
+    return rescue.terms(battle.field, victim)[0] + (IN_CONTACT - CONTACT)
 
 
 @kernel
-def give_first_aid(battle: Battle, medic: Figure) -> bool:
-    """To other units' fainted and fallen, if the medic can get there and still have an action."""
-    field, side, patient = battle.field, battle.sides[medic.side], NOBODY
-    least = IN_CONTACT + medic.actions * pace(field, medic)
-    for index in range(troops_near(battle, side, medic.x, medic.y, least)):
-        figure = nearby(battle, index)
-        needy = figure.savable | (present(figure) & (figure.hold == Hold.FAINT))
-        if needy and apart(medic, figure) <= least:
-            patient, least = figure.number, apart(medic, figure)
-    if patient == NOBODY:
+def may_aid(battle: Battle, figure: Figure, victim: Figure) -> bool:
+    return (
+        actions.may_act(battle, figure)
+        and victim.side == figure.side
+        and rescue.in_need(victim)
+        and apart(figure, victim) <= aid_reach(battle, victim)
+        and rescue.can_help(battle.field, figure, victim, figure.actions + 1)
+    )
+
+
+@kernel
+def aid(battle: Battle, figure: Figure, victim: Figure) -> bool:
+    """First aid, or an action toward freeing an ally of any unit."""
+    if not may_aid(battle, figure, victim):
         return False
-    figure = field.figures[patient]
-    if least > IN_CONTACT:
-        return go(battle, medic, figure.x, figure.y, CONTACT)
-    rescue.aid(field, medic, figure, 1)
+    field = battle.field
+    actions.use_up(battle)  # `rescue.aid` has the barbed vines' save
+    if victim.hold == Hold.STRANGLING_VINE and battle.go.braved != victim.number + 1:
+        battle.go.braved = victim.number + 1
+        brave_vine(field, figure)
+        if not able(figure) or (figure.down and not figure.lying):
+            return True
+    rescue.aid(field, figure, victim, rescue.terms(field, victim)[1])
+    return True
+
+
+@inline_kernel
+def _spare_moves(battle: Battle, mate: Figure) -> int:
+    return mate.full_actions + battle.field.units[mate.unit].limits.actions - mate.docked - 1
+
+
+@kernel
+def can_bear(battle: Battle, mate: Figure, patient: Figure) -> bool:
+    """Whether it has yet to act, and would have an action left after walking to the patient."""
+    spare = _spare_moves(battle, mate)
+    fit = able(mate) and not (mate.acted or mate.down) and actions.foe(battle, mate) == NOBODY
+    near = apart(mate, patient) <= IN_CONTACT + spare * pace(battle.field, mate)
+    return fit and spare >= 0 and near
+
+
+@kernel
+def may_carry(battle: Battle, bearer: Figure, mate: Figure, patient: Figure) -> bool:
+    fainted = present(patient) and patient.hold == Hold.FAINT and patient.side == bearer.side
+    return (
+        actions.may_act(battle, bearer)
+        and fainted
+        and not bearer.down
+        and apart(bearer, patient) <= IN_CONTACT
+        and mate.unit == bearer.unit
+        and can_bear(battle, mate, patient)
+    )
+
+
+@kernel
+def carry(
+    battle: Battle, bearer: Figure, mate: Figure, patient: Figure, x: float, y: float
+) -> bool:
+    """Two comrades take a fainted fighter one move toward a medic at (x, y). It costs both."""
+    if not may_carry(battle, bearer, mate, patient):
+        return False
+    field, from_x, from_y = battle.field, bearer.x, bearer.y
+    actions.use_up(battle)
+    for _ in range(_spare_moves(battle, mate)):
+        if apart(mate, patient) > IN_CONTACT:
+            mate.docked += approach(field, mate, patient.x, patient.y, CONTACT)
+    x, y, legal = moves.destination(battle, bearer, x, y, 2 * CONTACT)
+    if legal and apart(mate, patient) <= IN_CONTACT:
+        moves.step_to(battle, bearer, x, y)
+        note(field.dice, CARRIES, bearer.number, mate.number, patient.number)
+        mate.docked += 1
+        throw(field, patient, x - from_x, y - from_y)
+        throw(field, mate, x - from_x, y - from_y)
     return True
 
 
 @kernel
-def _nearest_medic(battle: Battle, patient: Figure) -> int:
-    found, least = NOBODY, float(_WORTH_CARRYING)
-    for figure in troops(battle, battle.sides[patient.side]):
-        if figure.medic and able(figure) and apart(figure, patient) < least:
-            found, least = figure.number, apart(figure, patient)
-    return found
+def take_out_mine(battle: Battle, number: int) -> None:
+    """Set `Kit.mine` to the next one that this figure carries."""
+    battle.kits[number].mine = 0
+    for mine in span(battle.carried, 0, battle.carried_count):
+        if mine.carrier == number:
+            battle.kits[number].mine = mine.kind + 1
+            return
 
 
 @kernel
-def _second_bearer(battle: Battle, bearer: Figure, patient: Figure) -> int:
-    """A squadmate who has yet to act, with an action left after walking to the patient."""
-    field, unit = battle.field, battle.field.units[bearer.unit]
-    found, least = NOBODY, 1e9
-    for mate in members(field, unit):
-        distance = apart(mate, patient)
-        spare = mate.full_actions + unit.limits.actions - mate.docked - 1
-        fit = able(mate) and not mate.acted and not mate.down and spare >= 0
-        if fit and distance <= IN_CONTACT + spare * pace(field, mate) and distance < least:
-            found, least = mate.number, distance
-    return found
+def may_lay_mine(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """Beside its own base."""
+    table = battle.field.table
+    return (
+        actions.may_act(battle, figure)
+        and battle.kits[figure.number].mine > 0
+        and within(x - figure.x, y - figure.y, footing.IN_CONTACT)
+        and contains(table.bounds, x, y)
+        and in_sight(table, figure.x, figure.y, x, y)
+    )
 
 
 @kernel
-def carry_fainted(battle: Battle, bearer: Figure) -> bool:
-    """Two squadmates take a fainted fighter to another unit's medic. Each move costs both."""
-    field = battle.field
-    for patient in members(field, field.units[bearer.unit]):
-        if not (present(patient) and patient.hold == Hold.FAINT and pace(field, bearer)):
-            continue
-        medic, second = _nearest_medic(battle, patient), _second_bearer(battle, bearer, patient)
-        if medic == NOBODY or second == NOBODY:
-            continue
-        doctor, mate = field.figures[medic], field.figures[second]
-        if doctor.unit == bearer.unit or apart(doctor, patient) <= CONTACT + doctor.move:
-            continue  # the medic will come
-        if apart(bearer, patient) > IN_CONTACT:
-            return approach(field, bearer, patient.x, patient.y, CONTACT)
-        for _ in range(mate.full_actions):
-            if apart(mate, patient) > IN_CONTACT:
-                mate.docked += approach(field, mate, patient.x, patient.y, CONTACT)
-        x, y = bearer.x, bearer.y
-        if apart(mate, patient) > IN_CONTACT or not approach(
-            field, bearer, doctor.x, doctor.y, 2.0
-        ):
-            return False
-        note(field.dice, CARRIES, bearer.number, mate.number, patient.number)
-        mate.docked += 1
-        throw(field, patient, bearer.x - x, bearer.y - y)
-        throw(field, mate, bearer.x - x, bearer.y - y)
-        return True
-    return False
-
-
-@kernel
-def _under_fire(battle: Battle, figure: Figure) -> bool:
-    for slot in range(targets.listed(battle)):
-        enemy = battle.field.figures[battle.shortlist[slot]]
-        danger = max(_SAFE_TO_MINE, targets.reach(battle, enemy) + enemy.move)
-        if present(enemy) and apart(figure, enemy) <= danger:
-            return True
-    return False
-
-
-@kernel
-def lay_mine(battle: Battle, figure: Figure, enemy: Figure) -> bool:
-    """While out of range, step toward the enemy until no friend is in danger, and lay it."""
-    field, kit = battle.field, battle.kits[figure.number]
-    if field.mine_count == MAX_MINES or _under_fire(battle, figure):
+def lay_mine(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """Some kinds take several actions, and are laid with the last."""
+    if not may_lay_mine(battle, figure, x, y):
         return False
-    dx, dy = heading(enemy.x - figure.x, enemy.y - figure.y)
-    x, y = figure.x + dx * CONTACT, figure.y + dy * CONTACT
-    if around(field.crowd, x, y, field.laws.fieldworks.mine_radius + 0.5) > 1:
-        unit = field.units[figure.unit]
-        fenced = unit.fenced
-        unit.fenced = fenced and battle.terms.confined
-        steady = unit.morale == Morale.STEADY
-        stepped = steady and figure.actions > 0 and go(battle, figure, enemy.x, enemy.y)
-        unit.fenced = fenced
-        return stepped
-    if work(figure, figure, mines.actions_to_lay(field, field.laws.mines[kit.mine - 1])):
-        mines.lay(field, kit.mine - 1, figure.number, x, y)
-        kit.mine = 0
+    field, kind = battle.field, battle.kits[figure.number].mine - 1
+    needed = mines.actions_to_lay(field, field.laws.mines[kind])
+    if not actions.spend(battle, figure):
+        return True
+    note(field.dice, MINES, figure.number)
+    if work(figure, figure, needed):
+        mines.lay(field, kind, figure.number, x, y)
+        for mine in span(battle.carried, 0, battle.carried_count):
+            if mine.carrier == figure.number:
+                mine.carrier = NOBODY
+                break
+        take_out_mine(battle, figure.number)
     return True

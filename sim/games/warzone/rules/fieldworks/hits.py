@@ -5,7 +5,7 @@ from sim.core.kernels.dice import Dice, note, roll
 from sim.core.kernels.events import event, tenths
 from sim.core.kernels.spans import span
 from sim.games.warzone.keys.scenarios import Intercept
-from sim.games.warzone.rules.checks import burn, count_losses, leadership, saves, wound
+from sim.games.warzone.rules.checks import count_losses, leadership, suffer
 from sim.games.warzone.rules.field import Charge, Field, Figure
 from sim.games.warzone.rules.fieldworks.structures import FUSE_LIT, batter
 from sim.games.warzone.rules.figures import able, present
@@ -54,16 +54,18 @@ def _guard(field: Field, ward: Figure) -> Figure:
 
 @kernel
 def hit(
-    field: Field, dice: Dice, figure: Figure, damage: int, anti_tank: int = 0, fire: bool = False
+    field: Field,
+    dice: Dice,
+    figure: Figure,
+    damage: int,
+    anti_tank: int = 0,
+    fire: bool = False,
+    saves: int = 1,
 ) -> None:
     if not present(figure):
         return
     victim = _guard(field, figure) if figure.number + 1 == field.ward else figure
-    damage += anti_tank * victim.vehicle
-    if fire:
-        burn(field, dice, victim, damage)
-    elif not saves(field, dice, victim, damage):
-        wound(field, victim)
+    suffer(field, dice, victim, damage + anti_tank * victim.vehicle, saves, fire)
     count_losses(field, field.units[victim.unit])
 
 
@@ -119,6 +121,7 @@ def flame(
             charge.damage,
             charge.anti_tank,
             charge.fire,
+            charge.saves,
         )
 
 
@@ -131,14 +134,14 @@ def _burst(field: Field, dice: Dice, x: float, y: float, charge: Charge) -> None
             field.table, Ground.TRENCH, figure.x, figure.y, 0.0
         )
         damage = charge.damage - (field.laws.fieldworks.trench_save if dug_in else 0)
-        hit(field, dice, figure, damage, charge.anti_tank, charge.fire)
+        hit(field, dice, figure, damage, charge.anti_tank, charge.fire, charge.saves)
     radius = charge.diameter / 2
     if not charge.airborne:
         for index in range(
             gather(field.table, ground.BREAKABLE, x - radius, y - radius, x + radius, y + radius)
         ):
             piece = found(field.table, index)
-            if distance_to(piece.rect, x, y) <= radius:
+            for _ in range(charge.saves * (distance_to(piece.rect, x, y) <= radius)):
                 batter(field, dice, piece, charge.damage + charge.anti_tank, True)
 
 
@@ -177,5 +180,5 @@ def load(
     most: int = 9999,
 ) -> Charge:
     charge.diameter, charge.damage, charge.anti_tank = diameter, damage, anti_tank
-    charge.fire, charge.airborne, charge.most = fire, airborne, most
+    charge.fire, charge.airborne, charge.most, charge.saves = fire, airborne, most, 1
     return charge

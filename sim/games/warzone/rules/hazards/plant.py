@@ -123,11 +123,11 @@ def _attack(field: Field, figure: Figure, plant: Plant) -> bool:
         and attacks.sees(field, figure, dx, dy, False)
     ):
         score = attacks.score_to_hit(field, figure, weapon, distance)
-        for _ in range(weapon.shots):
+        for _ in range(attacks.shots_at(weapon, distance)):
             outcome = attacks.shoot(field, field.dice, figure, weapon, score)
             if outcome == attacks.JAMMED:
                 break
-            if outcome >= attacks.HIT:
+            for _ in range(weapon.saves * (outcome >= attacks.HIT)):
                 _hurt(field, plant, attacks.shot_damage(field, weapon, outcome), weapon.flame)
         return True
     if not touching:

@@ -6,7 +6,7 @@ from sim.core.kernels.events import event
 from sim.games.warzone.keys.base import OUT_OF_RANGE
 from sim.games.warzone.keys.hazards import Venom
 from sim.games.warzone.rules import attacks
-from sim.games.warzone.rules.checks import burn, holds_morale, saves, wound
+from sim.games.warzone.rules.checks import holds_morale, saves, suffer, wound
 from sim.games.warzone.rules.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, Unit
 from sim.games.warzone.rules.figures import (
     able,
@@ -132,13 +132,11 @@ def _attack(field: Field, figure: Figure, number: int) -> None:
     if not touching and in_sight and attacks.band_modifier(weapon, distance) != OUT_OF_RANGE:
         score = attacks.score_to_hit(field, figure, weapon, distance)
         score += field.laws.base.shot_at_prone * friend.down
-        for _ in range(weapon.shots):
+        for _ in range(attacks.shots_at(weapon, distance)):
             outcome = attacks.shoot(field, field.dice, figure, weapon, score)
             damage = attacks.shot_damage(field, weapon, outcome)
-            if weapon.flame:
-                burn(field, field.dice, friend, damage)
-            elif outcome >= attacks.HIT and not saves(field, field.dice, friend, damage):
-                wound(field, friend)
+            if outcome >= attacks.HIT:
+                suffer(field, field.dice, friend, damage, weapon.saves, weapon.flame)
             if outcome == attacks.JAMMED or not present(friend):
                 break
     elif _charge(field, figure, friend):

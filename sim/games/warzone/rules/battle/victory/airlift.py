@@ -3,9 +3,10 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
-from sim.games.warzone.rules.battle import moves
-from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle, Ending, Task
-from sim.games.warzone.rules.battle.victory.common import decide, send, spot
+from sim.games.warzone.rules.battle import actions
+from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle, Ending
+from sim.games.warzone.rules.battle.troops import nearby, remove, troops, troops_near
+from sim.games.warzone.rules.battle.victory.common import decide
 from sim.games.warzone.rules.field import Figure, State
 from sim.games.warzone.rules.figures import present
 from sim.tabletop.events import drawn
@@ -19,26 +20,22 @@ OVERRUN = event("overrun", "{count} attackers are on the pad", count=int)
 
 
 @inline_kernel
-def _pad(battle: Battle) -> Rect:
+def landing_pad(battle: Battle) -> Rect:
     return battle.terms.objective.rects[0]
 
 
 @inline_kernel
-def _on_pad(battle: Battle, figure: Figure) -> bool:
-    pad = _pad(battle)
+def on_pad(battle: Battle, figure: Figure) -> bool:
+    pad = landing_pad(battle)
     return under_blast(figure.x - pad.x, figure.y - pad.y, 2 * pad.half_width)
 
 
 @kernel
 def _intruders(battle: Battle) -> int:
-    side, pad, count = battle.sides[ATTACKER], _pad(battle), 0
-    for number in range(side.end):  # the attacker's figures come first
-        battle.wanted[number] = 0
-    for index in range(moves.troops_near(battle, side, pad.x, pad.y, pad.half_width + BASE_RADIUS)):
-        figure = moves.nearby(battle, index)
-        there = present(figure) & _on_pad(battle, figure)
-        battle.wanted[figure.number] = 3 * there
-        count += there
+    side, pad, count = battle.sides[ATTACKER], landing_pad(battle), 0
+    for index in range(troops_near(battle, side, pad.x, pad.y, pad.half_width + BASE_RADIUS)):
+        figure = nearby(battle, index)
+        count += present(figure) & on_pad(battle, figure)
     battle.intruders = count
     return count
 
@@ -65,42 +62,30 @@ def review(battle: Battle) -> None:
 @kernel
 def follow(battle: Battle, figure: Figure) -> None:
     """After a move: the pad is overrun "à un moment donné", however briefly."""
-    if figure.side == ATTACKER and _on_pad(battle, figure):
+    if figure.side == ATTACKER and on_pad(battle, figure):
         review(battle)
 
 
 @kernel
 def end_turn(battle: Battle) -> None:
     if battle.sides[DEFENDER].points_safe:
-        for figure in moves.troops(battle, battle.sides[DEFENDER]):
+        for figure in troops(battle, battle.sides[DEFENDER]):
             battle.score.escaped += figure.state == State.SAFE
         note(battle.fate, LIFTS_OFF, battle.score.escaped)
         decide(battle, DEFENDER, Ending.OBJECTIVE)
 
 
-@kernel
-def errand(battle: Battle, chief: Figure) -> None:
-    pad = _pad(battle)
-    if chief.side == ATTACKER:
-        # Enough to hold the pad go there, and the others hunt.
-        if _on_pad(battle, chief) and battle.intruders <= 2 * battle.terms.airlift.overrun:
-            send(battle, Task.HOLD, spot(battle, pad.x, pad.y, pad.half_width * 0.8))
-        elif battle.intruders < 2 * battle.terms.airlift.overrun:
-            send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width / 2))
-    elif battle.score.landed and not battle.sides[DEFENDER].points_safe:
-        send(battle, Task.REACH, spot(battle, pad.x, pad.y, pad.half_width * 0.7), 0, True)
-    else:
-        send(battle, Task.HOLD, battle.sides[DEFENDER].zone.rects[0])
+@inline_kernel
+def may_board(battle: Battle, figure: Figure) -> bool:
+    passenger = actions.may_act(battle, figure) and figure.side == DEFENDER
+    return passenger and battle.score.landed > 0 and on_pad(battle, figure)
 
 
 @kernel
-def play_part(battle: Battle, figure: Figure) -> bool:
-    """One passenger is enough. The others keep the pad clear until the turn ends."""
-    side = battle.sides[DEFENDER]
-    wanted = figure.side == DEFENDER and battle.score.landed and not side.points_safe
-    if not (wanted and _on_pad(battle, figure)):
+def board(battle: Battle, figure: Figure) -> bool:
+    if not may_board(battle, figure):
         return False
-    moves.remove(battle, figure, State.SAFE)
-    side.points_safe += battle.kits[figure.number].cost
-    battle.errand.rush = False
+    if actions.spend(battle, figure):
+        remove(battle, figure, State.SAFE)
+        battle.sides[DEFENDER].points_safe += battle.kits[figure.number].cost
     return True

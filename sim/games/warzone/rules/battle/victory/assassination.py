@@ -2,17 +2,13 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import note
-from sim.games.warzone.rules.battle.moves import troops
-from sim.games.warzone.rules.battle.state import DRAW, Battle, Ending, Task
-from sim.games.warzone.rules.battle.victory.common import decide, send, spot
-from sim.games.warzone.rules.field import Figure, State
-from sim.games.warzone.rules.figures import able
+from sim.games.warzone.rules.battle.state import DRAW, Battle, Ending
+from sim.games.warzone.rules.battle.troops import troops
+from sim.games.warzone.rules.battle.victory.common import decide
+from sim.games.warzone.rules.field import State
 from sim.tabletop.events import drawn
-from sim.tabletop.rects import nearest_point
 
 MARKED = drawn("marked", "{who} is a priority target", who="fighter")
-
-_WANTED = 8
 
 
 @kernel
@@ -23,7 +19,6 @@ def mark(battle: Battle) -> None:
         for figure in troops(battle, side):
             if battle.kits[figure.number].cost > battle.kits[side.mark].cost:
                 side.mark = figure.number
-        battle.wanted[side.mark] = _WANTED
         note(battle.scenery, MARKED, side.mark)
 
 
@@ -36,18 +31,3 @@ def review(battle: Battle) -> None:
             living, survivor = living + 1, side
     if living <= 1:
         decide(battle, survivor, Ending.OBJECTIVE)
-
-
-@kernel
-def errand(battle: Battle, chief: Figure) -> None:
-    """The target's unit keeps to the back of its zone while others can fight for it."""
-    side, field = battle.sides[chief.side], battle.field
-    unit = field.units[chief.unit]
-    if (
-        unit.first <= side.mark < unit.end
-        and able(field.figures[side.mark])
-        and side.active > unit.alive
-    ):
-        zone = side.zone.rects[0]
-        x, y = nearest_point(zone, 100 * zone.x, 100 * zone.y)
-        send(battle, Task.HOLD, spot(battle, x, y, 3.0), 0, True)

@@ -1,4 +1,4 @@
-"""The special rule `horde`: reinforcements, failing weapons, ammunition and powder barrels."""
+"""The special rule `horde`: reinforcements, failing weapons, and ammunition."""
 
 from collections.abc import Iterable
 
@@ -6,31 +6,26 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
-from sim.games.warzone.rules import attacks
-from sim.games.warzone.rules.battle import moves
-from sim.games.warzone.rules.battle.deployment import reinforce
-from sim.games.warzone.rules.battle.fighting import attack_piece
+from sim.games.warzone.rules.battle import actions
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Token
 from sim.games.warzone.rules.battle.victory.common import Thing, add_token
 from sim.games.warzone.rules.checks import leadership
-from sim.games.warzone.rules.field import NOBODY, Figure, Gun, State
-from sim.games.warzone.rules.fieldworks.hits import blast_victims
-from sim.games.warzone.rules.figures import members, pace
+from sim.games.warzone.rules.field import HANDS, NOBODY, Figure, Gun, State
+from sim.games.warzone.rules.figures import members
 from sim.tabletop.events import drawn
-from sim.tabletop.geometry import crosses_circle, length
-from sim.tabletop.ground import Ground
+from sim.tabletop.geometry import crosses_circle, within
 from sim.tabletop.rects import random_part, random_point
-from sim.tabletop.sight import BASE_RADIUS, in_sight
+from sim.tabletop.sight import BASE_RADIUS
 
 WAVE = event("reinforcements", "reinforcements: rolls {roll}, {count} arrive", roll=int, count=int)
 UNJAMS = event("unjams", "{who} tries to clear the weapon", who="fighter")
 RELOADS = drawn("token_gone", "{who} reloads from ammunition {token}", who="fighter", token=int)
 
-_WORTH_A_BARREL = 2  # attackers under the small template
+ON_A_MARKER = 2 * BASE_RADIUS
 
 
 @inline_kernel
-def _markers(battle: Battle) -> Iterable[Token]:
+def markers(battle: Battle) -> Iterable[Token]:
     return span(battle.tokens, 0, battle.ammunition)
 
 
@@ -45,79 +40,76 @@ def hand_out_ammunition(battle: Battle) -> None:
 
 
 @kernel
-def begin_turn(battle: Battle) -> None:
-    """The wave is shared among the attacker's units."""
-    field, side, horde = battle.field, battle.sides[ATTACKER], battle.terms.horde
-    face = roll(battle.fate, 20)
+def roll_wave(battle: Battle) -> int:
+    """How many arrive this turn."""
+    horde, face = battle.terms.horde, roll(battle.fate, 20)
     rolled: int = horde.reinforcements[face - 1]  # type: ignore[assignment]
     count = int(rolled * horde.reinforcement_share + 0.5)
     note(battle.fate, WAVE, face, count)
+    return count
+
+
+@kernel
+def next_arrival(battle: Battle) -> int:
+    """A wave is shared among the attacker's units."""
+    field, side = battle.field, battle.sides[ATTACKER]
     units = side.end_unit - side.first_unit
-    for _ in range(count):
-        unit = field.units[side.first_unit + battle.score.reinforcements % units]
-        for figure in members(field, unit):
-            if figure.state == State.RESERVE:
-                battle.score.reinforcements += reinforce(battle, figure)
-                break
+    for figure in members(
+        field, field.units[side.first_unit + battle.score.reinforcements % units]
+    ):
+        if figure.state == State.RESERVE:
+            return figure.number
+    return NOBODY
+
+
+@inline_kernel
+def hand_with(figure: Figure, gun: Gun) -> int:
+    """The first hand whose weapon is in that state, or -1."""
+    for hand in range(HANDS):
+        if figure.guns[hand] == gun:
+            return hand
+    return NOBODY
 
 
 @kernel
 def follow(battle: Battle, figure: Figure, from_x: float, from_y: float) -> None:
     """After a move: passing over a marker reloads an empty weapon."""
-    for token in _markers(battle):
-        dx, dy = figure.x - from_x, figure.y - from_y
-        passed = crosses_circle(dx, dy, token.x - from_x, token.y - from_y, 2 * BASE_RADIUS)
-        if figure.gun == Gun.EMPTY and token.there and passed:
-            token.there, figure.gun = False, Gun.READY
+    for token in markers(battle):
+        dx, dy, hand = figure.x - from_x, figure.y - from_y, hand_with(figure, Gun.EMPTY)
+        passed = crosses_circle(dx, dy, token.x - from_x, token.y - from_y, ON_A_MARKER)
+        if hand != NOBODY and token.there and passed:
+            token.there, figure.guns[hand] = False, Gun.READY
             note(battle.field.dice, RELOADS, figure.number, token.number)
 
 
 @kernel
-def _fetch_ammunition(battle: Battle, figure: Figure) -> bool:
-    nearest, least = NOBODY, 2.0 * pace(battle.field, figure)
-    for token in _markers(battle):
-        if token.there and length(token.x - figure.x, token.y - figure.y) < least:
-            nearest, least = token.number, length(token.x - figure.x, token.y - figure.y)
-    if nearest == NOBODY:
+def may_reload(battle: Battle, figure: Figure) -> bool:
+    """For one who already stands on a marker, and would otherwise have to move."""
+    there = False
+    for token in markers(battle):
+        there |= token.there and within(token.x - figure.x, token.y - figure.y, ON_A_MARKER)
+    return there and actions.may_act(battle, figure) and hand_with(figure, Gun.EMPTY) != NOBODY
+
+
+@kernel
+def reload(battle: Battle, figure: Figure) -> bool:
+    if not may_reload(battle, figure):
         return False
-    if least <= 2 * BASE_RADIUS:
+    if actions.spend(battle, figure):
         follow(battle, figure, figure.x, figure.y)
-        battle.aim.stale = True
-        return True
-    return moves.go(battle, figure, battle.tokens[nearest].x, battle.tokens[nearest].y)
+    return True
+
+
+@inline_kernel
+def may_unjam(battle: Battle, figure: Figure) -> bool:
+    return actions.may_act(battle, figure) and hand_with(figure, Gun.JAMMED) != NOBODY
 
 
 @kernel
-def _shoot_a_barrel(battle: Battle, figure: Figure) -> bool:
-    """One with attackers around it, and no friend under even the large template."""
-    field = battle.field
-    for piece in span(field.table.pieces, 0, field.table.count):
-        if piece.kind != Ground.BARREL or not piece.wounds:
-            continue
-        x, y, worth = piece.rect.x, piece.rect.y, 0
-        for index in range(blast_victims(field, x, y, field.laws.base.large_template, False)):
-            victim = field.figures[field.victims[index]]
-            close = (
-                length(victim.x - x, victim.y - y)
-                <= field.laws.base.small_template / 2 + BASE_RADIUS
-            )
-            worth += -99 if victim.side == figure.side else close
-        seen = attacks.sees(field, figure, x - figure.x, y - figure.y, False)
-        if worth >= _WORTH_A_BARREL and seen and in_sight(field.table, figure.x, figure.y, x, y):
-            return attack_piece(battle, figure, piece)
-    return False
-
-
-@kernel
-def play_part(battle: Battle, figure: Figure) -> bool:
-    field = battle.field
-    if figure.gun == Gun.JAMMED:
-        note(field.dice, UNJAMS, figure.number)
-        if attacks.avoids_vines(field, figure) and leadership(field, figure):
-            figure.gun, battle.aim.stale = Gun.READY, True
-        return True
-    if figure.gun == Gun.EMPTY:
-        return _fetch_ammunition(battle, figure)
-    return (
-        field.laws.barrels.count > 0 and figure.side == DEFENDER and _shoot_a_barrel(battle, figure)
-    )
+def unjam(battle: Battle, figure: Figure) -> bool:
+    if not may_unjam(battle, figure):
+        return False
+    note(battle.field.dice, UNJAMS, figure.number)
+    if actions.spend(battle, figure) and leadership(battle.field, figure):
+        figure.guns[hand_with(figure, Gun.JAMMED)] = Gun.READY
+    return True

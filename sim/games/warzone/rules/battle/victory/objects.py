@@ -2,26 +2,21 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll, uniform
-from sim.core.kernels.events import tenths
+from sim.core.kernels.events import event, tenths
 from sim.games.warzone.keys.scenarios import PlunderScore, Relay, Victory
-from sim.games.warzone.rules.attacks import avoids_vines
-from sim.games.warzone.rules.battle import moves
-from sim.games.warzone.rules.battle.state import NO_HURRY, Battle, Ending, Task, Token
+from sim.games.warzone.rules.battle import actions
+from sim.games.warzone.rules.battle.state import Battle, Ending, Token
 from sim.games.warzone.rules.battle.victory.common import (
     Thing,
     add_token,
     decide,
     highest_score,
-    send,
-    spare_actions,
-    spot,
     tokens,
 )
 from sim.games.warzone.rules.checks import leadership
-from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale, State
-from sim.games.warzone.rules.figures import able, everyone, members, pace
+from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, State
+from sim.games.warzone.rules.figures import able, apart, everyone
 from sim.games.warzone.rules.footing import IN_CONTACT
-from sim.tabletop.crowd import around
 from sim.tabletop.events import drawn
 from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import SOLID
@@ -32,12 +27,17 @@ TAKES = drawn("token_taken", "{who} takes object {token}", who="fighter", token=
 DROPS = drawn(
     "token_dropped", "object {token} is dropped at ({x}, {y})", token=int, x=tenths, y=tenths
 )
+PASSES = event("passes", "{who} hands object {token} over", who="fighter", token=int)
 HOME = drawn("token_gone", "{who} brings object {token} home", who="fighter", token=int)
 
 _TRIES = 200
 _FRESH_STARTS = 50
-_UPPER_HAND = 4  # figures to the enemy's one, from which it is safe to go for the prize
-_WANTED = 8  # a carrier of what wins the game
+
+
+@inline_kernel
+def in_play(battle: Battle) -> bool:
+    """Whether the game is about objects."""
+    return Victory.LOOT <= battle.terms.victory <= Victory.PLANS
 
 
 @kernel
@@ -98,13 +98,9 @@ def place_plans(battle: Battle) -> None:
 def _hand_to(battle: Battle, token: Token, number: int) -> None:
     if token.carrier != NOBODY:
         battle.kits[token.carrier].objects -= 1
-        battle.wanted[token.carrier] = min(battle.kits[token.carrier].objects, 3)
     token.carrier = number
     if number != NOBODY:
-        kit = battle.kits[number]
-        kit.objects += 1
-        loot = battle.terms.victory == Victory.LOOT
-        battle.wanted[number] = min(kit.objects, 3) if loot else _WANTED
+        battle.kits[number].objects += 1
         note(battle.field.dice, TAKES, number, token.number)
 
 
@@ -161,7 +157,7 @@ def review(battle: Battle) -> None:
 @kernel
 def begin_turn(battle: Battle) -> None:
     for token in tokens(battle):
-        token.moved_by = token.claimed = NOBODY
+        token.moved_by = NOBODY
 
 
 @kernel
@@ -174,98 +170,53 @@ def pinned(battle: Battle, figure: Figure) -> bool:
 
 
 @inline_kernel
-def _home(battle: Battle, side: int, x: float, y: float) -> Rect:
+def home(battle: Battle, side: int, x: float, y: float) -> Rect:
     return nearest_part(battle.sides[side].zone, x, y)
 
 
-@kernel
-def _nearest_free(battle: Battle, figure: Figure, reach: float, shared: bool) -> int:
-    found = NOBODY
-    for token in tokens(battle):
-        free = token.there and token.carrier == NOBODY and token.owner != figure.side
-        distance = length(token.x - figure.x, token.y - figure.y)
-        if free and distance <= reach and (shared or token.claimed != figure.side):
-            found, reach = token.number, distance
-    return found
+@inline_kernel
+def is_loose(token: Token, side: int) -> bool:
+    """Whether it lies on the table for that side to take."""
+    return token.there and token.carrier == NOBODY and token.owner != side
 
 
-@kernel
-def _upper_hand(battle: Battle, side: int) -> bool:
-    enemies = 0
-    for other in range(battle.side_count):
-        enemies += battle.sides[other].active * (other != side)
-    return battle.sides[side].active >= _UPPER_HAND * enemies
-
-
-@kernel
-def errand(battle: Battle, chief: Figure) -> None:
-    field, loot = battle.field, battle.terms.victory == Victory.LOOT
-    for figure in members(field, field.units[chief.unit]):
-        if battle.kits[figure.number].objects:
-            home = _home(battle, chief.side, figure.x, figure.y)
-            spare = spare_actions(battle, figure, home, battle.terms.deadline)
-            if not loot or 0 <= spare <= figure.full_actions:
-                send(battle, Task.REACH, home, spare, True)
-                return
-    number = _nearest_free(battle, chief, 1e9, not loot)
-    if number == NOBODY:
-        return
-    token = battle.tokens[number]
-    area = spot(battle, token.x, token.y, CONTACT / 2)
-    spare = spare_actions(battle, chief, area, battle.terms.deadline) - 1
-    if not loot:  # it is worth nothing until it is home
-        way_back = distance_to(_home(battle, chief.side, token.x, token.y), token.x, token.y)
-        spare -= int(way_back / max(chief.move + field.units[chief.unit].limits.move, 1)) + 1
-    if spare >= 0:
-        token.claimed = chief.side
-        if battle.terms.victory == Victory.LOOT:  # there is no hurry for what is worth one fighter
-            spare = NO_HURRY
-        send(battle, Task.REACH, area, spare, spare < chief.full_actions)  # or it will be too late
-        battle.errand.race = not loot and (
-            battle.terms.victory == Victory.PLANS or _upper_hand(battle, chief.side)
-        )
-
-
-@kernel
-def _pass_on(battle: Battle, figure: Figure) -> bool:
-    """To an ally in contact who has yet to act, and can take it farther this turn."""
-    field, relay = battle.field, battle.field.laws.rulings.object_relay == Relay.UNLIMITED
-    for index in range(around(field.crowd, figure.x, figure.y, IN_CONTACT)):
-        ally = field.figures[field.crowd.found[index]]
-        if ally.side != figure.side or ally.acted or not able(ally) or ally.down:
-            continue
-        faster = ally.move > pace(field, figure) and not battle.doing.moved
-        if faster or (relay and not figure.actions):
-            for token in tokens(battle):
-                if token.carrier == figure.number:
-                    _hand_to(battle, token, ally.number)
-                    _deliver(battle, token, ally)
-                    return True
-    return False
-
-
-@kernel
-def play_part(battle: Battle, figure: Figure) -> bool:
-    field, loot = battle.field, battle.terms.victory == Victory.LOOT
-    if battle.kits[figure.number].objects and battle.errand.pressing:
-        return _pass_on(battle, figure)
-    steady = field.units[figure.unit].morale == Morale.STEADY
-    keen = (
-        steady and figure.actions > 0 and (battle.errand.rush or battle.errand.task == Task.REACH)
+@inline_kernel
+def may_take(battle: Battle, figure: Figure, token: Token) -> bool:
+    an_object = in_play(battle) and token.number >= battle.ammunition
+    touching = within(token.x - figure.x, token.y - figure.y, IN_CONTACT)
+    return (
+        actions.may_act(battle, figure) and an_object and touching and is_loose(token, figure.side)
     )
-    number = _nearest_free(battle, figure, IN_CONTACT + keen * pace(field, figure), True)
-    if number == NOBODY:
+
+
+@kernel
+def take(battle: Battle, figure: Figure, token: Token) -> bool:
+    """Loot calls for an AUT test."""
+    if not may_take(battle, figure, token):
         return False
-    token = battle.tokens[number]
-    if not within(token.x - figure.x, token.y - figure.y, IN_CONTACT):
-        return moves.go(battle, figure, token.x, token.y, CONTACT / 2)
-    if avoids_vines(field, figure) and (not loot or leadership(field, figure)):
+    loot = battle.terms.victory == Victory.LOOT
+    if actions.spend(battle, figure) and (not loot or leadership(battle.field, figure)):
         _hand_to(battle, token, figure.number)
-        if not loot:
-            send(battle, Task.REACH, _home(battle, figure.side, figure.x, figure.y), 0, True)
-            battle.errand.rush = True
         _deliver(battle, token, figure)
-        battle.doing.rooted = pinned(battle, figure)
+    return True
+
+
+@inline_kernel
+def may_pass_on(battle: Battle, figure: Figure, token: Token, ally: Figure) -> bool:
+    friend = ally.side == figure.side and ally.number != figure.number and able(ally)
+    holding = actions.may_act(battle, figure) and token.carrier == figure.number
+    return holding and friend and apart(figure, ally) <= IN_CONTACT
+
+
+@kernel
+def pass_on(battle: Battle, figure: Figure, token: Token, ally: Figure) -> bool:
+    if not may_pass_on(battle, figure, token, ally):
+        return False
+    if actions.spend(battle, figure):
+        note(battle.field.dice, PASSES, figure.number, token.number)
+        _hand_to(battle, token, ally.number)
+        token.x, token.y = ally.x, ally.y
+        _deliver(battle, token, ally)
     return True
 
 
@@ -296,7 +247,7 @@ def plans_verdict(battle: Battle) -> int:
         for token in tokens(battle):
             if token.owner != side:
                 nearest = min(
-                    nearest, distance_to(_home(battle, side, token.x, token.y), token.x, token.y)
+                    nearest, distance_to(home(battle, side, token.x, token.y), token.x, token.y)
                 )
         battle.sides[side].points_scored += (
             numbers.plans_distance - nearest

@@ -1,15 +1,14 @@
 """Looking for cover."""
 
 from sim.core.kernels.decorator import kernel
-from sim.games.warzone.bots.targets import cover_modifier
 from sim.games.warzone.rules import footing
-from sim.games.warzone.rules.battle.moves import beyond_command
 from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.battle.troops import beyond_command
 from sim.games.warzone.rules.field import Figure
+from sim.games.warzone.rules.sight import clear_line, cover_modifier
 from sim.tabletop import ground
 from sim.tabletop.geometry import heading, length
 from sim.tabletop.rects import Rect, contains, nearest_point
-from sim.tabletop.sight import in_sight
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import gather, traits_at
 
@@ -37,7 +36,7 @@ def better_cover(
     """The nearest spot within reach that has better cover and still sees the threat, if any."""
     if figure.ground & ground.COVER:
         return figure.x, figure.y, False
-    now = cover_modifier(battle.field, figure.x, figure.y, threat)
+    now = cover_modifier(battle.field, figure.x, figure.y, threat.x, threat.y)
     if now <= battle.field.laws.combat.soft_cover:
         return figure.x, figure.y, False
     return _search(battle, figure, threat, figure.x, figure.y, reach, now)
@@ -83,7 +82,7 @@ def _search(
             distance = length(x - near_x, y - near_y)
             reachable = 0.1 < length(x - figure.x, y - figure.y) <= reach
             if reachable and distance < least and _will_do(battle, figure, threat, x, y):
-                if cover_modifier(field, x, y, threat) < now - 1:
+                if cover_modifier(field, x, y, threat.x, threat.y) < now - 1:
                     best_x, best_y, least = x, y, distance
                 break
     return best_x, best_y, least < reach
@@ -96,6 +95,6 @@ def _will_do(battle: Battle, figure: Figure, threat: Figure, x: float, y: float)
         not beyond_command(battle, figure, x, y)
         and not (field.units[figure.unit].fenced and not contains(field.fence, x, y))
         and footing.can_stand(field, figure, x, y, OUT_OF_CONTACT)
-        and in_sight(field.table, x, y, threat.x, threat.y)
+        and clear_line(field, x, y, threat.x, threat.y)
         and not (field.mine_count and traits_at(field.table, x, y, 0.5) & ground.SHUNNED)
     )

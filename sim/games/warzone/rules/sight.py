@@ -1,0 +1,53 @@
+"""Who sees whom on a table, and in what cover."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.spans import span
+from sim.games.warzone.rules import attacks
+from sim.games.warzone.rules.field import Field, Figure
+from sim.tabletop import ground
+from sim.tabletop.sight import Cover, cover, in_sight
+from sim.tabletop.templates import under_blast
+
+
+@inline_kernel
+def clear_line(field: Field, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Whether the terrain lets two spots on the ground see each other."""
+    return in_sight(field.table, ax, ay, bx, by)
+
+
+@inline_kernel
+def lit(field: Field, x: float, y: float) -> bool:
+    """Whether a base here is in the light of a flare."""
+    light = False
+    for flare in span(field.flares, 0, field.flare_count):
+        light |= under_blast(x - flare.x, y - flare.y, field.laws.base.large_template)
+    return light
+
+
+@inline_kernel
+def in_view(field: Field, figure: Figure, target: Figure) -> bool:
+    """Whether weather, hazards and night let one see the other."""
+    shows = field.units[target.unit].fired or lit(field, target.x, target.y)
+    return attacks.sees(field, figure, target.x - figure.x, target.y - figure.y, shows)
+
+
+@inline_kernel
+def in_line(field: Field, figure: Figure, target: Figure) -> bool:
+    """Whether the terrain does. Flyers, and figures on a platform, see and are seen over it."""
+    above = figure.altitude or target.altitude or (figure.ground | target.ground) & ground.RAISED
+    return bool(above) or clear_line(field, figure.x, figure.y, target.x, target.y)
+
+
+@kernel
+def visible(field: Field, figure: Figure, target: Figure) -> bool:
+    return in_view(field, figure, target) and in_line(field, figure, target)
+
+
+@kernel
+def cover_modifier(field: Field, x: float, y: float, from_x: float, from_y: float) -> int:
+    """To a shot at a base on the ground at (x, y)."""
+    rules = field.laws.combat
+    level = cover(field.table, x, y, from_x, from_y, rules.obscured_within)
+    if level == Cover.HARD:
+        return rules.hard_cover
+    return rules.soft_cover if level == Cover.SOFT else rules.obscured * (level == Cover.OBSCURED)
