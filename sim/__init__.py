@@ -3,8 +3,8 @@
     >>> import sim
     >>> sim.run(sim.Survival(environment="jungle", level=15), trials=10_000_000).summary()
 
-The names that `dir(sim)` lists are the public interface. Every submodule is private. Names load on
-first use, so `import sim` costs nothing.
+The names that `dir(sim)` lists are the public interface. Every submodule is private but
+`sim.kit`. Names load on first use, so `import sim` costs nothing.
 """
 
 import importlib

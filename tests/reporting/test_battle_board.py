@@ -117,8 +117,8 @@ def test_what_is_unknown_or_incomplete_changes_nothing():
 
 def test_every_kind_of_terrain_has_a_look_of_its_own():
     drawn = [str(kind) for kind in Ground if kind not in (Ground.CLEAR, Ground.MINEFIELD)]
-    looks = {looks.ground(kind) for kind in drawn}
-    assert len(looks - {looks.OTHER_TERRAIN}) == len(drawn)
+    own = {looks.ground(kind) for kind in drawn}
+    assert len(own - {looks.OTHER_TERRAIN}) == len(drawn)
 
 
 def test_a_still_shows_the_figures_of_its_turn():

@@ -42,12 +42,12 @@ def test_with_no_word_it_lists_the_templates(tmp_path):
     listed = [line.split()[0] for line in answer(["new"]).splitlines()[2:-2]]
     assert listed == [
         "warzone_army",
-        "40k_army",
         "environment",
         "games",
-        "map",
         "study",
         "scenario",
+        "map",
+        "40k_army",
     ]
     assert not list(tmp_path.iterdir())
 
@@ -60,7 +60,7 @@ def test_with_no_word_it_lists_the_templates(tmp_path):
         (["map", "map.toml"], "end the name in .xlsx, .ods, .csv"),
         (["study", "study.csv"], "end the name in .toml"),
         (["map", "nowhere/map.csv"], "cannot be written"),
-        (["army"], "'army' is no template; choose from warzone_army, 40k_army"),
+        (["army"], "'army' is no template; choose from warzone_army, .*40k_army"),
         (["map", "a.csv", "b.csv"], "a template and one file"),
     ],
 )
