@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-# How far a compile has gone when its kernels are translated, and when they are optimised.
-TRANSLATED, OPTIMISED = 0.6, 0.9
-
 
 class Compiling(NamedTuple):
     module: str  # of the kernel that Python asked for
@@ -14,21 +11,28 @@ class Compiling(NamedTuple):
     linking: bool = False  # the last stage, which goes in long steps
 
 
-# Set under numba's lock, so by one thread at a time.
+# Set under the compiler's lock, so by one thread at a time.
 now: Compiling | None = None
-
-
-def report(done: float, linking: bool = False) -> None:
-    global now
-    if now:
-        now = Compiling(now.module, done, linking)
+_work = 1.0
 
 
 @contextmanager
-def announced(module: str) -> Iterator[None]:
-    global now
-    before, now = now, now or Compiling(module, 0)
+def announced(module: str, work: float) -> Iterator[None]:
+    """`work` is in any unit, the same as for `advance`."""
+    global now, _work
+    before = now, _work
+    now, _work = Compiling(module, 0), work or 1
     try:
         yield
     finally:
-        now = before
+        now, _work = before
+
+
+def advance(work: float) -> None:
+    global now
+    now = now and now._replace(done=min(now.done + work / _work, 1))
+
+
+def start_linking() -> None:
+    global now
+    now = now and now._replace(linking=True)

@@ -77,10 +77,12 @@ R = TypeVar("R")
 class Kernel(Fingerprinted, Generic[P, R]):
     """A function that compiles when first called, from Python or from another kernel."""
 
-    def __init__(self, function: Callable[P, R], attributes: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, function: Callable[P, R], attributes: tuple[str, ...] = (), is_part: bool = False
+    ) -> None:
         functools.update_wrapper(self, function)
         self.function: Callable[P, R] = function
-        self.attributes = attributes
+        self.attributes, self.is_part = attributes, is_part
         self._dispatcher: Any = None
 
     def __call__(self, *arguments: P.args, **named: P.kwargs) -> R:
@@ -126,3 +128,12 @@ def inline_kernel(function: Callable[P, R]) -> Kernel[P, R]:
 def rare_kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """As `kernel`, for code that bulk runs hardly reach. It is kept out of their way."""
     return Kernel(function, ("cold", "noinline"))
+
+
+def part_kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """As `kernel`, for the way into a large piece of an engine, which is linked on its own.
+
+    Engines then share its machine code, another core can link it, and an edit to it links nothing
+    else. It is never inlined, so each call should do much work.
+    """
+    return Kernel(function, is_part=True)

@@ -48,6 +48,7 @@ class Fingerprinted:
 
     function: Any
     attributes: tuple[str, ...]  # for LLVM
+    is_part: bool  # whether it is linked on its own, and not into its callers
 
     @cached_property
     def signature(self) -> Any:
@@ -57,7 +58,7 @@ class Fingerprinted:
     def symbol(self) -> str:
         """Its name to the linker, the same in every process."""
         name = f"{self.function.__module__}.{self.function.__qualname__}"
-        return f"{name}.{self.fingerprint}" if "<" in name else name  # closures share a name
+        return f"{name}.{self.program_fingerprint}" if "<" in name else name  # closures share one
 
     @cached_property
     def _declaration(self) -> str:
@@ -75,21 +76,37 @@ class Fingerprinted:
         where = self.function.__module__, self.function.__qualname__
         return digest(_COMPILER, where, self._declaration, self.attributes, self._reading.parts)
 
-    @cached_property
-    def helpers(self) -> list["Fingerprinted"]:
-        """Every kernel that it reaches."""
+    def _reached(self, into_parts: bool) -> list["Fingerprinted"]:
         found: dict[Fingerprinted, None] = {}
 
         def visit(*callers: Fingerprinted) -> None:
             for callee in callers[-1]._reading.callees:
                 if callee in callers:
                     raise TypeError(f"{callee.symbol} calls itself, which a kernel cannot do")
-                if callee not in found:
+                if callee not in found and (into_parts or not callee.is_part):
                     found[callee] = None
                     visit(*callers, callee)
 
         visit(self)
         return list(found)
+
+    @cached_property
+    def helpers(self) -> list["Fingerprinted"]:
+        """Every kernel that it reaches."""
+        return self._reached(into_parts=True)
+
+    @cached_property
+    def parts(self) -> list["Fingerprinted"]:
+        return [helper for helper in self.helpers if helper.is_part]
+
+    @cached_property
+    def linked(self) -> list["Fingerprinted"]:
+        """Those that it reaches without going through a part."""
+        return self._reached(into_parts=False)
+
+    @cached_property
+    def linked_fingerprint(self) -> str:
+        return digest(self.fingerprint, *(helper.fingerprint for helper in self.linked))
 
     @cached_property
     def program_fingerprint(self) -> str:

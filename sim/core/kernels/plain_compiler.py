@@ -15,22 +15,17 @@ from sim.core.kernels.fingerprints import Fingerprinted
 
 _compiled: dict[Fingerprinted, Any] = {}
 _filling: dict[Fingerprinted, Any] = {}  # kept, since a type does not keep its function alive
-_awaited: set[Fingerprinted] = set()  # by the program that is being compiled
 _one_at_a_time = threading.RLock()
 
 
 def dispatcher(program: Fingerprinted) -> Any:
-    with _one_at_a_time, compiling.announced(program.function.__module__):
-        _awaited.update(program.helpers)
-        try:
-            return _compile(program)
-        finally:
-            _awaited.clear()
+    with _one_at_a_time, compiling.announced(program.function.__module__, len(program.helpers)):
+        return _compile(program)
 
 
 def callable_type(kernel: Fingerprinted) -> Any:
     compiled = _compile(kernel)
-    compiling.report(len(_awaited & _compiled.keys()) / max(len(_awaited), 1))
+    compiling.advance(1)
     if kernel.function.__defaults__:
         # A function with a fixed signature cannot leave out arguments, so another fills them in.
         names = ", ".join(kernel.signature.pysig.parameters)

@@ -1,70 +1,110 @@
-"""Translating a program's kernels on every core, through the cache.
+"""Translating a program's kernels and linking its parts on every core, through the cache.
 
 numba works on one thread, so other processes are started. All go down the same list, and each takes
-the next kernel that is neither in the cache nor locked by another.
+the next job that is neither in the cache nor locked by another.
 """
 
 import importlib
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from numba.core.compiler_lock import global_compiler_lock
 
 from sim.core.experiments.options import cores
-from sim.core.kernels import cache, compiling, translation
+from sim.core.kernels import cache, compiling, linking, translation
 from sim.core.kernels.fingerprints import Fingerprinted
 
-_WORTH_A_PROCESS = (
-    20_000  # of `_size`: about what is translated in the time that one takes to start
-)
+# Work is measured in bytes of byte code to translate. Linking a byte costs about half as much.
+_LINKING = 0.5
+_WORTH_A_PROCESS = 20_000  # about what is done in the time that one takes to start
 _MOST_PROCESSES = 8  # each holds some 400 MB
 
 
-def _name(kernel: Fingerprinted) -> str:
-    return f"{kernel.fingerprint}.bc"
+class Job(NamedTuple):
+    name: str  # in the cache
+    work: float
+    make: Callable[[], bytes]
 
 
 def _size(kernel: Fingerprinted) -> int:
     return len(kernel.function.__code__.co_code)
 
 
-def _translated(kernel: Fingerprinted, wait: bool) -> bytes | None:
-    """None if another process is at it, and this one was not to `wait`."""
-    if code := cache.read(_name(kernel)):
-        return code
-    with cache.turn(_name(kernel), wait) as mine:
-        if mine and not (code := cache.read(_name(kernel))):
-            code = translation.bitcode(kernel)
-            cache.write(_name(kernel), code)
-    return code
+def linking_work(whole: Fingerprinted) -> float:
+    return _LINKING * sum(map(_size, (whole, *whole.linked)))
 
 
-def _largest_first(kernels: Sequence[Fingerprinted]) -> list[Fingerprinted]:
-    """So that the processes end together."""
-    return sorted(kernels, key=_size, reverse=True)
+class Build:
+    """The jobs that a program needs, but for its own last link."""
 
+    def __init__(self, program: Fingerprinted) -> None:
+        self._program = program
+        self._made: dict[str, bytes] = {}  # for a cache that cannot be written
 
-def bitcodes(program: Fingerprinted) -> list[bytes]:
-    """Those of every kernel that a program reaches, always in the same order."""
-    found = {kernel: cache.read(_name(kernel)) for kernel in program.helpers}
-    missing = _largest_first([kernel for kernel, code in found.items() if code is None])
-    work, done = sum(map(_size, missing)), 0
-    with _helped(program, min(cores(), _MOST_PROCESSES, work // _WORTH_A_PROCESS + 1) - 1):
-        for kernel in missing:
-            found[kernel] = _translated(kernel, wait=False)
-            done += _size(kernel)
-            compiling.report(compiling.TRANSLATED * done / work)
-        return [code or _translated(kernel, wait=True) or b"" for kernel, code in found.items()]
+    def _translation(self, kernel: Fingerprinted) -> Job:
+        return Job(f"{kernel.fingerprint}.bc", _size(kernel), partial(translation.bitcode, kernel))
+
+    def _link(self, part: Fingerprinted) -> Job:
+        def make() -> bytes:
+            return linking.machine_code(part.symbol, self.bitcodes([part, *part.linked]))
+
+        return Job(f"{part.linked_fingerprint}.part", linking_work(part), make)
+
+    def _done(self, job: Job, wait: bool = True) -> bytes:
+        """Empty if another process is at it, and this one was not to `wait`."""
+        code = self._made.get(job.name) or cache.read(job.name)
+        if not code:
+            with cache.turn(job.name, wait) as mine:
+                if mine and not (code := cache.read(job.name)):
+                    code = job.make()
+                    cache.write(job.name, code)
+        self._made[job.name] = code or b""
+        return self._made[job.name]
+
+    def _missing(self, jobs: Sequence[Job]) -> list[Job]:
+        """The largest first, so that the processes end together."""
+        for job in jobs:
+            self._made[job.name] = self._made.get(job.name) or cache.read(job.name) or b""
+        return sorted((job for job in jobs if not self._made[job.name]), key=lambda job: -job.work)
+
+    def links(self) -> list[Job]:
+        """Those that are still to do."""
+        parts = [part for part in self._program.parts if not linking.is_loaded(part.symbol)]
+        return self._missing([self._link(part) for part in parts])
+
+    def translations(self) -> list[Job]:
+        return self._missing([self._translation(kernel) for kernel in self._program.helpers])
+
+    def take(self, jobs: Sequence[Job]) -> None:
+        """Do those that no other process has taken."""
+        for job in jobs:
+            self._done(job, wait=False)
+            compiling.advance(job.work)
+
+    def bitcodes(self, kernels: Sequence[Fingerprinted]) -> list[bytes]:
+        return [self._done(self._translation(kernel)) for kernel in kernels]
+
+    def load_parts(self) -> None:
+        for part in self._program.parts:
+            if not linking.is_loaded(part.symbol):
+                linking.load(part.symbol, self._done(self._link(part)))
 
 
 @contextmanager
-def _helped(program: Fingerprinted, count: int) -> Iterator[None]:
-    """Whatever the others fail at is left to this process, which then shows the error."""
-    others = []
+def helped(program: Fingerprinted, jobs: Sequence[Job], besides: float) -> Iterator[None]:
+    """Whatever the others fail at is left to this process, which then shows the error.
+
+    It has some work `besides` these jobs, which it cannot share.
+    """
+    work, others = sum(job.work for job in jobs), []
+    wanted = min(work, work + besides - max((job.work for job in jobs), default=0))
+    count = min(cores() - 1, _MOST_PROCESSES - 1, int(wanted // _WORTH_A_PROCESS))
     if count and cache.is_writable():
         words = [sys.executable, "-P", *["-B"] * sys.dont_write_bytecode, "-m", __name__]
         words += [program.function.__module__, program.function.__name__]
@@ -87,10 +127,10 @@ def _helped(program: Fingerprinted, count: int) -> Iterator[None]:
 
 
 def _help(module: str, name: str) -> None:
-    program = getattr(importlib.import_module(module), name)
+    build = Build(getattr(importlib.import_module(module), name))
     with global_compiler_lock, translation.without_collection():
-        for kernel in _largest_first(program.helpers):
-            _translated(kernel, wait=False)
+        build.take(build.translations())
+        build.take(build.links())
 
 
 if __name__ == "__main__":

@@ -6,22 +6,19 @@ into numba's insides, so it is only used on the series in `options.TRIED`.
 
 import functools
 import pickle
-import platform
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import llvmlite.binding
 import llvmlite.ir
 import numba
 from numba.core import cgutils, compiler, pythonapi, serialize
 from numba.core.compiler_lock import global_compiler_lock
 
-from sim.core.kernels import cache, compiling, sharing, translation
+from sim.core.kernels import cache, compiling, linking, sharing, translation
 from sim.core.kernels.fingerprints import Fingerprinted
 
 callable_type = translation.callable_type
-
 
 _compiled: dict[Fingerprinted, Any] = {}
 
@@ -30,43 +27,76 @@ def dispatcher(program: Fingerprinted) -> Any:
     with global_compiler_lock:
         if program not in _compiled:
             _compiled[program] = _load_or_compile(program)
+            _compiled[program].disable_compile()
         return _compiled[program]
 
 
 def _load_or_compile(program: Fingerprinted) -> Any:
-    name, bitcodes = f"{program.program_fingerprint}.program", list[bytes]()
+    name, build = f"{program.linked_fingerprint}.program", sharing.Build(program)
+    stored, links = cache.read(name), build.links()
+    if stored and not links:
+        return _loaded(program, build, stored)
+    translations, last_link = build.translations(), 0 if stored else sharing.linking_work(program)
+    work = sum(job.work for job in (*translations, *links)) + last_link
+    with (
+        compiling.announced(program.function.__module__, work),
+        translation.without_collection(),
+        sharing.helped(program, [*translations, *links], last_link),
+    ):
+        build.take(translations)
+        compiling.start_linking()
+        with cache.turn(name):
+            if stored := cache.read(name):
+                build.take(links)
+                return _loaded(program, build, stored)
+
+            def parts() -> None:  # last, to leave them to the other processes
+                compiling.advance(last_link)
+                build.take(links)
+                build.load_parts()
+
+            made = _linked(program, build.bitcodes(program.linked), parts)
+            cache.write(name, serialize.dumps(made.overloads[program.signature.args]._reduce()))
+    cache.sweep()
+    return made
+
+
+def _loaded(program: Fingerprinted, build: sharing.Build, stored: bytes) -> Any:
+    # numba's own cache would first register every function that it can compile, and import SciPy to
+    # do so. Finished machine code needs none of that, and it is half of a short run's time.
+    made = numba.njit(nogil=True, **translation.JIT)(program.function)
+    build.load_parts()
+    found = compiler.CompileResult._rebuild(made.targetctx, *pickle.loads(stored))
+    made.targetctx.insert_user_function(found.entry_point, found.fndesc, [found.library])
+    made.add_overload(found)
+    return made
+
+
+def _linked(program: Fingerprinted, bitcodes: list[bytes], parts: Callable[[], None]) -> Any:
+    """`parts` loads the machine code that the program calls."""
+
+    class Whole(translation.Library):
+        def _optimize_final_module(self) -> None:
+            functions = self._final_module.functions
+            own = {function.name for function in functions if function.linkage.name == "external"}
+            linking.link(self._final_module, bitcodes, own - {k.symbol for k in program.linked})
+            super()._optimize_final_module()
+            parts()
+
+        def _finalize_final_module(self) -> None:
+            with linking.conditional_moves():
+                super()._finalize_final_module()
 
     class Linking(compiler.Compiler):
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
-            self.state.library = _Program(self.state.targetctx.codegen(), bitcodes)
+            self.state.library = Whole(self.state.targetctx.codegen(), "kernel")
+            self.state.library.enable_object_caching()
 
     made = numba.njit(nogil=True, pipeline_class=Linking, **translation.JIT)(program.function)
-    if not _load(made, name):
-        with compiling.announced(program.function.__module__), translation.without_collection():
-            bitcodes += sharing.bitcodes(program)
-            compiling.report(compiling.TRANSLATED, linking=True)
-            with cache.turn(name):
-                if not _load(made, name):
-                    with _our_ways(), translation.brief_errors():
-                        made.compile(program.signature.return_type(*program.signature.args))
-                    cache.write(
-                        name, serialize.dumps(made.overloads[program.signature.args]._reduce())
-                    )
-                    cache.sweep()
-    made.disable_compile()
+    with _quick_records(), translation.brief_errors():
+        made.compile(program.signature.return_type(*program.signature.args))
     return made
-
-
-def _load(made: Any, name: str) -> bool:
-    # numba's own cache would first register every function that it can compile, and import SciPy to
-    # do so. Finished machine code needs none of that, and it is half of a short run's time.
-    if not (stored := cache.read(name)):
-        return False
-    found = compiler.CompileResult._rebuild(made.targetctx, *pickle.loads(stored))
-    made.targetctx.insert_user_function(found.entry_point, found.fndesc, [found.library])
-    made.add_overload(found)
-    return True
 
 
 @functools.lru_cache(maxsize=256)
@@ -77,54 +107,21 @@ def prepare_hook(hook: Any) -> None:
         library.get_pointer_to_function = functools.cache(library.get_pointer_to_function)
 
 
-class _Program(translation.Library):
-    def __init__(self, generator: Any, bitcodes: list[bytes]) -> None:
-        super().__init__(generator, "kernel")
-        self.bitcodes = bitcodes
-        self.enable_object_caching()
-
-    def _optimize_final_module(self) -> None:
-        whole = self._final_module
-        own = {
-            f.name for f in whole.functions if f.linkage.name == "external" and not f.is_declaration
-        }
-        for code in self.bitcodes:
-            whole.link_in(llvmlite.binding.parse_bitcode(code))
-        # Once helpers are private, LLVM sees that they never raise, and drops the check after each
-        # call.
-        for function in whole.functions:
-            if not function.is_declaration and function.name not in own:
-                function.linkage = "internal"
-        super()._optimize_final_module()
-        compiling.report(compiling.OPTIMISED, linking=True)
-
-
-def _record_data(api: Any, record: Any, buffer: Any) -> Any:
-    """numba's own also asks for the format, which NumPy spells out field by field at each call."""
-    status = llvmlite.ir.IntType(32)
-    kind = llvmlite.ir.FunctionType(status, [record.type, buffer.type, status])
-    get = cgutils.get_or_insert_function(api.builder.module, kind, "PyObject_GetBuffer")
-    failed = cgutils.is_not_null(api.builder, api.builder.call(get, [record, buffer, status(0)]))
-    data = api.builder.load(api.builder.bitcast(buffer, api.voidptr.as_pointer()))
-    return api.builder.select(failed, api.voidptr(None), data)
-
-
 @contextmanager
-def _our_ways() -> Iterator[None]:
-    """Two changes to numba and LLVM, undone afterwards so that no other code meets them."""
-    usual, pythonapi.PythonAPI.extract_record_data = (
-        pythonapi.PythonAPI.extract_record_data,
-        _record_data,
-    )
-    # LLVM turns conditional moves back into branches, which dice make the processor guess wrong.
-    _convert_conditional_moves(False)
+def _quick_records() -> Iterator[None]:
+    """numba asks each record for its format, which NumPy spells out field by field at each call."""
+
+    def record_data(api: Any, record: Any, buffer: Any) -> Any:
+        builder, status = api.builder, llvmlite.ir.IntType(32)
+        kind = llvmlite.ir.FunctionType(status, [record.type, buffer.type, status])
+        get = cgutils.get_or_insert_function(builder.module, kind, "PyObject_GetBuffer")
+        failed = cgutils.is_not_null(builder, builder.call(get, [record, buffer, status(0)]))
+        data = builder.load(builder.bitcast(buffer, api.voidptr.as_pointer()))
+        return builder.select(failed, api.voidptr(None), data)
+
+    usual = pythonapi.PythonAPI.extract_record_data
+    pythonapi.PythonAPI.extract_record_data = record_data
     try:
         yield
     finally:
         pythonapi.PythonAPI.extract_record_data = usual
-        _convert_conditional_moves(True)
-
-
-def _convert_conditional_moves(wanted: bool) -> None:
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        llvmlite.binding.set_option("sim", f"--x86-cmov-converter={str(wanted).lower()}")

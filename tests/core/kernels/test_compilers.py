@@ -9,7 +9,7 @@ import numba
 import pytest
 
 import sim
-from sim.core.kernels import compiling, sharing, translation
+from sim.core.kernels import compiling, sharing
 from sim.core.kernels.decorator import kernel
 from sim.core.running import fold
 from tests.support import command
@@ -52,18 +52,17 @@ def test_an_unknown_compiler_is_refused():
 def test_another_process_translates_for_this_one(tmp_path, monkeypatch):
     monkeypatch.setenv("SIM_CACHE_DIR", str(tmp_path))
     program = fold._lay_out
+    assert len(sharing.Build(program).translations()) == len(program.helpers)
     subprocess.run([sys.executable, "-m", sharing.__name__, fold.__name__, "_lay_out"], check=True)
-    monkeypatch.delattr(translation, "bitcode")
-    assert len([code for code in sharing.bitcodes(program) if code]) == len(program.helpers) > 0
+    assert program.helpers
+    assert sharing.Build(program).translations() == []
 
 
 def test_a_compile_says_how_far_it_is(tmp_path, monkeypatch):
     monkeypatch.setenv("SIM_CACHE_DIR", str(tmp_path))
-    seen, report = [], compiling.report
+    seen, advance = [], compiling.advance
     monkeypatch.setattr(
-        compiling,
-        "report",
-        lambda *own, **named: (report(*own, **named), seen.append(compiling.now)),
+        compiling, "advance", lambda work: (advance(work), seen.append(compiling.now))
     )
     one, two = kernel(lambda: 1), kernel(lambda: 2)
     one.function.__annotations__ = two.function.__annotations__ = {"return": int}
@@ -73,13 +72,52 @@ def test_a_compile_says_how_far_it_is(tmp_path, monkeypatch):
         return one() + two()
 
     assert three() == 3
-    assert [(step.done, step.linking) for step in seen] == [
-        (0.3, False),
-        (0.6, False),
-        (0.6, True),
-        (0.9, True),
-    ]
+    assert [step.linking for step in seen] == [False, False, True]
+    assert 0 < seen[0].done < seen[1].done < seen[2].done == pytest.approx(1)
     assert compiling.now is None
+
+
+PARTS = """
+from sim.core.kernels.decorator import kernel, part_kernel
+
+@kernel
+def wounds(hits: int) -> int:
+    return hits * {factor}
+
+@part_kernel
+def volley(hits: int) -> int:
+    if hits < 0:
+        raise ValueError("no such volley")
+    return wounds(hits)
+
+@part_kernel
+def volleys(hits: int) -> int:
+    return volley(hits) + volley(1)
+
+@kernel
+def skirmish(hits: int) -> int:
+    return volleys(hits) + 100
+
+@kernel
+def siege(hits: int) -> int:
+    return volley(hits) + 200
+
+print(skirmish(5), siege(5))
+try:
+    siege(-1)
+except ValueError as error:
+    print(error)
+"""
+
+
+def test_programs_share_a_part_and_an_edit_to_it_links_nothing_else(tmp_path):
+    def played(factor):
+        printed = python(PARTS.format(factor=factor), SIM_CACHE_DIR=str(tmp_path)).stdout
+        made = [len(list(tmp_path.glob(f"*/*.{kind}"))) for kind in ("bc", "part", "program")]
+        return printed, made
+
+    assert played(2) == ("112 210\nno such volley\n", [3, 2, 2])
+    assert played(3) == ("118 215\nno such volley\n", [4, 3, 2])
 
 
 def test_plain_numba_code_cannot_call_a_kernel_that_nothing_would_link():

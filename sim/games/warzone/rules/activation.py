@@ -9,7 +9,7 @@ Whoever plays the unit does this, and fills in only what the figures do with the
     end_activation(field, unit)
 """
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
@@ -300,7 +300,7 @@ def end_turn(field: Field) -> None:
         penalties.lift(field, unit)
 
 
-@kernel
+@part_kernel
 def _end_troubled_turn(field: Field, unit: Unit) -> None:
     for figure in members(field, unit):
         if figure.state == State.BURIED:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.games.warzone.keys.scenarios import Road
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Field, Figure, Morale
 from sim.tabletop import crowd, ground
@@ -186,7 +186,7 @@ def next_stretch(
     return to_x, to_y
 
 
-@kernel
+@part_kernel
 def route(
     field: Field, figure: Figure, goal_x: float, goal_y: float, stop: float, pas: float
 ) -> tuple[float, float, bool]:

@@ -1,6 +1,6 @@
 """Helping a squadmate who is stuck, unconscious, covered in leeches or just killed."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel, rare_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event, tenths
 from sim.games.warzone.keys.rulings import Rescue
@@ -120,7 +120,7 @@ def terms(field: Field, victim: Figure) -> tuple[float, int]:
     return CONTACT, 1
 
 
-@kernel
+@part_kernel
 def rescue(field: Field, figure: Figure) -> bool:
     """Spend an action on the nearest squadmate in need, if there is one that it can help."""
     unit = field.units[figure.unit]
@@ -202,7 +202,7 @@ def can_struggle(field: Field, figure: Figure) -> bool:
     return by_ruling or frees_itself_first(field, figure)
 
 
-@kernel
+@part_kernel
 def struggle(field: Field, figure: Figure) -> None:
     """One action of a held figure. Where the try takes more, they are spent too."""
     climb = field.laws.hazards.crevasse.climb_actions - 1

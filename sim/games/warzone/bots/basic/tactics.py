@@ -1,6 +1,6 @@
 """What a figure does with one action, given its side's doctrine and its unit's errand."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.games.warzone.bots.basic import errands, support, targets
 from sim.games.warzone.bots.basic.memory import Memory, Task
 from sim.games.warzone.bots.basic.shelter import better_cover, cover_ahead
@@ -20,7 +20,7 @@ _UNDER_THREAT = 30  # pas
 _DECISIVE = 5  # the score to hit that it closes for, in a game that drags on
 
 
-@kernel
+@part_kernel
 def act(battle: Battle, memory: Memory, figure: Figure) -> bool:
     """Use the action in hand. False if the figure has nothing more to do this turn."""
     field = battle.field

@@ -1,6 +1,6 @@
 """Setting up the table and the armies for one trial."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event, tenths
 from sim.core.kernels.intrinsics import clear, copy
@@ -39,7 +39,7 @@ DEPLOYS = drawn(
 SET_UP = event("set_up", "set-up", depth=0)
 
 
-@kernel
+@part_kernel
 def set_up(setup: Setup, battle: Battle) -> None:
     """The terrain, and the armies in their boxes."""
     field = battle.field

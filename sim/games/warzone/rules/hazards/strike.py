@@ -1,6 +1,6 @@
 """From a hazard's id to its rule."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import part_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
 from sim.games.warzone.ids import Peril
@@ -19,7 +19,7 @@ from sim.games.warzone.rules.hazards import (
 STRIKES = event("hazard", "{unit} meets a hazard: {hazard}", hazard=Peril, unit="unit")
 
 
-@kernel
+@part_kernel
 def strike(field: Field, unit: Unit, hazard: int) -> None:
     """The unit must have a figure on the table."""
     numbers = field.laws.hazards
