@@ -21,6 +21,7 @@ from results.remake import remake
 from sim import kit
 from sim.cli.main import answer
 from sim.core.experiments import catalogue
+from sim.core.kernels import cache
 from sim.reporting.notebooks import execution
 from sim.reporting.notebooks.report import summary
 from sim.verbs.lab import jupyter
@@ -66,11 +67,9 @@ def installed(tmp_path_factory):
 
 
 def start(installed, folder, *words):
-    from sim.core.kernels.cache import _root
-
     (folder / "home").mkdir(exist_ok=True)
     kept = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")}
-    own = {"PYTHONPATH": installed, "HOME": folder / "home", "SIM_CACHE_DIR": _root().parent}
+    own = {"PYTHONPATH": installed, "HOME": folder / "home", "SIM_CACHE_DIR": cache.folder().parent}
     return subprocess.Popen(
         [sys.executable, "-m", "sim", "report", *words],
         cwd=folder,
@@ -94,6 +93,17 @@ def written(installed, tmp_path_factory):
         printed = start(installed, folder, name, "--out", "mes rapports").communicate()
         assert printed == (f"Open {(folder / 'mes rapports/index.html').as_uri()}\n", "")
     return folder / "mes rapports"
+
+
+def test_a_report_says_what_its_notebooks_compile_and_leaves_no_word_of_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIM_CACHE_DIR", str(tmp_path))
+    seen, done = [], []
+    monkeypatch.setattr(execution, "progress", lambda _: contextlib.nullcontext(seen.append))
+    path = write_notebook(tmp_path / "cold.ipynb", "import sim; sim.run('conquest', trials=9);")
+    execution.execute({"cold": path}, lambda name, notebook: done.append(notebook))
+    modules = {status.compiling.module for status in seen if status.compiling}
+    assert "sim.games.ombre.rules.conquest_roll" in modules
+    assert [output.data for output in done[0].cells[1].outputs] == [{"text/html": ""}]
 
 
 def read(path):

@@ -23,9 +23,10 @@ from nbformat import NotebookNode
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
+from sim.core.kernels.compiling import Compiling
 from sim.core.language import later, relayed
 from sim.core.running.work import Status
-from sim.reporting.text.progress import progress
+from sim.reporting.text.progress import COMPILING, progress
 
 DATA = "application/vnd.sim+json"  # the outputs that a page leaves for the index and results/
 
@@ -60,8 +61,14 @@ def title(notebook: NotebookNode) -> tuple[str, str]:
 
 def data(notebook: NotebookNode) -> list[dict[str, Any]]:
     """What the page of an executed notebook left under `DATA`, in order."""
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    return [output.data[DATA] for output in outputs if DATA in output.get("data", ())]
+    return _outputs(notebook, DATA)
+
+
+def _outputs(notebook: NotebookNode, kind: str) -> list[dict[str, Any]]:
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())
+    ]
+    return [data[kind] for data in shown if kind in data]
 
 
 def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]) -> None:
@@ -76,7 +83,7 @@ def execute(paths: Mapping[str, Path], done: Callable[[str, NotebookNode], None]
             future = thread.submit(contextvars.copy_context().run, run.play)  # keeps the language
             while wait([future], _TICK_SECONDS).not_done:
                 if watch:
-                    watch(Status(run.cells_done, run.cells))
+                    watch(Status(run.cells_done, run.cells, run.compiling()))
             future.result()
         finally:
             run.stop.set()
@@ -93,6 +100,13 @@ class _Run:
         self._done = done
         # Each kernel rolls on every core, but starts and draws on one.
         self._places = asyncio.Semaphore(min((os.cpu_count() or 1) + 1, 6))
+
+    def compiling(self) -> Compiling | None:
+        """The first compile that a notebook is waiting for."""
+        waits = (
+            own for notebook in self._notebooks.values() for own in _outputs(notebook, COMPILING)
+        )
+        return next((Compiling(**own) for own in waits), None)
 
     def play(self) -> None:
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # as zmq needs

@@ -1,4 +1,4 @@
-"""A progress bar with the time left. It goes to stderr, and only to a terminal."""
+"""Progress: a bar on a terminal, with the time left; in a notebook, a line during a compile."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.experiments import catalogue
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
     from sim.core.kernels.compiling import Compiling
     from sim.core.running.work import Status, Watcher
 
+COMPILING = (
+    "application/vnd.sim.compiling+json"  # an output from which `report` learns of a compile
+)
+
 _QUIET_SECONDS = 0.4  # a short run shows nothing, and does not pay for importing rich
 _ROLLING, _LEFT = later("Rolling"), later("time::left")
 
 
-def compiling_words(compiling: Compiling) -> str:
+def _compiling_words(compiling: Compiling) -> str:
     """What is being compiled."""
     game = catalogue.games().get(compiling.module.removeprefix("sim.games.").partition(".")[0])
     if game is None:
@@ -30,6 +34,11 @@ def compiling_words(compiling: Compiling) -> str:
     if compiling.linking:
         return say("{game}: optimising the rules (only the first time)", game=game.title)
     return say("{game}: compiling the rules (only the first time)", game=game.title)
+
+
+def compiling_line(compiling: Compiling) -> str:
+    """What is being compiled, and how far along it is."""
+    return f"{_compiling_words(compiling)}… {language.number(compiling.done, '.0%')}"
 
 
 class _Bar:
@@ -52,7 +61,7 @@ class _Bar:
         if status.compiling:
             with language.speaking(self._lang):
                 doing, done, total, left = (
-                    compiling_words(status.compiling),
+                    _compiling_words(status.compiling),
                     status.compiling.done,
                     1,
                     "",
@@ -95,13 +104,51 @@ def _open_bar() -> Progress:
     return bar
 
 
+class _Line:
+    """An output of a notebook's cell, which is there only while something compiles."""
+
+    def __init__(self) -> None:
+        self._lang = language.current()
+        self._output: Any = None
+        self._shown: Compiling | None = None
+
+    def __call__(self, status: Status) -> None:
+        self._show(
+            status.compiling and status.compiling._replace(done=round(status.compiling.done, 2))
+        )
+
+    def close(self) -> None:
+        self._show(None)
+
+    def _show(self, compiling: Compiling | None) -> None:
+        if compiling == self._shown:
+            return
+        from IPython.display import display
+
+        with language.speaking(self._lang):
+            data = (
+                {"text/plain": compiling_line(compiling), COMPILING: compiling._asdict()}
+                if compiling
+                else {"text/html": ""}
+            )
+        if self._output:
+            self._output.update(data, raw=True)
+        else:
+            self._output = display(data, raw=True, display_id=True)
+        self._shown = compiling
+
+
 @contextmanager
 def progress(doing: str = _ROLLING) -> Iterator[Watcher | None]:
-    if not (sys.stderr and sys.stderr.isatty()):
+    shown: _Bar | _Line
+    if "ipykernel" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
+        shown = _Line()
+    elif sys.stderr and sys.stderr.isatty():
+        shown = _Bar(doing)
+    else:
         yield None
         return
-    bar = _Bar(doing)
     try:
-        yield bar
+        yield shown
     finally:
-        bar.close()
+        shown.close()

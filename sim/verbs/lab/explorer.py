@@ -22,7 +22,7 @@ from sim.core.experiments.study import Study, open_study
 from sim.core.language import later, say, translated
 from sim.core.running.work import Status
 from sim.reporting.text.amount import Amount
-from sim.reporting.text.progress import compiling_words
+from sim.reporting.text.progress import compiling_line
 from sim.verbs.lab import preview
 from sim.verbs.lab.controls import UNSET, Control, controls, panels, resets_sides
 
@@ -149,8 +149,7 @@ class Explorer:
             if number != self._asked:
                 raise _OvertakenError
             if status.compiling:
-                done = language.number(status.compiling.done, ".0%")
-                self._tell(f"{compiling_words(status.compiling)}… {done}")
+                self._tell(compiling_line(status.compiling))
             else:
                 self._tell(say("Rolling the dice…"))
 
