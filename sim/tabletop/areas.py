@@ -11,6 +11,7 @@ Several are joined with `+`. Whatever lies off the table is cut away.
 
 import itertools
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim.core.errors import shown
@@ -56,6 +57,20 @@ class Box(NamedTuple):
             abs(self.x - other.x) < self.half_width + other.half_width + gap
             and abs(self.y - other.y) < self.half_depth + other.half_depth + gap
         )
+
+    def encloses(self, other: "Box") -> bool:
+        return (
+            abs(other.x - self.x) + other.half_width <= self.half_width + 1e-6
+            and abs(other.y - self.y) + other.half_depth <= self.half_depth + 1e-6
+        )
+
+    def border(self, thickness: float) -> list["Box"]:
+        """The four strips along the inside of its edges."""
+        x, y, width, depth = self
+        half = thickness / 2
+        return [Box(x, y + sign * (depth - half), width, half) for sign in (-1, 1)] + [
+            Box(x + sign * (width - half), y, half, depth) for sign in (-1, 1)
+        ]
 
     @property
     def area(self) -> float:
@@ -114,6 +129,11 @@ def read_area(text: str) -> str:
 
 def room(parts: list[Box], solid: list[Box]) -> int:
     """How many bases, 1 across, stand in rows in an area, clear of solid pieces and each other."""
+    return _room(tuple(parts), tuple(solid))
+
+
+@lru_cache(maxsize=64)  # every cell of a sweep asks
+def _room(parts: tuple[Box, ...], solid: tuple[Box, ...]) -> int:
     count = 0
     for number, part in enumerate(parts):
         columns, rows = int(2 * part.half_width + 1e-6), int(2 * part.half_depth + 1e-6)
@@ -121,7 +141,7 @@ def room(parts: list[Box], solid: list[Box]) -> int:
         count += columns * rows
         for column, row in itertools.product(range(columns * bool(others)), range(rows)):
             base = Box(part.x + column + (1 - columns) / 2, part.y + row + (1 - rows) / 2, 0.5, 0.5)
-            count -= any(base.overlaps(box) for box in others)
+            count -= any(base.overlaps(box, -1e-6) for box in others)
     return count
 
 

@@ -195,6 +195,16 @@ def foes_about(crowd: Crowd, group: int, x: float, y: float, radius: float) -> b
 
 
 @inline_kernel
+def foes_along(crowd: Crowd, group: int, ax: float, ay: float, bx: float, by: float) -> bool:
+    """False only if no base of another group is within 1 of a segment."""
+    west, east, groups = _line(crowd, min(ax, bx) - 1), _line(crowd, max(ax, bx) + 1), 0
+    for row in range(_line(crowd, min(ay, by) - 1), _line(crowd, max(ay, by) + 1) + 1):
+        for column in range(west, east + 1):
+            groups |= crowd.groups[row * crowd.across + column]
+    return groups & ~(1 << group) != 0
+
+
+@inline_kernel
 def taken(crowd: Crowd, number: int, xs: Lanes, ys: Lanes) -> int:
     """Of eight spots close together, those where this base would overlap another."""
     overlaps = lanes.each(0.0)

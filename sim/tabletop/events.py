@@ -23,6 +23,7 @@ DRAWN: dict[str, tuple[str, ...]] = {
     "terrain": ("kind", *_AREA),
     "terrain_gone": ("piece",),
     "barricade": ("piece", "shut"),
+    "door": ("piece", "shut"),
     "mine": ("mine", "piece", *_PLACE),
     "mine_triggered": ("piece",),
     "demolished": (),
@@ -33,6 +34,10 @@ DRAWN: dict[str, tuple[str, ...]] = {
     "token_taken": ("token", "who"),
     "token_dropped": ("token", *_PLACE),
     "token_gone": ("token",),
+    "marker": ("marker", "side", *_PLACE),  # and the `unit` that it hides, if any
+    "marker_turned": ("marker",),
+    "flare": ("radius", *_PLACE),
+    "flares_out": (),
     "cloud": ("cloud", "radius", *_PLACE),
     "drift": ("cloud", *_PLACE),
     "cloud_gone": ("cloud", *_PLACE),

@@ -4,6 +4,7 @@ clear centre 12            nothing that later lines scatter may touch this area
 15% wood table             scatter woods over that share of an area, anew for each trial
 building at 0 9 6 x 4      fixed pieces, one for each rectangle of the area
 building of brick south 1  the same, of a material that the game knows how to destroy
+house at 0 9 6 x 4         a building that figures enter, with a door and three windows
 """
 
 import re
@@ -17,6 +18,9 @@ from sim.core.language.names import Choice
 from sim.tabletop import areas
 
 MAX_PIECES = 512
+HOUSE_PARTS = 12  # an opening between two stretches of wall, on each side
+HOUSE_WALLS = 0.3  # thick enough that two bases on either side are not in contact
+LEAST_HOUSE = 4  # pas a side, which leaves room to walk through any breach
 MAX_LINES = 128  # of one area each, once a set-up is unfolded
 
 
@@ -37,6 +41,10 @@ class Ground(Choice):
     BARRICADE = 13
     BARREL = 14
     MINEFIELD = 15
+    HOUSE = 16  # its floor. The next three are laid around that.
+    HOUSE_WALL = 17
+    WINDOW = 18
+    DOOR = 19
 
 
 class Trait(Choice):
@@ -77,9 +85,9 @@ COVER = SOFT_COVER | HARD_COVER
 TRAITS = {
     Ground.CLEAR: 0,
     Ground.BUILDING: OPAQUE | SOLID | HARD_COVER,
-    Ground.RUIN: HARD_COVER | ROUGH,
+    Ground.RUIN: HARD_COVER | ROUGH | VEIL,
     Ground.WALL: HARD_COVER | HURDLE,
-    Ground.WOOD: SOFT_COVER | ROUGH,
+    Ground.WOOD: SOFT_COVER | ROUGH | VEIL,
     Ground.HEDGE: SOFT_COVER,
     Ground.ROUGH: ROUGH,
     Ground.ROAD: ROAD,
@@ -87,22 +95,28 @@ TRAITS = {
     Ground.SANDBAGS: HARD_COVER | HURDLE,
     Ground.BARBED_WIRE: HURDLE,
     Ground.DRAGON_TEETH: HARD_COVER | STOPS_VEHICLES,
-    Ground.TRENCH: HARD_COVER | HURDLE,
+    Ground.TRENCH: HARD_COVER | HURDLE | SUNKEN,
     Ground.BARRICADE: GATE,
     Ground.BARREL: 0,
     Ground.MINEFIELD: SHUNNED,
+    Ground.HOUSE: ROOFED | HARD_COVER | SUNKEN,
+    Ground.HOUSE_WALL: WALLED | OPAQUE | HARD_COVER | BREAKABLE,
+    Ground.WINDOW: WALLED | HARD_COVER | BREAKABLE,
+    Ground.DOOR: BREAKABLE,  # while it is open
 }
+SHUT_DOOR = BREAKABLE | OPAQUE | GATE
 
 # Stand-ins: the least and greatest length, then width, of a scattered piece.
 _SIZES = {
     Ground.BUILDING: (3, 6, 3, 5),
+    Ground.HOUSE: (LEAST_HOUSE, 6, LEAST_HOUSE, 5),
     Ground.RUIN: (2, 4, 2, 3),
     Ground.WALL: (3, 6, 0.5, 0.5),
     Ground.WOOD: (4, 7, 3, 5),
     Ground.HEDGE: (3, 6, 0.5, 0.5),
     Ground.ROUGH: (4, 8, 3, 5),
 }
-_WRITTEN = [kind for kind in Ground.ids() if kind != "minefield"]
+_WRITTEN = [str(kind) for kind in Ground if kind < Ground.MINEFIELD or kind == Ground.HOUSE]
 _LINE = re.compile(r"(?:(\d{1,2}(?:\.\d{1,3})?) ?% ?)?(\S+)(?: of (\S+))? (.+)")
 
 
@@ -146,11 +160,22 @@ def read_terrain(value: Any) -> tuple[str, ...]:
 
 
 def unfold(
-    terrain: Sequence[str], table: areas.Size, growth: float, materials: Collection[str] = ()
+    terrain: Sequence[str],
+    table: areas.Size,
+    growth: float,
+    materials: Collection[str] = (),
+    density: float = 1,
 ) -> list[dict[str, Any]]:
-    """One mapping for each rectangle: the values of a `scatter.Step`, and its `material`."""
+    """One mapping for each rectangle: the values of a `scatter.Step`, and its `material`.
+
+    `density` multiplies every share.
+    """
     steps = []
-    for line in map(read_line, terrain):
+    for number, line in enumerate(map(read_line, terrain)):
+        if line.kind == Ground.HOUSE and not materials:
+            raise ValueError(
+                later("line {line}: this game has no houses; use building.", line=shown(str(line)))
+            )
         if line.material and not materials:
             raise ValueError(
                 later("line {line}: this game has no materials; remove it.", line=shown(str(line)))
@@ -158,18 +183,29 @@ def unfold(
         material = line.material and names.resolve(line.material, materials)
         for box in areas.boxes(line.area, table, growth):
             step = {"kind": line.kind, "traits": TRAITS[line.kind], "material": material}
+            small = 2 * min(box.half_width, box.half_depth) < LEAST_HOUSE
+            if line.kind == Ground.HOUSE and small and not line.share:
+                raise ValueError(
+                    later(
+                        "line {line}: make a house at least {least} x {least} on the table.",
+                        line=shown(str(line)),
+                        least=LEAST_HOUSE,
+                    )
+                )
             if line.share:
                 sizes = _SIZES[line.kind]
                 mean_area = (sizes[0] + sizes[1]) * (sizes[2] + sizes[3]) / 4
-                count = max(1, round(line.share / 100 * box.area / mean_area))
+                count = max(1, round(density * line.share / 100 * box.area / mean_area))
                 step |= {"count": count, "sizes": sizes}
-            steps.append(step | {"rect": box._asdict()})
+            steps.append(step | {"rect": box._asdict(), "line": number})
     return steps
 
 
 def check_size(steps: Sequence[dict[str, Any]], spare: int = 0) -> None:
     """`spare`: pieces that the game may add as it is played."""
-    pieces = spare + sum(step.get("count", 1) for step in steps)
+    pieces = spare + sum(
+        step.get("count", 1) * (1 + HOUSE_PARTS * (step["kind"] == Ground.HOUSE)) for step in steps
+    )
     if len(steps) > MAX_LINES or pieces > MAX_PIECES:
         raise ValueError(
             later(

@@ -35,6 +35,23 @@ def contains(rect: Rect, x: float, y: float, margin: float = 0.0) -> bool:
     )
 
 
+@kernel
+def overlaps(one: Rect, other: Rect, gap: float) -> bool:
+    """Whether they are less than `gap` apart."""
+    return (
+        abs(one.x - other.x) < one.half_width + other.half_width + gap
+        and abs(one.y - other.y) < one.half_depth + other.half_depth + gap
+    )
+
+
+@kernel
+def encloses(outer: Rect, inner: Rect) -> bool:
+    return (
+        abs(inner.x - outer.x) + inner.half_width <= outer.half_width + HAIR
+        and abs(inner.y - outer.y) + inner.half_depth <= outer.half_depth + HAIR
+    )
+
+
 @inline_kernel
 def nearest_point(rect: Rect, x: float, y: float, margin: float = 0.0) -> tuple[float, float]:
     """In the rectangle grown by `margin`, which may be negative."""
@@ -68,6 +85,15 @@ def entry(rect: Rect, x: float, y: float, dx: float, dy: float, margin: float) -
     across = (abs(x - rect.x) - rect.half_width - margin) / max(abs(dx), HAIR)
     along = (abs(y - rect.y) - rect.half_depth - margin) / max(abs(dy), HAIR)
     return max(across, along, 0.0)
+
+
+@inline_kernel
+def share_inside(rect: Rect, x: float, y: float, per_x: float, per_y: float) -> float:
+    """Of a segment from (x, y), given 1 over its run along each axis."""
+    middle_x, half_x = (rect.x - x) * per_x, rect.half_width * abs(per_x)
+    middle_y, half_y = (rect.y - y) * per_y, rect.half_depth * abs(per_y)
+    enters = max(middle_x - half_x, middle_y - half_y, 0.0)
+    return max(min(middle_x + half_x, middle_y + half_y, 1.0) - enters, 0.0)
 
 
 @inline_kernel

@@ -1,9 +1,11 @@
 """Lines of sight and cover, from the centre of one base to the centre of another."""
 
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.lanes import lowest
 from sim.core.language.names import Choice
-from sim.tabletop.geometry import length
-from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE
+from sim.tabletop.geometry import HAIR, length
+from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, SUNKEN, VEIL
+from sim.tabletop.rects import share_inside
 from sim.tabletop.table import Table, containing, crossed, having
 
 BASE_RADIUS = 0.5
@@ -27,6 +29,21 @@ def in_sight(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
 
 
 @kernel
+def seen_through(table: Table, ax: float, ay: float, bx: float, by: float, depth: float) -> bool:
+    """As `in_sight`, where a line may also run through only so many pas of woods and ruins."""
+    dx, dy, share = bx - ax, by - ay, 0.0
+    for shelf in range(table.shelves_used):
+        opaque = having(table, shelf, OPAQUE)
+        met = crossed(table, shelf, opaque | having(table, shelf, VEIL), ax, ay, bx, by, 0.0)
+        if met & opaque:
+            return False
+        while met:
+            rect, met = table.pieces[64 * shelf + lowest(met)].rect, met & met - 1
+            share += share_inside(rect, ax, ay, 1 / (dx or HAIR), 1 / (dy or HAIR))
+    return share * share * (dx * dx + dy * dy) <= (depth + HAIR) * (depth + HAIR)
+
+
+@kernel
 def cover(table: Table, x: float, y: float, from_x: float, from_y: float, reach: float) -> int:
     """The cover at (x, y): a piece that it stands in, or one within `reach` toward the shooter."""
     distance = max(length(from_x - x, from_y - y), 1.0)
@@ -38,6 +55,7 @@ def cover(table: Table, x: float, y: float, from_x: float, from_y: float, reach:
     for shelf in range(table.shelves_used):
         among = having(table, shelf, COVER)
         sheltering = containing(table, shelf, among, x, y, 0.0)
+        among &= ~having(table, shelf, SUNKEN)
         sheltering |= crossed(table, shelf, among, ax, ay, bx, by, BASE_RADIUS / 2)
         touched = containing(table, shelf, sheltering, x, y, TOUCHING)
         hard = touched & having(table, shelf, HARD_COVER)

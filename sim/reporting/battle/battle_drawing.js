@@ -65,6 +65,11 @@ const DRAW = {
       path("M-.6 -.7a.6 .8 0 0 1 1.2 0Q.6 .5 .13 .8V2.1H.5V2.35H-.5V2.1H-.13V.8Q-.6 .5 -.6 -.7", pen(INK, 0.06, "#7c8b55")),
       path("M-1.5 -1.8L1.5 1.2M-1.5 1.2L1.5 -1.8", pen(INK, 0.14))),
   ],
+  marker(marker) {
+    const { ink } = data.sides[marker.side ?? 0], decoy = marker.name === "decoy";
+    return [box({ w: 1.3, h: 1.7 }, { ...pen(ink, 0.12, "white"), ...(decoy ? dashed(".25 .18") : {}) }), letter("?", ink, 1.2)];
+  },
+  flare: (flare) => [disc(flare.w / 2, { ...pen("#b58900", 0.1, "#fff27a"), ...dashed(".1 .25"), "fill-opacity": 0.45, "pointer-events": "stroke" })],
   plant: () => [path("M0 -.9L.2 -.3L.85 -.3L.33 .12L.53 .75L0 .37L-.53 .75L-.33 .12L-.85 -.3L-.2 -.3Z", pen(INK, 0.07, "#58b327"))],
   cloud: (cloud) => [
     disc(cloud.w / 2, { ...pen("#5e548e", 0.1, "#9f86c0"), ...dashed(".3 .2"), "fill-opacity": 0.3, "pointer-events": "stroke" }),
@@ -75,7 +80,7 @@ const DRAW = {
     const side = data.sides[figure.side];
     return [
       figure.marked && path("M-1.1 0H1.1M0 -1.1V1.1M-.85 0a.85 .85 0 1 0 1.7 0a.85 .85 0 1 0 -1.7 0", pen(RED, 0.1)),
-      svg("g", figure.down ? { transform: "scale(1.1 .5)" } : {},
+      svg("g", { ...(figure.down ? { transform: "scale(1.1 .5)" } : {}), opacity: figure.hidden ? 0.5 : 1 },
         base(side, pen(INK, 0.07, side.fill)), letter(data.letters[figure.profile] ?? "", side.letter, 0.68)),
       figure.held && path("M-.25 -.7V.7M.25 -.7V.7M-.7 -.25H.7M-.7 .25H.7", pen(INK, 0.11)),
       figure.waiting && path("M-.45 -.58L0 -.88L.45 -.58", pen(INK, 0.15)),
@@ -104,7 +109,7 @@ function described(thing) {
       thing.held && say("held_by", { hold: word(thing.held) }),
       thing.shaken,
       thing.carrying && say("load", { n: thing.carrying }),
-      ...["down", "waiting", "wounded", "marked"].filter((state) => thing[state]),
+      ...["down", "hidden", "waiting", "wounded", "marked"].filter((state) => thing[state]),
     ]),
   ];
   return [thing.name, ...states.filter(Boolean)].map(word).join(", ");
@@ -151,7 +156,7 @@ function legend() {
   data.sides.forEach(({ name }, side) => add(name, () => sample({ side })));
   for (const { profile, side } of changes) if (profile) add(profile, () => sample({ profile, side }));
   for (const change of changes) {
-    for (const state of ["down", "held", "waiting", "wounded", "carrying", "marked"]) {
+    for (const state of ["down", "hidden", "held", "waiting", "wounded", "carrying", "marked"]) {
       if (change[state]) add(state, () => sample({ [state]: true }));
     }
     if (change.shaken) add(change.shaken, () => sample({ shaken: change.shaken }));

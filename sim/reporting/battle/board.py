@@ -95,7 +95,7 @@ class Board:
                 self.size = (width, depth)
             case {"event": "terrain", "kind": kind}:
                 key = ("piece", event["piece"]) if "piece" in event else None
-                self._add("terrain", kind, event, key)
+                self._add("terrain", kind, event, key, **({"open": True} if kind == "door" else {}))
             case {"event": "zone", "side": side}:
                 self._add("zone", f"{side}'s zone", event, side=self._side(side))
             case {"event": "objective"}:
@@ -104,7 +104,7 @@ class Board:
                 self._add("mine", f"{mine} mine", event, ("piece", piece))
             case {"event": "terrain_gone" | "mine_triggered", "piece": piece}:
                 self._set(self._find("piece", piece), gone="destroyed")
-            case {"event": "barricade", "piece": piece, "shut": shut}:
+            case {"event": "barricade" | "door", "piece": piece, "shut": shut}:
                 self._set(self._find("piece", piece), open=not shut)
             case {"event": "helicopter", "landed": landed}:
                 for pad in self.having(what="objective")[:1]:
@@ -133,6 +133,22 @@ class Board:
                 self._set(self._nearest(event, what="cloud", name=name), x=x, y=y)
             case {"event": "cloud_gone", "cloud": name}:
                 self._set(self._nearest(event, what="cloud", name=name), gone="cleared")
+            case {"event": "marker", "marker": number, "side": side}:
+                hides = event.get("unit")
+                name = "marker" if hides else "decoy"
+                self._add(
+                    "marker", name, event, ("marker", number), side=self._side(side), hides=hides
+                )
+                self._conceal(hides, True)
+            case {"event": "marker_turned", "marker": number}:
+                if marker := self._find("marker", number):
+                    self._set(marker, gone="removed")
+                    self._conceal(marker.get("hides"), False)
+            case {"event": "flare", "radius": radius}:
+                self._add("flare", "flare", event, w=2 * radius, h=2 * radius)
+            case {"event": "flares_out"}:
+                for flare in self.having(what="flare"):
+                    self._set(flare, gone="cleared")
             case {"event": "plant"}:
                 self._add("plant", "plant", event)
             case {"event": "plant_gone"}:
@@ -143,6 +159,11 @@ class Board:
                 end = {"x": x, "y": y}
                 size = event.get("width", round(_FLAME_WIDTH * _apart(event, end), 1))
                 self._mark("flame", event, end, size=size)
+
+    def _conceal(self, unit: str | None, hidden: bool) -> None:
+        for thing in self.things:
+            if unit and thing.get("unit") == unit:
+                self._set(thing, hidden=hidden)
 
     def _hand(self, token: Thing, carrier: Thing | None, **values: Any) -> None:
         if (before := token.get("carrier")) is not None:

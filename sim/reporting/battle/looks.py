@@ -19,6 +19,10 @@ class Side(NamedTuple):
 TABLE = "#f7f4ea"
 TERRAIN = {
     "building": Ground("#7d838a", "#4a5057", ""),
+    "house": Ground("#f0dcc8", "#d9b99b", "+"),
+    "house_wall": Ground("#6b3524", "#6b3524", ""),
+    "window": Ground("#8fd3f4", "#1f6f96", ""),
+    "door": Ground("#e0a030", "#7a4a00", "/"),
     "ruin": Ground("#dcd7d0", "#a39a8e", "x"),
     "wall": Ground("#55504a", "#55504a", ""),
     "wood": Ground("#cfe4c0", "#82ad6c", "o"),

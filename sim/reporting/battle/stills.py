@@ -31,6 +31,7 @@ _MARKERS = {
     "token": ("H", _GOLD),
     "plant": ("*", "#58b327"),
     "helicopter": ("X", "#7c8b55"),
+    "marker": ("$?$", style.INK),
     "carrying": ("H", _GOLD),
     "wounded": ("o", _RED),
     "held": ("$\\#$", style.INK),
@@ -42,6 +43,7 @@ _OBJECTIVE: dict[str, Any] = {
     "linewidth": 1.5,
     "path_effects": [withStroke(linewidth=2.5, foreground=style.INK)],  # gold vanishes in grey
 }
+_FLARE: dict[str, Any] = {"facecolor": "#fff27a80", "edgecolor": "#b58900", "linestyle": ":"}
 _SQUARE = 3  # the side of one cell of a map of deaths
 
 Legend = dict[str, Artist]
@@ -95,6 +97,8 @@ def draw(axes: Axes, board: Board, since: int) -> None:
         axes.plot(thing["x"] + shift, thing["y"] - shift, **_marker(name), zorder=4, clip_on=False)
     for cloud in board.having(what="cloud"):
         axes.add_patch(Circle((cloud["x"], cloud["y"]), cloud["w"] / 2, color="#9f86c0", alpha=0.3))
+    for flare in board.having(what="flare"):
+        axes.add_patch(Circle((flare["x"], flare["y"]), flare["w"] / 2, **_FLARE))
 
 
 def fallen(board: Board) -> list[Thing]:
@@ -156,6 +160,7 @@ def _base(figure: Thing) -> Patch:
     corners = np.multiply(side.outline, size)
     base = Polygon(corners + centre) if side.outline else Circle(centre, size / 2)
     base.set(facecolor=side.fill, edgecolor=style.INK, linewidth=0.4, zorder=3)
+    base.set_alpha(0.5 if figure.get("hidden") else 1)
     return base
 
 
@@ -166,7 +171,7 @@ def _markers(board: Board) -> list[tuple[str, Thing]]:
 
 def _marker(name: str) -> dict[str, Any]:
     marker, colour = _MARKERS[name]
-    size = {"wounded": 2, "helicopter": 12}.get(name, 4)
+    size = {"wounded": 2, "helicopter": 12, "marker": 7}.get(name, 4)
     return {"marker": marker, "mfc": colour, "mec": style.INK, "mew": 0.4, "ms": size, "ls": "none"}
 
 
@@ -182,6 +187,8 @@ def _legend(board: Board) -> Legend:
     legend[say("deployment::zone")] = Patch(fill=False, edgecolor=style.MUTED, linestyle="--")
     if board.having(what="objective"):
         legend[label("objective")] = Patch(**_OBJECTIVE)
+    for flare in board.having(what="flare"):
+        legend[named(board, flare)] = Patch(**_FLARE)
     for piece in board.having(what="terrain"):
         legend[named(board, piece)] = Patch(**_ground(piece["name"]))
     return legend

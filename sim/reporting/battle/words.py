@@ -10,6 +10,7 @@ from sim.reporting.battle.board import Board, Thing
 # A figure's states and the marks of what it does.
 _STATES = (
     later("figure::down"),
+    later("figure::hidden"),
     later("figure::held"),
     later("figure::waiting"),
     later("figure::wounded"),
@@ -25,7 +26,7 @@ _STATES = (
     later("mark::blast"),
     later("mark::flame"),
 )
-_KINDS = {"terrain": "Ground", "cloud": "Veil"}
+_KINDS = {"terrain": "Ground", "cloud": "Veil", "flare": "light"}
 
 
 def state(word: str) -> str:

@@ -50,12 +50,14 @@ def test_a_squad_at_half_strength_tests_morale():
     assert_means(meets("blizzard", base={"half_strength_test": False}), panicked=0)
 
 
-def test_a_medic_saves_a_fighter_lost_this_turn():
+def test_a_medic_has_one_try_from_2_pas_to_save_a_fighter_lost_this_turn():
     squad, third_dies = meets("blizzard", medic=True), (15, 15, 16, 15, 15)
-    saved = scripted(squad, *third_dies, 9, 8)
-    # The medic's move and two tries, then the patient's own turn and its standing up in the next.
-    assert cost(saved) == {"wounds": 1, "actions_lost": 3 + 1}
-    assert cost(scripted(squad, *third_dies, 9, 9)) == {"wounds": 1, "killed": 1, "actions_lost": 3}
+    saved = scripted(squad, *third_dies, 6)
+    # The medic's try, and the patient's standing up in the next turn.
+    assert cost(saved) == {"wounds": 1, "actions_lost": 1 + 1}
+    assert cost(scripted(squad, *third_dies, 7)) == {"wounds": 1, "killed": 1, "actions_lost": 1}
+    fourth_dies = 15, 15, 15, 16, 15  # 4 pas from the medic, which is a move away
+    assert cost(scripted(squad, *fourth_dies, 7)) == {"wounds": 1, "killed": 1, "actions_lost": 2}
     assert cost(scripted(squad, 15, 16, 15, 15, 15)) == {"wounds": 1, "killed": 1}
 
 

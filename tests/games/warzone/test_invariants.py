@@ -72,7 +72,8 @@ def check(game, rows):
         assert (found["hazards"] <= game.turns).all()
         assert (found["actions_lost"] <= actions).all()
         assert (found["distance"] <= actions * squad.move).all()
-        assert (found["firepower"] <= actions * game.weapons[squad.weapon].shots).all()
+        shots = max(game.weapons[squad.weapon].shots, 3 * (squad.weapon == "heavy_machine_gun"))
+        assert (found["firepower"] <= actions * shots).all()
     else:
         assert (found["stuck"] + found["killed"] <= squad.fighters).all()
 

@@ -164,6 +164,11 @@ def test_python_picks_the_wounded_then_the_farthest(prey, victims, targets):
     assert seen(trace, "test", "target") == targets
 
 
+@pytest.mark.parametrize("predator", ["python", "komodo_dragon"])
+def test_a_predator_takes_a_new_victim_each_time(predator):
+    assert seen(scripted(meets(predator, wounds=2), 11, 11), "predator", "who") == [5, 4, 3]
+
+
 def test_the_routed_are_not_killed():
     trace = scripted(meets("python"), 6, 6)
     assert seen(trace, "flees", "who") == [1, 2]

@@ -8,6 +8,7 @@ import pytest
 
 import sim
 from tests.games.warzone.printed import TABLES
+from tests.games.warzone.squads import marches
 from tests.support import assert_means, means
 
 RIFLE = {pas: 1 if pas <= 6 else 0 if pas <= 12 else -2 for pas in range(1, 25)}
@@ -105,6 +106,11 @@ def test_hazards_strike_in_a_march_as_they_do_alone():
     band = {"automatic": [], "penalties": "1-20 hazard", "hazards": "1-20 python"}
     game = sim.March(turns=1, rules={"environments": {"jungle": {"15": band}}})
     assert_means(game, hazards=1 / 4, killed=(1 + 0.75 + 0.75**2) / 4, routed=0.75**2 / 4)
+
+
+def test_fair_weather_is_the_yardstick_for_a_gun_whose_shots_vary_with_range():
+    game = marches(squad={"weapon": "heavy_machine_gun", "survival": 20}, turns=2, range=None)
+    assert_means(game, firepower=1)
 
 
 def test_a_stored_playthrough():

@@ -10,15 +10,24 @@ from tests.support import assert_means, scripted
 
 
 def test_rockfall_is_one_morale_test():
-    # A panicked leader has two tries a turn. The first costs 2 actions and the second 3; if both
-    # fail, the other four lose one each and it all starts again.
-    panic = (2 / 2 + 3 / 4 + 7 / 4) / (1 - 1 / 4)
+    # A panicked leader has two tries a turn, on 10 and then on 8. The first costs 2 actions and
+    # the second 3; if both fail, the other four lose one each and it all starts again.
+    panic = (2 * 0.5 + 3 * 0.5 * 0.4 + 7 * 0.5 * 0.6) / (1 - 0.5 * 0.6)
     assert_means(meets("rockfall"), panicked=0.5, actions_lost=0.5 * panic, routed=0, wounds=0)
 
 
 @pytest.mark.parametrize(("leadership", "panicked"), [(0, 19 / 20), (30, 1 / 20)])
 def test_a_natural_1_passes_and_a_natural_20_fails(leadership, panicked):
     assert_means(meets("rockfall", leadership=leadership), 20_000, panicked=panicked)
+
+
+def test_a_squad_that_has_lost_its_leader_has_one_try_a_turn_to_rally():
+    """The blizzard kills the leader of two, and the other fails its test for half strength."""
+    led = scripted(meets("rockfall", actions=4), 11, 20, 20, 1)
+    assert seen(led, "test", "target") == [10, 10, 8, 6]
+    leaderless = scripted(meets("blizzard", fighters=2, actions=4), 16, 1, 20, 20, 1)
+    turns = [e["event"] for e in leaderless.events if e["event"] in ("turn", "rally")]
+    assert turns == ["turn", "rally", "turn", "rally"]
 
 
 def test_a_squad_that_can_never_rally_is_unfinished():

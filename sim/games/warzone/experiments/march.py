@@ -18,9 +18,13 @@ from sim.games.warzone.keys.rulings import Rulings
 
 
 @lru_cache(maxsize=256)  # every cell of a sweep asks, and other threads wait while it does
-def _chance(weapon: Weapon, skill: int, ranges: tuple[float, ...]) -> float:
-    scores = [skill + weapon.modifier(pas) for pas in ranges]
-    return sum(min(max(score, 1), 19) for score in scores) / 20 / len(scores)
+def _hits(weapon: Weapon, skill: int, ranges: tuple[float, ...]) -> tuple[float, float]:
+    """Those expected of one shot, and of one action, at a range drawn from these."""
+    scores = [
+        20 if weapon.flame else min(max(skill + weapon.modifier(pas), 1), 19) for pas in ranges
+    ]
+    volleys = [score * weapon.shots_at(pas) for score, pas in zip(scores, ranges, strict=True)]
+    return sum(scores) / 20 / len(ranges), sum(volleys) / 20 / len(ranges)
 
 
 class March(SquadExperiment):
@@ -63,14 +67,11 @@ class March(SquadExperiment):
     def _hits_in_fair_weather(self) -> float:
         """One fighter's expected hits over the game, worked out rather than rolled."""
         weapon = self.weapons[self.squad.weapon]
-        shots = self.turns * weapon.shots * (1 if weapon.once_a_turn else self.squad.actions)
-        if weapon.flame:
-            return shots
-
+        actions = self.turns * (1 if weapon.once_a_turn else self.squad.actions)
         skill, ranges = self.squad.shooting, tuple(self.ranges())
-        usual, shaken = (_chance(weapon, skill + own, ranges) for own in (0, self.base.fumble))
-        fumbled = (shots - 1) / 20  # shots that follow a natural 20
-        return (shots - fumbled) * usual + fumbled * shaken
+        usual, shaken = (_hits(weapon, skill + own, ranges) for own in (0, self.base.fumble))
+        # One shot in twenty follows a natural 20, but never the first of the game.
+        return actions * usual[1] - (actions * (usual[1] - shaken[1]) - (usual[0] - shaken[0])) / 20
 
     def engine(self) -> Engine:
         from sim.games.warzone.experiments import squad_engine

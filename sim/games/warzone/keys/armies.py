@@ -28,9 +28,16 @@ class Soldier(Profile):
     blade: int = stand_in("DOM that a melee weapon adds", 0, ge=0, le=20)
     charges: bool = stand_in("Carries explosive charges, and so can lay mines", False)
     flares: int = stand_in("Flares that it carries", 0, ge=0, le=20)
+    elite: bool = stand_in("Its squads count as elite in the army limits", False)
     officer: bool = stand_in("Gives orders", False)
     vehicle: bool = stand_in("Is a vehicle (a walker)", False)
     undead: bool = stand_in("Takes no morale tests, and needs no leader", False)
+
+
+class ArmyLimits(Settings):
+    grunts_per_specialist: int = stand_in("Grunts, leader included, per specialist", ge=0, le=20)
+    elites_per_specialist: int = stand_in("The same in an elite squad", ge=0, le=20)
+    squads_per_support: int = stand_in("Grunt squads per support unit", ge=0, le=20)
 
 
 def counted(text: str) -> list[tuple[int, str]]:

@@ -36,7 +36,7 @@ class BaseRules(Settings):
     unarmed_damage: int = _modifier("A blow's DOM is FOR plus this")
     stand_actions: int = stand_in("Actions to stand up", ge=1, le=10)
     panic_actions: int = stand_in("Actions when panicked", ge=-10, le=0)
-    retry: int = _modifier("Modifier for each failed try to rally or to spot, in one activation")
+    retry: int = _modifier("Modifier for each earlier try to rally or to spot, in one activation")
     half_strength_test: bool = stand_in("A squad tests morale on falling to half strength")
     half_strength_modifier: int = _modifier("Modifier to that test")
     medic: int = stand_in("Highest d20 on which a medic saves a figure lost this turn", ge=0, le=20)

@@ -1,6 +1,6 @@
 """The numbers of fortifications, mines and obstacles, from `data/fieldworks.toml`."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.core.experiments.settings import Settings, entries, group, printed, read_data, ruling
 from sim.core.language.names import Choice
@@ -22,6 +22,14 @@ class Fortification(Material):
     cost: int = printed("Army points", ge=0, le=1000)
     length: float = printed("In pas", ge=0.5, le=12)
     width: float = printed("In pas", ge=0.5, le=6)
+
+
+class Bought(NamedTuple):
+    """One fortification of a side."""
+
+    name: str
+    place: tuple[float, float] | None = None  # of its middle, unless its player is to choose
+    turned: bool = False  # it runs from south to north
 
 
 class Fortifications(Settings):
@@ -66,6 +74,7 @@ class MineKind(Settings):
 class FieldworkNumbers(Settings):
     edge_distance: float = printed("Fortifications stay this far from any edge", ge=0, le=24)
     mine_radius: float = printed("A move this close to a mine may set it off", ge=0, le=12)
+    sapper_bonus: int = printed("Bonus to that test, prone and with charges", ge=0, le=20)
     flame_targets: int = printed("Most victims of a mine's flame template", ge=1, le=20)
     heavy_size: int = printed("TAI from which a figure sets off anti-tank mines", ge=1, le=10)
     wire_size: int = printed("Largest TAI that barbed wire slows", ge=0, le=10)

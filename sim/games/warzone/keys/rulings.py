@@ -46,8 +46,8 @@ class Fear(Choice):
 
 
 class Prey(Choice):
-    WOUNDED = 0
-    ANOTHER = 1
+    ANOTHER = 0
+    WOUNDED = 1
 
 
 class SurvivalRulings(Settings):
@@ -66,7 +66,7 @@ class HazardRulings(SurvivalRulings):
     )
     predator_prey: Prey = ruling(
         "A predator attacks the wounded first, even its last victim, or always another fighter",
-        Prey.WOUNDED,
+        Prey.ANOTHER,
     )
     sandstorm_lasts: StormLasts = ruling(
         "A sandstorm ends the turn, or also stops moves and shots in the next", StormLasts.TURN

@@ -49,6 +49,17 @@ class Victory(Choice):
     AIRLIFT = 9
 
 
+class Deployment(Choice):
+    ALTERNATE = 0
+    DEFENDER_FIRST = 1
+
+
+class Markers(Choice):
+    NONE = 0
+    DEFENDER = 1
+    EVERYONE = 2
+
+
 SPECIALS = ("free_for_all", "steadfast", "confined", "no_vehicles", "road", "horde")
 _ONE_SIDED = ("steadfast", "confined", "horde")
 
@@ -101,6 +112,11 @@ class Scenario(Settings):
     defender_points: int = printed("Points per defending player", 1000, ge=1, le=MAX_POINTS)
     attacker_zone: _Area = printed("Where the attacker deploys", "south 6")
     defender_zone: _Area = printed("Where the defender deploys", "north 6")
+    deployment: Deployment = printed(
+        "Sides take turns to deploy a unit, or the defender deploys all first", Deployment.ALTERNATE
+    )
+    markers: Markers = printed("Who deploys under numbered markers", Markers.NONE)
+    decoys: bool = printed("Some of those markers are decoys", True)
     objective: _Area = printed("The area to hold, reach, blow up or land on", "centre 1")
     terrain: Annotated[
         tuple[str, ...], BeforeValidator(read_terrain), Legal('lines such as "15% wood table"')
@@ -126,6 +142,18 @@ class Scenario(Settings):
                 "special",
             )
         return self
+
+
+class TerrainStyle(Choice):
+    SPARSE = 0
+    USUAL = 1
+    DENSE = 2
+
+
+class TerrainStyles(Settings):
+    sparse: float = stand_in("Multiplies every share of scattered terrain", 0.5, ge=0.1, le=4)
+    usual: float = stand_in("Multiplies every share of scattered terrain", 1, ge=0.1, le=4)
+    dense: float = stand_in("Multiplies every share of scattered terrain", 1.5, ge=0.1, le=4)
 
 
 class Objects(Settings):
@@ -224,8 +252,8 @@ class Intercept(Choice):
 
 
 class Relay(Choice):
-    ONE_CARRIER = 0
-    UNLIMITED = 1
+    UNLIMITED = 0
+    ONE_CARRIER = 1
 
 
 class Priority(Choice):
@@ -255,9 +283,7 @@ class BattleRulings(Rulings, MineRulings, ObstacleRulings):
     vip_intercept: Intercept = ruling(
         "How often a guard may take a hit for the personality", Intercept.UNLIMITED
     )
-    object_relay: Relay = ruling(
-        "How many carriers may move an object in a turn", Relay.ONE_CARRIER
-    )
+    object_relay: Relay = ruling("How many carriers may move an object in a turn", Relay.UNLIMITED)
     target_priority: Priority = ruling(
         "A figure shoots at whom it likes, or only at the nearest unit that it can", Priority.FREE
     )

@@ -54,9 +54,9 @@ class Side(Settings):
     doctrine: Annotated[str, Legal("an id under doctrines.")] = stand_in(
         "How it is played", "objective"
     )
-    fortifications: Annotated[str, Legal('none, or such as "4 sandbags + 2 trench"')] = stand_in(
-        "Bought out of its points", "none"
-    )
+    fortifications: Annotated[
+        str, Legal('none, or such as "4 sandbags + trench at 0 5 turned"')
+    ] = stand_in("Bought out of its points", "none")
     mines: Annotated[str, Legal('none, or such as "3 conventional + bounding"')] = stand_in(
-        "Bought out of its points, and carried one to a fighter", "none"
+        "Bought out of its points, and shared among those who carry charges", "none"
     )

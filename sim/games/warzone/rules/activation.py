@@ -165,22 +165,26 @@ def get_up(field: Field, figure: Figure) -> None:
     """One action."""
     if figure.ground and footing.on_wire(field, figure) and not leadership(field, figure):
         return
-    if work(figure, figure, field.laws.base.stand_actions):
+    if avoids_vines(field, figure) and work(figure, figure, field.laws.base.stand_actions):
         figure.down = figure.lying = False
         note(field.dice, STANDS, figure.number)
 
 
 @inline_kernel
-def _must_rally(unit: Unit, figure: Figure) -> bool:
-    return unit.morale == Morale.PANICKED and unit.rallying == figure.number + 1
+def _must_rally(field: Field, unit: Unit, figure: Figure) -> bool:
+    """The routed, and a squad without its leader, have one try a turn."""
+    if unit.morale == Morale.STEADY or unit.rallying != figure.number + 1:
+        return False
+    return not unit.tries or (unit.morale == Morale.PANICKED and able(field.figures[unit.first]))
 
 
 @inline_kernel
 def _rally(field: Field, unit: Unit, figure: Figure) -> None:
     if avoids_vines(field, figure):
         note(field.dice, RALLIES, figure.number)
-        if leadership(field, figure):
-            set_morale(field, unit, Morale.STEADY)
+        if leadership(field, figure, field.laws.base.retry * unit.tries):
+            set_morale(field, unit, unit.morale - 1)
+        unit.tries += 1
 
 
 @kernel
@@ -202,12 +206,13 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
         pass
     elif figure.down and not figure.lying:
         get_up(field, figure)
+    elif figure.leeches and not (figure.infested or fleeing):
+        if avoids_vines(field, figure):
+            underground.pluck_leech(field, figure, figure)
+    elif _must_rally(field, unit, figure):
+        _rally(field, unit, figure)
     elif fleeing:
         return False
-    elif figure.leeches and not figure.infested:
-        underground.pluck_leech(field, figure, figure)
-    elif _must_rally(unit, figure):
-        _rally(field, unit, figure)
     elif field.table.half and footing.foe_in_contact(field, figure) != NOBODY:
         return False  # nobody just walks out of a melee
     elif unit.needy and rescue.rescue(field, figure):
@@ -227,7 +232,7 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
                 return True
         elif figure.down and not figure.lying:  # the two commonest duties are left
             get_up(field, figure)
-        elif _must_rally(unit, figure):
+        elif _must_rally(field, unit, figure):
             _rally(field, unit, figure)
         else:
             return True
@@ -254,7 +259,7 @@ def actions_in_calm(field: Field, unit: Unit, figure: Figure) -> int:
 
 @inline_kernel
 def end_activation(field: Field, unit: Unit) -> None:
-    unit.in_mirage, unit.rallying = False, 0
+    unit.in_mirage, unit.rallying, unit.tries = False, 0, 0
     if unit.troubled:
         for figure in members(field, unit):
             if present(figure) and figure.hold == Hold.COMA:

@@ -76,9 +76,9 @@ def veiled(field: Field, figure: Figure, dx: float, dy: float) -> bool:
     hidden = False
     for cloud in span(field.clouds, 0, field.cloud_count):
         if cloud.veil == Veil.SWARM:
-            hidden |= covers(cloud, figure) & (
-                not within(dx, dy, field.laws.hazards.insect_swarm.sight)
-            )
+            at_it = within(figure.x + dx - cloud.x, figure.y + dy - cloud.y, cloud.radius)
+            far = not within(dx, dy, field.laws.hazards.insect_swarm.sight)
+            hidden |= (covers(cloud, figure) | at_it) & far
         elif cloud.veil == Veil.ERUPTION and covers(cloud, figure):  # as nearly all are
             return True
         elif cloud.veil != Veil.FUMES:

@@ -172,7 +172,7 @@ class Unit(Record):
     acting: Index
     next: Short  # no figure before this one has yet to act, unless there is trouble
     rallying: Short  # 1 + the first figure to act, which is the one that may rally it
-    tries: Byte  # failed ones, to rally it
+    tries: Byte  # to rally it
     # Since the game began.
     wounds_taken: int
     hazards_met: int

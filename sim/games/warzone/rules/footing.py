@@ -1,5 +1,7 @@
 """Standing and moving on a table: terrain, other bases, and who is in melee with whom."""
 
+import math
+
 import numpy as np
 
 from sim.core.kernels import lanes
@@ -9,6 +11,7 @@ from sim.games.warzone.rules.field import CONTACT, NOBODY, Field, Figure, Morale
 from sim.tabletop import crowd, ground
 from sim.tabletop.geometry import HAIR, bearing, heading, length
 from sim.tabletop.ground import Ground
+from sim.tabletop.houses import by_the_door
 from sim.tabletop.paths import CLEARANCE, waypoint
 from sim.tabletop.rects import contains, nearest_point
 from sim.tabletop.sight import TOUCHING
@@ -17,8 +20,10 @@ from sim.tabletop.table import NO_PIECE, any_at, first_in_way, kind_at, traits_a
 
 IN_CONTACT = CONTACT + 0.05
 _HURDLE_STEP = 2.0  # how far the action that crosses a hurdle takes a figure
-_LEGS = 3  # straight stretches in one move
+_LEGS = 4  # straight stretches in one move
 _PROGRESS = 0.05
+_BRUSHING = CONTACT - 0.03  # a base may slide past an enemy's with its centre this near
+_CLEAR = 1e9
 # Where to stand if the spot is taken: so far back along the move, and so far to one side.
 _BACK = np.array([0.2, 0.2, 1.05, 1.0, 1.0, 0.8, 0.8, 2.0])
 _ASIDE = np.array([1.05, -1.05, 0.0, 1.05, -1.05, 2.0, -2.0, 0.0])
@@ -40,12 +45,15 @@ def take_off(field: Field, figure: Figure) -> None:
 
 @inline_kernel
 def _barriers(figure: Figure) -> int:
-    return 0 if figure.altitude else ground.SOLID | ground.STOPS_VEHICLES * figure.vehicle
+    if figure.altitude:
+        return 0
+    outdoors = ground.ROOFED * (figure.vehicle | figure.flyer)
+    return ground.SOLID | ground.WALLED | ground.STOPS_VEHICLES * figure.vehicle | outdoors
 
 
 @inline_kernel
 def _is_open(field: Field, figure: Figure, x: float, y: float) -> bool:
-    barriers = _barriers(figure) | ground.GATE * (not figure.altitude)
+    barriers = ground.ROOFED if figure.altitude else _barriers(figure) | ground.GATE
     return contains(field.table.bounds, x, y) & (not any_at(field.table, barriers, x, y, CLEARANCE))
 
 
@@ -95,7 +103,7 @@ def on_wire(field: Field, figure: Figure) -> bool:
 
 @inline_kernel
 def move_modifier(field: Field, figure: Figure, slowed: int) -> int:
-    """The modifier to DEP: the unit's own, and the road's where there is one."""
+    """The unit's own modifier to DEP and, off a road, one that stands for all rough ground."""
     if not field.laws.road or figure.altitude:
         return slowed
     if figure.ground & ground.ROAD:
@@ -111,7 +119,7 @@ def stride(field: Field, figure: Figure, pas: float) -> float:
         return pas
     if figure.down:
         pas *= field.laws.combat.crawl_share
-    if figure.ground & ground.ROUGH and not figure.vehicle:
+    if figure.ground & ground.ROUGH and not (figure.vehicle or field.laws.road):
         pas *= field.laws.combat.rough_share
     return min(pas, _HURDLE_STEP) if figure.ground & ground.HURDLE and not figure.vehicle else pas
 
@@ -133,6 +141,40 @@ def obstacle(
     ):
         return first_in_way(field.table, traits & ~ground.HURDLE, ax, ay, bx, by, CLEARANCE)
     return number, along
+
+
+@inline_kernel
+def foe_in_way(field: Field, figure: Figure, ax: float, ay: float, bx: float, by: float) -> float:
+    """How far along a straight line an enemy's base stops the figure. If none does, very far."""
+    if figure.altitude or not crowd.foes_along(field.crowd, figure.side, ax, ay, bx, by):
+        return _CLEAR
+    return _first_foe(field, figure, ax, ay, bx, by)
+
+
+@kernel
+def _first_foe(field: Field, figure: Figure, ax: float, ay: float, bx: float, by: float) -> float:
+    far, first = length(bx - ax, by - ay), _CLEAR
+    dx, dy = heading(bx - ax, by - ay)
+    for index in range(crowd.around(field.crowd, (ax + bx) / 2, (ay + by) / 2, far / 2 + CONTACT)):
+        other = field.figures[field.crowd.found[index]]
+        along = (other.x - ax) * dx + (other.y - ay) * dy
+        aside = (other.x - ax) * dy - (other.y - ay) * dx
+        if (
+            other.side != figure.side
+            and not other.altitude
+            and along > 0
+            and abs(aside) < _BRUSHING
+        ):
+            meets = along - math.sqrt(_BRUSHING * _BRUSHING - aside * aside)
+            first = min(first, meets) if meets < far else first
+    return first
+
+
+@inline_kernel
+def clear_run(field: Field, figure: Figure, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Whether nothing stops or slows it on a straight line. It passes through its friends."""
+    free = obstacle(field, figure, ax, ay, bx, by)[0] == NO_PIECE
+    return free and foe_in_way(field, figure, ax, ay, bx, by) == _CLEAR
 
 
 @inline_kernel
@@ -162,7 +204,7 @@ def contact_spot(
         if (
             can_stand(field, figure, spot_x, spot_y, from_foes)
             and not _fenced_out(field, figure, spot_x, spot_y)
-            and obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
+            and clear_run(field, figure, figure.x, figure.y, spot_x, spot_y)
         ):
             return spot_x, spot_y, True
     return x, y, False
@@ -174,6 +216,11 @@ def next_stretch(
 ) -> tuple[float, float]:
     """Round what is solid, and round mines too if the figure has its wits and there is a way."""
     table, traits = field.table, _barriers(figure)
+    if traits and not traits & ground.ROOFED:
+        goal_x, goal_y, straight = by_the_door(table, x, y, goal_x, goal_y)
+        if straight:
+            return goal_x, goal_y
+    traits = traits and traits & ~ground.WALLED | ground.ROOFED
     if not traits or any_at(table, traits, goal_x, goal_y, CLEARANCE):
         return goal_x, goal_y
     if field.mine_count and not figure.undead and field.units[figure.unit].morale != Morale.ROUTED:
@@ -190,7 +237,7 @@ def next_stretch(
 def route(
     field: Field, figure: Figure, goal_x: float, goal_y: float, stop: float, pas: float
 ) -> tuple[float, float, bool]:
-    """Where one move action ends, round obstacles and on no base; and if it gets anywhere."""
+    """Where one move action ends, round obstacles and enemies; and if it gets anywhere."""
     left, field.barred_by = stride(field, figure, pas), NO_PIECE
     x, y = figure.x, figure.y
     if stop == CONTACT and CONTACT + HAIR < length(goal_x - x, goal_y - y) <= left + CONTACT:
@@ -214,6 +261,14 @@ def route(
                 step = min(step, along + _HURDLE_STEP - CLEARANCE, wall[1] - _PROGRESS)
             else:
                 step, field.barred_by = along - _PROGRESS, piece
+        blocked = foe_in_way(field, figure, x, y, x + dx * step, y + dy * step)
+        if blocked < step:
+            field.barred_by = NO_PIECE
+            short = max(blocked - (OUT_OF_CONTACT - _BRUSHING), 0.0)
+            spot_x, spot_y, found = _edge_forward(field, figure, to_x, to_y, pas)
+            if found and length(to_x - spot_x, to_y - spot_y) < whole + stop * last - short:
+                return spot_x, spot_y, True
+            return _end_move(field, figure, x, y, dx, dy, short, left)
         if last or piece != NO_PIECE or step < whole or leg == _LEGS - 1:
             spot_x, spot_y, found = _end_move(field, figure, x, y, dx, dy, step, left)
             jammed = piece == NO_PIECE and step > CONTACT and not figure.undead  # they just queue
@@ -255,7 +310,7 @@ def _end_move(
             _is_open(field, figure, spot_x, spot_y)
             and not _fenced_out(field, figure, spot_x, spot_y)
             and not crowd.foe_within(field.crowd, figure.side, spot_x, spot_y, OUT_OF_CONTACT)
-            and not (_ASIDE[spot] and obstacle(field, figure, x, y, spot_x, spot_y)[0] != NO_PIECE)
+            and (not _ASIDE[spot] or clear_run(field, figure, x, y, spot_x, spot_y))
         ):
             return spot_x, spot_y, True
     return x, y, False
@@ -274,9 +329,8 @@ def _edge_forward(
             far = stride(field, figure, pas) * share
             spot_x = figure.x + (ahead_x * cosine - ahead_y * sine) * far
             spot_y = figure.y + (ahead_x * sine + ahead_y * cosine) * far
-            if (
-                _may_stop(field, figure, spot_x, spot_y)
-                and obstacle(field, figure, figure.x, figure.y, spot_x, spot_y)[0] == NO_PIECE
+            if _may_stop(field, figure, spot_x, spot_y) and clear_run(
+                field, figure, figure.x, figure.y, spot_x, spot_y
             ):
                 return spot_x, spot_y, True
     return x, y, False

@@ -1,4 +1,4 @@
-"""Helping a squadmate who is stuck, unconscious, covered in leeches or just killed."""
+"""Helping a comrade who is stuck, unconscious, covered in leeches or just killed."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel, rare_kernel
 from sim.core.kernels.dice import note
@@ -107,6 +107,8 @@ def _choose_victim(field: Field, unit: Unit, figure: Figure) -> int:
 def terms(field: Field, victim: Figure) -> tuple[float, int]:
     """How close a rescuer must be, and how many actions the rescue takes."""
     numbers = field.laws.hazards
+    if victim.state == State.DEAD:
+        return field.laws.base.medic_reach, 1
     if victim.hold == Hold.SAND_PIT:
         return max(numbers.sand_pit.rescue_reach, CONTACT), numbers.sand_pit.rescue_actions
     if victim.hold == Hold.CREVASSE:
@@ -161,6 +163,7 @@ def aid(field: Field, figure: Figure, victim: Figure, actions: int) -> None:
     elif not avoids_vines(field, figure):
         return
     elif victim.state == State.DEAD:
+        victim.savable = False  # a failure removes the casualty, so no medic tries again
         if chance(field.dice, figure, Check.MEDIC, field.laws.base.medic):
             _revive(field, victim)
     elif victim.hold == Hold.FREE:
@@ -179,7 +182,7 @@ def _free(field: Field, figure: Figure) -> None:
 
 @kernel
 def _revive(field: Field, figure: Figure) -> None:
-    figure.state, figure.wounds, figure.savable = State.PRESENT, 1, False
+    figure.state, figure.wounds = State.PRESENT, 1
     figure.down, figure.docked = True, ALL_ACTIONS
     field.units[figure.unit].alive += 1
     if figure.infested:  # its unit may have no medic, and so have given it up

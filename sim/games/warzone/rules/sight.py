@@ -5,14 +5,14 @@ from sim.core.kernels.spans import span
 from sim.games.warzone.rules import attacks
 from sim.games.warzone.rules.field import Field, Figure
 from sim.tabletop import ground
-from sim.tabletop.sight import Cover, cover, in_sight
+from sim.tabletop.sight import Cover, cover, seen_through
 from sim.tabletop.templates import under_blast
 
 
 @inline_kernel
 def clear_line(field: Field, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether the terrain lets two spots on the ground see each other."""
-    return in_sight(field.table, ax, ay, bx, by)
+    return seen_through(field.table, ax, ay, bx, by, field.laws.combat.sight_depth)
 
 
 @inline_kernel
@@ -33,8 +33,11 @@ def in_view(field: Field, figure: Figure, target: Figure) -> bool:
 
 @inline_kernel
 def in_line(field: Field, figure: Figure, target: Figure) -> bool:
-    """Whether the terrain does. Flyers, and figures on a platform, see and are seen over it."""
-    above = figure.altitude or target.altitude or (figure.ground | target.ground) & ground.RAISED
+    """Whether the terrain does. Flyers, and figures on a platform, see over all but a roof."""
+    under = figure.ground | target.ground
+    above = (
+        figure.altitude or target.altitude or under & ground.RAISED
+    ) and not under & ground.ROOFED
     return bool(above) or clear_line(field, figure.x, figure.y, target.x, target.y)
 
 

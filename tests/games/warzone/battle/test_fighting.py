@@ -258,7 +258,7 @@ def test_the_routed_leave_even_an_area_that_they_were_holding():
 
 
 @pytest.mark.parametrize("vehicle", [False, True])
-def test_a_medic_saves_the_fallen_on_8_but_mends_no_vehicle(vehicle):
+def test_a_medic_saves_the_fallen_on_6_but_mends_no_vehicle(vehicle):
     game = battle(
         own("annihilation", at(0, -9), at(0, 0, 2, 1), deadline=1),
         side("attacker", "killer"),
@@ -271,7 +271,7 @@ def test_a_medic_saves_the_fallen_on_8_but_mends_no_vehicle(vehicle):
     )
     found = traces(game, 20)
     assert {e["target"] for t in found for e in events(t, "test") if e["test"] == "medic"} == (
-        set() if vehicle else {8}
+        set() if vehicle else {6}
     )
     assert any(events(trace, "revived") for trace in found) != vehicle
 

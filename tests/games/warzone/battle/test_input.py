@@ -41,7 +41,7 @@ def test_french_names():
     ("line", "key", "words"),
     [
         ("scenario=exfiltration attacker.points=1000", "attacker.points", "a zone that holds 30"),
-        ("defender.points=4000", "defender.points", "a zone that holds 144"),
+        ("defender.points=4000", "defender.points", "a zone that holds 116"),  # 2 x 14 in walls
         ("scenario=exfiltration defender.army=mechanised", "defender.army", "allows no vehicle"),
         ("scenario=exfiltration attacker.army=mechanised", "attacker.army", "allows no vehicle"),
         ("players=3", "players", "for 2 or 4 or 6 players, not 3"),

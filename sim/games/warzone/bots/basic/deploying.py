@@ -4,6 +4,7 @@ from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import uniform
 from sim.games.warzone.bots.basic.memory import Memory
 from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.rules.battle import markers, works
 from sim.games.warzone.rules.battle.deployment import deploy, deploy_near, may_deploy
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle
 from sim.games.warzone.rules.battle.troops import command_distance
@@ -20,6 +21,25 @@ from sim.tabletop.table import any_at, gather
 _SPREAD = 2.5  # pas around the first figure of a unit
 _TRIES = 10
 _BUNCHING = 1.5  # pas that it is worth going to share a template with one figure fewer
+
+
+@kernel
+def fortify(battle: Battle) -> None:
+    """As `fieldworks` has planned it or, if the enemy has taken that place, a little farther."""
+    work = battle.works[battle.place.subject]
+    for step in range(_TRIES):
+        shift = work.width * ((step + 1) // 2) * (1 if step & 1 else -1)
+        along_x = works.lies_along_x(work)
+        x, y = work.planned.x + shift * (not along_x), work.planned.y + shift * along_x
+        if works.fortify(battle, x, y, along_x):
+            return
+
+
+@kernel
+def place_decoy(battle: Battle, memory: Memory) -> None:
+    """Where it might have put a unit."""
+    x, y = rallying_point(battle, memory, battle.sides[battle.place.side].zone)
+    markers.place_decoy(battle, x, y)
 
 
 @kernel
@@ -61,8 +81,8 @@ def _place(battle: Battle, memory: Memory, figure: Figure, near_x: float, near_y
         if found and deploy(battle, figure, x, y):
             return True
     for _ in range(_TRIES * (not side.packed)):
-        x = near_x + _SPREAD * (2 * uniform(battle.scenery) - 1)
-        x, y = on_rows(rect, x, near_y + _SPREAD * (2 * uniform(battle.scenery) - 1))
+        x = near_x + _SPREAD * (2 * uniform(memory.dice) - 1)
+        x, y = on_rows(rect, x, near_y + _SPREAD * (2 * uniform(memory.dice) - 1))
         if deploy(battle, figure, x, y):
             return True
     return deploy_near(battle, figure, near_x, near_y)
@@ -83,7 +103,7 @@ def rallying_point(battle: Battle, memory: Memory, zone: Zone) -> tuple[float, f
     """The better of a few places: near the objective, in cover, and not crowded."""
     best_x, best_y, least = 0.0, 0.0, 1e9
     for _ in range(3):
-        x, y = random_place(battle.scenery, random_part(battle.scenery, zone))
+        x, y = random_place(memory.dice, random_part(memory.dice, zone))
         cost = distance_to(battle.terms.objective.rects[0], x, y)
         cost -= 6 * any_at(battle.field.table, ground.COVER, x, y, 0.0)
         if cost < least:

@@ -6,7 +6,7 @@ from sim.games.warzone.bots.basic.sending import send, spare_actions, spot
 from sim.games.warzone.bots.basic.targets import reach
 from sim.games.warzone.rules.battle import moves
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle
-from sim.games.warzone.rules.battle.troops import troops
+from sim.games.warzone.rules.battle.troops import hidden, troops
 from sim.games.warzone.rules.battle.victory import escort
 from sim.games.warzone.rules.field import CONTACT, Figure
 from sim.games.warzone.rules.figures import able, apart, pace
@@ -48,6 +48,7 @@ def _exposure(battle: Battle, x: float, y: float) -> float:
     for enemy in troops(battle, battle.sides[DEFENDER]):
         if (
             able(enemy)
+            and not hidden(battle, enemy)
             and length(enemy.x - x, enemy.y - y) <= reach(battle, enemy) + 2 * enemy.move
         ):
             count += 1.0 if clear_line(field, x, y, enemy.x, enemy.y) else 0.2

@@ -1,11 +1,11 @@
 """Where a side puts the fortifications and barrels that it has. The choice is a stand-in."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sim.core.errors import InputError
 from sim.core.language import later
-from sim.games.warzone.keys.fieldworks import Fortification, ObstacleRules
+from sim.games.warzone.keys.fieldworks import Bought, Fortification, ObstacleRules
 from sim.tabletop.areas import Box
 
 _OUTWORKS = {"barbed_wire": 3.0, "dragon_teeth": 1.5}  # pas in front of the line that is manned
@@ -34,34 +34,46 @@ def _places(zone: Sequence[Box], legal: float, work: Fortification, ahead: float
         yield from filter(None, itertools.chain(*itertools.zip_longest(*lines)))
 
 
-def _inside(box: Box, area: Box) -> bool:
-    return (
-        abs(box.x - area.x) + box.half_width <= area.half_width + 1e-6
-        and abs(box.y - area.y) + box.half_depth <= area.half_depth + 1e-6
-    )
-
-
 def fortify(
-    names: Sequence[str],
+    bought: Sequence[Bought],
     zone: Sequence[Box],
     table: float,
     taken: list[Box],
     rules: ObstacleRules,
     key: str,
-) -> Iterator[tuple[str, Box]]:
-    """On the front of the zone, or as near it as the distance from the edges allows."""
+) -> Iterator[tuple[Bought, Box]]:
+    """On the front of the zone, or as near it as the distance from the edges allows.
+
+    One that is bought with a place has only that.
+    """
     distance = rules.fieldworks.edge_distance
     legal = Box(0, 0, table / 2 - distance, table / 2 - distance)
-    for name in sorted(names, key=lambda name: name != "trench"):
-        work = getattr(rules.fortifications, name)
-        for box in _places(zone, legal.half_width, work, _OUTWORKS.get(name, 0)):
-            own = name != "trench" or any(_inside(box, part) for part in zone)
-            if own and _inside(box, legal) and not any(box.overlaps(other) for other in taken):
+    for one in sorted(bought, key=lambda one: (one.place is None, one.name != "trench")):
+        name, work = one.name, getattr(rules.fortifications, one.name)
+        places: Iterable[Box] = _places(zone, legal.half_width, work, _OUTWORKS.get(name, 0))
+        if one.place is not None:
+            halves = work.length / 2, work.width / 2
+            places = [Box(*one.place, *(halves[::-1] if one.turned else halves))]
+        for box in places:
+            own = name != "trench" or any(part.encloses(box) for part in zone)
+            if own and legal.encloses(box) and not any(box.overlaps(other) for other in taken):
                 taken.append(box)
-                yield name, box
+                yield one, box
                 break
         else:
             where = later(" and in its owner's zone") if name == "trench" else ""
+            if one.place is not None:
+                raise InputError(
+                    later(
+                        "{name} cannot go at {place}: it must be {distance:g} pas from every "
+                        "edge{where}, and on no building, road or other fortification.",
+                        name=name,
+                        place="{:g} {:g}".format(*one.place),
+                        distance=distance,
+                        where=where,
+                    ),
+                    key,
+                )
             raise InputError(
                 later(
                     "there is no room left for {name}, which must be {distance:g} pas from every "

@@ -8,6 +8,7 @@ from sim.games.warzone.bots.basic import deploying, errands, tactics, targets
 from sim.games.warzone.bots.basic.memory import Memory, Task
 from sim.games.warzone.rules.battle import moves, turns
 from sim.games.warzone.rules.battle.state import FAR, Ask, Battle
+from sim.games.warzone.rules.battle.troops import hidden
 from sim.games.warzone.rules.battle.victory import objects
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import leader, present
@@ -31,6 +32,10 @@ def answer(battle: Battle, memory: Memory, ask: int) -> None:
         deploying.deploy_unit(battle, memory, place.unit)
     elif ask == Ask.REINFORCEMENT:
         deploying.reinforce(battle, memory, figures[place.figure])
+    elif ask == Ask.DECOY:
+        deploying.place_decoy(battle, memory)
+    elif ask == Ask.FORTIFICATION:
+        deploying.fortify(battle)
 
 
 @kernel
@@ -41,21 +46,23 @@ def _begin_turn(battle: Battle, memory: Memory) -> None:
         memory.claimed[number] = 0
     for number in range(field.unit_count):
         chief = leader(field, field.units[number])
-        memory.leaders_x[number] = chief.x if present(chief) else FAR
+        memory.leaders_x[number] = chief.x if present(chief) and not hidden(battle, chief) else FAR
         memory.leaders_y[number] = chief.y
     for number in range(field.unit_count):
         if not battle.squads[number].activated:
-            gap = _gap_to_enemy(battle, memory, number)
+            gap = _gap_to_enemy(battle, memory, leader(field, field.units[number]))
             memory.urgency[number] = errands.urgency(battle, field.units[number], gap)
 
 
 @kernel
-def _gap_to_enemy(battle: Battle, memory: Memory, number: int) -> float:
-    """The square of the distance from a unit's leader to the nearest enemy one."""
-    x, y, nearest = memory.leaders_x[number], memory.leaders_y[number], lanes.each(1e9)
+def _gap_to_enemy(battle: Battle, memory: Memory, chief: Figure) -> float:
+    """The square of the distance from a unit's leader to the nearest enemy one, or marker."""
+    x, y, nearest = chief.x, chief.y, lanes.each(1e9)
+    if battle.hiding:
+        nearest = lanes.each(min(targets.nearest_marker(battle, chief)[2] ** 2, 1e9))
     for other in range(battle.side_count):
         side = battle.sides[other]
-        if other != battle.field.units[number].side:
+        if other != chief.side:
             for first in range(side.first_unit, side.end_unit, WIDTH):
                 dx, dy = load(memory.leaders_x, first) - x, load(memory.leaders_y, first) - y
                 gaps = lanes.squared(dx, dy)

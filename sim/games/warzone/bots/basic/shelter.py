@@ -75,7 +75,9 @@ def _search(
     best_x, best_y, least = figure.x, figure.y, reach
     for index in range(count):
         piece = table.pieces[field.victims[index]]
-        if piece.traits & ground.SOLID or not contains(piece.rect, near_x, near_y, least + _BESIDE):
+        if piece.traits & (ground.SOLID | ground.WALLED) or not contains(
+            piece.rect, near_x, near_y, least + _BESIDE
+        ):
             continue
         for shift in (0.0, 1.05, -1.05, 2.1, -2.1):
             x, y = _spot_at(piece.rect, near_x, near_y, threat, shift)

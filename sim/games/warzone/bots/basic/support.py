@@ -1,6 +1,7 @@
 """When to give orders and first aid, to free or carry a comrade, and to lay a mine."""
 
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.spans import span
 from sim.games.warzone.bots.basic import targets
 from sim.games.warzone.bots.basic.memory import Memory
 from sim.games.warzone.bots.basic.walking import go
@@ -22,6 +23,7 @@ from sim.tabletop.geometry import heading
 
 _WORTH_AN_ORDER = 24  # pas between a unit and the enemy
 _WORTH_CARRYING = 18  # pas to the medic
+_WORTH_FREEING = 18  # pas to the stuck
 _SAFE_TO_MINE = 9  # pas to the enemy
 
 
@@ -62,6 +64,21 @@ def give_first_aid(battle: Battle, memory: Memory, medic: Figure) -> bool:
         if needy and apart(medic, figure) <= min(least, walk + support.aid_reach(battle, figure)):
             patient, least = figure.number, apart(medic, figure)
     return patient != NOBODY and _attend(battle, memory, medic, field.figures[patient])
+
+
+@kernel
+def free_ally(battle: Battle, memory: Memory, figure: Figure) -> bool:
+    """The nearest of the stuck who have no squadmate left to free them."""
+    field, side = battle.field, battle.sides[figure.side]
+    found, least = NOBODY, float(_WORTH_FREEING)
+    for unit in span(field.units, side.first_unit, side.end_unit):
+        if not unit.needy or commander(battle, unit) != NOBODY:
+            continue
+        for victim in members(field, unit):
+            stuck = present(victim) and victim.hold < Hold.FUMES
+            if stuck and apart(figure, victim) < least:
+                found, least = victim.number, apart(figure, victim)
+    return found != NOBODY and _attend(battle, memory, figure, field.figures[found])
 
 
 @kernel

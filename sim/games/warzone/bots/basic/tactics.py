@@ -7,12 +7,13 @@ from sim.games.warzone.bots.basic.shelter import better_cover, cover_ahead
 from sim.games.warzone.bots.basic.targets import reach
 from sim.games.warzone.bots.basic.walking import away_from, go, go_into
 from sim.games.warzone.keys.base import BANDS, OUT_OF_RANGE
-from sim.games.warzone.rules import attacks, footing
-from sim.games.warzone.rules.battle import melee, moves, pieces, reactions, shooting
-from sim.games.warzone.rules.battle.state import UNFINISHED, Battle
+from sim.games.warzone.rules import attacks, footing, sight
+from sim.games.warzone.rules.battle import doors, melee, moves, pieces, reactions, shooting
+from sim.games.warzone.rules.battle.state import FAR, UNFINISHED, Battle
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import apart, pace
 from sim.tabletop import ground
+from sim.tabletop.geometry import within
 from sim.tabletop.rects import distance_to, nearest_point
 from sim.tabletop.table import NO_PIECE
 
@@ -28,7 +29,8 @@ def act(battle: Battle, memory: Memory, figure: Figure) -> bool:
         return _in_melee(battle, memory, figure, field.figures[battle.go.foe])
     if battle.go.astray:
         chief = field.figures[battle.commander]
-        return moves.move(battle, figure, chief.x, chief.y, 2 * CONTACT)
+        moved = moves.move(battle, figure, chief.x, chief.y, 2 * CONTACT)
+        return moved or _force_a_way(battle, memory, figure)
     if errands.play_part(battle, memory, figure):
         return True
     if figure.number + 1 == field.ward:
@@ -38,9 +40,33 @@ def act(battle: Battle, memory: Memory, figure: Figure) -> bool:
 
     number = targets.nearest_enemy(battle, memory, figure)
     if number == NOBODY:
-        return _advance(battle, memory, figure, NOBODY)
+        return _advance(battle, memory, figure, NOBODY) or _face_markers(battle, memory, figure)
     enemy = field.figures[number]
     return _support(battle, memory, figure, enemy) or _fight(battle, memory, figure, enemy)
+
+
+@kernel
+def _face_markers(battle: Battle, memory: Memory, figure: Figure) -> bool:
+    """With no enemy in view, a marker stands for one."""
+    x, y, distance = targets.nearest_marker(battle, figure)
+    if distance == FAR:
+        return False
+    if memory.errand.task != Task.HOLD and go(battle, memory, figure, x, y, 2 * CONTACT):
+        return True
+    waits = battle.sides[figure.side].doctrine.waits and figure.weapon > 0
+    return waits and reactions.wait(battle, figure)
+
+
+@kernel
+def _force_a_way(battle: Battle, memory: Memory, figure: Figure) -> bool:
+    """After a move that got nowhere: through a door, or a building that has no way round."""
+    if battle.field.barred_by == NO_PIECE:
+        return False
+    piece, memory.shot.stale = battle.field.table.pieces[battle.field.barred_by], True
+    if doors.open_door(battle, figure, piece):
+        return True
+    in_the_way = piece.traits & ground.SOLID > 0 or doors.is_shut(piece)
+    return in_the_way and pieces.attack_piece(battle, figure, piece)
 
 
 @kernel
@@ -63,6 +89,7 @@ def _support(battle: Battle, memory: Memory, figure: Figure, enemy: Figure) -> b
     return (
         (kit.officer and support.give_order(battle, figure, enemy))
         or (figure.medic and support.give_first_aid(battle, memory, figure))
+        or (battle.field.laws.climate.level > 0 and support.free_ally(battle, memory, figure))
         or (unit.needy and support.carry_fainted(battle, figure))
         or (kit.mine > 0 and support.lay_mine(battle, memory, figure, enemy))
     )
@@ -136,16 +163,16 @@ def _advance(battle: Battle, memory: Memory, figure: Figure, enemy: int) -> bool
     elif enemy != NOBODY and (
         errand.task != Task.HOLD or _can_answer(battle, memory, figure, enemy)
     ):
-        moved = go(
-            battle, memory, figure, field.figures[enemy].x, field.figures[enemy].y, 2 * CONTACT
+        x, y = field.figures[enemy].x, field.figures[enemy].y
+        moved = go(battle, memory, figure, x, y, 2 * CONTACT)
+        near = not (moved or memory.doing.rooted) and within(
+            x - figure.x, y - figure.y, 3 * CONTACT
         )
+        if near and not sight.clear_line(field, figure.x, figure.y, x, y):  # a wall parts them
+            moved = moves.move(battle, figure, x, y, 2 * CONTACT)
     else:
         return False
-    if moved or field.barred_by == NO_PIECE:
-        return moved
-    piece = field.table.pieces[field.barred_by]  # there is no way round it
-    memory.shot.stale = True
-    return piece.traits & ground.SOLID > 0 and pieces.attack_piece(battle, figure, piece)
+    return moved or _force_a_way(battle, memory, figure)
 
 
 @kernel

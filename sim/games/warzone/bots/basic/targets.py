@@ -9,7 +9,9 @@ from sim.games.warzone.bots.basic.memory import SHORTLIST, UNSORTED, Memory, Sho
 from sim.games.warzone.keys.base import Weapon
 from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.battle import shooting
+from sim.games.warzone.rules.battle.markers import all_markers
 from sim.games.warzone.rules.battle.state import FAR, Battle
+from sim.games.warzone.rules.battle.troops import hidden
 from sim.games.warzone.rules.checks import save_target
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.fieldworks.hits import blast_victims, flame_victims
@@ -23,6 +25,26 @@ _ANYWHERE = 1e9  # a rank that every figure on the table reaches
 
 
 @kernel
+def _shown(battle: Battle, first: int, among: int) -> int:
+    """Of these of the eight figures from `first` on, those that are under no marker."""
+    for lane in range(WIDTH):
+        if among >> lane & 1 and hidden(battle, battle.field.figures[first + lane]):
+            among ^= 1 << lane
+    return among
+
+
+@kernel
+def nearest_marker(battle: Battle, figure: Figure) -> tuple[float, float, float]:
+    """Where an enemy's lies, and how far off; FAR if there is none."""
+    x, y, least = figure.x, figure.y, FAR
+    for marker in all_markers(battle):
+        distance = length(marker.x - figure.x, marker.y - figure.y)
+        if marker.there and marker.side != figure.side and distance < least:
+            x, y, least = marker.x, marker.y, distance
+    return x, y, least
+
+
+@kernel
 def list_enemies(battle: Battle, memory: Memory, looker: Figure) -> None:
     """The enemies nearest to a figure. Those who matter to the scenario count as nearer."""
     crowd = battle.field.crowd
@@ -33,7 +55,10 @@ def list_enemies(battle: Battle, memory: Memory, looker: Figure) -> None:
             ranks, wanted = gaps(crowd, first, looker.x, looker.y), load(memory.wanted, first)
             if wanted > 0.0:
                 ranks = ranks / (wanted + 1.0)
-            ranks = where(on_table(crowd, first, side.end), ranks, FAR)
+            known = on_table(crowd, first, side.end)
+            if battle.hiding:
+                known = _shown(battle, first, known)
+            ranks = where(known, ranks, FAR)
             lanes.store(memory.ranks, first, ranks)
             best, second = lesser(best, ranks), lesser(second, lanes.greater(best, ranks))
     memory.worst_rank = min(lanes.greatest(second), _ANYWHERE)
@@ -101,7 +126,7 @@ def _nearest_listed(battle: Battle, memory: Memory, figure: Figure) -> int:
 def _plainly_nearest(battle: Battle, memory: Memory, figure: Figure) -> int:
     """The same with no sorting, if one enemy is nearer than all others and sure of a place."""
     crowd, side = battle.field.crowd, battle.sides[0 if figure.side else 1]
-    if battle.side_count > 2:
+    if battle.side_count > 2 or battle.hiding:
         return NOBODY
     nearest = lanes.each(FAR)
     for first in range(side.first, side.end, WIDTH):
@@ -162,7 +187,8 @@ def _template_harm(
         victim = field.figures[field.victims[index]]
         if victim.side == figure.side:
             return 0.0
-        total += harm(battle, memory, victim, weapon.damage + weapon.anti_tank * victim.vehicle)
+        if not hidden(battle, victim):
+            total += harm(battle, memory, victim, weapon.damage + weapon.anti_tank * victim.vehicle)
     return total
 
 

@@ -7,9 +7,8 @@ from pydantic import model_validator
 
 from sim.core import language
 from sim.core.experiments.experiment import Engine, Metric
-from sim.core.experiments.file_keys import Loaded
 from sim.core.language import later
-from sim.games.warzone.experiments.battle import columns, relevance
+from sim.games.warzone.experiments.battle import columns, relevance, warnings
 from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
 from sim.games.warzone.experiments.battle.profiles import as_keys, completed
 from sim.games.warzone.experiments.battle.settings import BattleSettings
@@ -17,7 +16,6 @@ from sim.games.warzone.ids import MAX_SIDES
 from sim.games.warzone.keys.base import known_id
 from sim.games.warzone.keys.places import place_id, place_warnings
 from sim.games.warzone.keys.scenarios import Victory
-from sim.games.warzone.keys.sides import Side
 
 _OWN_METRICS = {
     Victory.ESCORT: {Metric("escaped"): columns.ESCAPED},
@@ -106,10 +104,10 @@ class Warzone(BattleSettings):
 
     def warnings(self) -> Sequence[str]:
         said = place_warnings(self.environment)
-        if any(isinstance(side.army, Loaded) for side in vars(self).values() if type(side) is Side):
-            order = self.order()
-            for force in order.forces:
-                said += order.barracks.warnings(force.name, force.allowance)
+        if warnings.has_own_armies(self):
+            said += warnings.of_armies(self.order())
+        if warnings.has_own_terrain(self):
+            said += warnings.of_terrain(self.order())
         return said
 
     def unread(self) -> Sequence[str]:

@@ -1,6 +1,8 @@
 """From a side's keys to its figures, mines and fortifications."""
 
 import math
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sim.core.errors import InputError
@@ -9,14 +11,17 @@ from sim.core.language import later
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.ids import MAX_WORKS
 from sim.games.warzone.keys import armies
-from sim.games.warzone.keys.armies import Doctrine
+from sim.games.warzone.keys.armies import Doctrine, Soldier
 from sim.games.warzone.keys.base import known_id
+from sim.games.warzone.keys.fieldworks import Bought
 from sim.games.warzone.keys.scenarios import Horde, Scenario
 from sim.games.warzone.keys.sides import Side
 
 MOST_FIGURES = 2000  # in a battle, with every reinforcement that could come
 PERSONALITY = "personality"
 _GUARDS = 2
+_NUMBER = r"(-?\d{1,3}(?:\.\d{1,3})?)"
+_PLACED = re.compile(rf"(.+?)\s+at\s+{_NUMBER}\s+{_NUMBER}(\s+turned)?\s*", re.IGNORECASE)
 
 
 @dataclass
@@ -26,9 +31,14 @@ class Force:
     units: list[list[str]]  # profile ids
     reserves: list[list[str]]  # for each unit
     mines: list[str]
-    fortifications: list[str]
+    works: list[Bought]
     listed: list[list[str]]  # the units of its army list, bought or not
     allowance: int  # the scenario's points for it
+    bought: list[list[str]]  # its units, before the scenario rearranges them
+
+    @property
+    def fortifications(self) -> list[str]:
+        return [work.name for work in self.works]
 
     @property
     def figures(self) -> int:
@@ -42,6 +52,19 @@ def _bought(text: str, ids: list[str], key: str) -> list[str]:
     return [name for count, name in listed for _ in range(count)]
 
 
+def _fortifications(text: str, ids: list[str], key: str) -> list[Bought]:
+    """Read "4 sandbags + trench at 0 5 turned"."""
+    parts = [(part, _PLACED.fullmatch(part)) for part in text.split("+")]
+    _bought("+".join(placed[1] if placed else part for part, placed in parts), ids, key)
+    return [
+        Bought(name, (float(placed[2]), float(placed[3])), bool(placed[4]))
+        if placed
+        else Bought(name)
+        for part, placed in parts
+        for name in _bought(placed[1] if placed else part, ids, key)
+    ]
+
+
 def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, points: int) -> Force:
     """`army` and `points` are the scenario's, which the side's own keys override."""
     settings, profiles = barracks.settings, barracks.profiles
@@ -49,11 +72,11 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
     rules, allowance, points = settings.rules, points, side.points or points
     works = vars(rules.fortifications)
     mines = _bought(side.mines, list(rules.mines), f"{name}.mines")
-    fortifications = _bought(side.fortifications, list(works), f"{name}.fortifications")
+    fortifications = _fortifications(side.fortifications, list(works), f"{name}.fortifications")
     left = (
         points
         - sum(rules.mines[m].cost for m in mines)
-        - sum(works[f].cost for f in fortifications)
+        - sum(works[f.name].cost for f in fortifications)
     )
 
     if listed := barracks.lists.get(name, []):
@@ -87,18 +110,27 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
             ),
             f"{name}.army",
         )
-    if len(mines) > count:
-        raise InputError(
-            later(
-                "{count} figures cannot carry {mines} mines; buy fewer.",
-                count=count,
-                mines=len(mines),
-            ),
-            f"{name}.mines",
-        )
     doctrine = settings.doctrines[known_id(side.doctrine, settings.doctrines, f"{name}.doctrine")]
-    return Force(
-        name, doctrine, units, [[] for _ in units], mines, fortifications, listed, allowance
+    reserves: list[list[str]] = [[] for _ in units]
+    bought = [list(unit) for unit in units]
+    return Force(name, doctrine, units, reserves, mines, fortifications, listed, allowance, bought)
+
+
+def sappers_of(force: Force, profiles: Mapping[str, Soldier]) -> list[tuple[int, int]]:
+    """Who carries its mines, by unit and place in it.
+
+    Only those with charges may. In an army with none, the second fighter of each squad is given
+    charges, or the first of each unit if it has no squad.
+    """
+    fighters = [
+        (number, place, profiles[name].charges)
+        for number, unit in enumerate(force.units)
+        for place, name in enumerate(unit)
+    ]
+    return (
+        [(number, place) for number, place, charges in fighters if charges]
+        or [(number, place) for number, place, _ in fighters if place == 1]
+        or [(number, place) for number, place, _ in fighters]
     )
 
 

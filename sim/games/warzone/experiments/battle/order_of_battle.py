@@ -19,11 +19,17 @@ from sim.tabletop.areas import Box
 from sim.tabletop.ground import Ground
 
 MOST_UNITS = 512
+HOUSE_MATERIAL, DOOR_MATERIAL = "brick", "wood"  # a stand-in, and as printed
 
 _TWO_SIDES = ("attacker", "defender")
 _FOUR_SIDES = ("player1", "player2", "player3", "player4")
 _QUARTER_TURNS = (0, 2, 3, 1)  # from the first player's zone to each player's
 _LOOT_PACKING = 0.62  # objects per square of their spacing that random placing surely reaches
+
+
+def _barrel(box: Box) -> dict[str, Any]:
+    step = {"kind": Ground.BARREL, "traits": ground.TRAITS[Ground.BARREL], "material": "barrel"}
+    return step | {"rect": box._asdict(), "line": -1}
 
 
 class OrderOfBattle:
@@ -160,23 +166,20 @@ class OrderOfBattle:
         reach = half - 2 * min(box.half_width, box.half_depth) - 1
         return box.cut(reach, half) if box.half_width >= box.half_depth else box.cut(half, reach)
 
-    def _fixed(self, kind: Ground, box: Box) -> dict[str, Any]:
-        return {
-            "kind": kind,
-            "traits": ground.TRAITS[kind],
-            "material": str(kind),
-            "rect": box._asdict(),
-        }
-
     def _terrain(self) -> list[dict[str, Any]]:
         rules, size = self.settings.rules, (self.table, self.table)
+        density = getattr(self.settings.terrain_styles, str(self.settings.terrain))
         try:
-            steps = ground.unfold(self.scenario.terrain, size, self.growth, rules.obstacles)
+            steps = ground.unfold(
+                self.scenario.terrain, size, self.growth, rules.obstacles, density
+            )
         except ValueError as error:
             raise InputError(error, f"{self.key}.terrain") from None
         for step in steps:  # a designer's sandbags and barrels are those of the rulebook
             if step["kind"] >= Ground.SANDBAGS and str(step["kind"]) in self.materials:
                 step["material"] = step["material"] or str(step["kind"])
+            elif step["kind"] == Ground.HOUSE:
+                step["material"] = step["material"] or HOUSE_MATERIAL
         gates = [step for step in steps if step["kind"] == Ground.BARRICADE]
         if len(gates) > MAX_GATES or any(gate["material"] for gate in gates):
             raise InputError(
@@ -188,22 +191,37 @@ class OrderOfBattle:
             )
         fixed = [(Box(**step["rect"]), step["traits"]) for step in steps if "count" not in step]
         self.solid = [box for box, traits in fixed if traits & (ground.SOLID | ground.GATE)]
-        taken = self.solid + [box for box, traits in fixed if traits & ground.ROAD]
-        bought = [
-            self._fixed(Ground.parse(name), box)
-            for force, zone in zip(self.forces, self.zones, strict=True)
-            for name, box in fieldworks.fortify(
-                force.fortifications, zone, self.table, taken, rules, f"{force.name}.fortifications"
+        taken = self.solid + [
+            Box(**step["rect"])
+            for step in steps
+            if "count" not in step
+            and (step["kind"] == Ground.ROAD or step["kind"] >= Ground.SANDBAGS)
+        ]
+        self.works = [
+            (side, bought, box)
+            for side, (force, zone) in enumerate(zip(self.forces, self.zones, strict=True))
+            for bought, box in fieldworks.fortify(
+                force.works, zone, self.table, taken, rules, f"{force.name}.fortifications"
             )
         ]
         if "horde" in self.scenario.special:
-            boxes = fieldworks.barrels(rules.barrels.count, self.zones[1][0])
-            bought += [self._fixed(Ground.BARREL, box) for box in boxes]
+            steps[:0] = map(_barrel, fieldworks.barrels(rules.barrels.count, self.zones[1][0]))
         try:
-            ground.check_size(bought + steps, sum(len(force.mines) for force in self.forces))
+            ground.check_size(steps, len(self.works) + sum(len(own.mines) for own in self.forces))
         except ValueError as error:
             raise InputError(error, f"{self.key}.terrain") from None
-        return bought + steps
+        return steps
+
+    def room(self, zone: list[Box]) -> int:
+        """Bases that are sure to fit, wherever houses are scattered in the zone."""
+        walls, scattered = [], 0
+        for step in self.terrain:
+            box = Box(**step["rect"]) if step["kind"] == Ground.HOUSE else None
+            if box and "count" not in step:
+                walls += box.border(ground.HOUSE_WALLS)
+            elif box and any(part.encloses(box) for part in zone):
+                scattered += step["count"] * math.ceil(3 * (step["sizes"][1] + step["sizes"][3]))
+        return max(areas.room(zone, self.solid + walls) - scattered, 0)
 
     def _check_room(self) -> None:
         total = units = 0
@@ -219,7 +237,7 @@ class OrderOfBattle:
                     ),
                     f"{force.name}.army",
                 )
-            room = areas.room(zone, self.solid)
+            room = self.room(zone)
             if force.figures > room:
                 raise InputError(
                     later(

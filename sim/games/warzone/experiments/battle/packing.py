@@ -1,5 +1,6 @@
 """An order of battle as the record that the kernel reads."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,12 +9,13 @@ from numpy.typing import NDArray
 
 from sim.core.kernels.records import pack
 from sim.core.language import names
-from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force
-from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
+from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force, sappers_of
+from sim.games.warzone.experiments.battle.order_of_battle import DOOR_MATERIAL, OrderOfBattle
 from sim.games.warzone.experiments.battle.settings import DeadlineWinner
 from sim.games.warzone.keys.armies import Soldier
 from sim.games.warzone.keys.base import BANDS, Weapon
 from sim.games.warzone.keys.places import climate_in
+from sim.games.warzone.keys.scenarios import Deployment, Markers
 from sim.games.warzone.rules.battle.state import (
     ATTACKER,
     DEFENDER,
@@ -25,6 +27,7 @@ from sim.games.warzone.rules.battle.state import (
 )
 from sim.games.warzone.rules.field import Figure, State
 from sim.tabletop import areas, ground
+from sim.tabletop.ground import Ground
 
 _NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
 _WINNERS = {
@@ -71,6 +74,7 @@ def _terms(order: OrderOfBattle) -> dict[str, Any]:
             order.settings.deadline_winner, UNDECIDED if order.deadline else UNFINISHED
         ),
         "objective": areas.zone(order.objective),
+        "defender_first": order.scenario.deployment == Deployment.DEFENDER_FIRST,
         "steadfast": "steadfast" in special,
         "confined": "confined" in special,
         "has_horde": "horde" in special,
@@ -79,22 +83,28 @@ def _terms(order: OrderOfBattle) -> dict[str, Any]:
     }
 
 
-def _layout(order: OrderOfBattle) -> dict[str, Any]:
+def layout(order: OrderOfBattle) -> dict[str, Any]:
     wounds = {name: kind.wounds for name, kind in order.settings.rules.materials().items()} | {
         "barrel": 1
     }
+    door = {
+        "door_material": order.materials.index(DOOR_MATERIAL),
+        "door_wounds": wounds[DOOR_MATERIAL],
+    }
     steps = [
         step
+        | door
         | {
             "material": order.materials.index(name),
             "wounds": wounds[name],
-            "traits": step["traits"] | ground.BREAKABLE,
+            "traits": step["traits"] | ground.BREAKABLE * (step["kind"] != Ground.HOUSE),
         }
         if (name := step["material"])
         else step | {"material": 0}
         for step in order.terrain
     ]
     kept_open = [box._asdict() for zone in (*order.zones, order.objective) for box in zone]
+    kept_open += [box._asdict() for *_, box in order.works]
     size = {"width": order.table, "depth": order.table}
     return size | {
         "count": len(steps),
@@ -104,13 +114,34 @@ def _layout(order: OrderOfBattle) -> dict[str, Any]:
     }
 
 
-def _sappers(force: Force) -> dict[tuple[int, int], str]:
-    """Who carries each mine: the second figure of each unit, then the third, and leaders last."""
-    places = [
-        (unit, place) for unit, listed in enumerate(force.units) for place in range(len(listed))
-    ]
-    places.sort(key=lambda spot: (not spot[1], spot[1], spot[0]))
-    return dict(zip(places, force.mines, strict=False))
+def _works(order: OrderOfBattle) -> list[dict[str, Any]]:
+    """Those whose places are given come first, so that no player takes them."""
+    works = []
+    for side, bought, box in sorted(order.works, key=lambda work: work[1].place is None):
+        kind, sizes = (
+            Ground.parse(bought.name),
+            getattr(order.settings.rules.fortifications, bought.name),
+        )
+        works.append(
+            {
+                "planned": box._asdict(),
+                "fixed": bought.place is not None,
+                "length": sizes.length,
+                "width": sizes.width,
+                "kind": kind,
+                "side": side,
+                "traits": ground.TRAITS[kind] | ground.BREAKABLE,
+                "material": order.materials.index(bought.name),
+            }
+        )
+    return works
+
+
+def _hiding(order: OrderOfBattle, force: Force) -> dict[str, Any]:
+    who = order.scenario.markers
+    hides = who == Markers.EVERYONE or (who == Markers.DEFENDER and force.name == "defender")
+    decoys = int(order.settings.combat.decoys * len(force.units))
+    return {"hides": hides, "decoys": decoys * (hides and order.scenario.decoys)}
 
 
 def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
@@ -123,7 +154,8 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
             end += len(unit) + len(reserve)
             ends.append(end)
         starts = [first, *ends[first_unit:]]
-        for (number, place), kind in _sappers(force).items():
+        sappers = itertools.cycle(sappers_of(force, order.barracks.profiles))
+        for (number, place), kind in zip(sappers, force.mines, strict=False):
             carried.append({"carrier": starts[number] + place, "kind": kinds.index(kind)})
         bought = [name for unit in force.units for name in unit if name != PERSONALITY]
         sides.append(
@@ -131,7 +163,8 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
                 "doctrine": force.doctrine,
                 "zone": areas.zone(zone),
                 "points": sum(order.barracks.profiles[name].cost for name in bought),
-                "packed": force.figures > 0.8 * areas.room(zone, order.solid),
+                "packed": force.figures > 0.8 * order.room(zone),
+                **_hiding(order, force),
                 "first": first,
                 "end": end,
                 "first_unit": first_unit,
@@ -143,17 +176,20 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
         Setup,
         laws=_laws(order),
         terms=_terms(order),
-        layout=_layout(order),
+        layout=layout(order),
         columns=columns,
         sides=sides,
         side_count=len(sides),
         unit_ends=ends,
         unit_count=len(ends),
         figure_count=first,
+        works=_works(order),
+        work_count=len(order.works),
         carried=carried,
         carried_count=len(carried),
     )
     _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
+    np.asarray(setup.figures)["sapper"][[mine["carrier"] for mine in carried]] = True
     return setup
 
 
@@ -182,6 +218,7 @@ def _model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit
     first, second = map(ids.index, carried)
     ranges = [weapons[name].reach()[1] if name in weapons else 0 for name in carried]
     own = {"blade": profile.blade, "vehicle": profile.vehicle, "undead": profile.undead}
+    own["sapper"] = profile.charges
     arms = {"main_range": ranges[0], "longest_range": max(ranges)}
     return (
         pack(Figure, **profile.figure(), **own, weapon=first),

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 
 from sim.core.experiments import dice_tables
 from sim.core.language import names
-from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
+from sim.games.warzone.experiments.battle.order_of_battle import DOOR_MATERIAL, OrderOfBattle
 from sim.games.warzone.ids import Peril
 from sim.games.warzone.keys.places import band_in
 from sim.games.warzone.keys.rulings import Rulings
-from sim.games.warzone.keys.scenarios import Difficulty, Victory
+from sim.games.warzone.keys.scenarios import Difficulty, Markers, TerrainStyle, Victory
 from sim.tabletop.ground import Ground
 
 _CARRYING = (Victory.LOOT, Victory.PRIZE, Victory.PLANS, Victory.ASSASSINATION)
@@ -32,6 +32,7 @@ def _of_the_forces(order: OrderOfBattle) -> Iterator[str]:
     carried = [order.barracks.profiles[name] for name in profiles]
     if len(order.barracks.lists) == len(order.sides):
         yield "armies"
+    yield "army_limits"  # they only warn
     yield from _others("profiles", settings.profiles, profiles)
     yield from _others(
         "weapons", settings.weapons, [w for own in carried for w in (own.weapon, own.second_weapon)]
@@ -40,6 +41,8 @@ def _of_the_forces(order: OrderOfBattle) -> Iterator[str]:
     yield from _others("doctrines", settings.doctrines, doctrines)
     yield from _others("rules.mines", rules.mines, [m for own in order.forces for m in own.mines])
     materials = [step["material"] for step in order.terrain if step["material"]]
+    materials += [bought.name for _, bought, _ in order.works]
+    materials += [DOOR_MATERIAL for step in order.terrain if step["kind"] == Ground.HOUSE]
     yield from _others("rules.obstacles", rules.obstacles, materials)
     yield from _others("rules.fortifications", vars(rules.fortifications), materials)
 
@@ -50,6 +53,9 @@ def _of_the_scenario(order: OrderOfBattle) -> Iterator[str]:
     hordes = [str(settings.difficulty)] * ("horde" in special)
     yield from _others("rules.horde", Difficulty.ids(), hordes)
     kinds = {step["kind"] for step in order.terrain}
+    scattered = any("count" in step for step in order.terrain)
+    yield from _others("terrain_styles", TerrainStyle.ids(), [str(settings.terrain)] * scattered)
+    hiding = order.scenario.markers != Markers.NONE
     played = {
         "rules.objects": victory in _CARRYING,
         "rules.demolition": victory == Victory.DEMOLITION,
@@ -65,6 +71,11 @@ def _of_the_scenario(order: OrderOfBattle) -> Iterator[str]:
         "rulings.ambush_road": "road" in special,
         "rulings.living_dead_points": "horde" in special,
         "rulings.mine_trigger": any(force.mines for force in order.forces),
+        "terrain": scattered,
+        "combat.sight_depth": Ground.WOOD in kinds or Ground.RUIN in kinds,
+        "combat.marker_reach": hiding,
+        "combat.decoys": hiding and order.scenario.decoys,
+        "combat.flare_range": settings.night,
         "rulings.turn_cap": not order.deadline,
     }
     yield from (group for group, matters in played.items() if not matters)

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from sim.core.experiments.experiment import Experiment
-from sim.core.experiments.settings import Legal, entries, group, printed, ruling
+from sim.core.experiments.settings import Legal, entries, group, printed, ruling, stand_in
 from sim.core.language.names import Choice
-from sim.games.warzone.keys.armies import STOCK, Army, Doctrine, Soldier
+from sim.games.warzone.keys.armies import STOCK, Army, ArmyLimits, Doctrine, Soldier
 from sim.games.warzone.keys.base import STAND_INS, BaseRules, CombatRules, Weapon, default_weapons
 from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
 from sim.games.warzone.keys.fieldworks import MineRules, ObstacleRules
@@ -18,6 +18,8 @@ from sim.games.warzone.keys.scenarios import (
     Difficulty,
     Scenario,
     ScenarioRules,
+    TerrainStyle,
+    TerrainStyles,
 )
 from sim.games.warzone.keys.sides import Side
 
@@ -42,6 +44,7 @@ class BattleSettings(Experiment):
     ] = printed("Where it is played", "none")
     level: int = printed("Difficulty; lower is harsher", 15, ge=LOWEST_LEVEL, le=HIGHEST_LEVEL)
     night: bool = printed("It is played at night", False)
+    terrain: TerrainStyle = stand_in("How much terrain is scattered", TerrainStyle.USUAL)
     players: int | None = printed(
         "How many play; by default the fewest that can", None, ge=2, le=12
     )
@@ -64,7 +67,9 @@ class BattleSettings(Experiment):
     rulings: BattleRulings = group(BattleRulings)
     base: BaseRules = group(BaseRules, STAND_INS["base"])
     combat: CombatRules = group(CombatRules, STAND_INS["combat"])
+    terrain_styles: TerrainStyles = group(TerrainStyles)
     weapons: dict[str, Weapon] = default_weapons()
     profiles: dict[str, Soldier] = entries(Soldier, STOCK["profiles"], _MOST_ENTRIES)
     armies: dict[str, Army] = entries(Army, STOCK["armies"], _MOST_ENTRIES)
+    army_limits: ArmyLimits = group(ArmyLimits, STOCK["limits"])
     doctrines: dict[str, Doctrine] = entries(Doctrine, STOCK["doctrines"], _MOST_ENTRIES)

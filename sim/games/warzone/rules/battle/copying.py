@@ -1,11 +1,16 @@
 """Copying a battle, so that a player can try things out on the copy."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.dice import fork
+from sim.core.kernels.dice import fork, roll
 from sim.core.kernels.intrinsics import address, copy, record_at
 from sim.games.warzone.ids import MAX_SIDES
-from sim.games.warzone.rules.battle.state import Battle, BattleHead
-from sim.games.warzone.rules.field import Field, FieldHead
+from sim.games.warzone.rules import footing
+from sim.games.warzone.rules.battle.deployment import free_place
+from sim.games.warzone.rules.battle.state import Battle, BattleHead, Marker
+from sim.games.warzone.rules.battle.troops import hidden, troops
+from sim.games.warzone.rules.field import NOBODY, Field, FieldHead
+from sim.games.warzone.rules.figures import members, present
+from sim.tabletop import crowd
 from sim.tabletop.crowd import copy_crowd
 from sim.tabletop.table import copy_table
 
@@ -54,7 +59,11 @@ def copy_battle(target: Battle, source: Battle) -> None:
 
 @kernel
 def reroll(battle: Battle, side: int, number: int) -> None:
-    """Give a copy other dice, which write no replay. Each `number` gives different ones."""
+    """Give a copy other dice, which write no replay. Each `number` gives different ones.
+
+    Then draw afresh what `side` cannot know: what lies under its enemies' markers, and which of
+    their mines is which.
+    """
     field = battle.field
     fork(field.weather, field.weather, number)
     fork(field.dice, field.dice, number)
@@ -62,3 +71,50 @@ def reroll(battle: Battle, side: int, number: int) -> None:
     fork(battle.scenery, battle.scenery, number)
     for other in range(MAX_SIDES):
         fork(field.fighting[other], field.fighting[other], number)
+    for other in range(battle.side_count):
+        if other != side and battle.hiding:
+            _shuffle_markers(battle, other)
+        if other != side and field.mine_count:
+            _shuffle_mines(battle, other)
+
+
+@kernel
+def _shift(battle: Battle, one: Marker, other: Marker) -> None:
+    """Carry what lies under one marker to the other, keeping its formation."""
+    if one.unit != NOBODY:
+        for figure in members(battle.field, battle.field.units[one.unit]):
+            figure.x, figure.y = figure.x + other.x - one.x, figure.y + other.y - one.y
+
+
+@kernel
+def _shuffle_markers(battle: Battle, side: int) -> None:
+    field, count = battle.field, 0
+    for number in range(battle.marker_count):
+        marker = battle.markers[number]
+        if marker.there and marker.side == side:
+            battle.nearby[count], count = number, count + 1
+            other = battle.markers[battle.nearby[roll(battle.scenery, count) - 1]]
+            _shift(battle, marker, other)
+            _shift(battle, other, marker)
+            marker.unit, other.unit = other.unit, marker.unit
+    for figure in troops(battle, battle.sides[side]):
+        if hidden(battle, figure):
+            crowd.lift(field.crowd, figure.number)
+    for figure in troops(battle, battle.sides[side]):
+        if present(figure) and hidden(battle, figure):
+            x, y, found = free_place(battle, figure, figure.x, figure.y)
+            if found:
+                footing.stand_at(field, figure, x, y)
+            else:
+                footing.put_down(field, figure, figure.x, figure.y)
+
+
+@kernel
+def _shuffle_mines(battle: Battle, side: int) -> None:
+    field, count = battle.field, 0
+    for number in range(field.mine_count):
+        mine = field.mines[number]
+        if field.figures[mine.layer].side == side:
+            battle.nearby[count], count = number, count + 1
+            other = field.mines[battle.nearby[roll(battle.scenery, count) - 1]]
+            mine.kind, other.kind = other.kind, mine.kind

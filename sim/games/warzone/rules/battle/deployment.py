@@ -9,7 +9,7 @@ from sim.games.warzone.rules import activation, footing
 from sim.games.warzone.rules.battle.state import DEFENDER, Ask, Battle, Setup
 from sim.games.warzone.rules.battle.support import take_out_mine
 from sim.games.warzone.rules.battle.victory import barricades
-from sim.games.warzone.rules.field import NOBODY, Figure, State
+from sim.games.warzone.rules.field import Figure, State
 from sim.games.warzone.rules.figures import members, present
 from sim.tabletop import crowd
 from sim.tabletop.events import TABLE, ZONE, drawn
@@ -71,14 +71,12 @@ def set_up(setup: Setup, battle: Battle) -> None:
         take_out_mine(battle, battle.carried[number].carrier)
     for side in range(battle.side_count):
         copy(battle.sides[side], setup.sides[side])
+        for rect in parts(battle.sides[side].zone):
+            note(
+                battle.scenery, ZONE, side, rect.x, rect.y, 2 * rect.half_width, 2 * rect.half_depth
+            )
         for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
             _muster(setup, battle, side, number)
-
-
-@kernel
-def announce_zone(battle: Battle, side: int) -> None:
-    for rect in parts(battle.sides[side].zone):
-        note(battle.scenery, ZONE, side, rect.x, rect.y, 2 * rect.half_width, 2 * rect.half_depth)
 
 
 @kernel
@@ -122,8 +120,8 @@ def deploy(battle: Battle, figure: Figure, x: float, y: float) -> bool:
 
 
 @kernel
-def deploy_near(battle: Battle, figure: Figure, x: float, y: float) -> bool:
-    """On the legal place nearest to (x, y), in its zone's rows. False if the zone is full."""
+def free_place(battle: Battle, figure: Figure, x: float, y: float) -> tuple[float, float, bool]:
+    """The one in its zone's rows that is nearest to (x, y), and whether there is one."""
     best_x, best_y, least = x, y, 1e9
     for rect in parts(battle.sides[figure.side].zone):
         west, south = on_rows(rect, -1e9, -1e9)
@@ -132,17 +130,24 @@ def deploy_near(battle: Battle, figure: Figure, x: float, y: float) -> bool:
                 continue
             for row in range(int(2 * rect.half_depth + 1e-6)):
                 distance = length(west + column - x, south + row - y)
-                if distance < least and may_deploy(battle, figure, west + column, south + row):
+                if distance < least and footing.can_stand(
+                    battle.field, figure, west + column, south + row, OUT_OF_CONTACT
+                ):
                     best_x, best_y, least = west + column, south + row, distance
-    return least < 1e9 and deploy(battle, figure, best_x, best_y)
+    return best_x, best_y, least < 1e9
+
+
+@kernel
+def deploy_near(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """False if the zone is full."""
+    x, y, found = free_place(battle, figure, x, y)
+    return found and deploy(battle, figure, x, y)
 
 
 @kernel
 def deploy_the_rest(battle: Battle) -> None:
     """Those who were called for, and whom their player has not placed."""
     field, place = battle.field, battle.place
-    if place.unit == NOBODY:
-        return
     middle = battle.sides[place.side].zone.rects[0]
     for figure in members(field, field.units[place.unit]):
         if battle.kits[figure.number].due:

@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.games.warzone.rules import attacks, footing
-from sim.games.warzone.rules.battle import actions, moves
+from sim.games.warzone.rules.battle import actions, markers, moves
 from sim.games.warzone.rules.battle.shooting import is_enemy
 from sim.games.warzone.rules.battle.state import Ask, Battle
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Field, Figure, Morale
@@ -113,6 +113,7 @@ def charge(battle: Battle, figure: Figure, target: Figure) -> bool:
     moves.step_to(battle, figure, x, y)
     for index in range(around(field.crowd, x, y, IN_CONTACT)):
         battle.kits[field.crowd.found[index]].engaged = True
+        markers.reveal(battle, field.figures[field.crowd.found[index]].unit)
     if field.mine_count:
         mines.tread(field, figure, from_x, from_y)
     if present(figure) and present(target):

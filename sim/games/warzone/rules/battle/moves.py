@@ -5,6 +5,7 @@ from sim.core.kernels.dice import note
 from sim.core.kernels.intrinsics import copy
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.activation import get_up
+from sim.games.warzone.rules.battle import doors
 from sim.games.warzone.rules.battle.actions import in_hand, may_act, spend, use_up
 from sim.games.warzone.rules.battle.state import FAR, Battle
 from sim.games.warzone.rules.battle.troops import beyond_command, remove
@@ -13,6 +14,7 @@ from sim.games.warzone.rules.figures import apart, approach, everyone, pace, pre
 from sim.tabletop.events import MOVES, drawn
 from sim.tabletop.geometry import HAIR, heading, length
 from sim.tabletop.rects import Rect, nearest_part
+from sim.tabletop.table import NO_PIECE
 
 LIES_DOWN = drawn("goes_prone", "{who} goes prone", who="fighter")
 
@@ -50,6 +52,7 @@ def destination(
     field = battle.field
     pas = pace(field, figure) * min(share, 1.0)
     if pas <= 0:
+        field.barred_by = NO_PIECE
         return figure.x, figure.y, False
     to_x, to_y, legal = footing.route(field, figure, x, y, max(stop, 0.0), pas)
     if legal and battle.go.astray and battle.go.figure == figure.number:
@@ -131,7 +134,14 @@ def flee(battle: Battle, figure: Figure) -> bool:
     dx, dy = (home.x, home.y) if home.x or home.y else (figure.x, figure.y)
     dx, dy = heading(dx * (abs(dx) > abs(dy)), dy * (abs(dx) <= abs(dy)))
     left = edge - figure.x * dx - figure.y * dy
-    if left <= pace(field, figure):
+    if left <= footing.stride(field, figure, pace(field, figure)):
         remove(battle, figure, State.FLED)
         return True
-    return approach(field, figure, figure.x + dx * left, figure.y + dy * left, 0.0)
+    field.barred_by = NO_PIECE
+    if approach(field, figure, figure.x + dx * left, figure.y + dy * left, 0.0):
+        return True
+    door = field.table.pieces[max(field.barred_by, 0)]
+    opens = field.barred_by != NO_PIECE and doors.is_shut(door) and doors.at_hand(figure, door)
+    if opens:
+        doors.swing(field, figure, door)
+    return opens

@@ -43,7 +43,7 @@ def may_attack_piece(battle: Battle, figure: Figure, piece: Piece, hand: int = A
         carries_to(battle, figure, hand, distance_to(piece.rect, figure.x, figure.y))
         and (weapon_in(battle, figure, hand).blast > 0 or not tough)
         and attacks.sees(field, figure, x - figure.x, y - figure.y, sight.lit(field, x, y))
-        and (figure.altitude > 0 or sight.clear_line(field, figure.x, figure.y, x, y))
+        and sight.clear_line(field, figure.x, figure.y, x, y)
     )
 
 

@@ -34,6 +34,7 @@ from sim.tabletop.rects import in_zone
 
 @kernel
 def set_up(battle: Battle) -> None:
+    """Before anyone deploys."""
     victory = battle.terms.victory
     battle.ammunition = battle.token_count = 0
     if battle.terms.has_horde:
@@ -50,6 +51,14 @@ def set_up(battle: Battle) -> None:
         escort.appoint(battle)
     elif victory == Victory.DEMOLITION:
         demolition.issue_charges(battle)
+
+
+@kernel
+def begin_game(battle: Battle) -> None:
+    """Once everyone has deployed."""
+    if battle.terms.victory == Victory.ASSASSINATION:
+        assassination.announce(battle)
+    review(battle)
 
 
 @kernel

@@ -115,10 +115,12 @@ class Work(Record):
     planned: Rect  # a place where it would be legal on the scenario's fixed terrain
     length: float
     width: float
+    fixed: bool  # there, by the side's keys
     kind: Ground
     side: Short
     traits: int
     material: Short
+    placed: bool
 
 
 class CarriedMine(Record):
@@ -178,7 +180,7 @@ class Place(Record):
     unit: int
     figure: int
     mover: int  # whom a waiting figure may react to
-    subject: int  # a fortification
+    subject: int  # a fortification; for a decoy, 1 until it is placed
     in_hand: int  # 1 + the figure that may take an action now
     chosen: int  # the unit or the figure that the player has picked
     resting: bool  # the player does no more with this unit
@@ -202,7 +204,7 @@ class Go(Record):
     has_action: bool  # its duties have left it one
     aimed: int  # 1 + the figure that it aimed at with its last action
     braved: int  # 1 + the ally whose strangling vines it has faced
-    tries: int  # failed ones, to spot
+    tries: int  # to spot
     x: float  # where it stood before its last action
     y: float
 

@@ -17,7 +17,16 @@ from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import clear, copy
 from sim.games.warzone.ids import MAX_SIDES
 from sim.games.warzone.rules import activation
-from sim.games.warzone.rules.battle import actions, deployment, moves, reactions, scenario
+from sim.games.warzone.rules.battle import (
+    actions,
+    deployment,
+    flares,
+    markers,
+    moves,
+    opening,
+    reactions,
+    scenario,
+)
 from sim.games.warzone.rules.battle.state import UNDECIDED, Ask, Battle, Setup, Step
 from sim.games.warzone.rules.battle.troops import beyond_command, commander, troops
 from sim.games.warzone.rules.battle.victory import horde
@@ -63,10 +72,11 @@ def begin(setup: Setup, battle: Battle) -> None:
     clear(battle.go)
     clear(battle.line)
     clear(battle.score)
-    battle.place.step, battle.place.unit = Step.DEPLOY, NOBODY
     battle.winner, battle.ordered, battle.commander = UNDECIDED, NOBODY, NOBODY
     activation.begin_game(battle.field)
     deployment.set_up(setup, battle)
+    scenario.set_up(battle)
+    opening.begin(battle)
 
 
 @kernel
@@ -113,28 +123,23 @@ def _between(battle: Battle) -> int:
         return _begin_turn(battle)
     if step == Step.REINFORCE:
         return _reinforce(battle)
-    if step == Step.DEPLOY:
-        return _deploy(battle)
-    return Ask.NOTHING
+    return Ask.NOTHING if step == Step.OVER else _open(battle)
 
 
 # Set-up, and the start of a turn.
 
 
 @kernel
-def _deploy(battle: Battle) -> int:
+def _open(battle: Battle) -> int:
     place = battle.place
-    deployment.deploy_the_rest(battle)
-    for number in range(battle.side_count):
-        side = battle.sides[number]
-        if side.first_unit + side.deployed < side.end_unit:
-            if not side.deployed:
-                deployment.announce_zone(battle, number)
-            place.side, place.unit = number, side.first_unit + side.deployed
-            side.deployed += 1
-            return Ask.DEPLOYMENT
-    scenario.set_up(battle)
-    scenario.review(battle)
+    if place.step == Step.FORTIFY:
+        if opening.next_fortification(battle) != Ask.NOTHING:
+            return Ask.FORTIFICATION
+        place.step = Step.DEPLOY
+    ask = opening.next_deployment(battle)
+    if ask != Ask.NOTHING:
+        return ask
+    scenario.begin_game(battle)
     place.step = Step.BEGIN_TURN
     return _GO_ON
 
@@ -155,7 +160,8 @@ def _begin_turn(battle: Battle) -> int:
 def _reinforce(battle: Battle) -> int:
     """Each reinforcement in turn, and then the initiative."""
     field, place = battle.field, battle.place
-    deployment.deploy_the_rest(battle)
+    if place.unit != NOBODY:
+        deployment.deploy_the_rest(battle)
     while place.arriving:
         place.arriving -= 1
         place.figure = horde.next_arrival(battle)
@@ -225,6 +231,9 @@ def _next_side(battle: Battle) -> int:
                     return Ask.UNIT
     if battle.winner == UNDECIDED:
         activation.end_turn(battle.field)
+        flares.end_turn(battle)
+        if battle.hiding:
+            markers.reveal_all(battle)
         scenario.end_turn(battle)
     place.step = Step.BEGIN_TURN
     return _GO_ON
@@ -232,7 +241,7 @@ def _next_side(battle: Battle) -> int:
 
 @inline_kernel
 def may_activate(battle: Battle, number: int) -> bool:
-    if battle.place.ask != Ask.UNIT:
+    if battle.place.ask != Ask.UNIT or battle.place.chosen == NOBODY:
         return False
     side = battle.sides[battle.place.side]
     return side.first_unit <= number < side.end_unit and ready(battle, number)
@@ -250,6 +259,10 @@ def activate(battle: Battle, number: int) -> bool:
 @kernel
 def _activate(battle: Battle) -> int:
     field, place = battle.field, battle.place
+    if place.chosen == NOBODY:  # its side has played a decoy
+        place.step = Step.NEXT_SIDE
+        return _GO_ON
+    markers.reveal(battle, place.chosen)
     place.unit, unit = place.chosen, field.units[place.chosen]
     battle.squads[place.unit].activated, place.resting = True, False
     field.activations += 1
@@ -378,6 +391,8 @@ def _after_action(battle: Battle, figure: Figure, then: int) -> int:
     if moved and present(figure):
         if battle.field.mine_count and not go.charged:
             mines.tread(battle.field, figure, go.x, go.y)
+        if battle.hiding:
+            markers.reveal_near(battle, figure)
         go.moved = True
         scenario.after_move(battle, figure, go.x, go.y)
     seen, go.charged = moved or not go.noticed, False

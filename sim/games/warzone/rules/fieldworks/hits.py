@@ -17,7 +17,7 @@ from sim.tabletop.geometry import heading, length
 from sim.tabletop.ground import Ground
 from sim.tabletop.rects import distance_to
 from sim.tabletop.sight import BASE_RADIUS, in_sight
-from sim.tabletop.table import found, gather, kind_at
+from sim.tabletop.table import found, gather
 from sim.tabletop.templates import under_blast, under_flame
 
 FLAME = drawn(
@@ -71,11 +71,16 @@ def hit(
 
 @kernel
 def blast_victims(field: Field, x: float, y: float, diameter: float, airborne: bool) -> int:
-    """Put in `field.victims` those under a round template, in the air or on the ground."""
+    """Put in `field.victims` those under a round template, in the air or on the ground.
+
+    Walls stop it.
+    """
     count = 0
     for index in range(around(field.crowd, x, y, diameter / 2 + 2 * BASE_RADIUS)):
         figure = field.figures[field.crowd.found[index]]
-        if under_blast(figure.x - x, figure.y - y, diameter) and (figure.altitude > 0) == airborne:
+        level = (figure.altitude > 0) == airborne
+        under = level and under_blast(figure.x - x, figure.y - y, diameter)
+        if under and (airborne or in_sight(field.table, x, y, figure.x, figure.y)):
             field.victims[count] = figure.number
             count += 1
     return count
@@ -130,9 +135,7 @@ def _burst(field: Field, dice: Dice, x: float, y: float, charge: Charge) -> None
     note(dice, BLAST, x, y, charge.diameter)
     for index in range(blast_victims(field, x, y, charge.diameter, charge.airborne)):
         figure = field.figures[field.victims[index]]
-        dug_in = figure.ground & ground.HURDLE and kind_at(
-            field.table, Ground.TRENCH, figure.x, figure.y, 0.0
-        )
+        dug_in = figure.ground & ground.SUNKEN and not figure.ground & ground.ROOFED
         damage = charge.damage - (field.laws.fieldworks.trench_save if dug_in else 0)
         hit(field, dice, figure, damage, charge.anti_tank, charge.fire, charge.saves)
     radius = charge.diameter / 2

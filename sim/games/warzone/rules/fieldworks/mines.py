@@ -72,7 +72,8 @@ def tread(field: Field, figure: Figure, from_x: float, from_y: float) -> None:
         if once and mine.tested_by == field.activations:
             continue
         mine.tested_by = field.activations
-        if not leadership(field, figure):
+        careful = figure.sapper and figure.down
+        if not leadership(field, figure, field.laws.fieldworks.sapper_bonus * careful):
             _go_off(field, mine, figure)
             field.mine_count -= 1
             copy(mine, field.mines[field.mine_count])

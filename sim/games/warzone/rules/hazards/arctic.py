@@ -5,6 +5,7 @@ from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event, tenths
 from sim.games.warzone.keys.hazards import STALL
 from sim.games.warzone.rules import footing
+from sim.games.warzone.rules.attacks import avoids_vines
 from sim.games.warzone.rules.checks import Check, burn, chance, endures, leadership, wound
 from sim.games.warzone.rules.field import CONTACT, Field, Figure, Hold, State, Unit
 from sim.games.warzone.rules.figures import (
@@ -94,7 +95,8 @@ def search_snow(field: Field, figure: Figure) -> bool:
     unit = field.units[figure.unit]
     for lost in members(field, unit):
         if lost.state == State.BURIED:
-            if chance(field.dice, figure, Check.SEARCH, field.laws.hazards.avalanche.search):
+            odds = field.laws.hazards.avalanche.search
+            if avoids_vines(field, figure) and chance(field.dice, figure, Check.SEARCH, odds):
                 lost.state = State.PRESENT
                 lost.hold = Hold.FAINT if lost.hold == Hold.FAINT else Hold.FREE
                 field.buried -= 1

@@ -19,6 +19,7 @@ from sim.games.warzone.rules.field import (
     Unit,
 )
 from sim.games.warzone.rules.figures import approach, deviate, leader, near, pace, present
+from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop.events import drawn
 from sim.tabletop.geometry import heading, length, within
 
@@ -122,6 +123,8 @@ def _attack(field: Field, figure: Figure, plant: Plant) -> bool:
         and attacks.band_modifier(weapon, distance) != OUT_OF_RANGE
         and attacks.sees(field, figure, dx, dy, False)
     ):
+        if not (attacks.avoids_vines(field, figure) and attacks.trusts_eyes(field, figure)):
+            return True
         score = attacks.score_to_hit(field, figure, weapon, distance)
         for _ in range(attacks.shots_at(weapon, distance)):
             outcome = attacks.shoot(field, field.dice, figure, weapon, score)
@@ -135,8 +138,10 @@ def _attack(field: Field, figure: Figure, plant: Plant) -> bool:
         steady = field.units[figure.unit].morale == Morale.STEADY
         if not (steady and approach(field, figure, plant.x, plant.y, CONTACT)):
             return False
-        if not charging:
+        if not (charging and near(figure, plant.x, plant.y, IN_CONTACT)):
             return True
+    elif not attacks.avoids_vines(field, figure):
+        return True
     if attacks.strike(field, field.dice, figure, not touching, False):
         _hurt(field, plant, attacks.blow_damage(field, figure, not touching), False)
     return True

@@ -5,7 +5,7 @@ from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.games.warzone.keys.base import OUT_OF_RANGE
 from sim.games.warzone.keys.hazards import Venom
-from sim.games.warzone.rules import attacks
+from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.checks import holds_morale, saves, suffer, wound
 from sim.games.warzone.rules.field import ALL_ACTIONS, CONTACT, NOBODY, Field, Figure, Hold, Unit
 from sim.games.warzone.rules.figures import (
@@ -21,6 +21,7 @@ from sim.games.warzone.rules.figures import (
     release,
     seize,
 )
+from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.games.warzone.rules.hazards.jungle import count_creatures
 from sim.tabletop.geometry import HAIR
 
@@ -105,7 +106,7 @@ def _charge(field: Field, figure: Figure, friend: Figure) -> bool:
         return False
     if apart(figure, friend) > CONTACT:
         approach(field, figure, friend.x, friend.y, CONTACT)
-    return True
+    return apart(figure, friend) <= IN_CONTACT
 
 
 @kernel
@@ -129,6 +130,7 @@ def _attack(field: Field, figure: Figure, number: int) -> None:
     touching = distance <= CONTACT + HAIR
     note(field.dice, TURNS_ON, figure.number, number)
     in_sight = attacks.sees(field, figure, friend.x - figure.x, friend.y - figure.y, False)
+    in_sight = in_sight and (not field.table.half or sight.in_line(field, figure, friend))
     if not touching and in_sight and attacks.band_modifier(weapon, distance) != OUT_OF_RANGE:
         score = attacks.score_to_hit(field, figure, weapon, distance)
         score += field.laws.base.shot_at_prone * friend.down

@@ -19,7 +19,12 @@ def mark(battle: Battle) -> None:
         for figure in troops(battle, side):
             if battle.kits[figure.number].cost > battle.kits[side.mark].cost:
                 side.mark = figure.number
-        note(battle.scenery, MARKED, side.mark)
+
+
+@kernel
+def announce(battle: Battle) -> None:
+    for side in range(battle.side_count):
+        note(battle.scenery, MARKED, battle.sides[side].mark)
 
 
 @kernel

@@ -19,7 +19,7 @@ from sim.games.warzone.rules.figures import able, apart, everyone
 from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop.events import drawn
 from sim.tabletop.geometry import length, within
-from sim.tabletop.ground import SOLID
+from sim.tabletop.ground import ROOFED, SOLID
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.tabletop.table import traits_at
 
@@ -45,7 +45,7 @@ def _room_for_loot(battle: Battle, x: float, y: float) -> bool:
     for token in tokens(battle):
         if length(token.x - x, token.y - y) < battle.terms.objects.spacing:
             return False
-    return not traits_at(battle.field.table, x, y, CONTACT) & SOLID
+    return not traits_at(battle.field.table, x, y, CONTACT) & (SOLID | ROOFED)
 
 
 @kernel
