@@ -11,7 +11,7 @@ VIEWERS = {"mission": "sim.reporting.battle.viewer:VIEWER"}
 CONTROLS = {"mission": "controls:MISSION"}
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"fit": "tools.verbs:FIT"}
-EXAMPLES = ("run mission mission=bridgehead attacker.army=horde",)
+EXAMPLES = ("run mission mission=bridgehead attacker.army=orks",)
 STARTERS = {"40k_army": "starters:ARMY"}
 REPORTS = {"missions": "slow", "magamance": "quick"}
 KIT = "sim.reporting.battle.kit"

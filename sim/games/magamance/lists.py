@@ -39,6 +39,7 @@ class Listed:
     table: int
     joins: str
     carries: str
+    takes_slot: bool = True  # in the force organisation
 
 
 class OwnArmy(NamedTuple):
@@ -122,7 +123,7 @@ def _read(settings: BattleSettings, army: str) -> list[Listed]:
             known(getattr(entry, link), others, f"{key}.{link}") for link in ("joins", "carries")
         )
         unit = listed_unit(settings, name, entry.role, models, joins, carries)
-        units.append(replace(unit, rules=list(entry.rules)))
+        units.append(replace(unit, rules=list(entry.rules), takes_slot=entry.takes_slot))
     _check_links(settings, army, {unit.name: unit for unit in units})
     return units
 

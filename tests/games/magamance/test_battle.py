@@ -121,7 +121,7 @@ def _mine(event):
         ("infiltrate", "horde", "infiltrates", _mine),
         ("scouts", "horde", "scouts", _mine),
         ("hit_and_run", "horde", "hit_and_run", _mine),
-        ("move_through_cover", "gunline", "difficult_terrain", lambda e: e["dice"] == 3),
+        ("move_through_cover", "horde", "difficult_terrain", lambda e: e["dice"] == 3),
         ("move_through_cover", "fast", "roll", lambda e: e["check"].endswith("terrain_again")),
         ("crew_driving", "mechanised", "roll", lambda e: e["check"].endswith("terrain_again")),
         ("crew_nerve", "mechanised", "unshaken", _mine),
@@ -194,7 +194,7 @@ def test_the_stand_in_lists_are_legal(army):
     ("keys", "said"),
     [
         ({"mission": "crusad"}, "did you mean crusade"),
-        ({"attacker.army": "orks"}, "attacker.army"),
+        ({"attacker.army": "squats"}, "attacker.army"),
         ({"attacker.points": 10}, "buys no unit"),
         ({"attacker.veterans": "nobody: fleet"}, "attacker.veterans"),
         ({"armies.elite.units.scouts.models": "3 ghost"}, "scouts.models"),

@@ -28,7 +28,7 @@ SIDES = ("attacker", "defender")
 # An army that never falls back and has no passengers, so that its score can be read off the log.
 UNITS = {
     "chief": ("hq", 1, "captain", 100), "troops": ("troops", 8, "marine", 128),
-    "others": ("troops", 8, "marine", 128), "guns": ("heavy_support", 3, "lascannon_marine", 123),
+    "others": ("troops", 8, "marine", 128), "guns": ("heavy_support", 3, "lascannon_marine", 78),
     "bikes": ("fast_attack", 3, "biker", 75),
 }  # fmt: skip
 PLAIN = {
@@ -152,8 +152,8 @@ def test_who_deploys():
     def profiles(mission, side):
         return {e["profile"] for e in deployed(mission, side)}
 
-    assert profiles("blitzkrieg", "defender") == {"sergeant", "jump_marine"}
-    assert profiles("dawn_assault", "attacker") == {"sergeant", "jump_marine"}
+    assert profiles("blitzkrieg", "defender") == {"jump_sergeant", "jump_marine"}
+    assert profiles("dawn_assault", "attacker") == {"jump_sergeant", "jump_marine"}
     assert not profiles("dawn_assault", "defender") & {"captain", "jump_marine"}
     assert not profiles("counter_attack", "attacker") & {"captain", "jump_marine"}
     assert "terminator" in profiles("counter_attack", "defender") - profiles("recovery", "defender")

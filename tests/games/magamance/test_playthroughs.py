@@ -33,7 +33,8 @@ def _experiment(name):
     if name in SEASONS:
         return sim.Magamance(odds=str(FOLDER.with_name("odds.toml")), **SEASONS[name])
     number = MISSIONS.index(name)
-    return battle(name, ARMIES[number % 5], ARMIES[(number + number // 5 + 1) % 5], 1500)
+    pair = (ARMIES[n % len(ARMIES)] for n in (number, number + number // len(ARMIES) + 1))
+    return battle(name, *pair, 1500)
 
 
 def playthrough(name):

@@ -71,7 +71,7 @@ def known_as(value: str) -> str:
 def of_a_season(drawn: Collection[str], chosen: Mapping[str, str]) -> dict[str, str]:
     armies = {name: name for name in drawn}
     for key, value in chosen.items():
-        if isinstance(value, ArmyFile):
+        if value != "random":
             armies[known_as(value)] = value
             if len(armies) > MAX_ARMIES:
                 raise InputError(

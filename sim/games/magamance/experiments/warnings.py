@@ -79,7 +79,7 @@ def of_a_side(
                 mission=name,
             )
         )
-    counts = Counter(unit.role for unit in units)
+    counts = Counter(unit.role for unit in units if unit.takes_slot)
     if broken := [
         f"{role}: {counts[role]} ({fewest}-{most})"
         for role, (fewest, most) in _FORCE_ORGANISATION.items()

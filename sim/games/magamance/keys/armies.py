@@ -2,17 +2,43 @@
 
 import os
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
 from sim.core.errors import shown
 from sim.core.experiments.settings import FileName, Legal, Settings, read_data, stand_in
 from sim.core.language import later
-from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, NO_SAVE, Fire, Kind, Quality, Role, Skill
+from sim.games.magamance.ids import (
+    MAX_POINTS,
+    MAX_UNITS,
+    NO_SAVE,
+    Fire,
+    Kind,
+    Quality,
+    Role,
+    Skill,
+    played,
+)
 from sim.games.magamance.keys.lists import listed, special_rules
 
-STOCK = read_data(__file__, "armoury.toml") | read_data(__file__, "armies.toml")
+
+def _stock() -> dict[str, Any]:
+    """The data files, with each profile that is `like` another written out."""
+    stock = read_data(__file__, "armoury.toml") | read_data(__file__, "armies.toml")
+    profiles: dict[str, dict[str, Any]] = {}
+    for name, written in stock["profiles"].items():
+        own = {key: value for key, value in written.items() if key != "like"}
+        profiles[name] = profiles[written["like"]] | own if "like" in written else own
+    # Only while the engine lacks some of the rules that the armoury names.
+    for entries, known in ((profiles, Skill), (stock["weapons"], Quality)):
+        for entry in entries.values():
+            entry["rules"] = [rule for rule in entry.get("rules", ()) if played([rule], known)]
+    return stock | {"profiles": profiles}
+
+
+STOCK = _stock()
+REAL_ARMIES: tuple[str, ...] = tuple(STOCK["real_armies"])
 
 _MODELS = re.compile(r"(?:(\d{1,3}) ?x? +)?(\S.*)")
 
@@ -71,6 +97,9 @@ class Profile(Settings):
     side: int = stand_in("A vehicle's side armour", 10, ge=8, le=15)
     rear: int = stand_in("A vehicle's rear armour", 10, ge=8, le=15)
     capacity: int = stand_in("Models that a vehicle carries", 0, ge=0, le=60)
+    fire_points: int = stand_in(
+        "Passengers who may fire from it; all, if it is open-topped", 0, ge=0, le=60
+    )
     weapons: Annotated[tuple[str, ...], listed(str), Legal("names from weapons")] = stand_in(
         "Its weapons, the main one first", ()
     )
@@ -91,6 +120,9 @@ class UnitEntry(Settings):
     )
     joins: str = stand_in("The unit that this character leads", "none")
     carries: str = stand_in("The unit that starts in this vehicle", "none")
+    takes_slot: bool = stand_in(
+        "It counts in the force organisation, unlike a platoon's squad", True
+    )
 
 
 class Army(Settings):

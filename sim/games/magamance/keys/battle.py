@@ -1,16 +1,17 @@
 """The keys that a battle needs, alone or in a season."""
 
-from collections.abc import Collection
-from typing import Annotated
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
 from sim.core.errors import InputError
+from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.settings import Legal, Settings, entries, group, stand_in
 from sim.core.language import names
 from sim.games.magamance.ids import MAX_ENTRIES
-from sim.games.magamance.keys.armies import STOCK, Army, Doctrine, Profile, Weapon
+from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK, Army, Doctrine, Profile, Weapon
 from sim.games.magamance.keys.missions import (
     SHIPPED,
     BaseRules,
@@ -21,7 +22,7 @@ from sim.games.magamance.keys.missions import (
 from sim.tabletop.ground import read_terrain
 
 MAX_MISSIONS = 64
-MAX_ARMIES = 32
+MAX_ARMIES = 40
 
 
 def known(name: str, among: Collection[str], key: str) -> str:
@@ -52,3 +53,27 @@ class BattleSettings(Experiment):
     armies: dict[str, Army] = entries(Army, STOCK["armies"], MAX_ARMIES)
     profiles: dict[str, Profile] = entries(Profile, STOCK["profiles"], MAX_ENTRIES)
     weapons: dict[str, Weapon] = entries(Weapon, STOCK["weapons"], MAX_ENTRIES)
+
+    def _validate(self, base: Experiment, changes: Mapping[str, Any]) -> None:
+        """A study's own list may bear a real army's name, such as `orks`, and then replaces it.
+
+        It is told from a change to the shipped list by a unit that this one lacks.
+        """
+        assert isinstance(base, BattleSettings)
+        given = [key.split(".") for key in changes if key.startswith("armies.")]
+        armies = dict[str, Any](base.armies)
+        for name in REAL_ARMIES:
+            units = {key[3] for key in given if key[1:3] == [name, "units"]}
+            if base._is_shipped(name) and not units <= base.armies[name].units.keys():
+                armies[name] = None
+        super()._validate(base.model_copy(update={"armies": armies}), changes)
+
+    def _is_shipped(self, army: str) -> bool:
+        return self.armies[army].units.keys() == STOCK["armies"][army]["units"].keys()
+
+    def departures(self) -> dict[str, Any]:
+        """With every key of a list that replaces a real army, so that it can be made again."""
+        own = {name: self.armies[name] for name in REAL_ARMIES if not self._is_shipped(name)}
+        written = dict(keys.differences(own, None, "armies."))
+        others = {key: value for key, value in super().departures().items() if key not in written}
+        return others | written

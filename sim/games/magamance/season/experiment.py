@@ -13,6 +13,7 @@ from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, warnings
 from sim.games.magamance.experiments.mission import SIDES, check_stock
 from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, unit_label
+from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.league import (
     MAX_EVENINGS,
@@ -24,6 +25,7 @@ from sim.games.magamance.keys.league import (
     Player,
     Tier,
 )
+from sim.games.magamance.keys.lists import listed
 from sim.games.magamance.keys.missions import BattleRulings, SharedRules
 from sim.games.magamance.season import odds, sectors
 from sim.games.magamance.season.odds import OddsName
@@ -87,6 +89,9 @@ class Magamance(_Entrants):
     doctrine: Annotated[str, Legal("one of doctrines")] = stand_in(
         "How the bots play, with battles=played", "objective"
     )
+    drawn_armies: Annotated[tuple[str, ...], listed(str), Legal("names from armies")] = stand_in(
+        "What a player may draw; by default the real armies and a study's own", ()
+    )
     rules: LeagueRules = group(LeagueRules)
     rulings: LeagueRulings = group(LeagueRulings)
 
@@ -98,6 +103,8 @@ class Magamance(_Entrants):
             self.missions_of(tier)
         for army in self.armies:
             lists.army_list(self, army, 0)
+        drawn = (known(army, self.armies, "drawn_armies") for army in self.drawn_armies)
+        vars(self)["drawn_armies"] = tuple(dict.fromkeys(drawn))
         for name, player in zip(PLAYERS, self.entrants(), strict=False):
             army = fielding.army(player.army, ["random", *self.armies], f"{name}.army")
             vars(self)[name] = player.model_copy(update={"army": army})
@@ -115,9 +122,19 @@ class Magamance(_Entrants):
     def _chosen(self) -> dict[str, str]:
         return {f"{name}.army": getattr(self, name).army for name in PLAYERS[: self.players]}
 
+    def drawn(self) -> list[str]:
+        """The armies that a player may draw."""
+        if self.drawn_armies:
+            return list(self.drawn_armies)
+        real, fitted = set(REAL_ARMIES), odds.load(self.odds).losses.keys()
+        plain = STOCK["armies"].keys() - real
+        # Odds that were fitted to the plain lists go on being played with those.
+        left_out = real - fitted if plain <= fitted and not real <= fitted else plain
+        return [army for army in self.armies if army not in left_out]
+
     def fielded(self) -> dict[str, str]:
-        """The armies that a player may draw, then those from files, by their name in the odds."""
-        return fielding.of_a_season(self.armies, self._chosen())
+        """The armies that a player may draw, then those chosen, by their name in the odds."""
+        return fielding.of_a_season(self.drawn(), self._chosen())
 
     def missions_of(self, tier: str) -> list[str]:
         """By face of the die."""
@@ -164,7 +181,8 @@ class Magamance(_Entrants):
     def warnings(self) -> Sequence[str]:
         changed, stocked = self.departures(), self.stocked()
         units = {name: lists.army_list(self, army, 0) for name, army in self.fielded().items()}
-        stand_ins = [unit for army in self.armies for unit in units[army]]
+        named = [army for army in units if army in self.armies]
+        stand_ins = [unit for army in named for unit in units[army]]
         found = warnings.unplayed(self, list(self.rules.missions), stand_ins)
         fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
         found += fielding.in_a_season(
@@ -186,7 +204,7 @@ class Magamance(_Entrants):
         stale = [
             key for key in changed if f"{key}.".startswith(groups) and self.odds == odds.SHIPPED
         ]
-        stale += [name for name in self.armies if name not in fitted.losses]
+        stale += [name for name in named if name not in fitted.losses]
         stale += [name for name in self.rules.missions if name not in fitted.missions]
         if stale:
             found.append(

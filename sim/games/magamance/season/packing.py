@@ -76,7 +76,7 @@ def _league(season: "Magamance") -> dict[str, Any]:
         "alone": rules.alone,
         "allied": rules.allied,
         "least_attendance": season.least_attendance,
-        "army_count": len(season.armies),  # those that a player may draw
+        "army_count": len(season.drawn()),
         "rulings": season.rulings,
         "skills_lost": [0, veterans.mauled, veterans.wiped_out],
         "tiers": tiers,

@@ -8,7 +8,7 @@ from sim.games.magamance.ids import MAX_UNITS
 from sim.games.magamance.keys.league import MAX_PLAYERS, LeagueRulings
 from sim.games.magamance.rules.rosters import Roster
 
-MAX_FIELDED = 32  # armies
+MAX_FIELDED = 40  # armies
 CERTAIN = 1 << 15  # as the chance of a unit's fate
 MAP_WORDS = MAX_PLAYERS // 4  # a set of territories has 16 bits for each sector
 
