@@ -73,6 +73,15 @@ class Skill(Choice):
     SKIMMER = 27
     OPEN_TOPPED = 28
     MOB_RULE = 29
+    SMOKE_LAUNCHERS = 30
+    KRAK_GRENADES = 31
+    MELTA_BOMBS = 32
+    DEFENSIVE_GRENADES = 33
+    INDEPENDENT_CHARACTER = 34
+    LUMBERING = 35  # a Leman Russ
+    WAAAGH = 36
+    SYNAPSE = 37
+    REANIMATION = 38
 
 
 class Fire(Choice):
@@ -100,6 +109,16 @@ class Quality(Choice):
     MELTA = 8
     POWER_WEAPON = 9
     POWER_FIST = 10
+    BARRAGE = 11
+    MASTER_CRAFTED = 12
+    ONE_SHOT = 13  # such as the second barrel of a combi-weapon
+    LANCE = 14
+    GAUSS = 15
+    NEEDS_NO_SIGHT = 16
+    D3_SHOTS = 17
+    POISONED = 18
+    REROLLS_WOUNDS = 19
+    IGNORES_COVER = 20
 
 
 class Objective(Choice):
@@ -164,9 +183,15 @@ def bits(members: Iterable[int]) -> int:
     return sum({1 << member for member in members})
 
 
+def is_played(rule: str, known: type[Choice]) -> bool:
+    """A list may name some rules that the engine does not play yet."""
+    last = {Skill: Skill.MOB_RULE, Quality: Quality.POWER_FIST}.get(known)
+    return rule in known.ids() and (last is None or known.parse(rule) <= last)
+
+
 def played(written: Iterable[str], known: type[Choice]) -> int:
     """The bits of those special rules that the engine plays."""
-    return bits(known.parse(rule) for rule in written if rule in known.ids())
+    return bits(known.parse(rule) for rule in written if is_played(rule, known))
 
 
 def unit_label(unit: str, tag: str = "") -> str:

@@ -7,11 +7,14 @@ from functools import cache
 from sim.core.experiments.settings import read_data
 from sim.core.files.sheets import titles
 from sim.core.language import names
-from sim.games.magamance.ids import Quality, Skill
+from sim.games.magamance.ids import Quality, Skill, is_played
 from sim.tabletop.armies.rows import with_common_columns
 
 _WORDS = read_data(__file__, "army_words.toml")
-_IDS = {"skills": Skill.ids(), "qualities": Quality.ids()}
+_IDS = {
+    group: [rule for rule in known.ids() if is_played(rule, known)]
+    for group, known in (("skills", Skill), ("qualities", Quality))
+}
 _LONGEST = 200  # characters of a name
 
 TITLES = _WORDS["titles"]
