@@ -15,8 +15,8 @@ def gap(point, box):
     return math.hypot(*(max(abs(point[axis] - box[axis]) - box[axis + 2], 0) for axis in (0, 1)))
 
 
-def meets(start, end, box, margin=0.0):
-    """Whether any of a segment is left once it is clipped to the box, one axis after the other."""
+def _clipped(start, end, box, margin):
+    """The share of a segment that is left once it is clipped to the box, axis after axis."""
     low, high = 0.0, 1.0
     for axis in (0, 1):
         offset, step, half = (
@@ -25,11 +25,19 @@ def meets(start, end, box, margin=0.0):
             box[axis + 2] + margin,
         )
         if half <= 0 or (not step and abs(offset) >= half):
-            return False
+            return 0.0
         if step:
             first, last = sorted(((-half - offset) / step, (half - offset) / step))
             low, high = max(low, first), min(high, last)
-    return low < high
+    return max(high - low, 0.0)
+
+
+def meets(start, end, box, margin=0.0):
+    return _clipped(start, end, box, margin) > 0
+
+
+def run_inside(start, end, box):
+    return _clipped(start, end, box, 0.0) * math.dist(start, end)
 
 
 def shortest_way(start, end, boxes, margin=0.0):

@@ -56,8 +56,9 @@ class Deployment(Choice):
 
 class Markers(Choice):
     NONE = 0
-    DEFENDER = 1
-    EVERYONE = 2
+    ATTACKER = 1
+    DEFENDER = 2
+    EVERYONE = 3
 
 
 SPECIALS = ("free_for_all", "steadfast", "confined", "no_vehicles", "road", "horde")

@@ -42,7 +42,7 @@ def battle(*parts, **keys):
 
 
 def side(name, army, figures=1, idle=False):
-    doctrine = "idle" if idle else "objective"
+    doctrine = "idle" if idle else "basic"
     return {f"{name}.army": army, f"{name}.points": 10 * figures, f"{name}.doctrine": doctrine}
 
 

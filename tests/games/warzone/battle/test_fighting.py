@@ -373,3 +373,39 @@ def test_dragon_teeth_stop_a_vehicle():
 def test_on_and_off_the_road(terrain, profile, slowed, ruling, pas):
     keys = climate(automatic=["slowed -2"] * slowed) | {"rulings.ambush_road": ruling}
     assert strides(terrain, keys, special="road", move=5, **profile) == [pas] * 6
+
+
+@pytest.mark.parametrize(("pas", "mean"), [(6, 1.46), (12, 0.80), (24, 0.27)])
+def test_the_published_heavy_machine_guns_wounds_per_action(pas, mean):
+    """Three, two or one shots, at +3, +1 or -2, each hit calling for two saves against DOM 11."""
+    shots, score = {6: (3, 11), 12: (2, 9), 24: (1, 6)}[pas]
+    one_in_two = (score - 1) / 20 * (1 - 0.35**2) + (1 - 0.15**2) / 20  # a fresh trooper dies
+    assert shots * one_in_two == pytest.approx(mean, abs=0.02)
+    game = duel(pas, {"base.fumble": 0}, shooter={"weapon": "heavy_machine_gun"})
+    kills(game, 1 - (1 - one_in_two) ** shots)
+
+
+def hazard_at_the_last_stand(hazard, defenders, **keys):
+    return battle(
+        {"scenario": "last_stand", "rules.scenarios.last_stand.defender_zone": "centre 3"},
+        climate("1-20 hazard", hazard),
+        squad("attacker", {"survival": 20, "armour": 40}, idle=True),
+        side("defender", "garrison", 30) | {"armies.garrison.units": defenders},
+        keys,
+    )
+
+
+def test_defenders_who_never_rout_never_suffer_a_predators_third_attack():
+    game = hazard_at_the_last_stand("python", ["8 trooper"], **{"defender.points": 144})
+    bites = set()
+    for trace in traces(game, 30):
+        told = "".join(e["event"][0] for e in events(trace, "hazard", "predator"))
+        bites |= set(map(len, told.split("h")[1:]))
+    assert bites == {1, 2}
+
+
+def test_the_bot_frees_a_stuck_ally_of_another_unit():
+    keys = {"defender.points": 140, "profiles.trooper.survival": 20}
+    game = hazard_at_the_last_stand("sand_pit", ["officer", "5 trooper"], **keys)
+    helps = [event for trace in traces(game, 5) for event in events(trace, "helps")]
+    assert {(e["who"][:10], e["victim"]) for e in helps} == {("trooper D2", "officer D1.1")}

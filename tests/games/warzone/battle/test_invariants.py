@@ -1,6 +1,5 @@
 """What must hold in every battle. The kernels are bounds-checked here."""
 
-import itertools
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,13 +8,11 @@ import pytest
 import sim
 from sim.core.experiments import keys
 from sim.core.running.trials import TrialRunner
-from tests.games.warzone.battle.games import FOUR, PLAYERS, SIDES, own, small, traces
+from tests.games.warzone.battle.games import PLAYERS, SIDES, own, small, traces
+from tests.games.warzone.battle.long_run import GAMES, equip, referee, stormy
 from tests.games.warzone.battle.onlooker import Onlooker
 from tests.games.warzone.battle.verdicts import judge
-from tests.games.warzone.printed import HAZARDS
 
-GAMES = [(scenario, players) for scenario in PLAYERS for players in PLAYERS[scenario]]
-ENVIRONMENTS = ("none", "jungle", "desert", "arctic", "underground")
 VICTORIES = (
     *("annihilation", "hold", "loot", "prize", "plans"),
     *("assassination", "escort", "demolition", "convoy", "airlift"),
@@ -28,7 +25,14 @@ CLUTTER = (
         "sandbags at -4 0 3 x 0.5",
     ),
     *("building of thatch at 8 0 2 x 9", "platform centre 3", "road centre 6 x 250"),
-    *("12% building table", "10% wood table", "10% rough table", "2% wall of brick table"),
+    *(
+        "house at -9 9 5 x 4",
+        "4% house table",
+        "8% building table",
+        "10% wood table",
+        "10% rough table",
+        "2% wall of brick table",
+    ),
 )
 
 
@@ -39,47 +43,11 @@ def test_a_printed_game_keeps_the_rules(scenario, players):
         judge(game, trace)
 
 
-def _equip(chance, scenario, values):
-    for name in (*SIDES, *FOUR):
-        if f"{name}.points" in values and (scenario, name) != ("living_dead", "attacker"):
-            armies = ["line", "assault", "elite"] + ["mechanised"] * (scenario != "exfiltration")
-            values[f"{name}.army"] = chance.choice(armies)
-            values[f"{name}.doctrine"] = chance.choice(["objective", "aggressive", "cautious"])
-            if chance.random() < 0.4:
-                values[f"{name}.mines"] = "anti_personnel + bounding + nerve_gas + flare"
-                values[f"{name}.fortifications"] = "2 sandbags + 2 barbed_wire + dragon_teeth"
-    return values
-
-
-@pytest.mark.parametrize(("scenario", "players"), GAMES)
-def test_so_does_any_army_in_any_environment_by_day_and_night(scenario, players):
-    chance = random.Random(f"{scenario} {players}")
-    for environment, night in itertools.product(ENVIRONMENTS, (False, True)):
-        values = _equip(chance, scenario, small(scenario, players, 330))
-        values |= {"rules.barrels.count": chance.choice([0, 8]), "level": chance.randint(11, 19)}
-        game = sim.Warzone(**values, environment=environment, night=night)
-        judge(game, traces(game, 1, key=chance.randrange(1000))[0])
-
-
-def _stormy(chance):
-    """An environment with a hazard, of any kind, in about half of all activations."""
-    hazards = chance.sample(list(HAZARDS.values()), 20)
-    band = {
-        "automatic": [],
-        "penalties": "1-2 fainting; 3-20 hazard",
-        "hazards": [f"{face} {hazard}" for face, hazard in enumerate(hazards, 1)],
-    }
-    return {"environment": "trial", "level": 11, "rules.environments.trial": {"11-19": band}}
-
-
-@pytest.mark.parametrize("scenario", PLAYERS)
-def test_and_when_hazards_strike_all_the_time(scenario):
-    chance = random.Random(scenario)
-    for _ in range(3):
-        values = _equip(chance, scenario, small(scenario, None, 330))
-        game = sim.Warzone(**values, **_stormy(chance))
-        for trace in traces(game, 2):
-            judge(game, trace)
+@pytest.mark.parametrize("first", range(0, 240, 20))
+def test_so_do_games_of_any_players_armies_and_weather(first):
+    """One in four is between players who try anything, legal or not."""
+    for number in range(first, first + 20):
+        referee(number)
 
 
 def check_rows(game, trials=4):
@@ -141,8 +109,8 @@ def _random_keys(chance, game):
 def test_random_legal_settings(scenario):
     chance = random.Random(scenario)
     for _ in range(4):
-        values = _equip(chance, scenario, small(scenario, None, 330))
-        game = sim.Warzone(**values, **_stormy(chance))
+        values = equip(chance, scenario, small(scenario, None, 330))
+        game = sim.Warzone(**values, **stormy(chance))
         game = game.changed(_random_keys(chance, game))
         rows = check_rows(game)
         assert list(TrialRunner(game, key=5).trace(0).metrics.values()) == rows[0].tolist()

@@ -143,7 +143,7 @@ def most_carriers_in_a_turn(trace):
 
 
 @pytest.mark.parametrize("relay", ["one_carrier", "unlimited"])
-def test_an_object_moves_with_one_carrier_a_turn_unless_switched(relay):
+def test_an_object_moves_with_one_carrier_a_turn_only_if_switched(relay):
     game = battle(
         own("prize", at(0, -9, 4, 3)),
         squad("attacker", *[{"weapon": "none"}] * 12),

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.games.warzone.battle.games import events
-from tests.games.warzone.battle.onlooker import BLUR, Onlooker
+from tests.games.warzone.battle.onlooker import Onlooker
+from tests.games.warzone.battle.watching.table import BLUR
 from tests.tabletop.plain import gap, inside
 
 
@@ -87,7 +88,8 @@ def _priority_target(seen, trace):
 
 
 def _exfiltration(seen, trace):
-    ward, *escort = seen.of("attacker")
+    ward = seen.fighters["personality A1.1"]
+    escort = [fighter for fighter in seen.of("attacker") if fighter is not ward]
     if ward.state == "present" and ward.spot[1] >= seen.table[3] - 0.5 - 1e-6:
         return {"attacker"}
     lost = ward.state in ("dead", "fled") or not any(fighter.able for fighter in escort)
@@ -136,5 +138,5 @@ def judge(game, trace):
     """For one of the nine scenarios, with its printed deadline and the default rulings."""
     seen, outcome = Onlooker(game, trace), _outcome(trace)
     assert outcome in globals()[f"_{game.scenario}"](seen, trace)
-    assert outcome != "unfinished" or seen.turn == 30
+    assert outcome != "unfinished" or seen.turn == game.rulings.turn_cap
     return outcome

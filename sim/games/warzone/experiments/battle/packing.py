@@ -139,7 +139,7 @@ def _works(order: OrderOfBattle) -> list[dict[str, Any]]:
 
 def _hiding(order: OrderOfBattle, force: Force) -> dict[str, Any]:
     who = order.scenario.markers
-    hides = who == Markers.EVERYONE or (who == Markers.DEFENDER and force.name == "defender")
+    hides = who == Markers.EVERYONE or str(who) == force.name
     decoys = int(order.settings.combat.decoys * len(force.units))
     return {"hides": hides, "decoys": decoys * (hides and order.scenario.decoys)}
 

@@ -41,6 +41,13 @@ def _advances(battle: Battle, figure: Figure, x: float, y: float) -> bool:
     return least < FAR and length(nearest.x - x, nearest.y - y) < least - HAIR
 
 
+@rare_kernel
+def _detours_back(battle: Battle, figure: Figure, x: float, y: float) -> bool:
+    """Whether (x, y) is within command, and the way there goes round something."""
+    via_x, via_y = footing.next_stretch(battle.field, figure, figure.x, figure.y, x, y)
+    return (via_x != x or via_y != y) and not beyond_command(battle, figure, x, y)
+
+
 @kernel
 def destination(
     battle: Battle, figure: Figure, x: float, y: float, stop: float = 0.0, share: float = 1.0
@@ -58,7 +65,7 @@ def destination(
     if legal and battle.go.astray and battle.go.figure == figure.number:
         chief = field.figures[battle.commander]
         nearer = length(chief.x - to_x, chief.y - to_y) < apart(chief, figure)
-        legal = nearer or not beyond_command(battle, figure, x, y)  # the way back may be a detour
+        legal = nearer or _detours_back(battle, figure, x, y)
     elif legal and field.units[figure.unit].morale != Morale.STEADY:
         legal = not _advances(battle, figure, to_x, to_y)
     return to_x, to_y, legal
