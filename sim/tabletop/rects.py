@@ -88,15 +88,6 @@ def entry(rect: Rect, x: float, y: float, dx: float, dy: float, margin: float) -
 
 
 @inline_kernel
-def share_inside(rect: Rect, x: float, y: float, per_x: float, per_y: float) -> float:
-    """Of a segment from (x, y), given 1 over its run along each axis."""
-    middle_x, half_x = (rect.x - x) * per_x, rect.half_width * abs(per_x)
-    middle_y, half_y = (rect.y - y) * per_y, rect.half_depth * abs(per_y)
-    enters = max(middle_x - half_x, middle_y - half_y, 0.0)
-    return max(min(middle_x + half_x, middle_y + half_y, 1.0) - enters, 0.0)
-
-
-@inline_kernel
 def parts(zone: Zone) -> Iterable[Rect]:
     return span(zone.rects, 0, zone.count)
 

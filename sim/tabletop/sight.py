@@ -1,12 +1,11 @@
 """Lines of sight and cover, from the centre of one base to the centre of another."""
 
+from sim.core.kernels import lanes
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.lanes import lowest
 from sim.core.language.names import Choice
-from sim.tabletop.geometry import HAIR, length
+from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, SUNKEN, VEIL
-from sim.tabletop.rects import share_inside
-from sim.tabletop.table import Table, containing, crossed, having
+from sim.tabletop.table import Table, containing, crossed, having, shares_inside
 
 BASE_RADIUS = 0.5
 TOUCHING = 1.0  # a base whose centre is this close to a piece counts as touching it
@@ -31,16 +30,12 @@ def in_sight(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
 @kernel
 def seen_through(table: Table, ax: float, ay: float, bx: float, by: float, depth: float) -> bool:
     """As `in_sight`, where a line may also run through only so many pas of woods and ruins."""
-    dx, dy, share = bx - ax, by - ay, 0.0
+    shares, share = lanes.each(0.0), 0.0
     for shelf in range(table.shelves_used):
-        opaque = having(table, shelf, OPAQUE)
-        met = crossed(table, shelf, opaque | having(table, shelf, VEIL), ax, ay, bx, by, 0.0)
-        if met & opaque:
-            return False
-        while met:
-            rect, met = table.pieces[64 * shelf + lowest(met)].rect, met & met - 1
-            share += share_inside(rect, ax, ay, 1 / (dx or HAIR), 1 / (dy or HAIR))
-    return share * share * (dx * dx + dy * dy) <= (depth + HAIR) * (depth + HAIR)
+        shares = shares + shares_inside(table, shelf, having(table, shelf, VEIL), ax, ay, bx, by)
+    for lane in range(lanes.WIDTH):
+        share += lanes.lane(shares, lane)
+    return within(share * (bx - ax), share * (by - ay), depth) and in_sight(table, ax, ay, bx, by)
 
 
 @kernel

@@ -12,7 +12,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import Dice, note
 from sim.core.kernels.events import tenths
 from sim.core.kernels.intrinsics import clear, copy
-from sim.core.kernels.lanes import ALL, WIDTH, load, lowest
+from sim.core.kernels.lanes import ALL, WIDTH, Lanes, load, lowest
 from sim.core.kernels.records import Long, Record, Short, Slots
 from sim.tabletop.areas import MAX_TABLE
 from sim.tabletop.events import drawn
@@ -203,6 +203,25 @@ def crossed(
         ) << first
         left &= ~(ALL << first)
     return mask & among
+
+
+@inline_kernel
+def shares_inside(
+    table: Table, shelf: int, among: int, ax: float, ay: float, bx: float, by: float
+) -> Lanes:
+    """The share of a segment that runs inside these pieces of a shelf, as a sum over the lanes."""
+    pieces, shares = table.shelves[shelf], lanes.each(0.0)
+    per_x, per_y = 1 / (bx - ax or HAIR), 1 / (by - ay or HAIR)
+    while among:
+        first = lowest(among)
+        x, y = (load(pieces.xs, first) - ax) * per_x, (load(pieces.ys, first) - ay) * per_y
+        width = load(pieces.half_widths, first) * abs(per_x)
+        depth = load(pieces.half_depths, first) * abs(per_y)
+        enters = lanes.greater(lanes.greater(x - width, y - depth), lanes.each(0.0))
+        leaves = lanes.lesser(lanes.lesser(x + width, y + depth), lanes.each(1.0))
+        shares = lanes.where((leaves > enters) & among >> first, shares + leaves - enters, shares)
+        among &= ~(ALL << first)
+    return shares
 
 
 @inline_kernel

@@ -141,3 +141,26 @@ def test_a_map_of_deaths_counts_them_where_they_fell():
     cells = stills.deaths({"twice": [board, board]}, "", "").axes[0].collections[0]
     assert cells.get_array()[0, -1] == cells.get_array().sum() == 2
     assert stills.distance({"x": 5, "y": 5}, [{"x": 0, "y": 0, "w": 4, "h": 2}]) == 5
+
+
+def test_doors_markers_flares_and_the_prone():
+    door = {"piece": 3, "kind": "door", "x": 0, "y": 0, "along_x": 1.5, "along_y": 0.3}
+    laid = [
+        ("terrain", door),
+        ("marker", {"marker": 1, "side": "red", "x": 0, "y": -10, "unit": "A"}),
+        ("marker", {"marker": 2, "side": "red", "x": 9, "y": -10}),
+        ("flare", {"x": 0, "y": 10, "radius": 2.5}),
+        ("goes_prone", {"who": "z"}),
+    ]
+    board = after(*laid)
+    assert (named(board, open=True), named(board, what="marker")) == (["door"], ["marker", "decoy"])
+    assert (named(board, hidden=True), named(board, down=True)) == (["a"], ["z"])
+    assert [flare["w"] for flare in board.having(what="flare")] == [5]
+    later = (
+        ("door", {"piece": 3, "shut": True}),
+        ("marker_turned", {"marker": 1}),
+        ("flares_out", {}),
+    )
+    board = after(*laid, *later)
+    assert named(board, what="marker") == ["decoy"]
+    assert named(board, open=True) + named(board, hidden=True) + named(board, what="flare") == []

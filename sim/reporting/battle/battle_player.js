@@ -2,7 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const log = document.querySelector("#story .log"), lines = [...log.children];
 const last = data.changes.length - 1, ways = departures();
-const LAYERS = ["terrain", "zone", "objective", "fallen", "mine", "helicopter", "token", "plant", "figure", "cloud", "marks"];
+const LAYERS = ["terrain", "zone", "objective", "fallen", "mine", "helicopter", "token", "plant", "figure", "marker", "cloud", "flare", "marks"];
 const layers = Object.fromEntries(LAYERS.map((name) => [name, svg("g", { id: `layer-${name}` })]));
 
 // A step by turn or by activation ends just before the next one begins, with its marks in view.

@@ -10,8 +10,10 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Patch, Polygon, Rectangle
+from matplotlib.patches import Circle, Ellipse, Patch, Polygon, Rectangle
+from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
+from matplotlib.textpath import TextPath
 
 from sim.core.experiments.offers import Events
 from sim.core.language import say
@@ -26,16 +28,24 @@ if TYPE_CHECKING:
     from sim.reporting.results.replay import Replay
 
 _GOLD, _RED = "#ffd60a", "#c1121f"
-_MARKERS = {
+_FLAT = (1.1, 0.5)  # how a base is stretched when its figure is down
+
+
+def _sign(text: str) -> Path:
+    """A character as a marker. The charts' style would show "$?$" as it is typed."""
+    glyph = TextPath((0, 0), text)
+    return Path(np.subtract(glyph.vertices, glyph.get_extents().get_points().mean(0)), glyph.codes)
+
+
+_MARKERS: dict[str, tuple[Any, str]] = {
     "mine": ("P", _RED),
     "token": ("H", _GOLD),
     "plant": ("*", "#58b327"),
     "helicopter": ("X", "#7c8b55"),
-    "marker": ("$?$", style.INK),
+    "marker": (_sign("?"), style.INK),
     "carrying": ("H", _GOLD),
     "wounded": ("o", _RED),
-    "held": ("$\\#$", style.INK),
-    "down": ("_", style.INK),
+    "held": (_sign("#"), style.INK),
 }
 _OBJECTIVE: dict[str, Any] = {
     "fill": False,
@@ -97,8 +107,14 @@ def draw(axes: Axes, board: Board, since: int) -> None:
         axes.plot(thing["x"] + shift, thing["y"] - shift, **_marker(name), zorder=4, clip_on=False)
     for cloud in board.having(what="cloud"):
         axes.add_patch(Circle((cloud["x"], cloud["y"]), cloud["w"] / 2, color="#9f86c0", alpha=0.3))
-    for flare in board.having(what="flare"):
+    for flare in _flares(board, since):
         axes.add_patch(Circle((flare["x"], flare["y"]), flare["w"] / 2, **_FLARE))
+
+
+def _flares(board: Board, since: int) -> list[Thing]:
+    """Those fired from that event on. By the end of their turn they have burnt out."""
+    changes = (change for event in board.changes[since:] for change in event.items())
+    return [board.things[number] for number, change in changes if change.get("what") == "flare"]
 
 
 def fallen(board: Board) -> list[Thing]:
@@ -156,9 +172,10 @@ def _ground(kind: str) -> dict[str, Any]:
 
 def _base(figure: Thing) -> Patch:
     side, centre = looks.side(figure["side"]), (figure["x"], figure["y"])
-    size = figure.get("size", 1)
-    corners = np.multiply(side.outline, size)
-    base = Polygon(corners + centre) if side.outline else Circle(centre, size / 2)
+    size = np.multiply(_FLAT if figure.get("down") else (1, 1), figure.get("size", 1))
+    base = (
+        Polygon(side.outline * size + centre) if side.outline else Ellipse(centre, size[0], size[1])
+    )
     base.set(facecolor=side.fill, edgecolor=style.INK, linewidth=0.4, zorder=3)
     base.set_alpha(0.5 if figure.get("hidden") else 1)
     return base
@@ -187,7 +204,10 @@ def _legend(board: Board) -> Legend:
     legend[say("deployment::zone")] = Patch(fill=False, edgecolor=style.MUTED, linestyle="--")
     if board.having(what="objective"):
         legend[label("objective")] = Patch(**_OBJECTIVE)
-    for flare in board.having(what="flare"):
+    if board.having(down=True):
+        flat = Path(np.multiply(Path.unit_circle().vertices, _FLAT), Path.unit_circle().codes)
+        legend[state("down")] = Line2D([], [], ls="none", marker=flat, ms=8, color=style.MUTED)
+    for flare in _flares(board, 0):
         legend[named(board, flare)] = Patch(**_FLARE)
     for piece in board.having(what="terrain"):
         legend[named(board, piece)] = Patch(**_ground(piece["name"]))
