@@ -82,9 +82,11 @@ class Army(Answer):
     def __repr__(self) -> str:
         listing, heading = self._listing, self._heading()
         notes = [terminal.spelled(language.translated(warning)) for warning in listing.warnings]
-        foot = "\n".join("- " + terminal.wrap(note, indent="  ").lstrip() for note in notes)
+        lines = ["- " + terminal.wrap(note, indent="  ").lstrip() for note in notes]
+        head, foot = map("\n".join, (lines[: listing.foremost], lines[listing.foremost :]))
         tables = map(_table, [self._units(), *listing.tables()])
-        return "\n\n".join(filter(None, [terminal.wrap(terminal.spelled(heading)), *tables, foot]))
+        parts = [terminal.wrap(terminal.spelled(heading)), head, *tables, foot]
+        return "\n\n".join(filter(None, parts))
 
 
 def _table(columns: Columns) -> str:

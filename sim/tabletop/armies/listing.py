@@ -22,3 +22,4 @@ class Listing(NamedTuple):
     weapons: list[dict[str, Any]]
     warnings: list[str]
     tables: Callable[[], list[Columns]]  # of profiles and weapons, as the game prints them
+    foremost: int = 0  # how many of the first warnings are shown above the tables

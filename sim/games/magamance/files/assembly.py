@@ -9,8 +9,9 @@ from sim.core.files.text import read_bytes, until_edited
 from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.files import listing, roster, sheet, squads, tree, words
-from sim.games.magamance.files.drafts import Draft, Notes
+from sim.games.magamance.files.drafts import Draft
 from sim.games.magamance.files.models import Model
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.files.squads import Squad
 from sim.games.magamance.keys.armies import Profile, Weapon
 from sim.tabletop.armies.listing import Listing
@@ -71,7 +72,7 @@ def _points(draft: Draft, formed: list[Squad]) -> tuple[float, float]:
 
 def _in_brief(file: str, notes: Notes) -> list[str]:
     """What every result repeats."""
-    repeated, unplayed = [*notes.grave][:_MOST_REPEATED], [*notes.weapons, *notes.distinct_rules()]
+    repeated, unplayed = [*notes.grave][:_MOST_REPEATED], notes.unplayed()
     found: list[str] = [later("{file}: {note}", file=file, note=note) for note in repeated]
     if len(unplayed) > _EXAMPLES:
         found.append(
@@ -86,7 +87,7 @@ def _in_brief(file: str, notes: Notes) -> list[str]:
     elif unplayed:
         said = {"file": file, "names": unplayed, "count": len(unplayed)}
         found.append(later("{file}: {names} {count:is|are} not played.", **said))
-    if left := len(notes.grave) - len(repeated) + len(notes.assumed):
+    if left := len(notes.grave) - len(repeated) + len(notes.assumptions()):
         said = {"file": file, "count": left}
         found.append(
             later("{file}: see `sim army` for {count} {count:assumption|assumptions}.", **said)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sim.core.errors import InputError, shown
 from sim.core.files.sheets import Row, is_nothing
-from sim.core.language import later, names
+from sim.core.language import later
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.ids import MAX_MODELS, Role
 
 
@@ -65,43 +66,6 @@ class Link(NamedTuple):
     to: Entry
     row: Row
     column: str
-
-
-@dataclass
-class Notes:
-    """All that is not played as the file has it. Each is said once, in the order met."""
-
-    grave: dict[str, None] = field(default_factory=dict)  # repeated by every result
-    assumed: dict[str, None] = field(default_factory=dict)
-    weapons: dict[str, None] = field(default_factory=dict)
-    rules: dict[str, None] = field(default_factory=dict)
-
-    def warn(self, phrase: str) -> None:
-        self.grave[phrase] = None
-
-    def assume(self, phrase: str) -> None:
-        self.assumed[phrase] = None
-
-    def played_as(self, owner: str, written: str, played: object) -> None:
-        self.assume(
-            later(
-                "{owner}: {written} is played as {played}.",
-                owner=owner,
-                written=written,
-                played=played,
-            )
-        )
-
-    def distinct_rules(self) -> list[str]:
-        return list({names.fold(rule): rule for rule in self.rules}.values())
-
-    def warnings(self) -> list[str]:
-        found = [*self.grave, *self.assumed]
-        if self.weapons:
-            found.append(later("Weapons that are not played: {names}.", names=[*self.weapons]))
-        if rules := self.distinct_rules():
-            found.append(later("Rules and wargear that are not played: {names}.", names=rules))
-        return found
 
 
 @dataclass

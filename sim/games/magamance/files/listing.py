@@ -33,7 +33,7 @@ def _profile(model: Model, count: int) -> dict[str, Any]:
     if profile.type < Kind.WALKER:
         stats |= {"save": _or_none(profile.save), "invulnerable": _or_none(profile.invulnerable)}
     else:
-        stats["capacity"] = profile.capacity
+        stats |= {"capacity": profile.capacity, "fire_points": profile.fire_points}
     return {
         "name": model.name,
         "count": count,
@@ -83,6 +83,8 @@ def _model_row(model: Model) -> dict[str, str]:
         row[translated(TITLES["save"])] = save + special
     rules = [translated(KIND_NAMES[profile.type]), *map(language.name, profile.rules)]
     rules += [say("{count} seats", count=profile.capacity)] * bool(profile.capacity)
+    if count := profile.fire_points:
+        rules.append(say("{count} {count:fire point|fire points}", count=count))
     return row | {say("army::type and rules played"): ", ".join(rules)}
 
 
@@ -113,6 +115,7 @@ def _tables(models: list[Model], weapons: list[Held]) -> list[Columns]:
 def listing(draft: Draft, formed: list[Squad], points: float) -> Listing:
     models = list(dict.fromkeys(model for squad in formed for model in squad.models))
     weapons = list(dict.fromkeys(held for model in models for held in model.weapons))
+    foremost = draft.notes.foremost()
     return Listing(
         experiment="mission",
         name=draft.name or words.tidy(draft.path.stem),
@@ -120,6 +123,7 @@ def listing(draft: Draft, formed: list[Squad], points: float) -> Listing:
         points=points,
         units=[_unit(entry, formed) for entry in draft.entries],
         weapons=[_weapon(held) for held in weapons],
-        warnings=draft.notes.warnings(),
+        warnings=[*foremost, *draft.notes.lesser()],
         tables=partial(_tables, models, weapons),
+        foremost=len(foremost),
     )

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sim.core.language import later, name, names
 from sim.games.magamance.files import values, weapons, words
-from sim.games.magamance.files.drafts import Figure, Notes
+from sim.games.magamance.files.drafts import Figure, Line
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.files.weapons import Held
-from sim.games.magamance.ids import NO_SAVE, Kind, Skill
+from sim.games.magamance.ids import NO_SAVE, Kind, Quality, Skill, is_played
 from sim.games.magamance.keys.armies import Profile
 
 _FIELDS = Profile.model_fields
@@ -60,6 +62,14 @@ def type_words(text: str) -> list[str]:
     return words.items(re.sub(r"[()/]", ",", text))
 
 
+def is_character_word(word: str) -> bool:
+    return names.fold(word).startswith("personnage") or names.fold(word).endswith("character")
+
+
+def is_character(line: Line) -> bool:
+    return any(map(is_character_word, type_words(line.text("type"))))
+
+
 def _kind(figure: Figure, notes: Notes) -> tuple[Kind, list[str]]:
     """With the words of its type that are special rules."""
     line, kinds, rules = figure.line, [], []
@@ -82,6 +92,10 @@ def _kind(figure: Figure, notes: Notes) -> tuple[Kind, list[str]]:
         notes.played_as(line.name, line.text("type"), KIND_NAMES[kind])
     if kind == Kind.INFANTRY and any(map(_is_jump_pack, figure.rules)):
         kind = Kind.JUMP_INFANTRY
+    bike = next((gear for gear in figure.rules if words.mount(gear) == "bike"), None)
+    if kind == Kind.INFANTRY and bike:
+        kind = Kind.BIKE
+        notes.played_as(line.name, bike, KIND_NAMES[kind])
     return kind, rules
 
 
@@ -116,38 +130,52 @@ def _saves(figure: Figure, notes: Notes) -> tuple[dict[str, int], set[str]]:
     return found, read
 
 
-def read_model(figure: Figure, mates: list[Figure], notes: Notes) -> Model:
+def _room(line: Line) -> dict[str, int]:
+    """A vehicle's seats and fire points."""
+    counts = {key: words.first_number(line.text(key)) for key in ("capacity", "fire_points")}
+    return {key: min(count, 60) for key, count in counts.items() if count}
+
+
+def _is_played_as_type(gear: str, kind: Kind) -> bool:
+    if words.mount(gear):
+        return kind in (Kind.BIKE, Kind.BEAST)
+    return kind == Kind.JUMP_INFANTRY and _is_jump_pack(gear)
+
+
+def _skills(figure: Figure, written: list[str], kind: Kind, notes: Notes) -> set[str]:
+    """With the marks, such as "character". Grenades may be written as weapons."""
+    found = {s for arm in figure.arms for name in weapons.thrown(arm) for s in words.skills(name)}
+    for rule in written:
+        if known := words.skills(rule) or [*filter(None, [words.meaning("marks", rule)])]:
+            found.update(known)
+        elif not _is_played_as_type(rule, kind):
+            notes.rules[rule] = None
+    return found
+
+
+def read_model(figure: Figure, mates: list[Figure], army: Notes) -> Model:
     """`mates` are the models of its unit, from which a missing value is taken."""
+    notes = replace(army, rules={})  # to learn which of the rules that are not played are its own
     line, (kind, rules) = figure.line, _kind(figure, notes)
     stats: dict[str, Any] = {
         stat: values.whole(line, stat, _FIELDS[stat], _usual(stat, mates), notes, _DASHES.get(stat))
         for stat in stats_of(kind)
     }
-    read: set[str] = set()
-    if kind < Kind.WALKER:
-        saves, read = _saves(figure, notes)
-        stats |= saves
-    elif seats := re.search(r"\d{1,3}", line.text("capacity")):
-        stats["capacity"] = min(int(seats[0]), 60)
+    protection, read = _saves(figure, notes) if kind < Kind.WALKER else (_room(line), set())
     unplayed = {"hull": later("profile::Hull Points"), "move": later("profile::Move")}
     notes.rules |= {title: None for column, title in unplayed.items() if line.has(column)}
-    skills, marks = set(), set()
-    for rule in [*rules, *figure.rules]:
-        if skill := words.meaning("skills", rule):
-            skills.add(skill)
-        elif mark := words.meaning("marks", rule):
-            marks.add(mark)
-        elif rule not in read and not (_is_jump_pack(rule) and kind == Kind.JUMP_INFANTRY):
-            notes.rules[rule] = None
-        if "krak" in names.fold(rule) and skill:  # listed with the frag grenades
-            notes.weapons["Krak Grenades"] = None
-    for arm in figure.arms:
-        named = (words.meaning("skills", mode.name) for mode in arm.modes)
-        skills |= {skill for skill in named if skill == "assault_grenades"}
+    found = _skills(figure, [*rules, *figure.rules], kind, notes)
     held = weapons.equip(figure.arms, stats.get("s", 1), kind, notes)
+    skills = tuple(skill for skill in Skill.ids() if skill in found)
+    notes.rules |= {name(rule): None for rule in skills if not is_played(rule, Skill)}
+    for rule in (rule for arm in held for rule in arm.weapon.rules if not is_played(rule, Quality)):
+        notes.rules[weapons.QUALITY_NAMES[rule]] = None
+    army.borne_by(line.name, figure.points, [rule for rule in notes.rules if rule not in read])
     if not figure.arms:
-        notes.assume(later("{model} has no weapon in the file.", model=line.name))
-    known = tuple(skill for skill in Skill.ids() if skill in skills)
-    profile = Profile(type=kind, points=round(figure.points, 9), rules=known, **stats)
-    leads = bool(marks & {"independent", "character"})
-    return Model(line.name, profile, tuple(held), leads, "independent" in marks)
+        whole_squad = sum(not mate.arms for mate in mates) > 2
+        said = later("{model} has no weapon in the file.", model=line.name)
+        notes.warn(said) if whole_squad else notes.assume(said)
+    points = round(figure.points, 9)
+    profile = Profile(type=kind, points=points, rules=skills, **(stats | protection))
+    independent = "independent_character" in found
+    return Model(line.name, profile, tuple(held), independent or "character" in found, independent)

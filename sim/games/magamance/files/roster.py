@@ -1,14 +1,14 @@
 """Finding the units and models of a roster, among its selections."""
 
-import difflib
 import re
 from pathlib import Path
 
 from sim.core.errors import InputError, shown
 from sim.core.language import later, names
-from sim.games.magamance.files import wargear, words
+from sim.games.magamance.files import cards, matching, wargear, words
 from sim.games.magamance.files.drafts import Draft, Entry, Figure, Line, share
-from sim.games.magamance.files.tree import Card, Roster, Selection, read_tree
+from sim.games.magamance.files.items import Catalogue
+from sim.games.magamance.files.tree import Roster, Selection, read_tree
 from sim.games.magamance.ids import Role
 
 _PLAYED = re.compile(
@@ -19,25 +19,13 @@ _OTHERS = re.compile(
     r"fantasy|old_world|sigmar|necromunda|mordheim|9th_age|imperialis|(?<!\d)(8|9|1\d)th|"
     r"heresy.*(3rd|2025|v3|_3_0)"
 )
-_ALIKE = 0.6  # as difflib measures two names
-_MOST_PROFILES = 20  # that a model's name is compared with
 
 
-def _is_figure(card: Card) -> bool:
-    cells = card.line.cells
-    return "t" in cells or ("front" in cells and "bs" in cells)
-
-
-def _figures(selection: Selection) -> list[Line]:
-    return [card.line for card in selection.cards if _is_figure(card)]
-
-
-def _check_system(path: Path, roster: Roster) -> None:
-    every = [part for force in roster.forces for top in force for part in top.walk()]
-    cards = [card for part in every for card in part.cards if _is_figure(card)]
+def _check_system(path: Path, roster: Roster, every: list[Selection]) -> None:
+    models = [card for part in every for card in part.cards if cards.looks_like_a_model(card)]
     name = names.fold(roster.system)
-    later_edition = any("+" in card.line.text("bs") or "wp" in card.titles for card in cards)
-    alike = any(c.line.cells.keys() >= {"ws", "i", "save"} or c.line.armoured for c in cards)
+    later_edition = any("+" in card.line.text("bs") or "wp" in card.titles for card in models)
+    alike = any(c.line.cells.keys() >= {"ws", "i", "save"} or c.line.armoured for c in models)
     if _OTHERS.search(name) or later_edition or not (alike or _PLAYED.search(name)):
         game = shown(roster.system) if roster.system else later("its game")
         raise InputError(
@@ -50,22 +38,45 @@ def _check_system(path: Path, roster: Roster) -> None:
         )
 
 
-def _likeness(name: str, line: Line) -> float:
-    return difflib.SequenceMatcher(None, words.singular(name), words.singular(line.name)).ratio()
+def _is_building(selection: Selection) -> bool:
+    return any(map(cards.is_building, selection.cards)) and not cards.figures(selection)
 
 
-def _nearest(name: str, lines: list[Line]) -> Line:
-    return max(lines[:_MOST_PROFILES], key=lambda line: _likeness(name, line))
+def _models_in(selection: Selection) -> int:
+    """Of something that is not played."""
+    under = sum(map(_models_in, selection.children))
+    profiled = any(map(cards.looks_like_a_model, selection.cards))
+    return under + selection.number * (profiled or (selection.type == "model" and not under))
+
+
+def _not_played(draft: Draft, selection: Selection, building: bool) -> float:
+    """Say so, and give its cost."""
+    points = sum(part.points for part in selection.walk())
+    said = {"name": selection.name, "points": points}
+    draft.notes.warn(
+        later("{name} ({points:,g} points) is a fortification, so it is not played.", **said)
+        if building
+        else later(
+            "{name} ({points:,g} points) has no profile of a model or a vehicle, "
+            "so it is not played.",
+            **said,
+        )
+    )
+    return points
 
 
 class _Unit:
     """Reads one selection of a force, with all that is under it."""
 
-    def __init__(self, draft: Draft, top: Selection, force: int) -> None:
-        self.draft, self.notes = draft, draft.notes
+    def __init__(
+        self, draft: Draft, top: Selection, force: int, catalogue: Catalogue, known: dict[str, Line]
+    ) -> None:
+        """`known` holds every profile of the roster, by its name."""
+        self.draft, self.notes, self.catalogue = draft, draft.notes, catalogue
         self.entry = Entry(top.name, None, [[]], force)
-        self.lines = [line for part in top.walk() for line in _figures(part)]
-        self.profiled = {part for part in top.walk() if any(map(_figures, part.walk()))}
+        self.lines = [line for part in top.walk() for line in cards.figures(part)]
+        self.profiles = matching.Profiles(self.lines, known, draft.notes)
+        self.profiled = {part for part in top.walk() if any(map(cards.figures, part.walk()))}
         self.unpriced: set[Figure] = set()  # their cost is in their unit's
         self.used: set[str] = set()
         if self.lines:
@@ -77,44 +88,70 @@ class _Unit:
 
     def _is_bare_model(self, selection: Selection, held: list[Line]) -> bool:
         """A model whose profile is not on itself, nor under it."""
-        named = any(words.singular(selection.name) == words.singular(line.name) for line in held)
+        named = any(matching.is_named_after(selection.name, line) for line in held)
         typed = selection.type == "model" or (named and not selection.cards)
         return typed and selection not in self.profiled
 
     def _only_holds(self, selection: Selection, own: list[Line]) -> bool:
         """Whether its profiles are those of the models under it, and it is no model itself."""
         under = [part for child in selection.children for part in child.walk()]
-        bare = [part.name for part in under if self._is_bare_model(part, own)]
+        bare = [part for part in under if self._is_bare_model(part, own) and not _is_building(part)]
         if selection.type == "model":  # a hero's familiar is a model too, with no profile
-            return any(_likeness(name, _nearest(name, own)) > _ALIKE for name in bare)
-        repeated = {line.name for part in under for line in _figures(part)}
+            return any(matching.is_like(p.name, matching.nearest(p.name, own)) for p in bare)
+        if not any(line.armoured for line in own):
+            bare = [part for part in bare if not matching.is_a_transport(part)]
+        repeated = {line.name for part in under for line in cards.figures(part)}
         return bool(bare) or (selection.type == "unit" and any(p.name in repeated for p in own))
 
     def _line(self, selection: Selection, held: list[Line]) -> Line | None:
         """Its profile, if it is a model."""
-        if own := _figures(selection):
+        line = None
+        if own := cards.figures(selection):
             if self._only_holds(selection, own):
                 return None
-            line = _nearest(selection.name, own)
-        elif self._is_bare_model(selection, held) and not any(
-            part.type == "model" for child in selection.children for part in child.walk()
-        ):
-            line = _nearest(selection.name, held or self.lines)
-            if not held:
-                said = {"model": selection.name, "other": line.name}
-                self.notes.warn(later("{model} has no profile, so it takes {other}'s.", **said))
-        else:
+            line = matching.nearest(selection.name, own)
+        elif self._needs_profile(selection, held):
+            line = self.profiles.of(selection, held)
+        if line is None:
             return None
         self.used.add(line.name)
-        seats = [
-            card.line.text("capacity") for card in selection.cards if card.line.has("capacity")
-        ]
-        return line._replace(cells={**line.cells, "capacity": seats[0]}) if seats else line
+        room = {
+            column: card.line.text(column)
+            for card in reversed(selection.cards)
+            for column in ("capacity", "fire_points")
+            if card.line.has(column)
+        }
+        return line._replace(cells={**line.cells, **room})
+
+    def _needs_profile(self, selection: Selection, held: list[Line]) -> bool:
+        under = (part for child in selection.children for part in child.walk())
+        return self._is_bare_model(selection, held) and all(p.type != "model" for p in under)
+
+    def _set_aside(self, selection: Selection, held: list[Line]) -> bool:
+        """A building that a unit buys, or a vehicle that has no profile."""
+        building = _is_building(selection)
+        unknown = self._needs_profile(selection, held) and matching.is_a_transport(selection)
+        if not building and not (unknown and self.profiles.of(selection, held) is None):
+            return False
+        self.entry.idle_models += _models_in(selection)
+        self.entry.idle_points += _not_played(self.draft, selection, building)
+        self.used |= {line.name for part in selection.walk() for line in cards.figures(part)}
+        return True
+
+    def _mounted(self, selection: Selection, line: Line) -> Line:
+        """A mount's profile is that of its rider upon it, not of a second model."""
+        for mount in selection.children:
+            ridden = cards.figures(mount)
+            if ridden and words.mount(mount.name) and mount.type == "upgrade" and not line.armoured:
+                self.used.add(ridden[0].name)
+                mount.cards = [card for card in mount.cards if card.line not in ridden]
+                return ridden[0]
+        return line
 
     def _read(self, selection: Selection, held: list[Line], party: list[Figure]) -> list[Figure]:
         """The models that its cost, rules and wargear are for. None, if it is wargear itself."""
         line = self._line(selection, held)
-        own = self.draft.enlist(line, selection.number) if line else []
+        own = self.draft.enlist(self._mounted(selection, line), selection.number) if line else []
         party += own
         self.unpriced |= set() if selection.points else {*own}
         if own and words.multiple(selection.name)[0]:
@@ -122,7 +159,8 @@ class _Unit:
             self.notes.warn(
                 later("{name} counts as {count} {count:model|models}, as in the file.", **said)
             )
-        held = held if line else _figures(selection) or held
+        held = held if line else cards.figures(selection) or held
+        selection.children = [c for c in selection.children if not self._set_aside(c, held)]
         gear, under = [], list[Figure]()
         # Nested units come last, to tell a retinue from the unit's own models.
         for child in sorted(selection.children, key=lambda child: child.type == "unit"):
@@ -138,7 +176,7 @@ class _Unit:
         if own:
             payers = [figure for figure in own if figure in self.unpriced and selection.points > 0]
             share(selection.points, payers or own)
-            wargear.issue(selection, gear, own, self.notes)
+            wargear.issue(selection, gear, own, self.catalogue)
         return own
 
 
@@ -151,42 +189,39 @@ def _role(draft: Draft, top: Selection) -> Role | None:
     return None
 
 
-def _set_aside(draft: Draft, top: Selection, force: int) -> None:
-    """A building, or a choice for the whole army such as its allegiance."""
-    parts = list(top.walk())
+def _set_aside(draft: Draft, top: Selection, force: int, building: bool) -> None:
+    """A fortification, a unit with no profile, or a choice for the whole army."""
+    parts, models = list(top.walk()), _models_in(top)
     points = sum(part.points for part in parts)
-    typed = [part for part in parts if part.type == "model"]
-    models = sum(p.number for p in typed if sum(q.type == "model" for q in p.walk()) == 1)
-    if models:
+    if models or building:
         draft.entries.append(Entry(top.name, None, [], force, models, points))
     else:
         draft.loose_points += points
         draft.notes.rules |= {rule: None for part in parts for rule in part.rules}
-    draft.notes.weapons |= {
-        card.line.name: None for part in parts for card in part.cards if wargear.is_weapon(card)
-    }
-    if models or points or top.type == "unit":
-        draft.notes.warn(
-            later(
-                "{name} ({points:,g} points) has no profile of a model or a vehicle, "
-                "so it is not played.",
-                name=top.name,
-                points=points,
-            )
-        )
+    draft.notes.weapons |= {line.name: None for part in parts for line in cards.weapons(part)}
+    draft.notes.powers |= {card.line.name: None for part in parts for card in cards.powers(part)}
+    if models or points or building or top.type == "unit":
+        _not_played(draft, top, building)
 
 
 def read_roster(path: Path, raw: bytes) -> Draft:
     roster = read_tree(path, raw)
-    _check_system(path, roster)
+    every = [part for force in roster.forces for top in force for part in top.walk()]
+    _check_system(path, roster, every)
     draft = Draft(path, roster.name, roster.system, stated_points=roster.points)
     draft.notes.rules |= dict.fromkeys(roster.rules)
+    catalogue = Catalogue(every, draft.notes)
+    known = {words.singular(line.name): line for part in every for line in cards.figures(part)}
     for force, selections in enumerate(roster.forces):
         for top in selections:
-            entry = _Unit(draft, top, force).entry
-            if any(entry.parties):
+            built = words.mentions("building", top.role) or _is_building(top)
+            entry = None if built else _Unit(draft, top, force, catalogue, known).entry
+            if entry and any(entry.parties):
                 entry.role = _role(draft, top)
                 draft.entries.append(entry)
+            elif entry and (entry.idle_models or entry.idle_points):
+                draft.entries.append(entry)
             else:
-                _set_aside(draft, top, force)
+                building = built or any(map(_is_building, top.walk()))
+                _set_aside(draft, top, force, building)
     return draft

@@ -7,16 +7,15 @@ import re
 from sim.core.errors import shown
 from sim.core.files.sheets import Row, Table, is_nothing
 from sim.core.language import later
-from sim.games.magamance.files import words
-from sim.games.magamance.files.drafts import Arm, Figure, Line, Notes
-from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, NO_SAVE
-from sim.games.magamance.keys.armies import STOCK, Weapon
+from sim.games.magamance.files import weapons, words
+from sim.games.magamance.files.drafts import Arm, Figure, Line
+from sim.games.magamance.files.notes import Notes
+from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS
 
 # Where a weapon is on its bearer's row, a second F or Type is the weapon's.
 _INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
 
 _MOST_ARMS = 4 * MAX_GUNS
-_MODE = re.compile(r" ?(?:\(| [-–:] ).*")  # as in "Missile launcher (frag)"
 
 
 def claim_type(table: Table) -> None:
@@ -37,24 +36,11 @@ def _line(row: Row, name: str, inline: bool) -> Line:
     return Line(name, {c: row.text(moved.get(c, c)) for c in columns}, row, moved)
 
 
-def _stand_in(name: str, id_: str) -> Line:
-    weapon = Weapon.model_validate(STOCK["weapons"][id_])
-    melee = str(weapon.type) == "melee"
-    cells = {
-        "range": "-" if melee else f"{weapon.range:g}",
-        "s": "-" if melee else str(weapon.strength),
-        "ap": "-" if weapon.ap == NO_SAVE else str(weapon.ap),
-        "type": ", ".join([f"{weapon.type} {weapon.shots}", *weapon.rules]),
-    }
-    return Line(name, cells)
-
-
 class SheetWeapons:
     def __init__(self, notes: Notes) -> None:
         self.notes = notes
         self.lines: dict[str, Line] = {}
         self.modes: dict[str, list[Line]] = {}
-        self.stock = {words.singular(s): id_ for s, id_ in words.spellings("armoury").items()}
 
     def learn(self, row: Row, column: str) -> None:
         """The weapon that this row describes, and names in `column`."""
@@ -69,24 +55,24 @@ class SheetWeapons:
                 later("past the limit of {most} weapons; remove some.", most=MAX_ENTRIES), column
             )
         if kept is line:
-            self.modes.setdefault(words.singular(_MODE.sub("", line.name)), []).append(line)
+            self.modes.setdefault(words.singular(words.without_mode(line.name)), []).append(line)
 
     def _find(self, name: str) -> Arm | None:
         key = words.singular(name)
         if key in self.lines or key in self.modes:
             return Arm(name, (self.lines[key],) if key in self.lines else tuple(self.modes[key]))
-        if key not in self.stock:
+        if not (line := weapons.stand_in(name, key)):
             return None
         self.notes.warn(
             later("{weapon} has no profile in the file: a stand-in is used.", weapon=name)
         )
-        return Arm(name, (_stand_in(name, self.stock[key]),))
+        return Arm(name, (line,))
 
     def _named(self, text: str) -> list[tuple[int | None, str, Arm | None]]:
         """How many of what, for each item of a cell."""
         found = []
         for item in [text] if words.singular(text) in self.lines else words.items(text):
-            whole = words.singular(item) in self.lines or words.meaning("skills", item)
+            whole = words.singular(item) in self.lines or words.skills(item)
             for part in [item] if whole else re.split(r" ?\+ | (?:et|and|&|/) |\+(?=[^\d)])", item):
                 number, name = words.multiple(part.strip())
                 if words.singular(part) in self.lines:

@@ -9,7 +9,8 @@ from sim.core.language import later, name
 from sim.games.magamance.files import values
 from sim.games.magamance.files.drafts import Draft, Entry, Figure, Link, share
 from sim.games.magamance.files.models import Model, read_model
-from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, Kind, Role
+from sim.games.magamance.files.weapons import Held
+from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, Fire, Kind, Role
 from sim.games.magamance.lists import MAX_UNIT_MODELS
 
 
@@ -193,6 +194,22 @@ class _Army:
                 return
 
 
+def _name_weapons(squads: list[Squad]) -> None:
+    """Two guns whose profiles share a name, but play differently, go by their entries' names."""
+    arms = [held for squad in squads for model in squad.models for held in model.weapons]
+    plain = {held.name: held.weapon for held in reversed(arms) if held.weapon.type != Fire.MELEE}
+    for held in arms:
+        if held.name in plain and len(held.weapon.rules) < len(plain[held.name].rules):
+            plain[held.name] = held.weapon
+
+    def named(held: Held) -> Held:
+        apart = held.weapon.type != Fire.MELEE and held.weapon != plain[held.name]
+        return Held(held.entry if apart else held.name, held.weapon)
+
+    for squad in squads:
+        squad.models = [m._replace(weapons=tuple(map(named, m.weapons))) for m in squad.models]
+
+
 def form(draft: Draft) -> list[Squad]:
     army = _Army(draft)
     for entry in draft.entries:
@@ -205,4 +222,5 @@ def form(draft: Draft) -> list[Squad]:
         said = {"units": units, "role": name(role)}
         draft.notes.warn(later("No known role is given for {units}: {role} is assumed.", **said))
     army.link()
+    _name_weapons(army.squads)
     return army.squads

@@ -8,7 +8,8 @@ from sim.core.errors import shown
 from sim.core.experiments.keys import Key
 from sim.core.files.sheets import is_dash, is_nothing, read_number
 from sim.core.language import later
-from sim.games.magamance.files.drafts import Line, Notes
+from sim.games.magamance.files.drafts import Line
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.ids import NO_SAVE
 
 # As a profile prints them.
@@ -35,6 +36,7 @@ TITLES = {
 
 _DICE = re.compile(r"(\d?)d([36])(?: ?\+ ?(\d))?", re.IGNORECASE)
 _RAISED = re.compile(r"\d{1,2} ?\((\d{1,2})\)|(\d{1,2}) ?\+ ?(\d)")
+_SEVERAL = re.compile(r"(\d{1,2})\*? ?/ ?[-\d/ *]+")
 _SAVE = re.compile(r"\+?([0-7])(?:[.,]0+)? ?(\+*) ?(\*|inv[a-zé.]*)?", re.IGNORECASE)
 
 
@@ -64,12 +66,13 @@ def plain(text: str) -> int:
 
 
 def rolled(text: str) -> int | None:
-    """The average of "2D6+1", or the higher figure of "4(5)" and "2+1"."""
+    """The average of "2D6+1", the higher figure of "4(5)" and "2+1", or the first of "3/2"."""
     if dice := _DICE.fullmatch(text):
         return int(dice[1] or 1) * (int(dice[2]) + 1) // 2 + int(dice[3] or 0)
     if raised := _RAISED.fullmatch(text):
         return sum(int(part) for part in raised.groups() if part)
-    return None
+    several = _SEVERAL.fullmatch(text)
+    return int(several[1]) if several else None
 
 
 def whole(

@@ -1,6 +1,7 @@
 """From a weapon as it is written to one that the engine plays."""
 
 import re
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,14 +9,15 @@ from sim.core.errors import shown
 from sim.core.files.sheets import is_nothing, read_number
 from sim.core.language import later, names
 from sim.games.magamance.files import values, words
-from sim.games.magamance.files.drafts import Arm, Line, Notes
+from sim.games.magamance.files.drafts import Arm, Line
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.ids import MAX_GUNS, NO_SAVE, Fire, Kind
-from sim.games.magamance.keys.armies import Weapon
+from sim.games.magamance.keys.armies import STOCK, Weapon
 
 _FIELDS = Weapon.model_fields
 _THROWN = re.compile(r"grenade|bomb")
 _THROW = 8  # inches, which is also a flame's reach
-_OWN_STRENGTH = ("user", "as_user", "s", "f", "util", "utilisateur", "porteur")
+_OWN_STRENGTH = ("user", "asuser", "u", "s", "f", "util", "utilisateur", "porteur")
 _DOUBLED = re.compile(r"(?:user|util\w*|[sf])?[x×*]2|2[x×*][sf]?")
 _BAND = re.compile(r"(?:(\d{1,3})\D{0,3}[-–àa/] ?|(?:<|up to|max\.?) ?)(\d.*)")
 
@@ -39,12 +41,41 @@ QUALITY_NAMES = {
     "melta": later("weapon::Melta"),
     "power_weapon": later("weapon::Power weapon"),
     "power_fist": later("weapon::Power fist"),
+    "barrage": later("weapon::Barrage"),
+    "master_crafted": later("weapon::Master-crafted"),
+    "one_shot": later("weapon::One shot"),
+    "lance": later("weapon::Lance"),
+    "gauss": later("weapon::Gauss"),
+    "needs_no_sight": later("weapon::Needs no sight"),
+    "d3_shots": later("weapon::D3 shots"),
+    "poisoned": later("weapon::Poisoned"),
+    "rerolls_wounds": later("weapon::Rerolls wounds"),
+    "ignores_cover": later("weapon::Ignores Cover"),
 }
+_OF_BLADES = (
+    "rending",
+    "power_weapon",
+    "power_fist",
+    "master_crafted",
+    "poisoned",
+    "rerolls_wounds",
+)
+# What a combi-weapon's name says of its second barrel.
+_SECOND_BARRELS = {
+    "melta": "meltagun",
+    "fuseur": "meltagun",
+    "plasma": "plasma_gun",
+    "flam": "flamer",
+}
+_STOCK = {words.singular(name): id_ for name, id_ in words.spellings("armoury").items()}
 
 
-class Held(NamedTuple):
+@dataclass(frozen=True)
+class Held:
     name: str
     weapon: Weapon
+    # What the file calls the whole weapon, where `name` is that of its profile.
+    entry: str = field(default="", compare=False, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -58,6 +89,26 @@ class _Type(NamedTuple):
 
     def marked(self, mark: str) -> bool:
         return any(words.meaning("marks", rule) == mark for rule in self.others)
+
+
+def stand_in(name: str, spelled: str) -> Line | None:
+    """The shipped weapon that is `spelled` so, as a file would write it."""
+    if spelled not in _STOCK:
+        return None
+    weapon = Weapon.model_validate(STOCK["weapons"][_STOCK[spelled]])
+    melee = weapon.type == Fire.MELEE
+    cells = {
+        "range": "-" if melee else f"{weapon.range:g}",
+        "s": "-" if melee else str(weapon.strength),
+        "ap": "-" if weapon.ap == NO_SAVE else str(weapon.ap),
+        "type": ", ".join([f"{weapon.type} {weapon.shots}", *weapon.rules]),
+    }
+    return Line(name, cells)
+
+
+def named_in(name: str) -> list[str]:
+    """The special rules that a name holds, as "Twin-linked Lascannon" does."""
+    return [rule for rule in ("twin_linked", "master_crafted") if words.mentions(rule, name)]
 
 
 def _fire(text: str) -> tuple[Fire, str, str, bool] | None:
@@ -86,8 +137,7 @@ def _type(line: Line, rules: tuple[str, ...], notes: Notes) -> _Type:
             notes.played_as(line.name, item, QUALITY_NAMES[quality])
         elif item:
             others.append(item)
-    if re.search("twin_linked|jumele", names.fold(line.name)):
-        qualities.append("twin_linked")
+    qualities += named_in(line.name) + ["d3_shots"] * (shots.lower() in ("d3", "1d3"))
     return _Type(fire, shots, qualities, others)
 
 
@@ -110,6 +160,12 @@ def _is_thrown(line: Line) -> bool:
     return near and bool(_THROWN.search(names.fold(line.name)))
 
 
+def thrown(arm: Arm) -> list[str]:
+    """The names of the grenades and bombs that it holds."""
+    found = [mode.name for mode in arm.modes if _is_thrown(mode)]
+    return found + [arm.name] * (len(found) == len(arm.modes))
+
+
 @lru_cache(maxsize=1024)
 def slot(arm: Arm) -> str:
     """What it is to its bearer, who as a rule has one of each: a gun, a pistol and a blade."""
@@ -117,6 +173,29 @@ def slot(arm: Arm) -> str:
     if not guns:
         return "grenade" if all(map(_is_thrown, arm.modes)) else "blade"
     return "pistol" if _type(guns[0], (), Notes()).fire == Fire.PISTOL else "gun"
+
+
+def is_heavy(arm: Arm) -> bool:
+    return any(_type(mode, (), Notes()).fire in (Fire.HEAVY, Fire.ORDNANCE) for mode in arm.modes)
+
+
+def _one_reading(line: Line, notes: Notes) -> Line:
+    """Of a profile with several, such as S "User/+1" and AP "3/2": the first that has an AP."""
+    parts = {c: re.split(" ?/ ?", line.text(c)) for c in ("s", "ap", "range") if line.has(c)}
+    count = max(len(parts.get(column, ())) for column in ("s", "ap"))
+    if count < 2:
+        return line
+    pierces = (n for n, ap in enumerate(parts.get("ap", ())) if not is_nothing(ap))
+    place = next(pierces, 0)
+    kept = {
+        column: own[min(place, len(own) - 1)]
+        for column, own in parts.items()
+        if len(own) > 1 and (column != "range" or len(own) == count)
+    }
+    for column, text in kept.items():
+        written = later("{title} {text}", title=values.TITLES[column], text=line.text(column))
+        notes.played_as(line.name, written, text)
+    return line._replace(cells={**line.cells, **kept})
 
 
 def _ap(line: Line, notes: Notes, melee: bool) -> int:
@@ -127,9 +206,15 @@ def _ap(line: Line, notes: Notes, melee: bool) -> int:
     return values.whole(line, "ap", _FIELDS["ap"], NO_SAVE, notes, dash=NO_SAVE)
 
 
+def _strength_text(line: Line) -> str:
+    """Without a footnote's star, unless that is all that there is."""
+    text = line.text("s").lower().replace(" ", "")
+    return text.rstrip("*") or text
+
+
 def _strength(line: Line, own: int, usual: int, notes: Notes) -> int:
     """With the bearer's `own` counted, where the weapon adds to it."""
-    text = line.text("s").lower().replace(" ", "")
+    text = _strength_text(line)
     added = re.fullmatch(r"(?:user|util\w*|[sf])?([-+]\d)", text)
     if names.fold(text) in _OWN_STRENGTH:
         return own
@@ -145,11 +230,12 @@ def _strength(line: Line, own: int, usual: int, notes: Notes) -> int:
 
 
 def _blade(line: Line, kind: _Type, own: int, bearer: Kind, notes: Notes) -> Weapon:
-    rules = [rule for rule in kind.qualities if rule in ("rending", "power_weapon", "power_fist")]
-    ap, text = _ap(line, notes, melee=True), line.text("s").lower().replace(" ", "")
+    rules = [rule for rule in kind.qualities if rule in _OF_BLADES]
+    ap, text = _ap(line, notes, melee=True), _strength_text(line)
     # The 5th edition's power weapons have a name, and no AP.
     if ap == NO_SAVE and (named := words.meaning("qualities", line.name)):
         rules += [named] * named.startswith("power_")
+        rules += ["rerolls_wounds"] * bool(re.search("lightning|eclair", names.fold(line.name)))
     if _DOUBLED.fullmatch(text) and kind.marked("unwieldy") and ap <= 2 and bearer < Kind.MONSTER:
         rules.append("power_fist")
     if "power_fist" in rules:
@@ -200,7 +286,8 @@ def _gun(line: Line, kind: _Type, own: int, notes: Notes) -> Weapon:
         values.assume(line, "type", FIRE_NAMES[Fire.ASSAULT], notes, cause)
     fire = Fire.ASSAULT if kind.fire is None else kind.fire
     column = "type" if kind.shots != line.text("shots") else "shots"
-    counted = line._replace(cells={**line.cells, column: kind.shots or "1"})
+    written = "2" if "d3_shots" in kind.qualities else kind.shots or "1"
+    counted = line._replace(cells={**line.cells, column: written})
     shots = values.whole(counted, column, _FIELDS["shots"], 1, notes, dash=1)
     if fire == Fire.RAPID_FIRE and shots > 1:
         notes.played_as(line.name, line.text("type"), FIRE_NAMES[fire])
@@ -218,39 +305,64 @@ def _gun(line: Line, kind: _Type, own: int, notes: Notes) -> Weapon:
     )
 
 
+def _barrels(arm: Arm) -> list[tuple[Line, bool]]:
+    """Each mode, and whether it fires only once. A combi-weapon's file may give just one."""
+    name = names.fold(arm.name)
+    if not name.startswith("combi") or "combi_bolter" in name:
+        return [(mode, False) for mode in arm.modes]
+    modes = [(mode, "bolt" not in names.fold(mode.name)) for mode in arm.modes]
+    second = next((id_ for word, id_ in _SECOND_BARRELS.items() if word in name), None)
+    if len(modes) > 1 or not second:
+        return modes if len(modes) > 1 else [(arm.modes[0], False)]
+    once = modes[0][1]
+    missing = stand_in("Bolter", "bolter") if once else stand_in(arm.name, second)
+    return [*modes, (missing, not once)] if missing else modes
+
+
+def _shared_rules(arm: Arm) -> tuple[str, ...]:
+    """An entry lists the rules of all its modes: one that no mode gives is taken to be for each."""
+    given = {quality for mode in arm.modes for quality in _type(mode, (), Notes()).qualities}
+    own = (rule for rule in arm.rules if len(arm.modes) == 1 or _is_shared(rule, given))
+    return (*own, *named_in(arm.name))
+
+
+def _is_shared(rule: str, given: set[str]) -> bool:
+    quality = words.meaning("qualities", rule)
+    if quality in ("twin_linked", "master_crafted", "rerolls_wounds"):
+        return quality not in given
+    return not (quality or words.meaning("near_qualities", rule))
+
+
 def _modes(arm: Arm, own: int, bearer: Kind, notes: Notes) -> tuple[list[Held], list[Held]]:
     """Its ways of firing, and its ways of striking."""
-    guns, blades = list[Held](), list[Held]()
+    guns, blades, rules = list[Held](), list[Held](), _shared_rules(arm)
     # The engine has no least range, so it would always fire the far band of a beam.
     close = any(not _band(mode)[0] for mode in arm.modes if not _is_melee(mode))
-    combi = len(arm.modes) > 1 and names.fold(arm.name).startswith("combi")
-    for mode in arm.modes:
-        if _is_thrown(mode):
-            if words.meaning("skills", mode.name) is None:
-                notes.weapons[mode.name] = None
+    for written, once in _barrels(arm):
+        if _is_thrown(written):
+            if not words.skills(written.name):
+                notes.weapons[written.name] = None
             continue
-        kind = _type(mode, arm.rules if len(arm.modes) == 1 else (), notes)
-        if kind.marked("one_shot") or (combi and "bolt" not in names.fold(mode.name)):
-            notes.weapons[later("{weapon} (one shot)", weapon=mode.name)] = None
-            continue
-        if _is_melee(mode):
-            blades.append(Held(mode.name, _blade(mode, kind, own, bearer, notes)))
-        elif close and _band(mode)[0]:
+        mode = _one_reading(written, notes)
+        kind = _type(mode, (*rules, *["one_shot"] * once), notes)
+        melee = _is_melee(mode)
+        if (melee and "one_shot" in kind.qualities) or (not melee and close and _band(mode)[0]):
             notes.weapons[mode.name] = None
             continue
+        if melee:
+            blades.append(Held(mode.name, _blade(mode, kind, own, bearer, notes), arm.name))
         else:
-            guns.append(Held(mode.name, _gun(mode, kind, own, notes)))
+            guns.append(Held(mode.name, _gun(mode, kind, own, notes), arm.name))
         notes.rules |= dict.fromkeys(kind.others)
-    unknown = (rule for rule in arm.rules if not words.meaning("qualities", rule))
-    notes.rules |= dict.fromkeys(unknown if len(arm.modes) > 1 else (), None)
     return guns, blades
 
 
-def _weight(held: Held) -> tuple[bool, float]:
+def _weight(held: Held) -> tuple[bool, bool, float]:
     weapon = held.weapon
     cleaves = any(rule.startswith("power_") for rule in weapon.rules)
     strength = weapon.strength + 4 * ("power_fist" in weapon.rules)
-    return weapon.type != Fire.PISTOL, strength + weapon.shots - (2 if cleaves else weapon.ap)
+    punch = strength + weapon.shots - (2 if cleaves else weapon.ap)
+    return "one_shot" not in weapon.rules, weapon.type != Fire.PISTOL, punch
 
 
 def equip(arms: list[Arm], own: int, bearer: Kind, notes: Notes) -> list[Held]:
@@ -261,9 +373,10 @@ def equip(arms: list[Arm], own: int, bearer: Kind, notes: Notes) -> list[Held]:
             sorted(modes, key=_weight, reverse=True) for modes in _modes(arm, own, bearer, notes)
         )
         # A model on foot picks one gun at a time. Any other would fire every mode at once.
-        kept = len(firing) if bearer < Kind.MONSTER else 1
-        guns, blades = guns + firing[:kept], blades + striking[:1]
-        notes.weapons |= {held.name: None for held in firing[kept:] + striking[1:]}
+        once = [held for held in firing[1:] if "one_shot" in held.weapon.rules]
+        kept = firing if bearer < Kind.MONSTER else firing[:1] + once
+        guns, blades = guns + kept, blades + striking[:1]
+        notes.weapons |= {held.name: None for held in firing + striking[1:] if held not in kept}
     guns, blades = (sorted(group, key=_weight, reverse=True) for group in (guns, blades))
     for held in guns[MAX_GUNS:]:
         spare = later("{weapon} (past {most} guns on a model)", weapon=held.name, most=MAX_GUNS)

@@ -7,15 +7,18 @@ from functools import cache
 from sim.core.experiments.settings import read_data
 from sim.core.files.sheets import titles
 from sim.core.language import names
-from sim.games.magamance.ids import Quality, Skill, is_played
+from sim.games.magamance.ids import Quality, Skill
 from sim.tabletop.armies.rows import with_common_columns
 
 _WORDS = read_data(__file__, "army_words.toml")
-_IDS = {
-    group: [rule for rule in known.ids() if is_played(rule, known)]
-    for group, known in (("skills", Skill), ("qualities", Quality))
-}
+_IDS = {"skills": Skill.ids(), "qualities": Quality.ids()}
 _LONGEST = 200  # characters of a name
+_MODE = re.compile(r" ?(?:\(| [-–:] ).*")
+_NUMBERS = {
+    word: number
+    for number, both in enumerate(_WORDS["numbers"], 1)
+    for word in both.lower().split(", ")
+}
 
 TITLES = _WORDS["titles"]
 title = titles(with_common_columns(TITLES))
@@ -32,6 +35,51 @@ def spellings(group: str) -> dict[str, str]:
 def meaning(group: str, text: str) -> str | None:
     found = spellings(group).get(names.fold(text))
     return found or (names.find(text, _IDS[group]) if group in _IDS else None)
+
+
+@cache
+def _pattern(group: str) -> re.Pattern[str]:
+    spelled = "|".join(map(singular, _WORDS["within"][group].split(",")))
+    return re.compile(f"(?:^|_)(?:{spelled})(?:_|$)")
+
+
+def mentions(group: str, text: str) -> bool:
+    """Whether one of a group's words is in the text, as "Bunker" is in "Imperial Bunkers"."""
+    return bool(_pattern(group).search(singular(text)))
+
+
+def skills(text: str) -> list[str]:
+    """The special rules that a name stands for. "Frag and Krak Grenades" is two."""
+    if found := meaning("skills", text):
+        return [found]
+    if mentions("grenade", text) and not mentions("launcher", text):
+        kinds = ("assault_grenades", "krak_grenades", "defensive_grenades")
+        return [kind for kind in kinds if mentions(kind, text)]
+    return [gear for gear in ("melta_bombs", "smoke_launchers") if mentions(gear, text)]
+
+
+def mount(text: str) -> str | None:
+    """The "bike" or "steed" that it names: "Combat Bike with Bolter" is one, "Bike Gun" none."""
+    head = singular(re.split(r" (?:with|w/|avec) |[(,]", text, flags=re.IGNORECASE)[0])
+    first, last = head.partition("_")[0], head.rpartition("_")[2]
+    for kind in ("bike", "steed"):
+        if mentions(kind, last) or mentions(f"french_{kind}", first):
+            return kind
+    return None
+
+
+def without_mode(name: str) -> str:
+    """Of "Missile launcher (frag)"."""
+    return _MODE.sub("", name)
+
+
+def first_number(text: str) -> int | None:
+    """Of "10 models" or "Two - Top Hatch"."""
+    if found := re.match(r"\d{1,3}", text):
+        return int(found[0])
+    parts = names.fold(text).split("_")
+    numbers = (int(part[:3]) if part.isdecimal() else _NUMBERS.get(part) for part in parts)
+    return next((number for number in numbers if number is not None), None)
 
 
 def tidy(text: str) -> str:
@@ -57,6 +105,9 @@ def multiple(text: str) -> tuple[int | None, str]:
         return int(found[1]), found[2]
     if found := re.fullmatch(r"(.+) \(?[x×] ?([1-9]\d?)\)?", text, re.IGNORECASE):
         return int(found[2]), found[1]
-    if found := re.fullmatch(r"(?:two|deux|pair of|paire de) (.+)", text, re.IGNORECASE):
+    if found := re.fullmatch(r"(?:a )?(?:pair of|paire de) (.+)", text, re.IGNORECASE):
         return 2, found[1]
+    word, _, rest = text.partition(" ")
+    if rest and (number := _NUMBERS.get(word.lower(), 0)) > 1:
+        return number, rest
     return None, text

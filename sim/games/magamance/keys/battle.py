@@ -69,7 +69,7 @@ class BattleSettings(Experiment):
         super()._validate(base.model_copy(update={"armies": armies}), changes)
 
     def _is_shipped(self, army: str) -> bool:
-        return self.armies[army].units.keys() == STOCK["armies"][army]["units"].keys()
+        return set(self.armies[army].units) == set(STOCK["armies"][army]["units"])
 
     def departures(self) -> dict[str, Any]:
         """With every key of a list that replaces a real army, so that it can be made again."""

@@ -185,9 +185,17 @@ class Magamance(_Entrants):
         stand_ins = [unit for army in named for unit in units[army]]
         found = warnings.unplayed(self, list(self.rules.missions), stand_ins)
         fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
+        older = {} if played else fitted.namesakes(self.fielded())
         found += fielding.in_a_season(
-            self.fielded(), self.points, None if played else fitted.losses
+            self.fielded(), self.points, None if played else [*fitted.losses, *older]
         )
+        if older:
+            said = later(
+                "These odds cannot tell whether {files} changed since they were fitted. "
+                "If so, run `sim fit` again.",
+                files=[name.rpartition(" (")[0] for name in older],
+            )
+            found.append(said)
         missions = list(dict.fromkeys(m for tier in Tier.ids() for m in self.missions_of(tier)))
         for name, own in units.items():
             found += warnings.of_a_league_army(stocked, missions, name, own)

@@ -21,6 +21,7 @@ from sim.core.running.work import Watcher
 from sim.core.version import __version__
 from sim.games.magamance.ids import Fate
 from sim.games.magamance.keys.league import Tier
+from sim.games.magamance.season.odds import FORMAT
 from sim.games.magamance.season.samples import Army, Floats, Sampler
 from sim.reporting.results.base import Answer
 
@@ -233,6 +234,7 @@ def _written(model: _Model, summary: str) -> str:
         return tomli_w.dumps({name: 0}).rpartition(" = ")[0]
 
     lines = ["# The odds of `sim fit magamance`.", *(f"# {line}" for line in summary.splitlines())]
+    lines.append(f"format = {FORMAT}")
     for mission, values in model.missions.items():
         lines += [
             "",

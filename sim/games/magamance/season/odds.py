@@ -1,6 +1,7 @@
 """The fast model of a battle, as `sim fit` writes it and `battles=odds` reads it."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from sim.core.files.text import read_text
 from sim.core.language import later
 
 SHIPPED = "shipped"
+FORMAT = 2
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 
@@ -35,8 +37,21 @@ class UnitLosses(_Part):
 
 
 class Odds(_Part):
+    format: int = 1
     missions: dict[str, MissionOdds] = Field(min_length=1)
     losses: dict[str, Annotated[dict[str, UnitLosses], Field(min_length=1)]] = Field(min_length=1)
+
+    def namesakes(self, armies: Iterable[str]) -> dict[str, str]:
+        """For each army from a file that only format 1 knows, its name there.
+
+        Such a name ends with a digest of what was played. Files are read otherwise now, so the
+        digest differs even if the file is the same.
+        """
+        files = {name.rpartition(" (")[0]: name for name in self.losses if name.endswith(")")}
+        unknown = [army for army in armies if self.format < FORMAT and army not in self.losses]
+        return {
+            army: files[file] for army in unknown if (file := army.rpartition(" (")[0]) in files
+        }
 
 
 def _read(path: Path) -> Odds:

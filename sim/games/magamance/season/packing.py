@@ -87,6 +87,10 @@ def _league(season: "Magamance") -> dict[str, Any]:
     }
 
 
+def _name_in(fitted: odds.Odds, army: str) -> str:
+    return fitted.namesakes([army]).get(army, army)
+
+
 def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str, Any]:
     """What was not fitted is taken as even, and of average slope."""
     known = fitted.missions.values()
@@ -94,7 +98,7 @@ def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str
         draw=fmean(m.draw for m in known), slope=fmean(m.slope for m in known), edges={}
     )
     mission, edges = fitted.missions.get(name, average), list[float]()
-    armies = season.fielded()
+    armies = [_name_in(fitted, army) for army in season.fielded()]
     for army in armies:
         row = [mission.edges.get(army, {}).get(other, 0.0) for other in armies]
         edges += row + [0.0] * (MAX_FIELDED - len(row))
@@ -103,7 +107,8 @@ def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str
 
 def _losses(season: "Magamance", fitted: odds.Odds, army: str) -> list[dict[str, Any]]:
     """A unit that was not fitted suffers as the average one does."""
-    known, units = fitted.losses.get(fielding.known_as(army), {}), season.units(army)
+    known = fitted.losses.get(_name_in(fitted, fielding.known_as(army)), {})
+    units = season.units(army)
     every = [unit for others in fitted.losses.values() for unit in others.values()]
 
     def chances(fate: str, outcome: int) -> list[int]:

@@ -65,7 +65,12 @@ def test_results_warn_of_the_file_and_do_not_call_it_a_stand_in():
     for head in (run(mission), sim.replay(mission, seed=1).to_dict()):
         assert head["settings"]["attacker.army"] == str(PATROL)
         assert not [k for k in head["stand_ins"] if k.endswith(".army") or "profiles." in k]
-        assert said(head, "patrol.ros: Master-crafted, Bitter Pride and Hull Points are not played")
+        [brief] = [
+            text
+            for text in head["warnings"]
+            if text.startswith("patrol.ros") and "not played" in text
+        ]
+        assert "Bitter Pride" in brief
         assert said(head, "the mission starts Hero, Squad and Carrier in reserve")
     assert "patrol.ros  [file]" in answer(["rules", "mission", f"attacker.army={PATROL}"])
     alone = run(sim.Mission(attacker={"army": PATROL}))
@@ -119,6 +124,15 @@ def test_odds_that_were_fitted_with_the_file_know_it_until_it_changes(saved):
     odds = str(saved(shipped.replace("[losses.elite]", f'[losses."{name}"]'), "odds.toml"))
     assert not said(run(season(5, odds=odds)), "The odds know nothing")
     assert said(run(season(6, odds=odds)), "The odds know nothing")
+    # The first format named a file by another digest, so only the file's name can be matched.
+    text = "missions.any = { draw = 1, slope = 2, edges = {} }\n[losses.'army.ros (0a1b2c)']\n"
+    text += "Squad = { wiped_out = [1, 1, 1], hurt = [1, 1, 1] }\n[losses.other]\n"
+    text += "unit = { wiped_out = [0, 0, 0], hurt = [0, 0, 0] }"
+    old = season(5, odds=str(saved(text, "old.toml")))
+    assert said(run(old), "cannot tell whether army.ros changed")
+    assert not said(run(old), "The odds know nothing")
+    stranger = season(5, odds=str(saved(text.replace("army.ros", "b.ros"), "other.toml")))
+    assert old.engine().setup.tobytes() != stranger.engine().setup.tobytes()
 
 
 def test_fit_is_given_the_armies_that_a_study_names(saved, monkeypatch):

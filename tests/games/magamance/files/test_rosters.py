@@ -50,7 +50,9 @@ def test_each_schema_gives_the_same_army(roster, schema):
     assert (buggy["type"], buggy["rules"]) == ("vehicle", ["fast", "open_topped"])
     assert army["units"][0]["joins"] == ["Squad"]
     assert profiles(army, 1)[0]["rules"] == ["stubborn"]
-    assert said(army, "not played: Master-crafted, Bitter Pride and Hull Points.")
+    assert army["weapons"][0]["rules"] == ["master_crafted"]
+    assert said(army, "Bitter Pride")
+    assert said(army, "and not played: Hull Points.")
 
 
 @pytest.mark.parametrize("name", ["patrol.ros", "patrol.rosz", "patrol.json"])
@@ -159,9 +161,9 @@ def test_weapons_that_are_not_fired_are_listed(roster):
         squad(tank, pick("Launcher", *modes), once, rifle(number=8), points=100),
     )
     assert loadouts(army) == {"Frag+Krak": 1}
-    assert profiles(army)[0]["rules"] == ["assault_grenades"]
+    assert profiles(army)[0]["rules"] == ["assault_grenades", "melta_bombs"]
     assert profiles(army, 1)[0]["weapons"] == ["Krak", *["Rifle"] * 7]
-    assert said(army, "Melta Bombs, Frag, Rocket (one shot) and Rifle (past 8 guns on a model).")
+    assert said(army, "Frag, Rifle (past 8 guns on a model) and Rocket (past 8 guns on a model).")
 
 
 @pytest.mark.parametrize(
@@ -194,7 +196,7 @@ def test_wargear_gives_its_save_and_a_weaker_rule_is_not_played_as_the_full_one(
     army = roster(squad(troopers(2), field, rules=["Feel No Pain (6+)", "Hit & Run"]))
     assert (profiles(army)[0]["invulnerable"], profiles(army)[0]["rules"]) == (5, ["hit_and_run"])
     assert said(army, "Field is played as Inv. 5+")
-    assert said(army, "not played: Feel No Pain (6+).")
+    assert said(army, "not played: Feel No Pain (6+) on 2 models.")
 
 
 def test_a_missing_value_is_taken_from_the_unit_and_said(roster):

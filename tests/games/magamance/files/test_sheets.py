@@ -44,7 +44,7 @@ def test_a_french_sheet_in_each_format(ending):
     rules = {weapon["name"]: weapon["rules"] for weapon in army["weapons"]}
     assert rules["Épée énergétique"] == ["power_weapon"]
     assert rules["Lance-missiles (frag)"] == ["blast"]
-    assert army["warnings"] == ["Rules and wargear that are not played: Rage."]
+    assert army["warnings"] == ["Likely to matter, and not played: Rage on 8 models."]
 
 
 def test_a_windows_file_in_other_letters_reads_like_a_clean_one(saved):
