@@ -173,9 +173,8 @@ def _ground(kind: str) -> dict[str, Any]:
 def _base(figure: Thing) -> Patch:
     side, centre = looks.side(figure["side"]), (figure["x"], figure["y"])
     size = np.multiply(_FLAT if figure.get("down") else (1, 1), figure.get("size", 1))
-    base = (
-        Polygon(side.outline * size + centre) if side.outline else Ellipse(centre, size[0], size[1])
-    )
+    corners = np.multiply(side.outline or [(0, 0)], size) + centre
+    base = Polygon(corners) if side.outline else Ellipse(centre, *size)
     base.set(facecolor=side.fill, edgecolor=style.INK, linewidth=0.4, zorder=3)
     base.set_alpha(0.5 if figure.get("hidden") else 1)
     return base
