@@ -30,7 +30,7 @@ def test_the_tuned_last_stand_is_even_on_fresh_dice_and_checked_under_each_doctr
     assert again["low"] <= 0.53  # the interval reaches to within 3 points of even
     assert again["high"] >= 0.47
     styles = {own["style"]: own for own in found.to_dict()["styles"]}
-    assert list(styles) == ["objective", "aggressive", "cautious"]
+    assert list(styles) == ["objective", "basic", "aggressive", "cautious"]
     both = {f"{side}.doctrine": "aggressive" for side in ("attacker", "defender")}
     rushed = means(found.experiment.changed(both), trials=styles["aggressive"]["trials"], seed=1)
     assert styles["aggressive"]["mean"] == pytest.approx(
@@ -134,7 +134,7 @@ def test_price_refusals(battle, options, said):
 def test_a_tenth_scenario_from_a_study_is_played_to_its_own_end(tmp_path):
     study = tmp_path / "bridge.toml"
     study.write_text(example("toml", "# bridge.toml"))
-    found = sim.run(study, sweep={"defender.doctrine": ["idle", "objective"]}, trials=200, seed=1)
+    found = sim.run(study, sweep={"defender.doctrine": ["idle", "objective"]}, trials=1000, seed=1)
     unopposed, opposed = ({"defender.doctrine": name} for name in ("idle", "objective"))
     assert row(found, metric="win.attacker", **unopposed)["mean"] > 0.9
     assert row(found, metric="charges", **unopposed)["mean"] > 0.5

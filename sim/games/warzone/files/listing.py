@@ -13,7 +13,14 @@ from sim.games.warzone.files.armies import profile_of, read_army
 from sim.games.warzone.files.layout import Layout
 from sim.games.warzone.files.words import CHARACTERISTICS, is_for_40k, titles_of_40k
 from sim.games.warzone.keys.armies import Soldier
-from sim.games.warzone.keys.base import BANDS, OUT_OF_RANGE, STAND_INS, Weapon, band_modifiers
+from sim.games.warzone.keys.base import (
+    BANDS,
+    OUT_OF_RANGE,
+    STAND_INS,
+    Weapon,
+    band_modifiers,
+    band_shots,
+)
 from sim.games.warzone.keys.sides import HANDS, ArmyList
 from sim.tabletop.armies.listing import Columns, Listing
 
@@ -104,13 +111,18 @@ def _tables(
     figures[say("army::rules played")] = list(map(_figure_rules, profiles.values()))
     arms = {say("army::weapon"): list(weapons)}
     for band, end in enumerate(BANDS):
-        modifiers = [band_modifiers(weapon.ranges)[band] for weapon in weapons.values()]
-        arms[f"{end} pas"] = [
-            "x" if m == OUT_OF_RANGE else f"{m:+}" if m else "0" for m in modifiers
-        ]
-    arms["DOM"] = [str(weapon.damage) for weapon in weapons.values()]
+        arms[f"{end} pas"] = [_band(weapon, band) for weapon in weapons.values()]
+    arms["DOM"] = [
+        f"{own.damage}{f' (x{own.saves})' * (own.saves > 1)}" for own in weapons.values()
+    ]
     arms[say("army::rules played")] = list(map(_weapon_rules, weapons.values()))
     return [figures, arms] if weapons else [figures]
+
+
+def _band(weapon: Weapon, band: int) -> str:
+    modifier, shots = band_modifiers(weapon.ranges)[band], band_shots(weapon.ranges)[band]
+    said = "x" if modifier == OUT_OF_RANGE else f"{modifier:+}" if modifier else "0"
+    return f"{said} (x{shots})" if shots else said
 
 
 def _figure_rules(profile: Soldier) -> str:
@@ -121,6 +133,9 @@ def _figure_rules(profile: Soldier) -> str:
         say("rule::climber"): profile.climber,
         say("army::vehicle"): profile.vehicle,
         say("rule::undead"): profile.undead,
+        say("rule::elite"): profile.elite,
+        say("rule::explosive charges"): profile.charges,
+        say("rule::{n} {n:flare|flares}", n=profile.flares): profile.flares,
         say("rule::survival {bonus:+}", bonus=profile.survival): profile.survival,
         say("DOM +{blade} in melee", blade=profile.blade): profile.blade,
     }

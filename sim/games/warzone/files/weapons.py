@@ -28,6 +28,7 @@ S = TypeVar("S", bound=Settings)
 _STOCK = list(STAND_INS["weapons"])
 _MELEE = ("cc", "cac", "contact", "melee", "corps_a_corps", "close_combat")
 _UNARMED: int = STAND_INS["base"]["unarmed_damage"]
+_TIMES = re.compile(r"([-+−–±]?\d{1,3}) ?\(?[x×*] ?([1-9])\)?", re.IGNORECASE)  # as in "11 (x2)"
 _SWORDS = ("sword", "epee", "sabre")
 _SWORD = 3  # the stock officer's
 
@@ -110,7 +111,7 @@ class Armoury:
             self.warnings += [not_played(list(rules), name)] if rules else []
             return row.read("damage", _read_blade)
         values: dict[str, Any] = {"ranges": ranges, "shots": row.whole("shots", 1)}
-        values["damage"] = row.read("damage", lambda text: self._read_damage(text, name))
+        values["damage"], values["saves"] = row.read("damage", _read_damage)
         return checked(Weapon, values | rules, row)
 
     def _read_ranges(self, text: str, name: str) -> str:
@@ -135,11 +136,6 @@ class Armoury:
             )
         )
         return "/".join("0" * len(bands))
-
-    def _read_damage(self, text: str, name: str) -> int:
-        if twice := re.fullmatch(r"(\d{1,3}) ?\(?([x×*] ?\d)\)?", text, re.IGNORECASE):
-            self.warnings.append(not_played([f"DOM {twice[2]}"], name))
-        return int(read_number(twice[1] if twice else text, whole=True))
 
     def _listed(self, row: Row, column: str) -> list[str]:
         if names.fold(row.text(column)) in self.described:
@@ -216,10 +212,18 @@ def not_played(rules: list[str], owner: str) -> str:
     )
 
 
+def _read_damage(text: str) -> tuple[int, int]:
+    """DOM, and the saves that a hit calls for."""
+    times = _TIMES.fullmatch(text)
+    return int(read_number(times[1] if times else text, whole=True)), int(times[2] if times else 1)
+
+
 def _read_modifier(text: str) -> str:
     if is_nothing(text) or text.lower() in ("x", "×"):
         return "x"
-    return str(read_number(text.removeprefix("±").removeprefix("+/-"), whole=True))
+    times = _TIMES.fullmatch(text)
+    modifier = (times[1] if times else text).removeprefix("±").removeprefix("+/-")
+    return str(read_number(modifier, whole=True)) + (f"(x{times[2]})" if times else "")
 
 
 def _read_blade(text: str) -> Blade:

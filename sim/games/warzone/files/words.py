@@ -66,6 +66,9 @@ FIGURE_RULES = {
     "climber": "Climbs, Climb, Climbing, Escalade, Grimpeur",
     "vehicle": "Walker, Véhicule, Marcheur",
     "undead": "Zombie, Mort-vivant",
+    "elite": "Élite",
+    "charges": "Explosive charges, Charges explosives",
+    "flares": "Flare, Fusée éclairante, Fusées éclairantes",
     "survival": "Survival training, Survie",
     "blade": "Lame",
 }
@@ -81,7 +84,12 @@ WEAPON_RULES = {
 _PLAIN = "Squad, Escouade, Individual, Individu, Indépendant, Infantry, Infanterie, Troupe, Troupes"
 _RULES = titles(FIGURE_RULES | WEAPON_RULES | {"plain": _PLAIN})
 _AMOUNT = re.compile(r"(.*?)[\s(:]*([-+−–]? ?\d+(?:[.,]\d+)?)? ?(?:pas|ps|\")?\)?", re.IGNORECASE)
-_COUNTED = {"survival": "Survival +3", "blade": "Blade +3", "anti_tank": "Anti-tank 3"}
+_COUNTED = {
+    "survival": "Survival +3",
+    "blade": "Blade +3",
+    "anti_tank": "Anti-tank 3",
+    "flares": "Flares 1",
+}
 _OF_40K = {"ws", "bs", "t", "sv", "ct", "e", "pv", "cd", "svg"}
 _PLAIN_BLAST = 3  # a stand-in: between the small and the large template
 

@@ -333,3 +333,19 @@ def test_any_slip_gives_an_army_or_a_clear_error(tmp_path_factory, sample, place
     with suppress(sim.InputError):
         assert sim.Warzone(attacker={"army": path}).engine()
         assert str(sim.army(path))
+
+
+def test_a_card_with_shots_by_range_two_saves_charges_and_flares(tmp_path):
+    (tmp_path / "army.csv").write_text(
+        "Figurine;Coût;COM;TIR;ARM;Arme;Portée;DOM;Facultés\n"
+        "Razide;86;12;9;14;Nazgaroth;+3 (x3)/+1 (×2)/-2;11 (x2);"
+        "Élite, Charges explosives, Fusées éclairantes 2\n",
+        encoding="utf-8",
+    )
+    barracks = sim.Warzone(attacker={"army": str(tmp_path / "army.csv")}).order().barracks
+    gun, razide = barracks.weapons["nazgaroth"], barracks.profiles["razide"]
+    assert [gun.shots_at(pas) for pas in (6, 12, 24)] == [3, 2, 1]
+    assert (gun.modifier(6), gun.damage, gun.saves) == (3, 11, 2)
+    assert (razide.elite, razide.charges, razide.flares) == (True, True, 2)
+    listed = str(sim.army(tmp_path / "army.csv"))
+    assert all(words in listed for words in ("+3 (x3)", "11 (x2)", "2 flares"))
