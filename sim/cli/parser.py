@@ -39,7 +39,7 @@ def parse(line: Sequence[str]) -> Request:
     _refuse_mistyped_options(name, words[:own])
     read = _read(name, words[:own])
     options = {
-        option.name + "_" * iskeyword(option.name): value
+        option.name.replace("-", "_") + "_" * iskeyword(option.name): value
         for option in verb.options
         if (value := getattr(read, option.name)) is not None
     }
@@ -51,7 +51,8 @@ def _read(name: str, words: Sequence[str]) -> argparse.Namespace:
         read, unknown = _parser(name).parse_known_intermixed_args(words)
     except argparse.ArgumentError as error:  # the only two faults that these options can have
         flag = error.argument_name
-        if flag in ("--json", "-h/--help"):
+        switches = [f"--{option.name}" for option in VERBS[name].options if not option.value]
+        if flag in ("--json", "-h/--help", *switches):
             cause = relayed(str(error), later("{flag} takes no value", flag=flag))
         else:
             cause = relayed(str(error), later("{flag} needs a value", flag=flag))
@@ -88,9 +89,11 @@ def _parser(name: str) -> argparse.ArgumentParser:
     parser.add_argument("-h", "--help", action="help", help=say("show this help"))
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     for option in verb.options:
-        action: Any = "append" if option.repeated else _Once
+        takes: dict[str, Any] = {"action": "store_true", "default": None}
+        if option.value:
+            takes = {"action": "append" if option.repeated else _Once, "metavar": option.value}
         meaning = translated(option.meaning)
-        parser.add_argument(f"--{option.name}", metavar=option.value, help=meaning, action=action)
+        parser.add_argument(f"--{option.name}", dest=option.name, help=meaning, **takes)
     parser.add_argument(
         "--lang", metavar="en|fr", help="English or French / anglais ou français", action=_Once
     )

@@ -14,7 +14,7 @@ class Option(NamedTuple):
     """`--name VALUE` on the command line, `name` in a step, and the function's argument."""
 
     name: str
-    value: str  # what the help writes after it
+    value: str  # what the help writes after it; a switch takes none
     meaning: str
     repeated: bool = False
 
