@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from sim.analysis.axes import choices
 from sim.core.errors import InputError, shown
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
 from sim.core.experiments.provenance import unpacked
+from sim.core.experiments.values import choices
 from sim.core.language import later
 
 _SHARE = 0.1  # of a number's value

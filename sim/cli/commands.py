@@ -109,8 +109,9 @@ def experiments(request: Request) -> str:
 
 
 def rules(request: Request) -> str:
-    experiment = read_study(request.words).cells()[0].experiment
-    rows = key_rows(experiment)
+    study = read_study(request.words)
+    experiment = study.cells()[0].experiment
+    rows = key_rows(experiment, study.ranges)
     if request.json:
         return json.dumps({"experiment": experiment.name, "version": __version__, "keys": rows})
     return terminal.keys(rows)

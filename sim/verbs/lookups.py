@@ -62,8 +62,12 @@ def list(*, lang: str | None = None) -> pd.DataFrame:
 
 @takes_lang
 def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
-    """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values."""
+    """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values.
+
+    A stand-in or a ruling also has its `plausible` values, if it has any, and `why`.
+    """
     import pandas as pd
 
-    rows = key_rows(open_study(experiment).cells()[0].experiment)
+    study = open_study(experiment)
+    rows = key_rows(study.cells()[0].experiment, study.ranges)
     return pd.DataFrame(map(terms.described, rows))

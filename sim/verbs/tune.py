@@ -61,7 +61,7 @@ def tune(
         return Tuning(tuning.tune(study, axes, goals, roller, strict=within is not None), study)
 
     asked = {
-        "vary": {axis.name: [axis.listed, axis.unit] for axis in axes},
+        "vary": {axis.name: axis.listed for axis in axes},
         "target": {goal.name: [goal.target, goal.tolerance] for goal in goals},
     }
     question = Question("tune", [Cell({}, first)], asked)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.core.experiments import catalogue, keys
+from sim.core.experiments import catalogue, keys, ranges
 from sim.core.kernels import events
 from sim.core.language import catalogues
 
@@ -135,10 +135,18 @@ def _of_keys():
                 yield key.legal, Use(game, "keys", f"the legal values of {key.name}")
 
 
+def _of_ranges():
+    for game in catalogue.games().values():
+        for group in ranges.data_of(game).values():
+            for entry in group.values() if isinstance(group, dict) else group:
+                use = Use(game.name, "ranges", "data/ranges.toml")
+                yield from ((entry[text], use) for text in ("name", "why") if text in entry)
+
+
 @cache
 def messages():
     """Each English text that needs French, with one use of it by each owner."""
     found = {}
-    for english, use in [*_of_keys(), *_of_events(), *_marked()]:
+    for english, use in [*_of_keys(), *_of_events(), *_of_ranges(), *_marked()]:
         found.setdefault(english, {}).setdefault(use.owner, use)
     return found

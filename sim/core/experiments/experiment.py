@@ -49,8 +49,8 @@ class Experiment(Settings):
     default_trials: ClassVar[int] = 1_000_000
 
     def __init__(self, **values: Any) -> None:
-        defaults = _defaults(type(self))
-        self._validate(defaults, keys.flatten(defaults, values))
+        usual = defaults(type(self))
+        self._validate(usual, keys.flatten(usual, values))
 
     def _validate(self, base: "Experiment", changes: Mapping[str, Any]) -> None:
         try:
@@ -66,7 +66,7 @@ class Experiment(Settings):
 
     def departures(self) -> dict[str, Any]:
         """The keys that are not at their default."""
-        return dict(keys.differences(self, _defaults(type(self))))
+        return dict(keys.differences(self, defaults(type(self))))
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return list(self.departures().items())
@@ -105,7 +105,7 @@ class Experiment(Settings):
 
 
 @cache
-def _defaults(kind: type[Experiment]) -> Experiment:
-    defaults = kind.__new__(kind)
-    Settings.__init__(defaults)
-    return defaults
+def defaults(kind: type[Experiment]) -> Experiment:
+    usual = kind.__new__(kind)
+    Settings.__init__(usual)
+    return usual

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Protocol, runtime_checkable
 
-from sim.core.experiments import keys
+from sim.core.experiments import keys, ranges
 from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.file_keys import Loaded
 from sim.core.experiments.sweep import Cell
+from sim.core.experiments.values import Values
 from sim.core.version import __version__
 
 
@@ -99,14 +100,22 @@ def unpacked(experiment: Experiment) -> tuple[Experiment, tuple[str, ...]]:
     return experiment.changed(edits), tuple(f"{name.rpartition('.')[0]}." for name in edits)
 
 
-def key_rows(experiment: Experiment) -> list[dict[str, Any]]:
-    """What `rules` lists. A designer's file, and each figure in it, has the origin `file`."""
+def key_rows(experiment: Experiment, own: Mapping[str, Values | None]) -> list[dict[str, Any]]:
+    """What `rules` lists. A designer's file, and each figure in it, has the origin `file`.
+
+    `own` are a study's ranges.
+    """
+    doubts = {
+        name: {"plausible": values, "why": why}
+        for name, values, why in ranges.described(experiment, own)
+    }
     experiment, filed = unpacked(experiment)
-    own = {"origin": "file"}
-    return [
-        row | own if isinstance(row["value"], Loaded) or row["key"].startswith(filed) else row
-        for row in keys.rows(experiment)
-    ]
+    rows = []
+    for row in keys.rows(experiment):
+        doubt = doubts.get(row["key"], {"plausible": None, "why": ""})
+        from_a_file = isinstance(row["value"], Loaded) or row["key"].startswith(filed)
+        rows.append(row | doubt | ({"origin": "file"} if from_a_file else {}))
+    return rows
 
 
 def _not_replaced(stand_ins: list[str], cells: Sequence[Cell]) -> list[str]:

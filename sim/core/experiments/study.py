@@ -10,11 +10,12 @@ from typing import Any
 
 from sim.core import language
 from sim.core.errors import InputError, shown
-from sim.core.experiments import catalogue, keys
+from sim.core.experiments import catalogue, keys, ranges
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import Options
 from sim.core.experiments.outline import Outline, take, take_outline
 from sim.core.experiments.sweep import Cell, grid
+from sim.core.experiments.values import Values
 from sim.core.files.text import read_text
 from sim.core.language import later, names, placed, relayed
 
@@ -32,6 +33,7 @@ class Study:
     file: "_File | None" = None
     overridden: frozenset[str] = frozenset()
     outline: Outline = field(default_factory=Outline)
+    ranges: Mapping[str, Values | None] = field(default_factory=dict)  # in place of the game's
 
     def override(self, values: Mapping[str, Any], sweep: Mapping[str, Any] | None) -> "Study":
         """This study with a caller's keys in place of its own, swept or not."""
@@ -156,8 +158,10 @@ class _File:
                 )
         base = catalogue.load(name)()
         outline = take_outline(content)
+        own = ranges.read_own(base, take(content, "ranges") or {})
         values, swept = self.set_and_swept(base, content, sweep or {}, "sweep")
-        return Study(base, values, swept, self._options(base, options or {}), self, outline=outline)
+        chosen = self._options(base, options or {})
+        return Study(base, values, swept, chosen, self, outline=outline, ranges=own)
 
     def set_and_swept(
         self, base: Experiment, content: Mapping[str, Any], sweep: Mapping[str, Any], to: str

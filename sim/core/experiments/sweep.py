@@ -19,6 +19,9 @@ MAX_CELLS = 100_000
 
 _NUMBER = r"\s*([-+]?(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_PLAIN = r"\d{1,9}(?:\.\d{1,9})?"
+# A minus sign counts only where it starts a word, since "1-6" is a row of a table.
+_IN_TEXT = re.compile(rf"((?:(?<![\w.])-)?{_PLAIN})\.\.(-?{_PLAIN})(?::({_PLAIN}))?")
 
 
 class Cell(NamedTuple):
@@ -52,6 +55,11 @@ def read_range(key: Key, text: str) -> tuple[Decimal, Decimal, Decimal | None]:
         raise refuse(
             later("write a range as LOW..HIGH or LOW..HIGH:STEP, with a point for decimals")
         )
+    return _ends(key, text, match)
+
+
+def _ends(key: Key, text: str, match: re.Match[str]) -> tuple[Decimal, Decimal, Decimal | None]:
+    refuse = partial(_refusal, key, text)
     low, high, step = (Decimal(part) for part in match.groups("1"))
     if low > high:
         raise refuse(later("the range is reversed; write {high}..{low}", high=high, low=low))
@@ -60,7 +68,23 @@ def read_range(key: Key, text: str) -> tuple[Decimal, Decimal, Decimal | None]:
     return low, high, step if match[3] else None
 
 
+def range_in_text(key: Key, text: str) -> dict[float, str]:
+    """The texts that "south 3..12" stands for, by their number. Empty if it holds no range."""
+    wordy = key.kind is str or get_origin(key.kind) is tuple
+    found = list(_IN_TEXT.finditer(text)) if wordy else []
+    if not found:
+        return {}
+    if len(found) > 1:
+        raise _refusal(key, text, later("a text may hold one range; fix the others"))
+    low, high, step = _ends(key, text, found[0])
+    step = step or Decimal(10) ** min(int(end.as_tuple().exponent) for end in (low, high))
+    numbers = (low + step * n for n in range(min(int((high - low) / step), MAX_CELLS) + 1))
+    return {float(n): f"{text[: found[0].start()]}{n:f}{text[found[0].end() :]}" for n in numbers}
+
+
 def _range(key: Key, text: str) -> _Axis:
+    if texts := range_in_text(key, text):
+        return _Axis(len(texts), texts.values())
     low, high, given = read_range(key, text)
     step = given or Decimal(1)
     if low < high < low + step and not given:

@@ -217,9 +217,16 @@ def measurement(found: Measurement) -> str:
 
 
 def keys(rows: Sequence[Row]) -> str:
-    """Every key of an experiment: its value and origin, then its meaning."""
+    """Every key of an experiment: its value and origin, its meaning, then its plausible range."""
     return "\n".join(
         f"{row['key']} = {spelled(row['value'])}  [{row['origin']}]\n"
         + wrap(f"{row['meaning']} ({row['legal']})", indent="    ")
+        + (f"\n{wrap(_plausible(row), indent='    ')}" if row["why"] else "")
         for row in map(terms.described, rows)
     )
+
+
+def _plausible(row: Row) -> str:
+    if row["plausible"] is None:
+        return say("Not in doubt. {why}", why=row["why"])
+    return say("Plausible: {values}. {why}", values=row["plausible"], why=row["why"])

@@ -108,4 +108,4 @@ def origin(id_: str) -> str:
 def described(row: Mapping[str, Any]) -> dict[str, Any]:
     """A row of `rules`, with its words in the current language."""
     words = {"meaning": translated(row["meaning"]), "origin": origin(row["origin"])}
-    return {**row, **words, "legal": translated(row["legal"])}
+    return {**row, **words, "legal": translated(row["legal"]), "why": translated(row["why"])}

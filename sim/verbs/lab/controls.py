@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sim.analysis.axes import choices
 from sim.analysis.measures import WIN, wins
 from sim.core.experiments import catalogue, keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.offers import Menu, Panel, Slider
+from sim.core.experiments.values import choices
 from sim.core.language import capital, name, translated
 from sim.reporting.text import terms
 

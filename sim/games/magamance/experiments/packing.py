@@ -91,7 +91,8 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
 
 
 def layout(settings: BattleSettings) -> dict[str, Any]:
-    steps, scale = ground.unfold(settings.terrain.pieces, TABLE, 0), settings.terrain.scale
+    terrain, scale = settings.terrain, settings.terrain.scale
+    steps = ground.unfold(terrain.pieces, TABLE, 0, density=terrain.density)
     for step in steps:
         step["material"] = 0
         if "count" in step:

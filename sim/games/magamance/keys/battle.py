@@ -42,6 +42,7 @@ class Terrain(Settings):
         tuple[str, ...], PlainValidator(read_terrain), Legal('lines such as "10% wood table"')
     ] = stand_in("What is laid out, anew for each battle", STOCK["terrain"])
     scale: float = stand_in("How much larger scattered pieces are than a skirmish's", 2, ge=1, le=3)
+    density: float = stand_in("Multiplies every share of scattered terrain", 1, ge=0.1, le=4)
 
 
 class BattleSettings(Experiment):
