@@ -10,7 +10,7 @@ __version__ = "0.2.0"
 # What only asks or shows. Any other file counts, since adding up two engines is the worse mistake.
 _DECIDES_NOTHING = re.compile(
     r"""(cli|verbs|reporting|french|core/language|core/verb)\b
-    | games/\w+/(__init__|french|viewer|starters|notebooks|controls|kit|findings)\b
+    | games/\w+/(__init__|english|french|viewer|starters|notebooks|controls|kit|findings)\b
     | games/\w+/tools/(verbs|\w+_verb|\w+_result)\b""",
     re.VERBOSE,
 )

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.core.errors import InputError
+from sim.core.experiments.offers import Focus
 from sim.core.language import later
 
 if TYPE_CHECKING:
@@ -97,6 +98,11 @@ def entries() -> dict[str, Entry]:
 def game_of(experiment: str) -> Game | None:
     """None for a designer's procedure, or a stored result whose experiment no longer exists."""
     return games()[entries()[experiment].game] if experiment in entries() else None
+
+
+def focus(experiment: str) -> Focus:
+    game = game_of(experiment)
+    return game.load(game.focus) if game and game.focus else Focus()
 
 
 def offers(field: str) -> dict[str, Offer]:

@@ -3,6 +3,8 @@
 They are read on first use, so that English pays nothing for them.
 """
 
+import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,22 @@ def catalogue(section: str = "") -> dict[str, str]:
     if section:
         return {k: v for file in files for k, v in file.get(section, {}).items()}
     return {k: v for file in files for k, v in file.items() if isinstance(v, str)}
+
+
+@cache
+def english(section: str) -> dict[str, str]:
+    """The English words for a `[section]` of ids."""
+    files = map(_read, [PACKAGE / "english.toml", *sorted(PACKAGE.glob("games/*/english.toml"))])
+    return {k: v for file in files for k, v in file.get(section, {}).items()}
+
+
+def matching(entries: Mapping[str, str], id_: str) -> tuple[str, tuple[str, ...]]:
+    """The entry for an id, or "", and what its * (an id) and # (a number) stand for."""
+    for pattern in [id_] if id_ in entries else (own for own in entries if {*own} & {*"*#"}):
+        shape = re.escape(pattern).replace(r"\*", r"([^.]+)").replace(r"\#", r"(\d+)")
+        if found := re.fullmatch(shape, id_):
+            return entries[pattern], found.groups()
+    return "", ()
 
 
 @cache

@@ -1,24 +1,19 @@
 """Metrics by their French names, which results show and which can be typed in place of an id."""
 
-import re
 from collections.abc import Collection
 from functools import cache
 
 from sim.core import language
-from sim.core.language import grammar, names
+from sim.core.language import catalogues, grammar, names
 
 
 @cache
 def french_name(metric: str) -> str:
     """From `[metrics]`, where * stands for an id, and # for a number. Or else the metric itself."""
-    entries = language.catalogue("metrics")
-    for pattern in [metric] if metric in entries else entries:
-        shape = re.escape(pattern).replace(r"\*", r"([^.]+)").replace(r"\#", r"(\d+)")
-        if found := re.fullmatch(shape, metric):
-            with language.speaking("fr"):
-                parts = dict(zip("ab", map(language.name, found.groups()), strict=False))
-                return language.fill(grammar.typeset(entries[pattern]), parts)
-    return metric
+    template, ids = catalogues.matching(language.catalogue("metrics"), metric)
+    with language.speaking("fr"):
+        parts = dict(zip("ab", map(language.name, ids), strict=False))
+        return language.fill(grammar.typeset(template), parts) or metric
 
 
 def find(typed: str, metrics: Collection[str]) -> str | None:

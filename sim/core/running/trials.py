@@ -66,12 +66,23 @@ class TrialRunner:
         self._play(_scratch.batch, first, rows)
         return rows
 
+    def first_rows(self, count: int) -> Rows:
+        """The rows of trials 0 to `count`, each as `trace` plays it."""
+        if self.table is not None:
+            return self.table[[self._outcome(trial) for trial in range(count)]]
+        starts = range(0, count, self.most)
+        return np.concatenate([self.rows(at, min(self.most, count - at)).copy() for at in starts])
+
+    def _outcome(self, trial: int) -> int:
+        assert self.table is not None
+        return int(roll_outcomes(self.key, trial, 1, len(self.table)).argmax())
+
     def trace(self, trial: int, script: Sequence[int] = ()) -> "Trace":
         """Play one trial with its events recorded. A `script` fixes its first rolls."""
         batch = records.pack(Batch, tracing=True, script=script, script_length=len(script))
         if self.table is not None and not script:
             self._count_through(batch)
-            trial = int(roll_outcomes(self.key, trial, 1, len(self.table)).argmax())
+            trial = self._outcome(trial)
         rows = np.zeros((1, len(self.metrics)), np.int32)
         self._play(batch, trial, rows)
         return Trace(self, batch, rows[0].tolist())

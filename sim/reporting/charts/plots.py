@@ -10,7 +10,7 @@ from sim.core.language import say
 from sim.core.running.measurement import Measurement
 from sim.reporting import charts
 from sim.reporting.charts import style
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terms
 from sim.reporting.text.amount import Amount
 from sim.reporting.text.lookup import Lookup, rows_of
 
@@ -26,7 +26,7 @@ def measurement(result: "Result", metric: str | None) -> Figure:
     """Every main metric, or one: its distribution in a few cells, its mean over many."""
     measured, found = result._measurement, Lookup(result)
     sweep = {key: values for key, values in found.head["sweep"].items() if len(values) > 1}
-    title = terminal.heading(measured.cells[0].experiment, sweep)
+    title = phrases.title(measured.cells[0].experiment, sweep)
     if metric is None:
         rows = found.of(main_metrics(measured, found, _MOST_PANELS if sweep else 40))
         return swept(rows, sweep, title) if sweep else _one_cell(rows, title)
@@ -40,7 +40,7 @@ def measurement(result: "Result", metric: str | None) -> Figure:
         name = terms.labelled(_named(where), mean) if where else mean
         shares |= {(name, value): share for value, share in found.shares(metric, **where).items()}
     rows = rows_of(shares, "cell", "value")
-    return charts.columns(rows, "value", panels="cell", title=title, xlabel=terms.metric(metric))
+    return charts.columns(rows, "value", panels="cell", title=title, xlabel=phrases.metric(metric))
 
 
 def main_metrics(measured: Measurement, found: Lookup, most: int) -> list[str]:
@@ -59,13 +59,14 @@ def main_metrics(measured: Measurement, found: Lookup, most: int) -> list[str]:
 def _one_cell(rows: pd.DataFrame, title: str) -> Figure:
     """Metrics share a scale only with their own kind."""
     kinds = [
-        terms.family(name.partition(".")[0])
+        phrases.family(name.partition(".")[0])
         if "." in name
         else say("rates" if amount.percent else "means")
         for name, amount in zip(rows["metric"], rows["amount"], strict=True)
     ]
     panels = "kind" if len(set(kinds)) > 1 else None
-    rows = rows.assign(kind=kinds, metric=rows["metric"].map(terms.metric))
+    rows = rows.assign(kind=kinds, metric=rows["metric"].map(phrases.metric))
+    rows = _without_empty(rows, "kind")
     return charts.bars(rows, "metric", panels=panels, title=title, same_scale=False)
 
 
@@ -76,7 +77,8 @@ def swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) ->
     axis = max(long or sweep, key=lambda key: len(sweep[key]))
     others = [key for key in sweep if key != axis]
     by = "series" if others else None
-    rows, xlabel = rows.assign(metric=rows["metric"].map(terms.metric)), terms.key(axis)
+    rows = _without_empty(rows, "metric")
+    rows, xlabel = rows.assign(metric=rows["metric"].map(phrases.metric)), phrases.key_name(axis)
     if others:
         cells = rows[others].to_dict("records")
         rows = rows.assign(series=[_named(cell) for cell in cells])
@@ -89,16 +91,17 @@ def swept(rows: pd.DataFrame, sweep: Mapping[str, Sequence[Any]], title: str) ->
         rows = rows.assign(name=[_named({axis: value}) for value in rows[axis].tolist()])
         return charts.bars(rows, "name", by=by, panels="metric", title=title, same_scale=False)
     rows = rows.assign(
-        **{axis: [terms.value(value, axis) for value in rows[axis].tolist()]},
+        **{axis: [phrases.value(value, axis) for value in rows[axis].tolist()]},
         series=rows["series"] if others else "",
     )
     return charts.grid(rows, axis, "series", panels="metric", title=title, xlabel=xlabel)
 
 
+def _without_empty(rows: pd.DataFrame, panels: str) -> pd.DataFrame:
+    """Less the panels in which nothing ever occurred, unless that is all of them."""
+    filled = rows[panels][[bool(amount.mean) for amount in rows["amount"]]]
+    return rows[rows[panels].isin(filled)] if len(filled) else rows
+
+
 def _named(cell: Mapping[Any, Any]) -> str:
-    """A cell's keys. A name speaks for itself; a number or a switch needs its key."""
-    values = {key: None if pd.isna(value) is True else value for key, value in cell.items()}
-    return ", ".join(
-        terms.value(value, key) if isinstance(value, str) else terms.setting(key, value)
-        for key, value in values.items()
-    )
+    return phrases.label({k: None if pd.isna(own) is True else own for k, own in cell.items()})

@@ -18,9 +18,9 @@ from sim.core.running.intervals import Estimate
 from sim.reporting import charts
 from sim.reporting.charts import style
 from sim.reporting.charts.style import Canvas
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terms
 from sim.reporting.text.amount import Amount
-from sim.reporting.text.estimates import assigned, written
+from sim.reporting.text.estimates import written
 from sim.reporting.text.lookup import rows_of
 from sim.reporting.text.number_formats import span
 
@@ -64,18 +64,20 @@ def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
 def differences(found: Mapping[tuple[str, str], Difference], title: str, head: Head) -> Canvas:
     """`found` is by variant and metric."""
     variants = list(dict.fromkeys(variant for variant, _ in found))[:40]
-    metrics = list(dict.fromkeys(metric for _, metric in found))
+    # A metric that never occurred would have an empty panel.
+    seen = [key for key, own in found.items() if own.before.mean or own.after.mean]
+    metrics = list(dict.fromkeys(metric for _, metric in seen or found))
     alone = len(variants) == 1
     amounts = {}
     for (variant, metric), own in found.items():
-        if variant in variants and (alone or metric in metrics[:_MOST_PANELS]):
+        if variant in variants and metric in metrics[: None if alone else _MOST_PANELS]:
             amount = Amount(*own.change, False, own.trials, head["seed"], bool(head["stand_ins"]))
             # Metrics share a scale only with their own kind.
             family, dot, _ = metric.partition(".")
-            panel = terms.family(family) if alone and dot else terms.metric(metric)
+            panel = phrases.family(family) if alone and dot else phrases.metric(metric)
             if own.metric.rate:
                 panel = _in_points(say("rates") if alone else panel)
-            amounts[panel, terms.metric(metric) if alone else variant] = (
+            amounts[panel, phrases.metric(metric) if alone else variant] = (
                 amount.points if own.metric.rate else amount
             )
     rows = rows_of(amounts, "panel", "name")
@@ -96,8 +98,8 @@ def search(tuned: Tuned, head: Head) -> Canvas:
         say("as good"): Patch(facecolor=style.FAINT, edgecolor=style.MUTED, linestyle=":"),
     }
     title = say(
-        "Reached at {best}" if head["reached"] else "Not reached; closest at {best}",
-        best=assigned(head["best"]),
+        "Reached {best}" if head["reached"] else "Not reached; closest {best}",
+        best=phrases.settings(head["best"]),
     )
     said = say(
         "95% intervals; {count} trials a value tried, and {n:,} fresh ones at the best",
@@ -118,11 +120,11 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     line = [
         own for own in tuned.searched if {**own.values, key: 0} == {**tuned.best.values, key: 0}
     ]
-    names = [terms.value(own.values[key], key) for own in line]
+    names = [phrases.value(own.values[key], key) for own in line]
 
     def place(reading: Reading) -> Any:
         value = reading.values[key]
-        return value if ordered else names.index(terms.value(value, key))
+        return value if ordered else names.index(phrases.value(value, key))
 
     axes.axhspan(
         goal.target - goal.tolerance, goal.target + goal.tolerance, color=_PALE_GREEN, zorder=0.3
@@ -142,8 +144,8 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
             axes.xaxis.set_major_formatter(lambda value, _: grammar.digits(f"{value:z,.6g}"))
     else:
         axes.set_xticks(range(len(names)), names, rotation=90 * (len("".join(names)) > 30))
-    axes.set_xlabel(terms.key(key))
-    _scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal), 28))
+    axes.set_xlabel(phrases.key_name(key))
+    _scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal, phrases.metric), 28))
 
 
 @style.applied()
@@ -154,7 +156,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
     shown, metric = list(by_key.items())[:_MOST_BARS], found.metric
     title = title or say(
         "What moves {metric}, which is {usual}",
-        metric=terms.quoted(metric.name),
+        metric=phrases.quoted(metric.name),
         usual=written(found.usual, metric.rate),
     )
     said = say(
@@ -186,7 +188,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
                 axes.barh(y, mean, height, **looks[effect.nudge.origin])
                 axes.errorbar(mean, y, xerr=whiskers, fmt="none", ecolor=style.INK, elinewidth=1)
                 axes.annotate(
-                    terminal.spelled(effect.nudge.value),
+                    phrases.value(effect.nudge.value, effect.nudge.key.name),
                     (effect.change.high if rising else effect.change.low, y),
                     (4 if rising else -4, 0),
                     textcoords="offset points",
@@ -195,9 +197,12 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
                     size=8,
                 )
     labels = [
-        f"{terminal.spelled(key)} = {terminal.spelled(own[0].nudge.usual)}" for key, own in shown
+        terms.labelled(phrases.key_name(key), phrases.value(own[0].nudge.usual, key))
+        for key, own in shown
     ]
-    axes.set_yticks(range(len(shown)), map(_folded, labels), size=8.5)
+    axes.set_yticks(
+        range(len(shown)), [textwrap.fill(own, 40, max_lines=2) for own in labels], size=8.5
+    )
     axes.set(xlim=(-1.55 * reach, 1.55 * reach), ylim=(max(len(shown), 1) - 0.5, -0.5))
     axes.tick_params("y", length=0)
     axes.spines["left"].set_visible(False)
@@ -205,12 +210,6 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
     change = say("effect::change")
     _scale(axes.xaxis, metric.rate, _in_points(change) if metric.rate else change, unit="")
     return figure
-
-
-def _folded(label: str) -> str:
-    """A long key on two lines, parted at a dot."""
-    group, dot, _ = label.partition(" = ")[0][:40].rpartition(".")
-    return label if len(label) <= 40 else f"{group}{dot}\n{label[len(group + dot) :][:40]}"
 
 
 @style.applied()
@@ -235,7 +234,7 @@ def agreement(findings: Sequence[Finding], head: Head) -> Canvas:
         axes.errorbar(mean, -0.3, xerr=reach, **style.series(0, joined=False))
         axes.plot(own.observed, 0.3, **style.series(1, joined=False))
         verdict = say("agrees" if own.agrees else "disagrees")
-        axes.set_title(terms.labelled(terms.metric(own.metric.name), verdict))
+        axes.set_title(terms.labelled(phrases.metric(own.metric.name), verdict))
         axes.set(yticks=[], ylim=(-1, 1))
         axes.spines["left"].set_visible(False)
         _scale(axes.xaxis, own.metric.rate, "")

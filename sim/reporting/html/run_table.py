@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sim.core.language import french, say, translated
 from sim.reporting.charts import plots
 from sim.reporting.html import tables
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.lookup import Lookup
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def table(result: "Result", brief: bool = False) -> Markup:
         )
     if len(measured.cells) > _MOST_CELLS or found.rows["metric"].nunique() > len(metrics):
         more.append(say("summary() has every row."))
-    title = terminal.heading(measured.cells[0].experiment, swept)
+    title = phrases.title(measured.cells[0].experiment, swept)
     if brief:
         return tables.html(table, "", " ".join(cut))
     return tables.html(table, title, " ".join([*notes, *cut, *more]), digits=6)

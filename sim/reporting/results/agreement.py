@@ -9,7 +9,7 @@ from sim.core import language
 from sim.core.experiments.provenance import provenance
 from sim.core.language import digits, say
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import laid_out, paragraph, points, row, written
 from sim.reporting.text.number_formats import span
 
@@ -73,7 +73,7 @@ class Agreement(Measured):
         facts = {"n": games, "file": str(self._checked.records.path)}
         if not self.agrees:
             off = [
-                terms.quoted(own.metric.name) for own in self._checked.findings if not own.agrees
+                phrases.quoted(own.metric.name) for own in self._checked.findings if not own.agrees
             ]
             said = say(
                 "The {n:,} {n:game|games} of {file} {n:disagrees|disagree} with the model on "
@@ -85,7 +85,7 @@ class Agreement(Measured):
         said = say("The {n:,} {n:game|games} of {file} {n:agrees|agree} with the model.", **facts)
         limit = say(
             "That is no proof: an error in {metric} smaller than {size} could well go unseen.",
-            metric=terms.quoted(worst.metric.name),
+            metric=phrases.quoted(worst.metric.name),
             size=_size(worst),
         )
         if worst.metric.rate and worst.detectable > _WORTH_SEEING:
@@ -109,7 +109,7 @@ class Agreement(Measured):
         }
         heading = say(
             "{metric}, setting by setting{some:, in the {n} most played|}:",
-            metric=terms.quoted(finding.metric.name),
+            metric=phrases.quoted(finding.metric.name),
             some=len(finding.parts) > _SHOWN,
             n=_SHOWN,
         )

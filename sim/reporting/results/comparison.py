@@ -11,9 +11,8 @@ from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say, translated
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import (
-    assigned,
     laid_out,
     paragraph,
     row,
@@ -66,8 +65,8 @@ class Comparison(Measured):
             for found in _main(differences)
         }
         title = say(
-            "{experiment}: change from {first}",
-            experiment=terms.experiment(self._compared.cells[0].experiment.name),
+            "{experiment}: change from “{first}”",
+            experiment=phrases.experiment_name(self._compared.cells[0].experiment.name),
             first=self._name(None, 1),
         )
         return tuning_charts.differences(named, title, self.to_dict())
@@ -79,7 +78,7 @@ class Comparison(Measured):
         swept = (cell or self._compared.cells[0]).swept
         if STUDY in swept and sum(c.swept[STUDY] == swept[STUDY] for c in self._compared.cells) < 2:
             return terminal.spelled(swept[STUDY])
-        said = assigned(swept)
+        said = phrases.label(swept)
         return said if 0 < len(said) < 200 else say("variant {n}", n=number)
 
     def __repr__(self) -> str:
@@ -89,7 +88,7 @@ class Comparison(Measured):
             main = _main(differences)
             hidden |= len(main) < len(differences)
             heading = say(
-                "{variant} against {first}: {changes}.",
+                "“{variant}” against “{first}”: {changes}.",
                 variant=self._name(cell, number),
                 first=self._name(None, 1),
                 changes=_in_words(main),
@@ -129,7 +128,7 @@ def _in_words(differences: Sequence[Difference]) -> str:
     said = []
     for verdict in _VERDICTS[1:]:
         if moved := [
-            terms.metric(own.metric.name) for own in differences if _verdict(own) == verdict
+            phrases.metric(own.metric.name) for own in differences if _verdict(own) == verdict
         ]:
             said.append(say("{verdict} {metrics}", verdict=verdict, metrics=", ".join(moved)))
     return say("; ").join(said) or translated(_VERDICTS[0])

@@ -9,7 +9,7 @@ from sim.core.experiments.options import Plan
 from sim.core.experiments.provenance import provenance
 from sim.core.language import later, say
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,8 +65,7 @@ class Ranking(Measured):
         found, title = Lookup(self), say("Share of wins, over all seats and opponents")
         swept = list(found.head["sweep"])
         cells = [
-            " ".join(f"{key}={terminal.spelled(row[key])}" for key in swept)
-            for row in found.rows.to_dict("records")
+            phrases.label({key: row[key] for key in swept}) for row in found.rows.to_dict("records")
         ]
         by = "cell" if len(self._standings) > 1 else None
         rows = found.rows.assign(cell=cells, strategy=found.rows["strategy"].map(terms.value))

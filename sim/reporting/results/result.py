@@ -51,6 +51,16 @@ class Result(Measured):
 
         return pd.DataFrame(self._measurement.distribution(self._metric(metric)))
 
+    def sample(self, n: int = 1000) -> pd.DataFrame:
+        """The first `n` trials of each cell, one a row: swept keys, `trial`, then every metric.
+
+        They are played again, on the run's own dice. To watch one, give `replay` this result's
+        `seed` and the row's `trial`. A metric that has a swept key's name ends in `.result`.
+        """
+        from sim.reporting.results import sampling
+
+        return sampling.first_trials(self._measurement, n)
+
     def plot(self, metric: str | None = None) -> Figure:
         """A matplotlib figure of every metric with its interval, or of one `metric` in detail.
 

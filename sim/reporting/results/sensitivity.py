@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.nudges import Nudge
@@ -11,9 +11,10 @@ from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.language import say
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import assigned, laid_out, paragraph, points, row, signed, written
 from sim.reporting.text.number_formats import span
+from sim.reporting.text.wording import quoted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,7 +54,10 @@ class Sensitivity(Measured):
             for effect in found.effects
         ]
         conclusions = [
-            {"conclusion": self._claim(own), "survives": not own.against and not own.unsure}
+            {
+                "conclusion": self._claim(own, as_typed=True),
+                "survives": not own.against and not own.unsure,
+            }
             | row(metric, own.change, own.trials)
             | {"against": [*map(_named, own.against)], "unsure": [*map(_named, own.unsure)]}
             for own in found.conclusions
@@ -66,21 +70,22 @@ class Sensitivity(Measured):
             "rows": rows,
         }
 
-    def _claim(self, conclusion: Conclusion) -> str:
+    def _claim(self, conclusion: Conclusion, as_typed: bool = False) -> str:
         about, way = conclusion.about, conclusion.sign
-        metric = terms.quoted(self._found.metric.name)
+        naming, cell = (str, assigned) if as_typed else (phrases.quoted, _quoted)
+        metric = naming(self._found.metric.name)
         if isinstance(about, Nudge):
             does = (say("has no detectable effect on"), say("raises"), say("lowers"))[way]
-            return f"{_set([about])} {does} {metric}"
+            return f"{cell({about.key.name: about.value})} {does} {metric}"
         than = (
             say("is not detectably different from"),
             say("is higher than"),
             say("is lower than"),
         )[way]
         if isinstance(about, Cell):
-            cells = {"cell": assigned(about.swept), "first": assigned(self._found.cells[0].swept)}
+            cells = {"cell": cell(about.swept), "first": cell(self._found.cells[0].swept)}
             return say("{metric} at {cell} {than} at {first}", metric=metric, than=than, **cells)
-        return f"{metric} {than} {terms.quoted(about)}"
+        return f"{metric} {than} {naming(about)}"
 
     def _readings(self) -> str:
         found, rate = self._found, self._found.metric.rate
@@ -92,7 +97,7 @@ class Sensitivity(Measured):
                 "Under {n:,} other {n:reading|readings} of the rules (one ruling at a time, on "
                 "fresh dice), {metric} runs from {low} to {high}.",
                 n=len(found.readings),
-                metric=terms.quoted(found.metric.name),
+                metric=phrases.quoted(found.metric.name),
                 low=written(levels[0], rate),
                 high=written(levels[-1], rate),
             )
@@ -144,7 +149,7 @@ class Sensitivity(Measured):
         opening = say(
             "{metric} is {usual}. Of {n:,} {n:change|changes} tried, {felt} detectably "
             "{felt:moves|move} it.",
-            metric=terms.quoted(found.metric.name),
+            metric=phrases.quoted(found.metric.name),
             usual=written(found.usual, rate),
             n=len(found.effects),
             felt=len(felt),
@@ -171,8 +176,12 @@ def _named(nudge: Nudge) -> dict[str, Any]:
     return {"key": nudge.key.name, "value": nudge.value}
 
 
+def _quoted(values: Mapping[str, Any]) -> str:
+    return quoted(phrases.label(values))
+
+
 def _set(nudges: Sequence[Nudge]) -> str:
-    said = [assigned({nudge.key.name: nudge.value}) for nudge in nudges]
+    said = [_quoted({nudge.key.name: nudge.value}) for nudge in nudges]
     if len(said) <= 4:
         return ", ".join(said)
     return say("{some} and {n} more", some=", ".join(said[:3]), n=len(said) - 3)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal
+from sim.reporting.text import phrases, terminal
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +36,10 @@ class Stored(Measured):
         # A row's keys come before its metric.
         keys = [key for key in rows[0] if list(rows[0]).index(key) < list(rows[0]).index("metric")]
         names = [
-            " ".join(terminal.spelled(row.get(key)) for key in (*keys, "metric")) for row in rows
+            ", ".join(
+                [*(phrases.value(row.get(key), key) for key in keys), phrases.metric(row["metric"])]
+            )
+            for row in rows
         ]
         shown = found.rows.head(len(rows)).assign(name=names)
         kinds = [
@@ -46,7 +49,7 @@ class Stored(Measured):
             shown.assign(kind=kinds),
             "name",
             panels="kind" if len(set(kinds)) > 1 else None,
-            title=f"{self._kept.verb} {document['experiment']}",
+            title=f"{phrases.experiment_name(document['experiment'])} (sim {self._kept.verb})",
             same_scale=False,
         )
 

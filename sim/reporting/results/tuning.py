@@ -15,7 +15,7 @@ from sim.core.language import later, say, translated
 from sim.core.running.intervals import Estimate
 from sim.reporting.results import saving, study_file
 from sim.reporting.results.base import Measured
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import (
     Row,
     assigned,
@@ -128,16 +128,18 @@ class Tuning(Measured):
         figures = say("; ").join(
             say(
                 "{metric} is {figure}, for a target of {target} within {tolerance}",
-                metric=terms.goal(goal, terms.quoted),
+                metric=terms.goal(goal, phrases.quoted),
                 figure=_written(goal, figure),
                 target=plain(goal.target, goal.rate and not goal.figure.minus),
                 tolerance=gap(goal.tolerance, goal.rate),
             )
             for goal, figure in zip(tuned.goals, tuned.best.figures, strict=True)
         )
-        facts = {"best": assigned(self.best), "figures": figures}
+        # With the keys as they are typed, since they are what the designer came for.
+        best = f"{phrases.settings(self.best)} ({assigned(self.best)})"
+        facts = {"best": best, "figures": figures}
         if self.reached:
-            return say("Reached at {best}: {figures}.", **facts)
+            return say("Reached {best}: {figures}.", **facts)
         return say("Not reached. The closest is {best}: {figures}.", **facts)
 
     def _range(self) -> str:

@@ -10,11 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
-from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment
-from sim.core.experiments.provenance import changed_keys, headline
 from sim.core.language import french, say, translated
-from sim.reporting.text import layout, number_formats, terms
+from sim.reporting.text import layout, number_formats, phrases, terms
 from sim.reporting.text.number_formats import spelled as spelled
 
 if TYPE_CHECKING:
@@ -66,35 +64,8 @@ def table(columns: Mapping[str, Sequence[str]], left: int = 1) -> str:
 
 
 def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
-    """The experiment, its main keys, and any other key that is not at its default."""
-    said = (f"{key}={_short(spelled(own))}" for key, own in _headline(experiment, swept).items())
-    return wrap(" ".join([experiment.name, *said]))
-
-
-def heading(experiment: Experiment, swept: Iterable[str] = ()) -> str:
-    """The title of a plot. French puts it in words, since a plot is shown to other people."""
-    if not french():
-        return " ".join(title(experiment, swept).split())
-    values = _headline(experiment, swept)
-    game = catalogue.game_of(experiment.name)
-    groups = [entry.split() for entry in game.main_keys] if game else []
-    main = [key for group in groups if values.get(group[0]) != "none" for key in group]
-    named = {*main, *changed_keys(experiment)}
-    said = [
-        terms.setting(key, _short(spelled(own)) if isinstance(own, str | list) else own)
-        for key, own in values.items()
-        if key in named
-    ]
-    name, settings = terms.experiment(experiment.name), ", ".join(said)
-    return terms.labelled(name, settings) if settings else name
-
-
-def _headline(experiment: Experiment, swept: Iterable[str]) -> dict[str, Any]:
-    return {key: own for key, own in headline(experiment).items() if key not in swept}
-
-
-def _short(said: str) -> str:
-    return said if len(said) < 40 else "…"
+    """The head of a result."""
+    return wrap(phrases.title(experiment, swept))
 
 
 def assumptions(head: Row) -> str:

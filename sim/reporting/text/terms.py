@@ -1,4 +1,4 @@
-"""Metrics, keys and their values, as a table or a plot names them.
+"""Metrics, keys and their values, as a table names them. `phrases` has them in words.
 
 English shows the ids themselves. French shows a metric or a value only by a name that can be typed
 in its place, and a key with its id beside it.
@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
-from sim.core.language import grammar, later, names, say, translated
+from sim.core.language import catalogues, later, names, say, translated
 from sim.core.language.metric_names import french_name
-from sim.reporting.text import number_formats
+from sim.reporting.text import number_formats, phrases
 
 if TYPE_CHECKING:
     from sim.analysis.goals import Goal
@@ -24,19 +24,9 @@ def metric(id_: str) -> str:
     return french_name(id_) if language.french() else id_
 
 
-def quoted(id_: str) -> str:
-    """A metric inside a sentence."""
-    return grammar.typeset("« {} »").format(metric(id_)) if language.french() else id_
-
-
 def goal(aim: "Goal", naming: Callable[[str], str] = metric) -> str:
     """A metric, or its lead over another."""
     return " - ".join(naming(term.metric) for term in aim.figure if term)
-
-
-def family(prefix: str) -> str:
-    """The heading of all the metrics that start alike, such as `win.*`."""
-    return _from("families", prefix) or f"{prefix}.*"
 
 
 def key(id_: str) -> str:
@@ -45,11 +35,8 @@ def key(id_: str) -> str:
 
 
 def key_name(id_: str) -> str:
-    return _from("keys", id_) or id_
-
-
-def _from(section: str, id_: str) -> str:
-    return grammar.typeset(language.catalogue(section).get(id_, "")) if language.french() else ""
+    named = language.french() and catalogues.matching(language.catalogue("keys"), id_)[0]
+    return phrases.key_name(id_) if named else id_
 
 
 def key_heading(id_: str) -> str:
@@ -75,21 +62,6 @@ def value(given: Any, of: str = "") -> str:
         elif isinstance(given, float):
             return language.digits(number_formats.spelled(given))
     return number_formats.spelled(given)
-
-
-def setting(id_: str, given: Any) -> str:
-    """A key with its value. In French, a name speaks for itself."""
-    if not _from("keys", id_):
-        return f"{id_}={number_formats.spelled(given)}"
-    if isinstance(given, bool):
-        return labelled(key_name(id_), say("switch::yes" if given else "switch::no"))
-    if isinstance(given, str) and "." not in id_:
-        return value(given, id_)
-    return f"{key_name(id_)} {value(given, id_)}"
-
-
-def experiment(id_: str) -> str:
-    return _from("experiments", id_) or id_
 
 
 def entry(written: str) -> str:

@@ -1,17 +1,14 @@
 """A step's result in plain words: a headline, and the figures behind it."""
 
-import os
-import textwrap
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.analysis.measures import WIN, find_metric, wins
-from sim.core.experiments import catalogue
+from sim.core.experiments.catalogue import focus as focus
 from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.offers import Focus
-from sim.core.language import capital, french, listed, name, say
-from sim.reporting.text import terms
+from sim.core.language import capital, listed, name, say
+from sim.reporting.text import phrases
 from sim.reporting.text.amount import Amount
 from sim.reporting.text.wording import highest, lowest, names, quoted, ranked, sentences
 
@@ -26,11 +23,6 @@ _NAMED = 4  # metrics or variants in one paragraph
 class Finding(NamedTuple):
     headline: str
     detail: str
-
-
-def focus(experiment: str) -> Focus:
-    game = catalogue.game_of(experiment)
-    return game.load(game.focus) if game and game.focus else Focus()
 
 
 def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> Metric:
@@ -82,25 +74,8 @@ def who_leads(sides: Shares) -> str:
 
 
 def words(metric: str) -> str:
-    """A metric as a heading or a label: "losses.attacker" gives "Losses (attacker)"."""
-    if french():
-        return capital(terms.metric(metric))
-    family, _, member = metric.replace("win.", "wins.").replace("_", " ").partition(".")
-    return capital(family) + f" ({member})" * bool(member)
-
-
-def setting(values: Mapping[str, Any]) -> str:
-    said = (f"{terms.key_name(key)} = {_value(own, key)}" for key, own in values.items())
-    return listed(map(quoted, said) if french() else said)
-
-
-def _value(value: Any, key: str) -> str:
-    if isinstance(value, bool):
-        return say("yes") if value else say("no")
-    said = terms.value(value, key)
-    if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113 (never raises)
-        said = Path(said).name  # the page is for others, who have no use for its folder
-    return textwrap.shorten(said, 60, placeholder=" …")
+    """A metric as a heading or a label."""
+    return capital(phrases.metric(metric))
 
 
 def of_a_cell(document: Document, experiment: Experiment, typed: str | None = None) -> Finding:
@@ -164,7 +139,7 @@ def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
 def _by_cell(document: Document, metric: Metric) -> dict[str, Amount]:
     swept = [key for key, values in document["sweep"].items() if len(values) > 1]
     return {
-        setting({key: row[key] for key in swept or document["sweep"]}): amount(
+        phrases.settings({key: row[key] for key in swept or document["sweep"]}): amount(
             row, metric.rate, document
         )
         for row in document["rows"]
@@ -181,9 +156,7 @@ def of_a_sweep(document: Document, metric: Metric) -> Finding:
         return Finding(headline, say("The figures run from {low} to {high}.", **ends))
     return Finding(
         say("{metric}: from {low} to {high}.", metric=about, **ends),
-        say(
-            "The lowest seen is with {bottom}, and the highest with {top}.", bottom=bottom, top=top
-        ),
+        say("The lowest seen is {bottom}, and the highest {top}.", bottom=bottom, top=top),
     )
 
 
@@ -196,21 +169,21 @@ def _signed(change: Amount) -> str:
 def of_a_comparison(document: Document, metric: Metric) -> Finding:
     changes, about = _by_cell(document, metric), words(metric.name)
     felt = ranked({variant: abs(own) for variant, own in changes.items() if own.sign})
-    first = setting(document["first"])
+    first = phrases.settings(document["first"])
     if not felt:
         return Finding(
             say("{metric}: no detectable change across these settings.", metric=about),
-            say("The baseline is {first}, and every variant met the same dice.", first=first),
+            say("The baseline is played {first}; every variant met the same dice.", first=first),
         )
     said = [
-        say("{change} with {variant}", change=_signed(changes[variant]), variant=variant)
+        say("{change} {variant}", change=_signed(changes[variant]), variant=variant)
         for variant in felt[:_NAMED]
     ]
     others = len(changes) - len(felt)
     return Finding(
         say("{metric}: {change}.", metric=about, change=said[0]),
         sentences(
-            say("The baseline is {first}, and every variant met the same dice.", first=first),
+            say("The baseline is played {first}; every variant met the same dice.", first=first),
             said[1:] and say("Next: {changes}.", changes=said[1:]),
             others
             and say("{n} {n:variant makes|variants make} no detectable difference.", n=others),
@@ -219,14 +192,14 @@ def of_a_comparison(document: Document, metric: Metric) -> Finding:
 
 
 def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
-    best, targets = setting(document["best"]), document["targets"]
+    best, targets = phrases.settings(document["best"]), document["targets"]
     even = all(" - " in own["metric"] for own in targets)
     if not document["reached"]:
-        headline = say("The target is missed. The closest setting is {best}.", best=best)
+        headline = say("The target is missed. It is closest {best}.", best=best)
     elif even:
-        headline = say("The game is even with {best}.", best=best)
+        headline = say("The game is even {best}.", best=best)
     else:
-        headline = say("The target is reached with {best}.", best=best)
+        headline = say("The target is reached {best}.", best=best)
     figures = of_a_cell(document, experiment, None if even else _aimed_at(targets))
     missed = {own["style"]: 0 for own in document["styles"] if own["verdict"] not in _HOLDING}
     caveat = missed and say(
@@ -243,14 +216,16 @@ def _aimed_at(targets: Sequence[Document]) -> str:
 def of_a_ranking(document: Document) -> Finding:
     cells: dict[str, list[Document]] = {}
     for row in document["rows"]:
-        cells.setdefault(setting({key: row[key] for key in document["sweep"]}), []).append(row)
+        cells.setdefault(phrases.settings({key: row[key] for key in document["sweep"]}), []).append(
+            row
+        )
     firsts = {
         cell: [name(row["strategy"]) for row in rows if row["rank"] == 1]
         for cell, rows in cells.items()
     }
     best, *others = firsts.values()
     if any(set(own) != set(best) for own in others):
-        said = [say("{change} with {variant}", change=own, variant=c) for c, own in firsts.items()]
+        said = [say("{change} {variant}", change=own, variant=c) for c, own in firsts.items()]
         headline = say("The best strategy depends on the setting.")
         return Finding(headline, say("In first place: {places}.", places=said[:_NAMED]))
     cell, rows = next(iter(cells.items()))
@@ -264,7 +239,7 @@ def of_a_ranking(document: Document) -> Finding:
     ]
     return Finding(
         say("The best {n:strategy is|strategies are} {best}.", n=len(best), best=best),
-        say("Games won with {cell}: {shares}.", cell=cell, shares=won)
+        say("Games won {cell}: {shares}.", cell=cell, shares=won)
         if others
         else say("Games won: {shares}.", shares=won),
     )
@@ -275,11 +250,11 @@ def of_a_sensitivity(document: Document, experiment: Experiment) -> Finding:
     level = _level(document["usual"], metric.rate, document)
     usual = _stated(metric.name, level, focus(experiment.name))
     effects = {
-        setting({row["key"]: row["value"]}): amount(row, metric.rate, document)
+        phrases.settings({row["key"]: row["value"]}): amount(row, metric.rate, document)
         for row in document["rows"]
     }
     said = [
-        say("{change} with {variant}", change=_signed(effect), variant=change)
+        say("{change} {variant}", change=_signed(effect), variant=change)
         for change, effect in effects.items()
         if effect.sign
     ]

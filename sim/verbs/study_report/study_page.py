@@ -22,6 +22,7 @@ from sim.core.files import seals
 from sim.core.language import capital, name, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
+from sim.reporting.text import phrases
 from sim.reporting.text.lookup import Lookup
 from sim.reporting.text.wording import sentences
 from sim.verbs.run import run
@@ -31,7 +32,9 @@ from sim.verbs.study_report.steps import Step, played, read_steps
 
 # An image would need the network, or a file beside the page.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-_MOST_NAMED = 12  # keys under the title
+# What the notes of a study from the template of release 0.1 say, until someone writes their own.
+_FILLERS = ("Your own notes open the report.", "Vos propres notes ouvrent le rapport.")
+_MOST_NAMED = 8  # settings under a heading
 
 
 def write(study: Study, asked: Options, out: Path) -> Path:
@@ -60,6 +63,8 @@ def _destination(out: Path, stem: str) -> Path:
 
 
 def _prose(markdown: str) -> Markup:
+    for filler in _FILLERS:
+        markdown = markdown.replace(filler, "")
     tokens = _MARKDOWN.parse(textwrap.dedent(markdown))
     for token in tokens:
         if token.tag in ("h1", "h2"):  # those are the page's own
@@ -76,12 +81,12 @@ def _tuning(study: Study) -> str:
     if any(Path(str(values[key])).name != Path(str(own)).name for key, own in tuning.best.items()):
         return ""  # by its last part, since a file's folder depends on where the study is read from
     said = {
-        "setting": findings.setting(values),
+        "setting": phrases.settings(values),
         "target": say("even chances") if tuning.target == EVEN else tuning.target,
     }
     if tuning.reached:
-        return say("Tuned for {target}: the search found {setting}.", **said)
-    return say("Tuned for {target}, which was not reached: the closest was {setting}.", **said)
+        return say("Tuned for {target}: the search got there {setting}.", **said)
+    return say("Tuned for {target}, which was not reached: it came closest {setting}.", **said)
 
 
 def _plot(step: Step, result: Any) -> Figure:
@@ -154,7 +159,7 @@ class _Page:
             {
                 "title": step.title or usual[step.verb],
                 "notes": _prose(step.notes),
-                "setting": findings.setting(own),
+                "setting": phrases.settings(own, _MOST_NAMED),
                 "blocks": blocks,
             }
         )
@@ -216,15 +221,13 @@ class _Page:
         whole = Step("report", study, {key: own for key, own in given.items() if own is not None})
         facts["command"] = assumptions.in_language(whole.command())
         facts["runs"] = [(step.command(), found.trials) for step, found in self._runs]
-        named = list(study.values.items())
-        lead = findings.setting(dict(named[:_MOST_NAMED])) + " …" * (len(named) > _MOST_NAMED)
+        first = study.cells(repeats=True)[0]
         summary = {"title": self._title(), "findings": self._findings, "basis": facts["basis"]}
         return markup.document(
             "study",
             title=summary["title"],
             signature=json.dumps(summary | {"lead": "", "lang": language.current()}),
-            experiment=study.base.name,
-            lead=lead,
+            lead=phrases.title(first.experiment, first.swept),
             tuning=_tuning(study),
             notes=_prose(study.outline.notes),
             findings=self._findings,

@@ -15,7 +15,7 @@ from sim.core.experiments.sweep import Cell
 from sim.core.language import say
 from sim.reporting.results import saving, study_file
 from sim.reporting.results.base import Measured, in_own_language
-from sim.reporting.text import terminal, terms
+from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import gap, laid_out, paragraph, plain, row, written
 from sim.reporting.text.number_formats import span
 
@@ -93,7 +93,7 @@ class Curve(Measured):
             by="tables",
             title=say(
                 "{metric} at each level of the {environment}",
-                metric=terms.metric(curved.metric.name),
+                metric=phrases.metric(curved.metric.name),
                 environment=language.name(curved.ladder.environment),
             ),
             xlabel=say("level (harsher to the right)"),
@@ -136,7 +136,7 @@ class Curve(Measured):
     def _verdict(self) -> str:
         curved = self._curved
         facts = {
-            "metric": terms.quoted(curved.metric.name),
+            "metric": phrases.quoted(curved.metric.name),
             "within": gap(curved.rungs[0].goal.tolerance, curved.metric.rate),
         }
         if self.reached:
