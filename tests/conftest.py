@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.browser import browser, visit  # noqa: F401 (fixtures)
+
 # Set before any kernel loads. Bounds-checked kernels have a cache of their own.
 os.environ.setdefault("SIM_BOUNDS_CHECK", "1")
 os.environ.pop("SIM_LANG", None)

@@ -43,7 +43,7 @@ def test_the_largest_effect_comes_first(third_attempt):
     assert (rows[0]["key"], rows[0]["value"]) == ("rules.conquest.extra_attempt", -2)
     assert [abs(r["mean"]) for r in rows] == sorted((abs(r["mean"]) for r in rows), reverse=True)
     labels = [label.get_text() for label in third_attempt.plot().axes[0].get_yticklabels()]
-    assert labels[0] == "rules.conquest.extra_attempt = -1"
+    assert labels[0] == "conquest extra attempt: -1"
     assert not any("bunker" in label for label in labels)
 
 

@@ -38,7 +38,9 @@ def test_a_target_out_of_reach_gives_the_closest_and_exit_code_0():
     found = json.loads(answer([*words, "--trials", "50k", "--json"]))
     assert (found["best"], found["reached"]) == ({"level": 11}, False)
     assert agrees(found["rows"][0], 9 / 20)
-    assert "Not reached. The closest is level=11" in answer([*words, "--trials", "50k"])
+    assert "Not reached. The closest is at level 11 (level=11)" in answer(
+        [*words, "--trials", "50k"]
+    )
 
 
 def test_a_target_between_two_whole_numbers_names_both():
@@ -131,7 +133,7 @@ def test_even_with_four_sides_is_checked_under_each_strategy():
     found = tune("ombre", "yellow.skill=-1,0,1", "even", trials=4000)
     assert (found.best, found.reached) == ({"yellow.skill": 0}, True)
     assert {"raider", "builder", "turtle"} <= {r["style"] for r in found.to_dict()["styles"]}
-    assert found.plot().get_label() == "Reached at yellow.skill=0"
+    assert found.plot().get_label() == "Reached with a skill of 0 for yellow"
 
 
 def test_the_saved_study_gives_the_same_rows(tmp_path):

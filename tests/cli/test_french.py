@@ -90,7 +90,7 @@ def test_a_plot_is_french_down_to_its_ticks():
         "Marche d’une escouade",
         "monde souterrain",
         "puissance de feu",
-        "niveau (level)",
+        "niveau",
     } < words
     assert [word for word in words if re.search(rf"\d\.\d|{ENGLISH}", word)] == []
 
@@ -121,7 +121,7 @@ def test_a_terminal_without_narrow_spaces_still_gets_its_figures():
     assert "97,22 %" in done.stdout
 
 
-def test_english_reads_no_catalogue():
+def test_english_reads_no_french_catalogue():
     code = "import sim; from sim.core import language as l; str(sim.exact('conquest')); "
     code += "print(l.catalogues._read.cache_info().misses)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"

@@ -37,5 +37,5 @@ def test_a_notebook_shows_a_replay_in_its_own_language():
 def test_a_notebook_shows_a_stored_result(tmp_path):
     sim.compare("conquest", sweep={"attempt": [1, 2]}, out=tmp_path / "kept", **FEW)
     page = sim.load(tmp_path / "kept")._repr_html_()
-    assert "attempt=2 against attempt=1" in page
+    assert "“on attempt 2” against “on attempt 1”" in page
     assert page.count("<img") == 1

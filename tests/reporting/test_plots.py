@@ -65,8 +65,8 @@ def test_one_metric_is_drawn_as_its_distribution():
 def test_an_exact_result_says_so_and_leaves_out_what_cannot_happen():
     figure = sim.exact(sim.Survival(environment="jungle", level=15)).plot()
     names = {label.get_text() for axes in figure.axes for label in axes.get_yticklabels()}
-    assert {"failed", "hazard.quicksand"} <= names
-    assert "hazard.blizzard" not in names
+    assert {"survival test failed", "quicksand"} <= names
+    assert "blizzard" not in names
     assert figure.texts[1].get_text().startswith("Exact")
 
 

@@ -20,9 +20,13 @@ def test_rows_add_up_to_the_run_and_each_can_be_replayed(experiment):
 
 
 def test_a_metric_does_not_hide_the_swept_key_of_its_name():
-    trials = sim.run("ombre", sweep={"turns": [1, 2]}, trials=20, seed=1).sample(3)
-    assert trials["turns"].tolist() == [1, 1, 1, 2, 2, 2]
-    assert (trials["turns.result"] >= trials["turns"]).all()
+    @sim.procedure("total")
+    def doubled(dice, total=1):
+        return 2 * total
+
+    trials = sim.run(doubled(), sweep={"total": [1, 2]}, trials=20, seed=1).sample(2)
+    assert trials["total"].tolist() == [1, 1, 2, 2]
+    assert trials["total.result"].tolist() == [2, 2, 4, 4]
 
 
 def test_what_cannot_be_sampled_says_why(tmp_path):

@@ -54,10 +54,12 @@ def test_the_page_is_one_file_with_the_notes_and_every_step(sample):
 def test_later_steps_go_on_from_the_tuned_value(sample):
     said = prose(sample)
     # A bunker takes 1 from the roll, so a target of 6 needs 7 or more on 2d6: 21 in 36.
-    assert "The target is reached with rules.conquest.target = 6." in said
+    assert "The target is reached with conquest target at 6." in said
     assert "Needs 7+ on 2d6" in said
     # Ruins take 2 more, which leaves 10 in 36.
-    change, margin = re.search(r"Success: (\S+) ±(\S+) percentage points with ruins", said).groups()
+    change, margin = re.search(
+        r"Success: (\S+) ±(\S+) percentage points against ruins", said
+    ).groups()
     assert float(change) == pytest.approx(-100 * 11 / 36, abs=2 * float(margin))
 
 
@@ -232,7 +234,9 @@ def test_a_tuned_study_keeps_its_heading_and_its_report_says_what_was_tuned(fold
     page = sim.report("t.toml", trials=100)
     assert "<h1>Le bunker</h1>" in page.read_text("utf-8")
     assert "Trop fort ?" in prose(page)
-    assert re.search(r"Réglé pour success=0.58 : la recherche a trouvé .{1,40} = 6", prose(page))
+    assert re.search(
+        r"Réglé pour « réussite » à 0,58 : la recherche y parvient avec .{1,70} à 6", prose(page)
+    )
     answer(["report", "t.toml", "rules.conquest.target=5", "--trials", "100"])
     assert "Réglé pour" not in prose(page)
 
@@ -240,7 +244,7 @@ def test_a_tuned_study_keeps_its_heading_and_its_report_says_what_was_tuned(fold
 def test_a_report_does_not_call_a_missed_target_reached(folder):
     answer(["tune", study(OPENING), "--target", "success=0.01", *TUNE])
     said = prose(sim.report("t.toml", trials=100))
-    assert "which was not reached: the closest was rules.conquest.target = 9." in said
+    assert "which was not reached: it came closest with conquest target at 9." in said
     with pytest.raises(sim.InputError, match="tuning is written by `sim tune`"):
         open_study(study(Path("t.toml").read_text("utf-8").replace("reached =", "level =")))
 

@@ -19,11 +19,13 @@ def paths(stem: str = "*") -> list[Path]:
     return [path for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
 
 
-@cache
-def _read(path: Path) -> dict[str, Any]:
+def _parse(path: Path) -> dict[str, Any]:
     import tomllib  # here, since `sim --help` imports this module
 
     return tomllib.loads(path.read_text("utf-8"))
+
+
+_read = cache(_parse)
 
 
 @cache
@@ -38,8 +40,13 @@ def catalogue(section: str = "") -> dict[str, str]:
 @cache
 def english(section: str) -> dict[str, str]:
     """The English words for a `[section]` of ids."""
-    files = map(_read, [PACKAGE / "english.toml", *sorted(PACKAGE.glob("games/*/english.toml"))])
-    return {k: v for file in files for k, v in file.get(section, {}).items()}
+    return {k: v for file in _english() for k, v in file.get(section, {}).items()}
+
+
+@cache
+def _english() -> list[dict[str, Any]]:
+    paths = [PACKAGE / "english.toml", *sorted(PACKAGE.glob("games/*/english.toml"))]
+    return [_parse(path) for path in paths]
 
 
 def matching(entries: Mapping[str, str], id_: str) -> tuple[str, tuple[str, ...]]:

@@ -64,8 +64,8 @@ def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
 def differences(found: Mapping[tuple[str, str], Difference], title: str, head: Head) -> Canvas:
     """`found` is by variant and metric."""
     variants = list(dict.fromkeys(variant for variant, _ in found))[:40]
-    # A metric that never occurred would have an empty panel.
-    seen = [key for key, own in found.items() if own.before.mean or own.after.mean]
+    # A metric that never changed would have an empty panel.
+    seen = [key for key, own in found.items() if own.change.mean]
     metrics = list(dict.fromkeys(metric for _, metric in seen or found))
     alone = len(variants) == 1
     amounts = {}
@@ -175,7 +175,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
         if any(effects[0].nudge.origin == origin for _, effects in shown)
     }
     legend = {terms.origin(origin): Patch(**look) for origin, look in looks.items()}
-    figure = style.canvas(0.36 * len(shown) + 0.9, title, note(said, head), legend)
+    figure = style.canvas(0.44 * len(shown) + 0.9, title, note(said, head), legend)
     axes = figure.subplots()
     reach = max((max(-e.change.low, e.change.high) for _, own in shown for e in own), default=1)
     for place, (_, effects) in enumerate(shown):
@@ -188,7 +188,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
                 axes.barh(y, mean, height, **looks[effect.nudge.origin])
                 axes.errorbar(mean, y, xerr=whiskers, fmt="none", ecolor=style.INK, elinewidth=1)
                 axes.annotate(
-                    phrases.value(effect.nudge.value, effect.nudge.key.name),
+                    "" if _one_reading(effects) else phrases.value(effect.nudge.value),
                     (effect.change.high if rising else effect.change.low, y),
                     (4 if rising else -4, 0),
                     textcoords="offset points",
@@ -197,11 +197,13 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
                     size=8,
                 )
     labels = [
-        terms.labelled(phrases.key_name(key), phrases.value(own[0].nudge.usual, key))
+        phrases.label({key: own[0].nudge.value})
+        if _one_reading(own)
+        else terms.labelled(phrases.key_name(key), phrases.value(own[0].nudge.usual, key))
         for key, own in shown
     ]
     axes.set_yticks(
-        range(len(shown)), [textwrap.fill(own, 40, max_lines=2) for own in labels], size=8.5
+        range(len(shown)), [textwrap.fill(own, 44, max_lines=3) for own in labels], size=8.5
     )
     axes.set(xlim=(-1.55 * reach, 1.55 * reach), ylim=(max(len(shown), 1) - 0.5, -0.5))
     axes.tick_params("y", length=0)
@@ -210,6 +212,11 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
     change = say("effect::change")
     _scale(axes.xaxis, metric.rate, _in_points(change) if metric.rate else change, unit="")
     return figure
+
+
+def _one_reading(effects: Sequence[Effect]) -> bool:
+    """Whether a key has just one other value, whose words can then name the bar."""
+    return len(effects) == 1 and isinstance(effects[0].nudge.value, str | bool)
 
 
 @style.applied()

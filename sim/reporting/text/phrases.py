@@ -45,7 +45,7 @@ def label(values: Mapping[str, Any]) -> str:
 
 
 def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
-    """What is played: "Warzone battle: Last stand, at night". Keys in `swept` are left out."""
+    """What is played: the game, its scenario, and what was changed, less the keys in `swept`."""
     values = {key: own for key, own in headline(experiment).items() if key not in swept}
     game = catalogue.game_of(experiment.name)
     groups = [entry.split() for entry in game.main_keys] if game else []

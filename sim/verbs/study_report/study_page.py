@@ -82,11 +82,22 @@ def _tuning(study: Study) -> str:
         return ""  # by its last part, since a file's folder depends on where the study is read from
     said = {
         "setting": phrases.settings(values),
-        "target": say("even chances") if tuning.target == EVEN else tuning.target,
+        "target": say("even chances") if tuning.target == EVEN else _aims(tuning.target),
     }
     if tuning.reached:
         return say("Tuned for {target}: the search got there {setting}.", **said)
     return say("Tuned for {target}, which was not reached: it came closest {setting}.", **said)
+
+
+def _aims(targets: str) -> str:
+    """From targets as they are typed: "firepower=0.7 killed=0.1"."""
+    pairs = (target.partition("=") for target in targets.split())
+    return language.listed(
+        say("{metric} at {figure}", metric=phrases.quoted(metric), figure=language.digits(figure))
+        if figure
+        else metric
+        for metric, _, figure in pairs
+    )
 
 
 def _plot(step: Step, result: Any) -> Figure:
