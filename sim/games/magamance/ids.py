@@ -9,7 +9,7 @@ MAX_UNITS = 64  # in one army, as are the models
 MAX_MODELS = 512
 MAX_POINTS = 4000
 MAX_GUNS = 8  # on one model
-MAX_ENTRIES = 512  # profiles, and weapons
+MAX_ENTRIES = 640  # profiles, and weapons
 MAX_MARKERS = 8
 NO_SAVE = 7  # also the AP of a weapon that has none
 NOBODY = -1
@@ -183,15 +183,9 @@ def bits(members: Iterable[int]) -> int:
     return sum({1 << member for member in members})
 
 
-def is_played(rule: str, known: type[Choice]) -> bool:
-    """A list may name some rules that the engine does not play yet."""
-    last = {Skill: Skill.MOB_RULE, Quality: Quality.POWER_FIST}.get(known)
-    return rule in known.ids() and (last is None or known.parse(rule) <= last)
-
-
 def played(written: Iterable[str], known: type[Choice]) -> int:
     """The bits of those special rules that the engine plays."""
-    return bits(known.parse(rule) for rule in written if is_played(rule, known))
+    return bits(known.parse(rule) for rule in written if rule in known.ids())
 
 
 def unit_label(unit: str, tag: str = "") -> str:

@@ -17,7 +17,6 @@ from sim.games.magamance.ids import (
     Quality,
     Role,
     Skill,
-    is_played,
     played,
 )
 from sim.games.magamance.keys.armies import Profile, Weapon, read_models
@@ -221,10 +220,10 @@ def unplayed(settings: BattleSettings, units: list[Listed]) -> list[str]:
     """The special rules of these units that the engine does not know."""
     found = []
     for unit in units:
-        found += [f"{rule} ({unit.name})" for rule in unit.rules if not is_played(rule, Skill)]
+        found += [f"{rule} ({unit.name})" for rule in unit.rules if rule not in Skill.ids()]
     for model in dict.fromkeys(model for unit in units for model in unit.models):
         profile: Profile = settings.profiles[model]
-        found += [f"{rule} ({model})" for rule in profile.rules if not is_played(rule, Skill)]
+        found += [f"{rule} ({model})" for rule in profile.rules if rule not in Skill.ids()]
         for name, weapon in weapons_of(settings, model).values():
-            found += [f"{rule} ({name})" for rule in weapon.rules if not is_played(rule, Quality)]
+            found += [f"{rule} ({name})" for rule in weapon.rules if rule not in Quality.ids()]
     return list(dict.fromkeys(found))

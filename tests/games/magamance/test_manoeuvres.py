@@ -73,7 +73,7 @@ def test_both_sides_pile_in_after_the_blows():
     """An idle and fearless defender has no other reason to move."""
     keys = {"defender.doctrine": "idle", "defender.veterans": "fearless"}
     piled = False
-    for phase in _phases(battle("take_and_hold", "horde", "horde", **keys), 12):
+    for phase in _phases(battle("take_and_hold", "horde", "horde", **keys), 40):
         fought = set()
         for event in phase:
             if event["event"] == "attacks" and event["active"] != side_of(event) == "defender":

@@ -202,6 +202,7 @@ class Mission(BattleSettings):
 
     def engine(self) -> Engine:
         from sim.core.kernels.records import pack
+        from sim.games.magamance.bots.play import fight
         from sim.games.magamance.experiments import engine
 
         rosters, companies = zip(*map(self.army, SIDES), strict=True)
@@ -214,4 +215,4 @@ class Mission(BattleSettings):
             companies=companies,
             fate_columns=self.fate_columns,
         )
-        return Engine(engine.play, setup, hooks=(engine.fight.dispatcher(),))
+        return Engine(engine.play, setup, hooks=(fight.dispatcher(),))

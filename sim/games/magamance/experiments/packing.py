@@ -33,6 +33,7 @@ _FLAME = 8.0
 def _gun(weapon: Weapon) -> dict[str, Any]:
     reach = _FLAME if "template" in weapon.rules else weapon.range
     rules = [*weapon.rules, *("rending", "pinning") * ("sniper" in weapon.rules)]
+    rules += ["pinning"] * ("barrage" in weapon.rules)
     return vars(weapon) | {"rules": played(rules, Quality), "range": reach}
 
 
@@ -45,12 +46,15 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
     profile, carried = settings.profiles[name], lists.weapons_of(settings, name).values()
     guns = [(name, weapon) for name, weapon in carried if weapon.type != Fire.MELEE]
     blades = [weapon for _, weapon in carried if weapon.type == Fire.MELEE]
-    blade = blades[0] if blades else Weapon()
+    # A model strikes with one weapon: the first that is more than a plain blade.
+    blade = next((w for w in blades if w.rules or w.strength or w.ap < NO_SAVE), Weapon())
     fist = "power_fist" in blade.rules
     strength = min(profile.s * (1 + fist) + blade.strength, 10)
     cleaves = fist or "power_weapon" in blade.rules or profile.type == Kind.MONSTER
     in_hand = len(blades) + any(weapon.type == Fire.PISTOL for _, weapon in guns)
-    attacks = profile.a + (in_hand > 1 and not fist)
+    if fist:  # only a second one gives another attack
+        in_hand = sum("power_fist" in weapon.rules for weapon in blades)
+    attacks = profile.a + (in_hand > 1)
     fired = [weapon for _, weapon in guns[: None if profile.type >= Kind.MONSTER else 1]]
     fires = [
         _punch(w.strength, w.ap)
@@ -72,6 +76,8 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
         "front",
         "side",
         "rear",
+        "capacity",
+        "fire_points",
     )
     return {stat: getattr(profile, stat) for stat in stats} | {
         "kind": profile.type,
@@ -81,6 +87,7 @@ def _kit(settings: BattleSettings, name: str) -> dict[str, Any]:
         "melee_strength": strength,
         "melee_ap": 0 if cleaves else blade.ap,
         "melee_rules": played(blade.rules, Quality),
+        "gun_rules": played([rule for _, weapon in guns for rule in weapon.rules], Quality),
         "longest": max((_gun(weapon)["range"] for _, weapon in guns), default=0),
         "gun_count": len(guns),
         "guns": [list(settings.weapons).index(name) for name, _ in guns],
@@ -107,6 +114,7 @@ def laws(settings: BattleSettings) -> dict[str, Any]:
         "rules": settings.rules,
         "base": settings.base,
         "layout": layout(settings),
+        "gun_count": len(settings.weapons),
         "guns": [_gun(weapon) for weapon in settings.weapons.values()],
         "kits": [_kit(settings, name) for name in settings.profiles],
     }

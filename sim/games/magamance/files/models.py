@@ -10,7 +10,7 @@ from sim.games.magamance.files import values, weapons, words
 from sim.games.magamance.files.drafts import Figure, Line
 from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.files.weapons import Held
-from sim.games.magamance.ids import NO_SAVE, Kind, Quality, Skill, is_played
+from sim.games.magamance.ids import NO_SAVE, Kind, Skill
 from sim.games.magamance.keys.armies import Profile
 
 _FIELDS = Profile.model_fields
@@ -167,15 +167,13 @@ def read_model(figure: Figure, mates: list[Figure], army: Notes) -> Model:
     found = _skills(figure, [*rules, *figure.rules], kind, notes)
     held = weapons.equip(figure.arms, stats.get("s", 1), kind, notes)
     skills = tuple(skill for skill in Skill.ids() if skill in found)
-    notes.rules |= {name(rule): None for rule in skills if not is_played(rule, Skill)}
-    for rule in (rule for arm in held for rule in arm.weapon.rules if not is_played(rule, Quality)):
-        notes.rules[weapons.QUALITY_NAMES[rule]] = None
     army.borne_by(line.name, figure.points, [rule for rule in notes.rules if rule not in read])
     if not figure.arms:
         whole_squad = sum(not mate.arms for mate in mates) > 2
         said = later("{model} has no weapon in the file.", model=line.name)
         notes.warn(said) if whole_squad else notes.assume(said)
     points = round(figure.points, 9)
-    profile = Profile(type=kind, points=points, rules=skills, **(stats | protection))
+    stats |= protection
+    profile = Profile(type=kind, points=points, rules=skills, **stats)
     independent = "independent_character" in found
     return Model(line.name, profile, tuple(held), independent or "character" in found, independent)

@@ -18,7 +18,6 @@ from sim.games.magamance.ids import (
     Quality,
     Role,
     Skill,
-    played,
 )
 from sim.games.magamance.keys.lists import listed, special_rules
 
@@ -30,10 +29,6 @@ def _stock() -> dict[str, Any]:
     for name, written in stock["profiles"].items():
         own = {key: value for key, value in written.items() if key != "like"}
         profiles[name] = profiles[written["like"]] | own if "like" in written else own
-    # Only while the engine lacks some of the rules that the armoury names.
-    for entries, known in ((profiles, Skill), (stock["weapons"], Quality)):
-        for entry in entries.values():
-            entry["rules"] = [rule for rule in entry.get("rules", ()) if played([rule], known)]
     return stock | {"profiles": profiles}
 
 

@@ -147,6 +147,7 @@ class BaseRules(Settings):
     fortified_cover: int = stand_in("Save of sandbags, dragon's teeth and trenches", 3, ge=2, le=7)
     night_sight: float = stand_in("Inches seen at night for each pip of 2d6", 3, ge=1, le=12)
     feel_no_pain: int = stand_in("Roll to ignore a wound", 4, ge=2, le=7)
+    reanimation: int = stand_in("Roll for a fallen necron to get up", 5, ge=2, le=7)
     infiltration: float = stand_in("Inches from enemies that see infiltrators", 18, ge=2, le=36)
     scouting: float = stand_in("The same for scouts, or if unseen", 12, ge=2, le=36)
 

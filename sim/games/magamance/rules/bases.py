@@ -7,15 +7,28 @@ from typing import Annotated
 
 from sim.core.kernels.decorator import inline_kernel
 from sim.core.kernels.dice import word
-from sim.core.kernels.lanes import WIDTH, before, each, lane, least, load, lowest, squared, where
+from sim.core.kernels.lanes import (
+    WIDTH,
+    before,
+    each,
+    lane,
+    least,
+    load,
+    lowest,
+    sqrt,
+    squared,
+    where,
+)
 from sim.core.kernels.records import Record, Slots
-from sim.games.magamance.ids import MAX_MODELS
+from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS
 from sim.tabletop.rects import Rect
 
 FAR = 1e9
 GRAZE = 0.01  # bases that overlap by less only touch
 
-_MOST = 4 * MAX_MODELS + WIDTH  # two against two
+# Two against two. A character has slots of its own and in its unit, and any unit has one spare.
+ALL_SLOTS = 4 * (2 * MAX_MODELS + MAX_UNITS)
+_MOST = ALL_SLOTS + WIDTH
 
 
 class Bases(Record):
@@ -40,6 +53,30 @@ def overlapped(bases: Bases, first: int, radius: float, x: float, y: float) -> i
     dx, dy = load(bases.x, first) - x, load(bases.y, first) - y
     apart = load(bases.radius, first) + (radius - GRAZE)
     return dx * dx + dy * dy < apart * apart
+
+
+@inline_kernel
+def free_run(
+    bases: Bases,
+    first: int,
+    used: int,
+    radius: float,
+    margin: float,
+    start: tuple[float, float],
+    way: tuple[float, float],
+) -> float:
+    """How far a disc goes along a unit vector before it is within `margin` of one, or FAR.
+
+    It need only keep off the base of one that it starts that near to.
+    """
+    dx, dy = load(bases.x, first) - start[0], load(bases.y, first) - start[1]
+    along, away = dx * way[0] + dy * way[1], squared(dx, dy)
+    touching = load(bases.radius, first) + (radius - 2 * GRAZE)
+    apart = touching + margin
+    apart = where(away < apart * apart, touching, apart)
+    chord = apart * apart - away + along * along
+    met = (chord > 0.0) & (along > 0.0) & used
+    return least(where(met, along - sqrt(abs(chord)), FAR)) if met else FAR
 
 
 @inline_kernel

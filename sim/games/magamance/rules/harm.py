@@ -6,8 +6,9 @@ from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import clear
 from sim.core.language.names import Choice
 from sim.games.magamance.ids import NO_SAVE, Kind, Quality, Skill
+from sim.games.magamance.rules import odds
 from sim.games.magamance.rules.losses import count_loss
-from sim.games.magamance.rules.rolls import IMPOSSIBLE, Check, d6, kills_outright, to_wound
+from sim.games.magamance.rules.rolls import IMPOSSIBLE, Check, d6, kills_outright
 from sim.games.magamance.rules.state import Battle, Blow, Model, Unit
 from sim.games.magamance.rules.units import armoured, dice_of, has, nth
 from sim.tabletop.events import KILLED, WOUNDED
@@ -48,7 +49,8 @@ def plain_blow(battle: Battle, strength: int) -> Blow:
 @kernel
 def kill(battle: Battle, unit: Unit, model: Model) -> None:
     count_loss(battle, model)
-    unit.struck = unit.bereaved = True
+    unit.struck = unit.bereaved = model.fallen = True
+    battle.reanimating |= has(model.kit.rules, Skill.REANIMATION)
     note(battle.fate, KILLED, model.label)
 
 
@@ -63,46 +65,45 @@ def _next_in_line(battle: Battle, unit: Unit) -> Model:
 
 
 @kernel
-def _lose_wound(battle: Battle, unit: Unit, like: Model, outright: bool) -> None:
-    """Identical models share their wounds, and whole models go first."""
-    victim = like
+def _victim(battle: Battle, unit: Unit, like: Model) -> Model:
+    """Identical models share their wounds: whole models go first, and unwounded ones outright."""
+    victim, outright = like, odds.slain_outright(battle.blow.strength, like.kit)
     for rank in range(unit.alive - 1, -1, -1):
         model = nth(battle, unit, rank)
         if model.wounds > 0 and model.profile == like.profile and model.unit == like.unit:
-            if victim.wounds <= 0 or model.wounds < victim.wounds or model.kit.w == 1:
-                victim = model
             if model.kit.w == 1:
-                break
-    if victim.wounds > 0:
-        lost = victim.wounds if outright else 1
-        victim.wounds -= lost
-        battle.sides[1 - unit.side].wounds_dealt += lost
-        unit.pinning |= has(battle.blow.rules, Quality.PINNING)
-        if victim.wounds:
-            note(battle.fate, WOUNDED, victim.label, victim.wounds)
-        else:
-            kill(battle, unit, victim)
+                return model
+            sooner = model.wounds > victim.wounds if outright else model.wounds < victim.wounds
+            if victim.wounds <= 0 or sooner:
+                victim = model
+    return victim
 
 
 @kernel
 def suffer(battle: Battle, unit: Unit, model: Model, ap: int) -> None:
-    """One wound from `battle.blow`. An `ap` of 0 denies all armour."""
+    """One wound from `battle.blow`, on this very model. An `ap` of 0 denies all armour."""
     blow, kit, dice = battle.blow, model.kit, dice_of(battle, unit)
     unit.struck = True
-    save = min(kit.save if ap > kit.save else NO_SAVE, kit.invulnerable, blow.cover)
-    if save < NO_SAVE and d6(dice, model, Check.TO_SAVE, save) >= save:
+    save = odds.best_save(kit, ap, blow.cover)
+    if model.wounds <= 0 or (save < NO_SAVE and d6(dice, model, Check.TO_SAVE, save) >= save):
         return
-    instant = kills_outright(blow.strength, kit)
-    if has(kit.rules, Skill.FEEL_NO_PAIN) and ap > 2 and not instant:
+    if has(kit.rules, Skill.FEEL_NO_PAIN) and ap > 2 and not kills_outright(blow.strength, kit):
         needed = battle.laws.base.feel_no_pain
         if d6(dice, model, Check.TO_FEEL_NO_PAIN, needed) >= needed:
             return
-    _lose_wound(battle, unit, model, instant and not has(kit.rules, Skill.ETERNAL_WARRIOR))
+    lost = model.wounds if odds.slain_outright(blow.strength, kit) else 1
+    model.wounds -= lost
+    battle.sides[1 - unit.side].wounds_dealt += lost
+    unit.pinning |= has(blow.rules, Quality.PINNING)
+    if model.wounds:
+        note(battle.fate, WOUNDED, model.label, model.wounds)
+    else:
+        kill(battle, unit, model)
 
 
 @kernel
 def wound(battle: Battle, unit: Unit, ap: int) -> None:
-    suffer(battle, unit, _next_in_line(battle, unit), ap)
+    suffer(battle, unit, _victim(battle, unit, _next_in_line(battle, unit)), ap)
 
 
 @kernel
@@ -117,7 +118,9 @@ def _lose_gun(model: Model) -> bool:
 
 @kernel
 def damage(battle: Battle, unit: Unit, model: Model, result: int) -> None:
-    """In a squadron, stunned counts as shaken and immobilised as wrecked."""
+    """In a squadron, stunned counts as shaken. There, or for a skimmer that has gone flat out,
+    immobilised counts as wrecked.
+    """
     unit.struck = True
     if result == Damage.STUNNED and unit.alive > 1:
         result = Damage.SHAKEN
@@ -128,7 +131,8 @@ def damage(battle: Battle, unit: Unit, model: Model, result: int) -> None:
         result = Damage.WRECKED if model.immobilised else Damage.IMMOBILISED
     elif result == Damage.IMMOBILISED and model.immobilised:
         result = Damage.WEAPON_DESTROYED if _lose_gun(model) else Damage.WRECKED
-    if result == Damage.IMMOBILISED and unit.alive > 1:
+    crashes = unit.boosted and has(model.kit.rules, Skill.SKIMMER)
+    if result == Damage.IMMOBILISED and (unit.alive > 1 or crashes):
         result = Damage.WRECKED
     note(battle.fate, DAMAGED, model.label, result)
     if result <= Damage.STUNNED:
@@ -148,22 +152,28 @@ def armour_facing(unit: Unit, model: Model, x: float, y: float) -> int:
 
 
 @kernel
+def _penetration_die(dice: Dice, face: int, how: int) -> int:
+    return face + roll(dice, 3) if face == 6 and how & odds.RENDS else face
+
+
+@kernel
 def _pierce(battle: Battle, dice: Dice, unit: Unit) -> None:
     blow, model = battle.blow, _next_in_line(battle, unit)
     if model.wounds <= 0:
         return
-    armour = armour_facing(unit, model, blow.x, blow.y)
+    armour = model.kit.side if blow.from_above else armour_facing(unit, model, blow.x, blow.y)
     if blow.melee:
         armour = model.kit.front if unit.kind == Kind.WALKER else model.kit.rear
-    total = roll(dice, 6)
-    if blow.ordnance:
-        total = max(total, roll(dice, 6))
-    if total == 6 and has(blow.rules, Quality.RENDING):
-        total += roll(dice, 3)
-    if blow.extra_die:
-        total += roll(dice, 6)
+    armour, face = odds.armour_against(armour, blow.rules), roll(dice, 6)
+    if blow.penetration & odds.HIGHER_OF_TWO:
+        face = max(face, roll(dice, 6))
+    total = _penetration_die(dice, face, blow.penetration)
+    if blow.penetration & odds.TWO_DICE:
+        total += _penetration_die(dice, roll(dice, 6), blow.penetration)
     note(dice, PIERCES, model.label, total, blow.strength + blow.bonus, armour)
     total += blow.strength + blow.bonus
+    if face == 6 and has(blow.rules, Quality.GAUSS):
+        total = max(total, armour)
     if total < armour:
         return
     save = min(blow.cover, model.kit.invulnerable)
@@ -183,11 +193,11 @@ def hit(battle: Battle, dice: Dice, striker: Model, unit: Unit) -> None:
     if armoured(unit):
         _pierce(battle, dice, unit)
         return
-    needed = to_wound(blow.strength, battle.models[unit.typical].kit.t)
-    if has(blow.rules, Quality.SNIPER):
-        needed = 4
+    needed = odds.needed_to_wound(blow.strength, blow.rules, unit.toughness)
     if needed < IMPOSSIBLE:
         face = d6(dice, striker, Check.TO_WOUND, needed)
+        if face < needed and odds.rerolls_wounds(blow.rules):
+            face = d6(dice, striker, Check.TO_WOUND_AGAIN, needed)
         if face >= needed:
             rends = face == 6 and has(blow.rules, Quality.RENDING)
             wound(battle, unit, min(blow.ap, 2) if rends else blow.ap)

@@ -12,6 +12,7 @@ from sim.tabletop.events import drawn
 LEAVES = drawn("leaves", "{who} leaves the table: {state}", who="fighter", state=Place)
 LOST = event("unit_lost", "{unit} is lost: {state}", unit="unit", state=Place)
 RECYCLED = event("recycled", "{unit} goes back into reserve, at full strength", unit="unit")
+PARTS = event("parts", "{unit} is on its own again", unit="unit")
 
 
 @kernel
@@ -39,11 +40,10 @@ def kill_points(battle: Battle, unit: Unit) -> float:
 def _recycle(battle: Battle, unit: Unit) -> None:
     for model in span(battle.models, unit.first, unit.end):
         model.wounds, model.lost_guns, model.immobilised = model.kit.w, 0, False
-        model.shaken = model.stunned = 0
-    if unit.ride != NOBODY:
-        battle.units[unit.ride].cargo = NOBODY
+        model.shaken = model.stunned = model.spent_guns = 0
+        model.fallen = False
     unit.place, unit.arrival, unit.due = Place.RESERVE, Arrival.EDGE, battle.turn + 1
-    unit.transport = unit.ride = unit.cargo = NOBODY
+    unit.transport = unit.cargo = NOBODY
     roll_call(battle, unit)
     note(battle.fate, RECYCLED, unit.label)
 
@@ -51,6 +51,8 @@ def _recycle(battle: Battle, unit: Unit) -> None:
 @kernel
 def _lose(battle: Battle, unit: Unit, place: int) -> None:
     note(battle.fate, LOST, unit.label, place)
+    if unit.ride != NOBODY:
+        battle.units[unit.ride].cargo, unit.ride = NOBODY, NOBODY
     unit.place, unit.alive, unit.combat, unit.pinned, unit.fleeing = place, 0, 0, 0, False
     unit.fate = max(unit.fate, Fate.MAULED if place == Place.FLED else Fate.WIPED_OUT)
     battle.sides[1 - unit.side].score += kill_points(battle, unit)
@@ -61,14 +63,19 @@ def _lose(battle: Battle, unit: Unit, place: int) -> None:
 
 
 @kernel
-def _part(battle: Battle, unit: Unit) -> Unit:
+def part(battle: Battle, unit: Unit) -> Unit:
     """Make the unit's character a unit of its own again, in the same plight."""
     escort = battle.units[unit.escort]
-    unit.escort, unit.lead = NOBODY, unit.first
+    note(battle.fate, PARTS, escort.label)
+    unit.escort = escort.host = NOBODY
     escort.place, escort.ride, escort.combat = unit.place, unit.ride, unit.combat
     escort.fleeing, escort.pinned, escort.mustered = unit.fleeing, unit.pinned, unit.mustered
-    escort.fought, escort.fired_at = unit.fought, unit.fired_at
+    escort.fought, escort.fired_at, escort.shelter = unit.fought, unit.fired_at, unit.shelter
     escort.moved, escort.charged, escort.may_assault = unit.moved, unit.charged, unit.may_assault
+    escort.has_moved, escort.has_shot = unit.has_moved, unit.has_shot
+    escort.has_charged, escort.mounted = unit.has_charged, unit.mounted
+    escort.boosted, escort.surprised = unit.boosted, unit.surprised
+    escort.slowed, escort.blunted, escort.countering = unit.slowed, unit.blunted, unit.countering
     roll_call(battle, escort)
     return escort
 
@@ -79,7 +86,7 @@ def recount(battle: Battle, unit: Unit, lost_as: int) -> None:
     if unit.escort != NOBODY and not (
         standing(battle, unit) and standing(battle, battle.units[unit.escort])
     ):
-        escort = _part(battle, unit)
+        escort = part(battle, unit)
         if not escort.alive:
             escort.ride = NOBODY
             _lose(battle, escort, lost_as)

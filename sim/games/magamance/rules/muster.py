@@ -4,10 +4,11 @@ from sim.core.kernels.decorator import kernel
 from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Kind, Role, Skill, Special
-from sim.games.magamance.rules.moves import pace
 from sim.games.magamance.rules.rosters import Company, Roster
-from sim.games.magamance.rules.state import Battle, Kit, Place, Unit
+from sim.games.magamance.rules.state import Battle, Kit, Unit
 from sim.games.magamance.rules.units import army, has, special
+
+_SPACING = 0.75  # until the unit's player asks for another
 
 
 @kernel
@@ -31,11 +32,12 @@ def _enlist(battle: Battle, side: int, roster: Roster, company: Company, number:
     clear(unit)
     unit.number, unit.side, unit.entry = battle.unit_count, side, number
     unit.role, unit.kind, unit.points = entry.role, entry.kind, company.points[number]
-    unit.escort = unit.transport = unit.ride = unit.cargo = unit.marker = unit.fired_at = NOBODY
-    unit.lead = unit.first = battle.model_count
+    unit.escort = unit.transport = unit.ride = unit.cargo = unit.host = unit.fired_at = NOBODY
+    unit.first, unit.lead, unit.spacing = battle.model_count, battle.slot_count, _SPACING
     unit.end = unit.first + company.models[number]
     unit.label = roster.first_unit_label + number
     battle.unit_count, battle.model_count = battle.unit_count + 1, unit.end
+    battle.slot_count += company.models[number] + 1  # with room for a character
     given = entry.rules | battle.terms.orders[side].skills
     for rank in range(company.models[number]):
         model = battle.models[unit.first + rank]
@@ -47,6 +49,9 @@ def _enlist(battle: Battle, side: int, roster: Roster, company: Company, number:
         model.kit.rules |= given
         _train(battle, model.kit, company.skills[number])
         model.wounds = model.kit.w
+    alone = company.models[number] == 1 and unit.kind < Kind.WALKER
+    leader = has(battle.models[unit.first].kit.rules, Skill.INDEPENDENT_CHARACTER)
+    unit.independent = alone and (leader or entry.host != NOBODY)
     return unit
 
 
@@ -60,7 +65,7 @@ def _find(battle: Battle, first: int, entry: int) -> int:
 
 @kernel
 def begin(battle: Battle) -> None:
-    battle.unit_count = battle.model_count = 0
+    battle.unit_count = battle.model_count = battle.slot_count = 0
 
 
 @kernel
@@ -74,8 +79,11 @@ def muster(battle: Battle, side: int, roster: Roster, company: Company) -> None:
             if led:
                 _enlist(battle, side, roster, company, entry.escort)
             unit = _enlist(battle, side, roster, company, number)
-            unit.escort = unit.number - 1 if led else NOBODY
+            if led:
+                battle.units[unit.number - 1].host = unit.number
+                battle.slot_count += company.models[entry.escort] - 1
     for unit in span(battle.units, first, battle.unit_count):
+        unit.player = first
         unit.cargo = _find(battle, first, roster.entries[unit.entry].cargo)
         if unit.cargo != NOBODY:
             battle.units[unit.cargo].ride = battle.units[unit.cargo].transport = unit.number
@@ -85,24 +93,11 @@ def muster(battle: Battle, side: int, roster: Roster, company: Company) -> None:
 
 @kernel
 def among(battle: Battle, unit: Unit, roles: int) -> bool:
-    """A dedicated transport goes with its passengers."""
-    if unit.role == Role.TRANSPORT and unit.cargo != NOBODY:
-        unit = battle.units[unit.cargo]
+    """A dedicated transport goes with the unit that it was bought for."""
+    if unit.role == Role.TRANSPORT:
+        for passengers in army(battle, unit.side):
+            if passengers.transport == unit.number:
+                unit = passengers
+                break
     mounted = unit.role == Role.TROOPS and unit.ride != NOBODY
     return has(roles, unit.role) or (mounted and has(roles, Role.MOUNTED_TROOPS))
-
-
-@kernel
-def form_up(battle: Battle, side: int) -> None:
-    """Passengers embark. A character joins its unit if it can keep up, and deploy with it."""
-    deploys = battle.terms.orders[side].deploys
-    for unit in army(battle, side):
-        if unit.escort != NOBODY:
-            escort = battle.units[unit.escort]
-            keeps_up = pace(escort) >= pace(unit)
-            if keeps_up and among(battle, escort, deploys) == among(battle, unit, deploys):
-                escort.place, unit.lead = Place.JOINED, escort.first
-            else:
-                unit.escort = NOBODY
-        if unit.ride != NOBODY:
-            unit.place = Place.EMBARKED

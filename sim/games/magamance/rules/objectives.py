@@ -109,7 +109,7 @@ def judge(battle: Battle) -> None:
     terms, sides = battle.terms, battle.sides
     for unit in everyone(battle):
         unit.fate = _fate(battle, unit)
-        body = battle.units[unit.number + 1] if unit.place == Place.JOINED else unit
+        body = battle.units[unit.host] if unit.place == Place.JOINED else unit
         if body.fleeing:
             sides[1 - unit.side].score += kill_points(battle, unit)
         elif unit.place < Place.DESTROYED and terms.objective == Objective.KILLS_SURVIVORS:

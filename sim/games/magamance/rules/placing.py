@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.core.kernels import bits
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import note, word
 from sim.core.kernels.events import tenths
 from sim.core.kernels.intrinsics import copy
@@ -11,13 +11,31 @@ from sim.core.kernels.lanes import WIDTH, before, load
 from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Party, Special
 from sim.games.magamance.rules import bases, sight
+from sim.games.magamance.rules.paces import flies, gives_way
 from sim.games.magamance.rules.state import Battle, Berth, Model, Place, Unit
-from sim.games.magamance.rules.units import around, locate, nearest_enemy, nth, special
+from sim.games.magamance.rules.units import (
+    armoured,
+    around,
+    carry,
+    locate,
+    nearest_enemy,
+    nth,
+    special,
+)
 from sim.tabletop.events import drawn
-from sim.tabletop.geometry import heading, within
+from sim.tabletop.geometry import heading, length, within
 from sim.tabletop.ground import GATE, SOLID
 from sim.tabletop.paths import CLEARANCE
-from sim.tabletop.rects import Zone, contains, distance_to, parts, set_rect
+from sim.tabletop.rects import (
+    Zone,
+    contains,
+    crosses,
+    distance_to,
+    nearest_part,
+    nearest_point,
+    parts,
+    set_rect,
+)
 from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.table import any_at, found, gather
 
@@ -36,6 +54,8 @@ KEEP_AWAY = 1.0  # inches from an enemy's base, outside an assault
 NUDGES = 19  # two rings of the spiral
 
 _RINGS = 20
+_OUT_OF_CONTACT = 0.3  # in an assault, from the enemies that take no part in it
+_SKIRTING = 0.2  # a base's centre passes no nearer to a wall
 _ROUNDING = 0.001
 _WIDEST = 2.0  # a base's radius
 
@@ -74,35 +94,53 @@ def lift(battle: Battle, unit: Unit) -> None:
         bases.lift(battle.bases, unit.lead + rank)
 
 
+@inline_kernel
+def coherency(unit: Unit) -> float:
+    return 4.0 if armoured(unit) else 2.0
+
+
+@kernel
+def _survey_pieces(battle: Battle, traits: int) -> None:
+    near, table, count = battle.near, battle.table, 0
+    x, y, radius = near.x, near.y, near.radius
+    for index in range(gather(table, traits, x - radius, y - radius, x + radius, y + radius)):
+        piece = found(table, index)
+        near.pieces[count] = piece.number
+        count += contains(piece.rect, x, y, radius + CLEARANCE)
+    near.piece_count, near.walls = count, traits * (count > 0 and near.on_the_ground)
+
+
 @kernel
 def survey(
     battle: Battle, unit: Unit, x: float, y: float, radius: float, away: float, shunned: int
 ) -> None:
-    """To stand a unit's models within a circle, and `away` inches from enemy bases."""
-    near, table, traits = battle.near, battle.table, barred(battle, unit)
+    """To stand a unit's models within a circle, and `away` inches from enemy bases.
+
+    With 0 it is an assault, which all make on foot. Otherwise, a unit that is leaving a combat
+    goes through the enemies in it.
+    """
+    near, count = battle.near, 0
     near.x, near.y, near.radius, near.shunned = x, y, radius, shunned
-    pieces = count = found_traits = 0
-    for index in range(
-        gather(table, traits | shunned, x - radius, y - radius, x + radius, y + radius)
-    ):
-        piece = found(table, index)
-        near.pieces[pieces] = piece.number
-        pieces += contains(piece.rect, x, y, radius + CLEARANCE)
-        found_traits |= piece.traits
-    near.piece_count, near.barred = pieces, traits * (found_traits & traits != 0)
-    for index in range(around(battle, 0, battle.unit_count, x, y, radius + _WIDEST + away)):
-        other = battle.units[battle.found[index]]
-        margin, rank = away * (other.side != unit.side), 0
+    near.on_the_ground, near.barred = not (away and flies(unit)), False
+    _survey_pieces(battle, barred(battle, unit) | shunned)
+    for index in range(around(battle, 0, battle.unit_count, x, y, radius + _WIDEST + away + 1)):
+        other, rank = battle.units[battle.found[index]], 0
+        engaged = other.assailed or (unit.combat != 0 and other.combat == unit.combat)
+        margin = away if away else _OUT_OF_CONTACT * (not engaged)
+        margin *= other.side != unit.side
+        passed = (away != 0 and engaged) or gives_way(other, unit) or not near.on_the_ground
         while rank < other.alive and other.number != unit.number:
             obstacle = near.obstacles[count]
             obstacle.first, obstacle.margin = other.lead + rank, margin
             close = bases.overlapped(battle.bases, obstacle.first, radius + _WIDEST + margin, x, y)
             obstacle.used = close & before(other.alive - rank)
+            obstacle.bars = other.side != unit.side and not passed
+            near.barred |= obstacle.bars and obstacle.used != 0
             count, rank = count + (obstacle.used != 0), rank + WIDTH
     for rank in range(0, unit.alive, WIDTH):
         obstacle, count = near.obstacles[count], count + 1
         obstacle.first, obstacle.used = unit.lead + rank, before(unit.alive - rank)
-        obstacle.margin = 0.0
+        obstacle.margin, obstacle.bars = 0.0, False
     near.obstacle_count = count
 
 
@@ -116,8 +154,47 @@ def fits(battle: Battle, radius: float, x: float, y: float) -> bool:
         )
     for index in range(near.piece_count):
         touched |= contains(battle.table.pieces[near.pieces[index]].rect, x, y, CLEARANCE)
-    inside = contains(battle.table.bounds, x, y, -BASE_RADIUS / 2)
+    inside = contains(battle.table.bounds, x, y, _ROUNDING - radius)
     return (touched == 0) & inside & within(x - near.x, y - near.y, near.radius)
+
+
+@kernel
+def free_run(battle: Battle, radius: float, x: float, y: float, dx: float, dy: float) -> float:
+    """How far a base of that unit goes along a unit vector before an enemy stops it."""
+    near, inches = battle.near, bases.FAR
+    for other in span(near.obstacles, 0, near.obstacle_count):
+        if other.bars:
+            run = bases.free_run(
+                battle.bases, other.first, other.used, radius, other.margin, (x, y), (dx, dy)
+            )
+            inches = min(inches, run)
+    return inches
+
+
+@kernel
+def clear_way(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether no wall and no enemy stops it on a straight line."""
+    near = battle.near
+    for index in range(near.piece_count * near.on_the_ground):
+        rect = battle.table.pieces[near.pieces[index]].rect
+        if crosses(rect, x, y, to_x, to_y, _SKIRTING) and not contains(rect, x, y, _SKIRTING):
+            return False
+    if not near.barred:
+        return True
+    dx, dy = heading(to_x - x, to_y - y)
+    return free_run(battle, radius, x, y, dx, dy) >= length(to_x - x, to_y - y)
+
+
+@inline_kernel
+def beside_a_mate(
+    battle: Battle, unit: Unit, count: int, radius: float, x: float, y: float
+) -> bool:
+    """Whether a disc touches one of the unit's first so many bases."""
+    touched = 0
+    for rank in range(0, count, WIDTH):
+        near = bases.overlapped(battle.bases, unit.lead + rank, radius, x, y)
+        touched |= near & before(count - rank)
+    return touched != 0
 
 
 @inline_kernel
@@ -132,12 +209,10 @@ def _nudged_within(x: float, y: float, nudge: float, radius: float) -> int:
 
 
 @kernel
-def likely_nudges(
-    battle: Battle, model: Model, x: float, y: float, nudge: float, inches: float
-) -> int:
+def likely_nudges(battle: Battle, radius: float, x: float, y: float, nudge: float) -> int:
     """Those points around (x, y) that are worth trying. It only leaves out what cannot fit."""
-    near, stood, radius = battle.near, battle.bases, model.kit.radius
-    likely = _nudged_within(x - model.x, y - model.y, nudge, inches + _ROUNDING)
+    near, stood, plan = battle.near, battle.bases, battle.plan
+    likely = _nudged_within(x - plan.x, y - plan.y, nudge, plan.left + _ROUNDING)
     for other in span(near.obstacles, 0, near.obstacle_count * (likely != 0)):
         room = radius + other.margin
         close = other.used & bases.overlapped(stood, other.first, room + 2 * abs(nudge), x, y)
@@ -160,7 +235,7 @@ def berth_in(battle: Battle, unit: Unit, zone: Zone, reach: float, clearance: fl
     berth = battle.berth
     copy(berth.zone, zone)
     berth.reach, berth.clearance = reach, clearance
-    berth.pitch = battle.sides[unit.side].doctrine.spacing
+    berth.pitch, berth.walked = unit.spacing, False
     return berth
 
 
@@ -168,6 +243,7 @@ def berth_in(battle: Battle, unit: Unit, zone: Zone, reach: float, clearance: fl
 def berth_around(battle: Battle, x: float, y: float, reach: float, pitch: float) -> None:
     berth = battle.berth
     berth.zone.count, berth.reach, berth.clearance, berth.pitch = 1, reach, 0.0, pitch
+    berth.walked = False
     set_rect(berth.zone.rects[0], x, y, 0.0, 0.0)
 
 
@@ -192,17 +268,28 @@ def face_enemy(battle: Battle, unit: Unit) -> None:
 
 
 @kernel
-def try_places(battle: Battle, unit: Unit, x: float, y: float) -> int:
-    """Stand models in `battle.berth`, as near (x, y) as there is room, and count those that fit."""
+def _reached(battle: Battle, radius: float, x: float, y: float) -> bool:
+    from_x, from_y = nearest_point(nearest_part(battle.berth.zone, x, y), x, y)
+    return clear_way(battle, radius, from_x, from_y, x, y)
+
+
+@part_kernel
+def try_places(battle: Battle, unit: Unit, x: float, y: float, away: float) -> int:
+    """Stand models in `battle.berth`, as near (x, y) as they can in coherency, and count them."""
     berth, rank = battle.berth, 0
     # The sides fill mirror images, so that neither gains by the order of the points.
     step = (1 + berth.pitch) * (1 - 2 * unit.side)
     lift(battle, unit)
-    survey(battle, unit, x, y, _RINGS * abs(step), KEEP_AWAY, 0)
+    survey(battle, unit, x, y, _RINGS * abs(step), away, 0)
     for point in range(len(SPIRAL_X)):
         model = nth(battle, unit, rank)
-        px, py = x + SPIRAL_X[point] * step, y + SPIRAL_Y[point] * step
-        if _in_berth(berth, model.kit.radius, px, py) and fits(battle, model.kit.radius, px, py):
+        px, py, radius = x + SPIRAL_X[point] * step, y + SPIRAL_Y[point] * step, model.kit.radius
+        if (
+            _in_berth(berth, radius, px, py)
+            and (not rank or beside_a_mate(battle, unit, rank, radius + coherency(unit), px, py))
+            and fits(battle, radius, px, py)
+            and (not berth.walked or _reached(battle, radius, px, py))
+        ):
             stand(battle, model, px, py)
             rank += 1
             if rank == unit.alive:
@@ -214,6 +301,7 @@ def try_places(battle: Battle, unit: Unit, x: float, y: float) -> int:
 def appear(battle: Battle, unit: Unit) -> None:
     unit.place = Place.TABLE
     locate(battle, unit)
+    carry(battle, unit)
     face_enemy(battle, unit)
     unit.shelter = sight.cover_at(battle.table, unit.x, unit.y)
     for rank in range(unit.alive * battle.fate.tracing):
@@ -225,7 +313,7 @@ def appear(battle: Battle, unit: Unit) -> None:
 @kernel
 def put_down(battle: Battle, unit: Unit, x: float, y: float) -> bool:
     """All of the unit, or none of it."""
-    if try_places(battle, unit, x, y) < unit.alive:
+    if try_places(battle, unit, x, y, KEEP_AWAY) < unit.alive:
         return False
     appear(battle, unit)
     return True

@@ -3,20 +3,22 @@
 import math
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.dice import note, roll, uniform
+from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
+from sim.core.kernels.intrinsics import copy
 from sim.core.language.names import Choice
-from sim.games.magamance.bots import goals
 from sim.games.magamance.ids import NOBODY
-from sim.games.magamance.rules import aftermath, moves, placing
+from sim.games.magamance.rules import aftermath, placing, terrain
 from sim.games.magamance.rules.losses import remove
 from sim.games.magamance.rules.muster import among
+from sim.games.magamance.rules.paces import pace
 from sim.games.magamance.rules.rolls import Check, d6, scatter
-from sim.games.magamance.rules.state import Arrival, Battle, Place, Unit
-from sim.games.magamance.rules.units import FAR, army, dice_of, everyone, nth, on_table
-from sim.games.magamance.rules.zones import keep_edge
-from sim.tabletop.geometry import heading, length, within
-from sim.tabletop.rects import contains, nearest_part, nearest_point, random_point
+from sim.games.magamance.rules.state import Arrival, Ask, Battle, Place, Unit
+from sim.games.magamance.rules.units import asked_about, dice_of, nth, on_table
+from sim.games.magamance.rules.zones import add_edge
+from sim.tabletop.geometry import heading, within
+from sim.tabletop.ground import ROUGH
+from sim.tabletop.rects import contains, nearest_part, nearest_point, random_part, random_point
 
 
 class Mishap(Choice):
@@ -29,68 +31,48 @@ ARRIVES = event("arrives", "{unit} arrives: {by}", unit="unit", by=Arrival)
 MISHAP = event("mishap", "{unit} has a mishap: {result}", unit="unit", result=Mishap)
 
 _TRIES = 10
-_ELBOW_ROOM = 7.0  # the mean scatter
 
 
 @kernel
-def _alight(battle: Battle, unit: Unit) -> None:
-    """Its move is over, and whoever stands in dangerous terrain tests."""
-    unit.moved = moves.pace(unit)
+def _alight(battle: Battle, unit: Unit, inches: float, perils: int) -> None:
+    """Its move is over, and whoever stands in terrain with these traits tests."""
+    unit.moved, unit.has_moved = inches, battle.turn > 0
+    if unit.cargo != NOBODY:
+        battle.units[unit.cargo].moved = inches
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
-        if model.wounds > 0:
-            moves.brave_terrain(battle, unit, model, model.x, model.y)
+        if terrain.meets(battle.table, perils, model.x, model.y, model.x, model.y, 0.0):
+            terrain.brave(battle, unit, model)
     aftermath.settle(battle)
 
 
 @kernel
-def _enter(battle: Battle, unit: Unit) -> None:
-    """Its move starts at the edge. With no room there, it tries again next turn."""
-    orders = battle.terms.orders[unit.side]
-    x, y = goals.goal(battle, unit)
-    inches = moves.pace(unit)
-    zone = orders.home if unit.arrival == Arrival.WALK_ON else orders.entry
-    reach = inches - 1 - battle.models[unit.typical].kit.radius  # an edge is 1 inch deep
-    berth = placing.berth_in(battle, unit, zone, reach, 0.0)
-    if unit.arrival == Arrival.OUTFLANK:
-        own, face = zone.rects[0], roll(dice_of(battle, unit), 3)
-        from_the_side = zone.count == 1 and own.half_depth > own.half_width
-        low = face == 1 or (face == 3 and (y if from_the_side else x) < 0)
-        keep_edge(battle, berth.zone, 2 * (not low) if from_the_side else 1 + 2 * low)
-    edge = nearest_part(berth.zone, x, y)
-    from_x, from_y = nearest_point(edge, x, y)
-    for attempt in range(3):
-        if attempt:
-            from_x, from_y = random_point(battle.scenery, edge, 0.0, 0.0)
-        dx, dy = heading(x - from_x, y - from_y)
-        if placing.put_down(battle, unit, from_x + dx * inches, from_y + dy * inches):
-            _alight(battle, unit)
-            return
+def may_enter(battle: Battle, unit: Unit) -> bool:
+    return asked_about(battle, unit, Ask.ARRIVAL) and unit.arrival != Arrival.DEEP_STRIKE
 
 
 @kernel
-def _landing_room(battle: Battle, x: float, y: float) -> float:
-    bounds = battle.table.bounds
-    room = min(bounds.half_width - abs(x), bounds.half_depth - abs(y))
-    for other in everyone(battle):
-        if on_table(other):
-            room = min(room, length(other.x - x, other.y - y) - other.spread)
-    return room
+def enter(
+    battle: Battle, unit: Unit, x: float, y: float, to_x: float, to_y: float, inches: float
+) -> bool:
+    """From the point of `battle.gate` nearest to (x, y), toward (to_x, to_y), if there is room."""
+    if not may_enter(battle, unit):
+        return False
+    inches = min(max(inches, 2 * unit.radius + 1), pace(unit))
+    reach = inches - 1 - unit.radius  # an edge is 1 inch deep
+    placing.berth_in(battle, unit, battle.gate, reach, 0.0).walked = True
+    x, y = nearest_point(nearest_part(battle.gate, x, y), x, y)
+    dx, dy = heading(to_x - x, to_y - y)
+    if not placing.put_down(battle, unit, x + dx * inches, y + dy * inches):
+        return False
+    battle.moment.answered = True
+    _alight(battle, unit, inches, terrain.perils(battle, unit))
+    return True
 
 
 @kernel
-def _drop_point(battle: Battle, unit: Unit, radius: float) -> tuple[float, float]:
-    """Near its goal, with room to scatter."""
-    goal_x, goal_y = goals.goal(battle, unit)
-    best_x, best_y, best = goal_x, goal_y, -FAR
-    for _ in range(2 * _TRIES):
-        x = goal_x + 40 * (uniform(battle.scenery) - 0.5)
-        y = goal_y + 40 * (uniform(battle.scenery) - 0.5)
-        merit = min(_landing_room(battle, x, y) - radius, _ELBOW_ROOM)
-        merit -= 0.3 * length(x - goal_x, y - goal_y)
-        if merit > best and placing.is_open(battle, placing.barred(battle, unit), x, y):
-            best_x, best_y, best = x, y, merit
-    return best_x, best_y
+def landing_radius(unit: Unit) -> float:
+    return unit.radius * 1.05 * math.sqrt(unit.alive)
 
 
 @kernel
@@ -106,10 +88,10 @@ def _lands(battle: Battle, unit: Unit, x: float, y: float, radius: float) -> boo
 
 
 @kernel
-def deep_strike(battle: Battle, unit: Unit) -> None:
+def drop(battle: Battle, unit: Unit, x: float, y: float) -> None:
+    """A deep strike. Difficult terrain is dangerous to whoever lands in it."""
     dice, bounds = dice_of(battle, unit), battle.table.bounds
-    radius = battle.models[unit.typical].kit.radius * 1.05 * math.sqrt(unit.alive)
-    x, y = _drop_point(battle, unit, radius)
+    radius = landing_radius(unit)
     dx, dy = scatter(dice, 0)
     warped = placing.warded(battle, unit) and within(x + dx, y + dy, battle.laws.rules.teleporter)
     if warped or not _lands(battle, unit, x + dx, y + dy, radius):
@@ -125,7 +107,22 @@ def deep_strike(battle: Battle, unit: Unit) -> None:
                 break
     if on_table(unit):
         unit.may_assault = False
-        _alight(battle, unit)
+        _alight(battle, unit, pace(unit), ROUGH | terrain.DANGEROUS)
+
+
+@kernel
+def may_deep_strike(battle: Battle, unit: Unit) -> bool:
+    return asked_about(battle, unit, Ask.ARRIVAL) and unit.arrival == Arrival.DEEP_STRIKE
+
+
+@kernel
+def deep_strike(battle: Battle, unit: Unit, x: float, y: float) -> bool:
+    """Aimed at a point of the table."""
+    if not (may_deep_strike(battle, unit) and contains(battle.table.bounds, x, y)):
+        return False
+    battle.moment.answered = True
+    drop(battle, unit, x, y)
+    return True
 
 
 @kernel
@@ -142,11 +139,34 @@ def _due(battle: Battle, unit: Unit) -> bool:
 
 
 @kernel
-def bring_on(battle: Battle) -> None:
-    for unit in army(battle, battle.active):
-        if unit.place == Place.RESERVE and battle.turn >= unit.due and _due(battle, unit):
-            note(battle.fate, ARRIVES, unit.label, unit.arrival)
-            if unit.arrival == Arrival.DEEP_STRIKE:
-                deep_strike(battle, unit)
-            else:
-                _enter(battle, unit)
+def _open_gate(battle: Battle, unit: Unit) -> None:
+    """An outflanking unit rolls for one flank, the other, or its choice."""
+    orders, gate = battle.terms.orders[unit.side], battle.gate
+    copy(gate, orders.home if unit.arrival == Arrival.WALK_ON else orders.entry)
+    if unit.arrival == Arrival.OUTFLANK:
+        own, face = gate.rects[0], roll(dice_of(battle, unit), 3)
+        from_the_side = gate.count == 1 and own.half_depth > own.half_width
+        gate.count = 0
+        if face != 2:
+            add_edge(battle, gate, 0 if from_the_side else 3)
+        if face != 1:
+            add_edge(battle, gate, 2 if from_the_side else 1)
+
+
+@kernel
+def arrives(battle: Battle, unit: Unit) -> bool:
+    """Roll for a unit in reserve. If it comes, `battle.gate` says where it may enter."""
+    if unit.place != Place.RESERVE or battle.turn < unit.due or not _due(battle, unit):
+        return False
+    note(battle.fate, ARRIVES, unit.label, unit.arrival)
+    _open_gate(battle, unit)
+    return True
+
+
+@kernel
+def come_anyway(battle: Battle, unit: Unit) -> None:
+    """For a player who has not brought it on. With no room at all, it tries again next turn."""
+    if not deep_strike(battle, unit, 0.0, 0.0):
+        for _ in range(3):
+            x, y = random_point(battle.scenery, random_part(battle.scenery, battle.gate), 0.0, 0.0)
+            enter(battle, unit, x, y, 0.0, 0.0, pace(unit))

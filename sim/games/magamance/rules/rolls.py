@@ -21,6 +21,8 @@ class Check(Choice):
     FOR_DANGEROUS_TERRAIN = 7
     FOR_DANGEROUS_TERRAIN_AGAIN = 8
     FOR_RESERVES = 9
+    TO_WOUND_AGAIN = 10
+    TO_REANIMATE = 11
 
 
 class Nerve(Choice):

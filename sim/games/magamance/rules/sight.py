@@ -7,6 +7,7 @@ from sim.games.magamance.ids import NO_SAVE, Kind, Skill
 from sim.games.magamance.rules import bases
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import armoured, everyone, has, nth, on_table
+from sim.tabletop.geometry import heading
 from sim.tabletop.ground import COVER, OPAQUE, SOLID
 from sim.tabletop.rects import contains, crosses
 from sim.tabletop.table import Piece, Table, containing, crossed, found, gather, having
@@ -16,7 +17,7 @@ _LEANING = 2.0  # a firer this near a piece shoots past it
 
 @inline_kernel
 def cover_of(piece: Piece) -> int:
-    """Its cover save, which `deployment` keeps in a field left for the game's use."""
+    """Its cover save, which `battlefield` keeps in a field left for the game's use."""
     return piece.flag
 
 
@@ -86,6 +87,25 @@ def _terrain_cover(battle: Battle, target: Unit, x: float, y: float) -> int:
 
 
 @kernel
+def _hull_down(battle: Battle, target: Unit, x: float, y: float) -> int:
+    """A monster or a vehicle must be half hidden: terrain counts only between it and the firer."""
+    table, covered, best = battle.table, 0, NO_SAVE
+    count = _around(table, COVER, x, y, target, target.spread)
+    for rank in range(target.alive):
+        model, save = nth(battle, target, rank), NO_SAVE
+        dx, dy = heading(x - model.x, y - model.y)
+        near_x, near_y = model.x + dx * model.kit.radius, model.y + dy * model.kit.radius
+        for index in range(count):
+            piece = found(table, index)
+            inside = contains(piece.rect, model.x, model.y)
+            leaning = contains(piece.rect, x, y, _LEANING) and not inside
+            if crosses(piece.rect, x, y, near_x, near_y, 0.0) and not leaning:
+                save = min(save, cover_of(piece) - piece.material * inside)
+        covered, best = covered + (save < NO_SAVE), min(best, save)
+    return best if 2 * covered >= target.alive else NO_SAVE
+
+
+@kernel
 def _screened(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Another unit stands in between. Only a large model hides a large one."""
     dx, dy, screened = target.x - unit.x, target.y - unit.y, False
@@ -101,13 +121,23 @@ def _screened(battle: Battle, unit: Unit, target: Unit) -> bool:
 
 
 @kernel
-def cover_save(battle: Battle, unit: Unit, target: Unit) -> int:
-    """Half of the target must be covered."""
-    save = _terrain_cover(battle, target, unit.x, unit.y)
-    if save > battle.laws.base.cover and _screened(battle, unit, target):
-        save = battle.laws.base.cover
-    if target.boosted:
-        save = min(save, 4 if armoured(target) else 3)
+def cover_from(battle: Battle, target: Unit, x: float, y: float, screened: bool) -> int:
+    """Against fire that comes from (x, y). Half of the target must be covered."""
+    if target.kind >= Kind.MONSTER:
+        save = _hull_down(battle, target, x, y)
+    else:
+        save = _terrain_cover(battle, target, x, y)
+    if screened:
+        save = min(save, battle.laws.base.cover)
+    if target.smoking or (target.boosted and has(target.all_rules, Skill.SKIMMER)):
+        save = min(save, 4)
+    elif target.boosted and not armoured(target):
+        save = min(save, 3)
     if save < NO_SAVE:
         save -= has(target.own_rules, Skill.STEALTH)
     return max(save - (target.pinned > 0), 2)
+
+
+@kernel
+def cover_save(battle: Battle, unit: Unit, target: Unit) -> int:
+    return cover_from(battle, target, unit.x, unit.y, _screened(battle, unit, target))

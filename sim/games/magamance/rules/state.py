@@ -7,9 +7,8 @@ from sim.core.kernels.lanes import WIDTH
 from sim.core.kernels.records import Index, Long, Record, Short, Slots
 from sim.core.language.names import Choice
 from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MARKERS, MAX_MODELS, MAX_UNITS
-from sim.games.magamance.keys.armies import Doctrine
 from sim.games.magamance.keys.missions import BaseRules, SharedRules
-from sim.games.magamance.rules.bases import Bases
+from sim.games.magamance.rules.bases import ALL_SLOTS, Bases
 from sim.tabletop.ground import MAX_PIECES
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect, Zone
@@ -36,6 +35,40 @@ class Arrival(Choice):
     DEEP_STRIKE = 1
     OUTFLANK = 2
     WALK_ON = 3  # on turn 1, with no roll
+
+
+class Ask(Choice):
+    """What the rules are waiting for a player to decide."""
+
+    NOTHING = 0  # the game is over
+    MARKER = 1
+    FIRST_TURN = 2
+    ZONE = 3
+    EDGE = 4
+    DEPLOYMENT = 5
+    INFILTRATION = 6
+    SCOUTING = 7
+    TURN = 8
+    ARRIVAL = 9
+    MOVEMENT = 10
+    SHOOTING = 11
+    UNDER_FIRE = 12
+    ASSAULT = 13
+    HIT_AND_RUN = 14
+    CONSOLIDATION = 15
+
+
+class Moment(Record):
+    """The place in the game."""
+
+    ask: int
+    side: int  # who must answer
+    unit: int  # that the question is about, if it is about one
+    answered: bool
+    fresh: bool  # the first time that this phase asks
+    inches: float  # rolled for a consolidation
+    step: int  # of the sequence, in `turns`
+    index: int  # how far that step has got
 
 
 class Gun(Record):
@@ -69,11 +102,14 @@ class Kit(Record):
     rear: Short
     melee_strength: Short
     melee_ap: Short
-    melee_rules: Short
+    capacity: Short
+    fire_points: Short
+    melee_rules: int
+    gun_rules: int  # of all its guns together
     gun_count: Short
     guns: Annotated[list[Index], Slots(MAX_GUNS)]
     longest: float  # range
-    # For the bots.
+    # A summary, for any player.
     blows: float  # what a round of each is worth against a yardstick
     fire: float
     reach: float
@@ -88,7 +124,9 @@ class Model(Record):
     profile: Index
     slot: Index  # in `Battle.living` and `Battle.bases`
     wounds: Short
-    lost_guns: Short  # bits
+    lost_guns: Short  # bits, as is the next
+    spent_guns: Short
+    fallen: bool  # in this phase
     # Vehicles. The first two count the owner's turn-ends until they wear off.
     shaken: Short
     stunned: Short
@@ -96,6 +134,7 @@ class Model(Record):
     explodes: bool
     # In melee.
     initiative: Short
+    foe: Short  # the unit that it strikes
     kit: Kit
 
 
@@ -118,56 +157,68 @@ class Unit(Record):
     role: int
     kind: int
     points: float
-    # Its own models run from `first` to `end`. Those of its `escort` come just before, from `lead`.
-    lead: Index
-    first: Index
+    player: int  # the number of the first unit of its army list
+    first: Index  # its own models run from here to `end`
     end: Index
-    alive: int
-    escort: int
+    lead: Index  # its first slot in `Battle.living` and `Battle.bases`
+    alive: int  # with its character
+    escort: int  # the character who has joined it
+    host: int  # the unit that it has joined
+    independent: bool
     transport: int  # its own, which it may board again
     ride: int
     cargo: int
     arrival: int
     due: int  # the first turn on which it may arrive
     fate: int
+    spacing: float  # that its player wants between its bases
+    smoke_spent: bool
     # Of the living.
     all_rules: Long
     any_rules: Long
     own_rules: Long  # of the rank and file
-    typical: Index  # the model whose profile most share
+    typical: Index  # one of the rank and file
+    radius: float  # of its largest base
     leadership: int
+    toughness: int  # of the majority, as are the next two
+    weapon_skill: int
+    initiative: int
+    immobilised: bool
     worth: float
-    # This turn.
-    moved: float
-    boosted: bool
+    # Since its turn began.
+    moved: float  # by its farthest model
+    has_moved: bool  # before the game: its player has said where it starts
+    has_shot: bool  # or run
+    has_charged: bool  # or tried to
+    mounted: bool  # it got in or out of a transport
+    boosted: bool  # or went flat out
+    smoking: bool
     surprised: bool
     may_assault: bool
     fired_at: int  # the only unit that it may then charge
-    charged: bool
-    reacts: bool  # to a charge, by closing up
-    countering: bool
-    fought: bool
-    slowed: bool  # it charged through terrain
     pinned: int  # as `Model.shaken`
     fleeing: bool
     mustered: int  # alive as the phase began
     facing_x: float
     facing_y: float
+    # In an assault phase.
     combat: int  # units locked together share a number above 0
+    assailed: bool  # a target of the charge being measured
+    charged: bool
+    blunted: bool  # by defensive grenades
+    slowed: bool  # it charged through terrain
+    reacts: bool  # to a charge, by closing up
+    countering: bool
+    halted: bool  # it could not move as its combat began
+    fought: bool
     # Under one volley.
     struck: bool
     bereaved: bool  # a model has fallen since the last `roll_call`
     allotted: int
     pinning: bool
-    # For the bots.
-    marker: int
-    on_marker: bool  # near enough to hold or contest one
+    # A summary, for any player.
     shelter: int  # the cover save of the terrain that it stands in
-    unassigned: bool
-    bid: int  # the marker that it would pick, and at what cost
-    bid_cost: float
-    hurried: bool
-    brawler: bool
+    brawler: bool  # its blows are worth more than its fire
     planted: bool  # most of its fire needs it to stand still
     reach: float
     longest: float  # range
@@ -195,9 +246,6 @@ class Marker(Record):
     x: float
     y: float
     owner: int
-    # For the bot whose turn it is.
-    holder: int
-    claims: int
 
 
 class Terms(Record):
@@ -220,19 +268,31 @@ class Laws(Record):
     rules: SharedRules
     base: BaseRules
     layout: Layout
+    gun_count: int
     guns: Annotated[list[Gun], Slots(MAX_ENTRIES)]
     kits: Annotated[list[Kit], Slots(MAX_ENTRIES)]
 
 
 class Side(Record):
     dice: Dice
-    doctrine: Doctrine
     first: int  # of its units
     end: int
     score: float
     losses: int
     points_lost: float
     wounds_dealt: int  # in the combat being fought
+    waaagh: int  # the turn on which it was called, or 0
+
+
+class Volley(Record):
+    """The fire that a unit has declared."""
+
+    unit: int  # NOBODY once it is resolved
+    target: int
+    held: int  # the guns that are held back: bits, in `volleys`
+    cover: int
+    clear: bool  # every firer sees every model of the target
+    d3: int  # one roll for all the unit's guns that need it
 
 
 class Blow(Record):
@@ -245,8 +305,8 @@ class Blow(Record):
     rules: int
     cover: int
     melee: bool
-    extra_die: bool  # against armour values
-    ordnance: bool
+    from_above: bool  # a barrage strikes a vehicle's side
+    penetration: int  # how it is rolled: the bits of `odds`
     bonus: int
 
 
@@ -257,6 +317,7 @@ class Berth(Record):
     reach: float  # beyond the zone
     clearance: float  # from the table's centre
     pitch: float  # between bases
+    walked: bool  # each model needs a clear way from the zone
 
 
 class Obstacle(Record):
@@ -265,6 +326,7 @@ class Obstacle(Record):
     first: int
     used: int  # bits
     margin: float  # to keep from them
+    bars: bool  # nor may the unit pass that near on its way
 
 
 class Surroundings(Record):
@@ -273,41 +335,81 @@ class Surroundings(Record):
     x: float
     y: float
     radius: float
-    barred: int  # the traits of the pieces that it cannot cross, or 0 if none is in its way
-    shunned: int  # those that it goes round and stays out of
+    walls: int  # the traits of the pieces that it must go round, or 0 if none is in its way
+    shunned: int  # those that it goes round only to avoid a test
+    on_the_ground: bool
+    barred: bool  # some obstacle `bars`
     piece_count: int
     obstacle_count: int
     pieces: Annotated[list[Index], Slots(MAX_PIECES)]
     obstacles: Annotated[list[Obstacle], Slots(ALL_UNITS + ALL_MODELS // WIDTH + 1)]
 
 
-class Battle(Record):
+class Plan(Record):
+    """A move being measured. The bases stand at its end, and the models still at its start."""
+
+    # The last corner of the model being placed, and the inches that it has left there.
+    x: float
+    y: float
+    left: float
+    farthest: float  # that any model walks
+    held: bool  # an enemy stopped a model short
+    # The chain of coherency.
+    linked: int
+    chain: Annotated[list[Short], Slots(MAX_MODELS)]  # ranks
+    loose: Annotated[list[int], Slots(MAX_MODELS // WIDTH)]  # bits of the others
+    # Ranks in some order, and what they are sorted by.
+    order: Annotated[list[Short], Slots(MAX_MODELS)]
+    keys: Annotated[list[float], Slots(MAX_MODELS)]
+
+
+class BattleHead(Record):
+    """The part of a battle that is copied whole."""
+
     fate: Dice
     scenery: Dice
     sides: Annotated[list[Side], Slots(2)]
+    moment: Moment
+    # Rolled or noted beforehand, so that variants of a game stay alike. No player may read them.
+    last_turn: int
+    seizing: int
+    secret_edge: int
+    # Known to all.
+    sky: int  # the roll for dusk and dawn
+    lucky: int  # the side that won the roll-off
+    markers_wanted: int  # that the players place
     turn: int
     active: int
     opener: int
     seized: bool
     night: bool
     perilous: bool  # some terrain is dangerous to all
+    reanimating: bool  # a model that may get up again has fallen in this phase
     winner: int
     annihilation: bool
     combats: int
-    blow: Blow
     unit_count: int
     model_count: int
+    slot_count: int
+    volley: Volley
+    gate: Zone  # where the unit that is arriving may enter
     terms: Terms
-    berth: Berth
-    rect: Rect
+
+
+class Battle(BattleHead):
     units: Annotated[list[Unit], Slots(ALL_UNITS)]
     models: Annotated[list[Model], Slots(ALL_MODELS)]
-    living: Annotated[list[Index], Slots(ALL_MODELS)]  # a unit's start at its `lead`
+    living: Annotated[list[Index], Slots(ALL_SLOTS)]  # a unit's start at its `lead`
     laws: Laws
     table: Table
-    near: Surroundings
     bases: Bases
     spreads: Bases  # a disc round each unit
+    # Scratch space.
+    blow: Blow
+    berth: Berth
+    rect: Rect
+    near: Surroundings
+    plan: Plan
     found: Annotated[list[Index], Slots(ALL_UNITS + 1)]  # by the last `around`
     front: Annotated[list[int], Slots(MAX_MODELS // WIDTH)]  # bits of a unit's bases in contact
     search: Search

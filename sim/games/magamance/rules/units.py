@@ -14,6 +14,8 @@ from sim.games.magamance.rules.state import Battle, Model, Place, Unit
 from sim.tabletop.geometry import length
 
 _MOB = 10  # a larger one is fearless
+_SYNAPSE = 12.0
+_TOUGHNESS, _WEAPON_SKILL, _INITIATIVE = range(3)
 
 
 @inline_kernel
@@ -58,10 +60,20 @@ def armoured(unit: Unit) -> bool:
 
 
 @inline_kernel
-def fearless(unit: Unit) -> bool:
-    """A character is as fearless as the unit that it leads."""
-    mob = has(unit.own_rules, Skill.MOB_RULE) and unit.alive > _MOB
-    return armoured(unit) or has(unit.own_rules, Skill.FEARLESS) or mob
+def asked(battle: Battle, unit: Unit, ask: int) -> bool:
+    """Whether the rules are putting this question to the unit's player."""
+    return battle.moment.ask == ask and battle.moment.side == unit.side
+
+
+@inline_kernel
+def asked_about(battle: Battle, unit: Unit, ask: int) -> bool:
+    now = battle.moment
+    return now.ask == ask and now.unit == unit.number and not now.answered
+
+
+@inline_kernel
+def ready(unit: Unit) -> bool:
+    return on_table(unit) and not (unit.combat or unit.pinned or unit.surprised)
 
 
 @inline_kernel
@@ -138,6 +150,22 @@ def gap(battle: Battle, unit: Unit, other: Unit) -> float:
 
 
 @kernel
+def in_synapse(battle: Battle, unit: Unit) -> bool:
+    for friend in army(battle, unit.side):
+        leads = has(friend.any_rules, Skill.SYNAPSE) and friend.player == unit.player
+        if leads and on_table(friend) and gap(battle, unit, friend) <= _SYNAPSE:
+            return True
+    return False
+
+
+@kernel
+def fearless(battle: Battle, unit: Unit) -> bool:
+    """A character is as fearless as the unit that it leads."""
+    mob = has(unit.own_rules, Skill.MOB_RULE) and unit.alive > _MOB
+    return armoured(unit) or has(unit.own_rules, Skill.FEARLESS) or mob or in_synapse(battle, unit)
+
+
+@kernel
 def nearest_enemy(battle: Battle, side: int, x: float, y: float) -> tuple[int, float]:
     """The unit, or NOBODY, and about how far its nearest base is."""
     number, least = NOBODY, FAR
@@ -159,8 +187,18 @@ def locate(battle: Battle, unit: Unit) -> None:
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         spread = max(spread, (model.x - unit.x) ** 2 + (model.y - unit.y) ** 2)
-    unit.spread = math.sqrt(spread) + battle.models[unit.typical].kit.radius
+    unit.spread = math.sqrt(spread) + unit.radius
     bases.put(battle.spreads, unit.number, unit.x, unit.y, unit.spread)
+
+
+@kernel
+def carry(battle: Battle, vehicle: Unit) -> None:
+    """Its passengers, if it has any, are where it is."""
+    if vehicle.cargo != NOBODY:
+        unit = battle.units[vehicle.cargo]
+        unit.x, unit.y, unit.spread = vehicle.x, vehicle.y, vehicle.spread
+        for rank in range(unit.alive):
+            nth(battle, unit, rank).x, nth(battle, unit, rank).y = vehicle.x, vehicle.y
 
 
 @kernel
@@ -182,7 +220,7 @@ def guns_at_once(model: Model) -> int:
 
 @kernel
 def _size_up(battle: Battle, unit: Unit) -> None:
-    """What the bots need to know of a unit: its guns, and whether it shoots or brawls."""
+    """What players need to know of a unit: its guns, and whether it shoots or brawls."""
     blows = fire = reach = still = 0.0
     unit.battery_count = alike = 0
     for rank in range(unit.alive):
@@ -195,7 +233,7 @@ def _size_up(battle: Battle, unit: Unit) -> None:
         blows, fire = blows + alike * kit.blows, fire + alike * kit.fire
         reach += alike * kit.fire * kit.reach
         for slot in range(min(kit.gun_count, guns_at_once(model))):
-            if not has(model.lost_guns, slot):
+            if not has(model.lost_guns | model.spent_guns, slot):
                 _add_guns(unit, kit.guns[slot], alike)
         if kit.gun_count and not relentless(model):
             still += alike * kit.fire * (battle.laws.guns[kit.guns[0]].type == Fire.HEAVY)
@@ -208,11 +246,30 @@ def _size_up(battle: Battle, unit: Unit) -> None:
     unit.reach = reach / fire if fire else 1.0
 
 
+@inline_kernel
+def _value(model: Model, which: int) -> int:
+    kit = model.kit
+    return kit.t if which == _TOUGHNESS else kit.ws if which == _WEAPON_SKILL else kit.i
+
+
 @kernel
-def roll_call(battle: Battle, unit: Unit) -> None:
-    unit.alive = unit.allotted = unit.leadership = unit.any_rules = 0
-    unit.all_rules, unit.worth, unit.bereaved = -1, 0.0, False
-    for model in span(battle.models, unit.lead, unit.end):
+def _majority(battle: Battle, unit: Unit, which: int) -> int:
+    """The value that most of its models have, and the highest of those on a tie."""
+    best, most = _value(battle.models[unit.typical], which), 0
+    for rank in range(unit.alive):
+        most += _value(nth(battle, unit, rank), which) == best
+    for value in range(11 * (2 * most <= unit.alive)):
+        count = 0
+        for rank in range(unit.alive):
+            count += _value(nth(battle, unit, rank), which) == value
+        if count > most or (count == most and value > best):
+            best, most = value, count
+    return best
+
+
+@kernel
+def _enrol(battle: Battle, unit: Unit, own: Unit) -> None:
+    for model in span(battle.models, own.first, own.end):
         if model.wounds > 0:
             model.slot = unit.lead + unit.alive
             battle.living[model.slot] = model.number
@@ -221,12 +278,26 @@ def roll_call(battle: Battle, unit: Unit) -> None:
             unit.all_rules &= model.kit.rules
             unit.any_rules |= model.kit.rules
             unit.leadership = max(unit.leadership, model.kit.ld)
+            unit.radius = max(unit.radius, model.kit.radius)
             unit.worth += model.kit.points
+
+
+@kernel
+def roll_call(battle: Battle, unit: Unit) -> None:
+    unit.alive = unit.allotted = unit.leadership = unit.any_rules = 0
+    unit.all_rules, unit.worth, unit.radius, unit.bereaved = -1, 0.0, 0.0, False
+    if unit.escort != NOBODY:
+        _enrol(battle, unit, battle.units[unit.escort])
+    _enrol(battle, unit, unit)
     if unit.alive:
-        # Like models stand together in a list, so any majority includes the middle one.
+        # Leaders come first in a list, so the middle model is one of the rank and file.
         unit.typical = battle.living[unit.lead + (unit.alive - 1) // 2]
         unit.own_rules = nth(battle, unit, unit.alive - 1).kit.rules
         if has(unit.own_rules, Skill.MOB_RULE):
             unit.leadership = max(unit.leadership, min(unit.alive, _MOB))
+        unit.toughness = _majority(battle, unit, _TOUGHNESS)
+        unit.weapon_skill = _majority(battle, unit, _WEAPON_SKILL)
+        unit.initiative = _majority(battle, unit, _INITIATIVE)
+        unit.immobilised = battle.models[unit.typical].immobilised
         locate(battle, unit)
         _size_up(battle, unit)

@@ -140,7 +140,7 @@ def engine(season: "Magamance") -> Engine:
                 losses=[t for a in season.fielded().values() for t in _losses(season, fitted, a)],
             ),
         )
-    from sim.games.magamance.experiments.engine import fight
+    from sim.games.magamance.bots.play import fight
     from sim.games.magamance.season import played
 
     setup = pack(

@@ -9,12 +9,14 @@ from sim.core.kernels.dice import draw, fork
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.records import Record, Slots
 from sim.core.kernels.spans import span
+from sim.games.magamance.bots import play as players
+from sim.games.magamance.bots.play import Game
 from sim.games.magamance.ids import Fate
 from sim.games.magamance.keys.armies import Doctrine
 from sim.games.magamance.keys.battle import MAX_MISSIONS
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, buy
-from sim.games.magamance.rules.state import Battle, Laws, Terms
+from sim.games.magamance.rules.state import Laws, Terms
 from sim.games.magamance.season import league as rules
 from sim.games.magamance.season import veterans
 from sim.games.magamance.season.state import League, Season
@@ -30,7 +32,7 @@ class Setup(Record):
 
 class Campaign(Record):
     season: Season
-    battle: Battle
+    table: Game
     companies: Annotated[list[Company], Slots(4)]  # by seat
     firsts: Annotated[list[int], Slots(4)]  # of each seat's units
     ends: Annotated[list[int], Slots(4)]
@@ -62,9 +64,9 @@ def _enlist(setup: Setup, campaign: Campaign, number: int) -> None:
     buy(roster, points * _handicap(setup, season, seat.side), company)
     for rank in range(roster.count):
         company.skills[roster.by_cost[rank]] = veterans.skills_of(league, player, rank)
-    campaign.firsts[number] = campaign.battle.unit_count
-    muster.muster(campaign.battle, seat.side, roster, company)
-    campaign.ends[number] = campaign.battle.unit_count
+    campaign.firsts[number] = campaign.table.battle.unit_count
+    muster.muster(campaign.table.battle, seat.side, roster, company)
+    campaign.ends[number] = campaign.table.battle.unit_count
 
 
 @kernel
@@ -73,7 +75,7 @@ def _report(setup: Setup, campaign: Campaign, number: int) -> None:
     seat = campaign.season.game.seats[number]
     roster = setup.league.rosters[campaign.season.players[seat.player].army]
     seat.fielded = seat.hurt = seat.wiped_out = 0
-    for unit in span(campaign.battle.units, campaign.firsts[number], campaign.ends[number]):
+    for unit in span(campaign.table.battle.units, campaign.firsts[number], campaign.ends[number]):
         for rank in range(roster.count):
             bit = int(roster.by_cost[rank] == unit.entry) << rank
             seat.fielded |= bit
@@ -83,7 +85,7 @@ def _report(setup: Setup, campaign: Campaign, number: int) -> None:
 
 @kernel
 def _muster(setup: Setup, campaign: Campaign) -> None:
-    season, battle, game = campaign.season, campaign.battle, campaign.season.game
+    season, battle, game = campaign.season, campaign.table.battle, campaign.season.game
     draw(season.battles)
     fork(battle.fate, season.battles, 0)
     fork(battle.scenery, season.battles, 1)
@@ -91,7 +93,7 @@ def _muster(setup: Setup, campaign: Campaign) -> None:
     muster.begin(battle)
     for side in range(2):
         fork(battle.sides[side].dice, season.battles, 2 + side)
-        copy(battle.sides[side].doctrine, setup.doctrine)
+        players.seat(campaign.table, side, setup.doctrine)
         for number in range(game.seat_count):
             if game.seats[number].side == side:
                 _enlist(setup, campaign, number)
@@ -99,15 +101,15 @@ def _muster(setup: Setup, campaign: Campaign) -> None:
 
 @kernel
 def play(
-    setup: Setup, campaign: Campaign, batch: Batch, rows: Rows, fight: Callable[[Battle], None]
+    setup: Setup, campaign: Campaign, batch: Batch, rows: Rows, fight: Callable[[Game], None]
 ) -> None:
-    season, battle, game = campaign.season, campaign.battle, campaign.season.game
+    season, battle, game = campaign.season, campaign.table.battle, campaign.season.game
     copy(battle.laws, setup.laws)
     for trial in range(len(rows)):
         rules.begin(setup.league, season, batch, trial)
         while rules.next_game(setup.league, season):
             _muster(setup, campaign)
-            fight(battle)
+            fight(campaign.table)
             game.winner = battle.winner
             for number in range(game.seat_count):
                 _report(setup, campaign, number)

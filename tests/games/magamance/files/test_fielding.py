@@ -161,7 +161,7 @@ def test_a_name_stays_text(saved, tmp_path, name):
     assert json.loads(answer(["army", str(path), "--json"]))["units"][0]["name"] == name
     assert answer(["army", str(path)]).count(name) >= 5
     game = sim.replay(sim.Mission(attacker={"army": path}, defender={"points": 100}), seed=1)
-    assert f"{name} A1.1" in str(game)
+    assert f"{name[0].upper()}{name[1:]} A1.1 is placed" in str(game)
     assert "<b>x" not in game.save(tmp_path / "game.html").read_text("utf-8")
 
 

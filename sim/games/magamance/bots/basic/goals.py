@@ -1,9 +1,9 @@
 """What each of a bot's units is after: a marker, or the enemy."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.spans import span
+from sim.games.magamance.bots.basic.memory import Memory, errand
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Role, Start
-from sim.games.magamance.rules import moves, objectives
+from sim.games.magamance.rules import objectives, paces, routes
 from sim.games.magamance.rules.state import Battle, Marker, Place, Unit
 from sim.games.magamance.rules.units import (
     FAR,
@@ -53,100 +53,126 @@ def _way(battle: Battle, unit: Unit, marker: Marker) -> tuple[float, float]:
     body = _body(battle, unit)
     x, y = _position(battle, unit, marker.x, marker.y)
     away = length(marker.x - x, marker.y - y)
-    speed = moves.pace(body) + _RUN * (not moves.wheeled(body))
+    speed = paces.pace(body) + _RUN * (not paces.wheeled(body))
     left = max(battle.laws.rules.turns + 1 - max(battle.turn, 1), 1)
     return away, left - (away - battle.laws.rules.markers.reach) / speed
 
 
 @kernel
-def _best_marker(battle: Battle, unit: Unit, scores: bool) -> tuple[int, float]:
+def _best_marker(battle: Battle, memory: Memory, unit: Unit, scores: bool) -> tuple[int, float]:
     """And its cost in inches. Scorers spread out. Others only go to contest, late in the game."""
     crowding = 4 if battle.terms.objective == Objective.DOMINATION else _CROWDING
     best, least = NOBODY, FAR
     for number in range(battle.terms.marker_count):
         marker = battle.terms.markers[number]
-        if scores or marker.holder == 1 - unit.side:
+        if scores or memory.holders[number] == 1 - unit.side:
             away, spare = _way(battle, unit, marker)
-            cost = away + crowding * marker.claims - 4 * (number == unit.marker)
+            cost = (
+                away
+                + crowding * memory.claims[number]
+                - 4 * (number == errand(memory, unit).marker)
+            )
             cost += 20 * (spare < -1) + 30 * (marker.owner == unit.side)
             if cost < least and (scores or -1 <= spare <= _LATE):
                 best, least = number, cost
-    return best, least + moves.WALK * (battle.turn and not on_table(_body(battle, unit)))
+    return best, least + paces.WALK * (battle.turn and not on_table(_body(battle, unit)))
 
 
 @kernel
-def _send(battle: Battle, unit: Unit, number: int) -> None:
-    unit.marker, unit.hurried, unit.unassigned = NOBODY, False, False
+def _send(battle: Battle, memory: Memory, unit: Unit, number: int) -> None:
+    own = errand(memory, unit)
+    own.marker, own.hurried, own.unassigned = NOBODY, False, False
     if number != NOBODY:
         _, spare = _way(battle, unit, battle.terms.markers[number])
         in_time = spare >= -2 or battle.terms.objective == Objective.CONTROL  # in the longest game
-        due = spare <= battle.sides[unit.side].doctrine.slack or not _scores(battle, unit)
+        due = spare <= memory.doctrines[unit.side].slack or not _scores(battle, unit)
         if in_time and due:
-            unit.marker, unit.hurried = number, spare < _HURRY
-            battle.terms.markers[number].claims += 1
+            own.marker, own.hurried = number, spare < _HURRY
+            memory.claims[number] += 1
     if unit.ride != NOBODY:
-        battle.units[unit.ride].marker = unit.marker
+        memory.errands[unit.ride].marker = errand(memory, unit).marker
 
 
 @kernel
-def _look_over(battle: Battle) -> None:
+def look_over(battle: Battle, memory: Memory) -> None:
     """Who holds the markers, and who stands near enough to have a say."""
-    terms = battle.terms
+    terms, memory.looked = battle.terms, 2 * battle.turn + battle.active
     for unit in everyone(battle):
-        unit.on_marker = False
-    for marker in span(terms.markers, 0, terms.marker_count):
-        marker.claims, marker.holder = 0, objectives.holder(battle, marker)
-        reach = battle.laws.rules.markers.reach
-        if terms.objective == Objective.CONTROL and marker.holder != NOBODY:
-            reach = max(objectives.nearest(battle, marker.holder, marker, True), 0.0) + 1
+        errand(memory, unit).on_marker = False
+    for number in range(terms.marker_count):
+        marker, reach = terms.markers[number], battle.laws.rules.markers.reach
+        holder = objectives.holder(battle, marker)
+        memory.claims[number], memory.holders[number] = 0, holder
+        if terms.objective == Objective.CONTROL and holder != NOBODY:
+            reach = max(objectives.nearest(battle, holder, marker, True), 0.0) + 1
         for unit in everyone(battle):
             if on_table(unit) & within(marker.x - unit.x, marker.y - unit.y, reach + unit.spread):
-                unit.on_marker |= distance(battle, unit, marker.x, marker.y) <= reach
+                errand(memory, unit).on_marker |= (
+                    distance(battle, unit, marker.x, marker.y) <= reach
+                )
 
 
 @kernel
-def share_markers(battle: Battle, side: int) -> None:
+def share_markers(battle: Battle, memory: Memory, side: int) -> None:
     """Whoever is best placed for a marker has the first pick."""
     if not battle.terms.marker_count:
         return
-    _look_over(battle)
+    look_over(battle, memory)
     for unit in army(battle, side):
         free = unit.place <= Place.EMBARKED and not unit.fleeing and unit.cargo == NOBODY
-        unit.unassigned = free and unit.alive > 0
-        unit.bid = NOBODY
+        errand(memory, unit).unassigned = free and unit.alive > 0
+        errand(memory, unit).bid = NOBODY
     taken = NOBODY
     for _ in army(battle, side):
         first, least = NOBODY, FAR
         for unit in army(battle, side):
-            if unit.unassigned and _scores(battle, unit):
-                if unit.bid == taken:  # no other marker has grown dearer
-                    unit.bid, unit.bid_cost = _best_marker(battle, unit, True)
-                if unit.bid_cost < least:
-                    first, least = unit.number, unit.bid_cost
+            own = errand(memory, unit)
+            if own.unassigned and _scores(battle, unit):
+                if own.bid == taken:  # no other marker has grown dearer
+                    own.bid, own.bid_cost = _best_marker(battle, memory, unit, True)
+                if own.bid_cost < least:
+                    first, least = unit.number, own.bid_cost
         if first == NOBODY:
             break
-        taken = battle.units[first].bid
-        _send(battle, battle.units[first], taken)
+        taken = memory.errands[first].bid
+        _send(battle, memory, battle.units[first], taken)
     late = battle.turn >= battle.laws.rules.turns - _LATE
     for unit in army(battle, side):
-        if unit.unassigned:
+        if errand(memory, unit).unassigned:
             contests = late and battle.terms.objective != Objective.CONTROL and not unit.planted
-            _send(battle, unit, _best_marker(battle, unit, False)[0] if contests else NOBODY)
+            _send(
+                battle,
+                memory,
+                unit,
+                _best_marker(battle, memory, unit, False)[0] if contests else NOBODY,
+            )
 
 
 @kernel
-def goal(battle: Battle, unit: Unit) -> tuple[float, float]:
+def goal(battle: Battle, memory: Memory, unit: Unit) -> tuple[float, float]:
     """Its marker, or the nearest enemy, or the middle of the table."""
-    if unit.marker != NOBODY:
-        return battle.terms.markers[unit.marker].x, battle.terms.markers[unit.marker].y
+    number = errand(memory, unit).marker
+    if number != NOBODY:
+        return battle.terms.markers[number].x, battle.terms.markers[number].y
     x, y = _position(battle, unit, 0.0, 0.0)
     enemy, _ = nearest_enemy(battle, unit.side, x, y)
     return (0.0, 0.0) if enemy == NOBODY else (battle.units[enemy].x, battle.units[enemy].y)
 
 
 @kernel
-def arrived(battle: Battle, unit: Unit) -> bool:
-    marker, objective = battle.terms.markers[unit.marker], battle.terms.objective
+def arrived(battle: Battle, memory: Memory, unit: Unit) -> bool:
+    marker, objective = battle.terms.markers[errand(memory, unit).marker], battle.terms.objective
     exact = objective == Objective.CONTROL or objective == Objective.DOMINATION
-    beaten = objective == Objective.CONTROL and marker.holder != unit.side
+    beaten = (
+        objective == Objective.CONTROL and memory.holders[errand(memory, unit).marker] != unit.side
+    )
     return distance(battle, unit, marker.x, marker.y) <= (0.6 if exact else 1.5) - beaten
+
+
+@kernel
+def manner(memory: Memory, unit: Unit) -> int:
+    """On its way to a marker it goes round enemies, and into danger if it has no passengers."""
+    own = errand(memory, unit)
+    if own.marker == NOBODY:
+        return routes.DIRECT
+    return routes.ROUND_ENEMIES | routes.INTO_DANGER * (unit.cargo == NOBODY and not own.on_marker)

@@ -1,0 +1,284 @@
+"""Charging and piling in: moves that end in base contact."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.dice import note
+from sim.core.kernels.events import event
+from sim.core.kernels.lanes import WIDTH, before
+from sim.games.magamance.ids import NOBODY, Kind, Skill
+from sim.games.magamance.rules import bases, coherency, morale, placing, steps, terrain
+from sim.games.magamance.rules.losses import remove
+from sim.games.magamance.rules.paces import WALK, charge_range, mobile
+from sim.games.magamance.rules.rolls import Nerve, holds
+from sim.games.magamance.rules.state import Ask, Battle, Model, Place, Unit
+from sim.games.magamance.rules.steps import Gait
+from sim.games.magamance.rules.units import (
+    FAR,
+    army,
+    asked,
+    between,
+    everyone,
+    gap,
+    gap_to,
+    has,
+    nearest_model,
+    nth,
+    on_table,
+    ready,
+    rough_gap,
+)
+from sim.tabletop.geometry import bearing, heading, length, within
+from sim.tabletop.ground import ROUGH
+
+CHARGES = event("charge", "{unit} charges {target}", unit="unit", target="unit")
+FALLS_SHORT = event("charge_fails", "{unit} fails to reach {target}", unit="unit", target="unit")
+
+CONTACT = 0.1  # inches between bases that count as touching
+
+_SIDES, _SIDE_DEGREES = 5, 35  # the places that are tried round a foe's base
+
+
+@kernel
+def _opponents(battle: Battle, unit: Unit) -> int:
+    """Put in `battle.found` the enemies that it is charging or fighting."""
+    count = 0
+    for enemy in army(battle, 1 - unit.side):
+        battle.found[count] = enemy.number
+        count += on_table(enemy) and (enemy.assailed or 0 < unit.combat == enemy.combat)
+    return count
+
+
+@kernel
+def _nearest_foe(battle: Battle, opponents: int, model: Model) -> Model:
+    best, least = model, FAR
+    for index in range(opponents):
+        foe = nearest_model(battle, battle.units[battle.found[index]], model.x, model.y)
+        if between(model, foe) < least:
+            best, least = foe, between(model, foe)
+    return best
+
+
+@kernel
+def _nearest_first(battle: Battle, unit: Unit, opponents: int) -> None:
+    order, gaps = battle.plan.order, battle.plan.keys
+    for rank in range(unit.alive):
+        model, index = nth(battle, unit, rank), rank
+        inches = between(model, _nearest_foe(battle, opponents, model))
+        while index and gaps[index - 1] > inches:
+            order[index], gaps[index] = order[index - 1], gaps[index - 1]
+            index -= 1
+        order[index], gaps[index] = rank, inches
+
+
+@kernel
+def _reach_contact(battle: Battle, model: Model, foe: Model, inches: float) -> bool:
+    """Plan it for a lifted model, trying the near side of the foe's base first."""
+    if between(model, foe) > inches:
+        return False
+    dx, dy = heading(model.x - foe.x, model.y - foe.y)
+    apart = model.kit.radius + foe.kit.radius
+    for turn in range(_SIDES):
+        cosine, sine = bearing((turn + 1) // 2 * _SIDE_DEGREES)
+        sine *= 1 - 2 * (turn & 1)
+        x, y = foe.x + (dx * cosine - dy * sine) * apart, foe.y + (dx * sine + dy * cosine) * apart
+        if within(x - model.x, y - model.y, inches) and placing.fits(
+            battle, model.kit.radius, x, y
+        ):
+            steps.walk(battle, model, x, y, inches)
+            if steps.settles(battle, model, x, y, inches):
+                return True
+    return False
+
+
+@inline_kernel
+def _mark_moved(battle: Battle, rank: int) -> None:
+    plan = battle.plan
+    plan.loose[rank // WIDTH] &= ~(1 << rank % WIDTH)
+    plan.chain[plan.linked] = rank
+    plan.linked += 1
+
+
+@kernel
+def _lead(battle: Battle, unit: Unit, target: Unit, inches: float) -> bool:
+    """Plan for the nearest model that can to reach the target."""
+    for index in range(unit.alive):
+        rank = battle.plan.order[index]
+        model = nth(battle, unit, rank)
+        nearest = nearest_model(battle, target, model.x, model.y)
+        reached = between(model, nearest) <= CONTACT
+        if not reached and between(model, nearest) <= inches:
+            bases.lift(battle.bases, model.slot)
+            reached = _reach_contact(battle, model, nearest, inches)
+            for other in range(target.alive):
+                reached = reached or _reach_contact(
+                    battle, model, nth(battle, target, other), inches
+                )
+            if not reached:
+                placing.stand(battle, model, model.x, model.y)
+        if reached:
+            _mark_moved(battle, rank)
+            return True
+    return False
+
+
+@kernel
+def _keep_up(battle: Battle, unit: Unit, model: Model, inches: float) -> None:
+    """Each model must end in coherency with one that has already moved."""
+    plan, stood, near = battle.plan, battle.bases, 0
+    x, y, reach = (
+        stood.x[model.slot],
+        stood.y[model.slot],
+        model.kit.radius + placing.coherency(unit),
+    )
+    for first in range(0, unit.alive, WIDTH):
+        moved = ~plan.loose[first // WIDTH] & before(unit.alive - first)
+        near |= moved & bases.overlapped(stood, unit.lead + first, reach, x, y)
+    if plan.linked and not near:
+        mate, least = 0, FAR
+        for index in range(plan.linked):
+            slot = unit.lead + plan.chain[index]
+            if length(stood.x[slot] - x, stood.y[slot] - y) < least:
+                mate, least = slot, length(stood.x[slot] - x, stood.y[slot] - y)
+        steps.rejoin(battle, unit, model, mate, inches)
+
+
+@part_kernel
+def _close_in(battle: Battle, unit: Unit, target: int, inches: float) -> bool:
+    """Plan a charge, which must reach the `target`; or with NOBODY, a move to pile in."""
+    plan, was_coherent = battle.plan, coherency.coherent(battle, unit)
+    placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0, 0)
+    opponents, plan.farthest = _opponents(battle, unit), 0.0
+    if not opponents:
+        return False
+    _nearest_first(battle, unit, opponents)
+    coherency.unlink(battle, unit)
+    if target != NOBODY and not _lead(battle, unit, battle.units[target], inches):
+        return False
+    for index in range(unit.alive):
+        rank = plan.order[index]
+        if plan.loose[rank // WIDTH] >> rank % WIDTH & 1:
+            model = nth(battle, unit, rank)
+            if plan.keys[index] > CONTACT:
+                foe = _nearest_foe(battle, opponents, model)
+                bases.lift(battle.bases, model.slot)
+                if not _reach_contact(battle, model, foe, inches):
+                    dx, dy = heading(model.x - foe.x, model.y - foe.y)
+                    apart = 3 * model.kit.radius + foe.kit.radius
+                    steps.approach(
+                        battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches
+                    )
+                _keep_up(battle, unit, model, inches)
+            _mark_moved(battle, rank)
+    if was_coherent and not coherency.coherent(battle, unit):
+        steps.abandon(battle, unit)
+        return False
+    return True
+
+
+@kernel
+def touches(battle: Battle, unit: Unit, enemy: Unit) -> bool:
+    """Where its bases stand, which may be at the end of a plan."""
+    stood = battle.bases
+    for slot in range(unit.lead, unit.lead + unit.alive):
+        x, y = stood.x[slot], stood.y[slot]
+        if gap_to(nearest_model(battle, enemy, x, y), x, y) <= stood.radius[slot] + CONTACT:
+            return True
+    return False
+
+
+@kernel
+def pile_in(battle: Battle, unit: Unit) -> None:
+    if mobile(battle, unit) and _close_in(battle, unit, NOBODY, WALK) and battle.plan.farthest:
+        steps.commit(battle, unit, Gait.PILE_IN, WALK)
+
+
+@kernel
+def merge(battle: Battle, unit: Unit, enemy: Unit) -> None:
+    """The unit joins the enemy's combat, with all that it is already fighting."""
+    earlier = unit.combat
+    for other in everyone(battle):
+        if other.number == unit.number or 0 < earlier == other.combat:
+            other.combat = enemy.combat
+
+
+@kernel
+def _lock(battle: Battle, unit: Unit, target: Unit) -> None:
+    """A unit that is caught falling back regroups, or is destroyed."""
+    if target.fleeing:
+        if not (has(target.own_rules, Skill.KNOW_NO_FEAR) or morale.keeps_nerve(battle, target, 0)):
+            remove(battle, target, Place.DESTROYED)
+            return
+        morale.regroup(battle, target)
+    if not target.combat:
+        battle.combats += 1
+        target.combat, target.pinned, target.reacts = battle.combats, 0, target.kind != Kind.VEHICLE
+        unit.blunted |= has(target.own_rules, Skill.DEFENSIVE_GRENADES)
+        if target.reacts and has(target.any_rules, Skill.COUNTER_ATTACK):
+            target.countering = holds(battle, target, Nerve.COUNTER_ATTACK, 0)
+    merge(battle, unit, target)
+
+
+@kernel
+def _in_reach(battle: Battle, unit: Unit, target: Unit) -> bool:
+    reach = charge_range(unit)
+    near = on_table(target) and target.side != unit.side and rough_gap(unit, target) <= reach
+    return near and gap(battle, unit, target) <= reach
+
+
+@kernel
+def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """A unit that fired charges its target, or the passengers of a transport that it destroyed."""
+    able = ready(unit) and unit.may_assault and unit.kind != Kind.VEHICLE
+    if not (asked(battle, unit, Ask.ASSAULT) and able) or unit.has_charged or unit.fleeing:
+        return False
+    shot = unit.fired_at
+    spilled = (
+        shot == target.transport and target.mounted and not on_table(battle.units[max(shot, 0)])
+    )
+    chosen = shot == NOBODY or shot == target.number or spilled
+    return chosen and mobile(battle, unit) and _in_reach(battle, unit, target)
+
+
+@kernel
+def _plan_charge(battle: Battle, unit: Unit, target: Unit) -> tuple[float, bool]:
+    """The inches that it has, or 0 if it fails; and whether it goes through terrain."""
+    inches = charge_range(unit)
+    if not _close_in(battle, unit, target.number, inches):
+        return 0.0, False
+    rough = steps.plan_meets(battle, unit, ROUGH | terrain.DANGEROUS)
+    if rough and unit.kind != Kind.BIKE:
+        inches *= terrain.difficult_roll(battle, unit) / WALK
+        if inches < battle.plan.farthest:
+            steps.abandon(battle, unit)
+            inches *= _close_in(battle, unit, target.number, inches)
+    return inches, rough
+
+
+@kernel
+def charge(battle: Battle, unit: Unit, target: Unit, also: int) -> bool:
+    """Models that are nearer to the unit `also`, if there is one, charge that one.
+
+    If no model can reach the target, the charge fails: nobody moves, and it cannot try again.
+    """
+    if not may_charge(battle, unit, target):
+        return False
+    twofold = (
+        also != NOBODY and also != target.number and _in_reach(battle, unit, battle.units[also])
+    )
+    second = battle.units[also] if twofold else target
+    unit.has_charged = target.assailed = second.assailed = True
+    inches, rough = _plan_charge(battle, unit, target)
+    target.assailed = second.assailed = False
+    if not inches:
+        note(battle.fate, FALLS_SHORT, unit.label, target.label)
+        return True
+    twofold = twofold and touches(battle, unit, second)
+    note(battle.fate, CHARGES, unit.label, target.label)
+    if twofold:
+        note(battle.fate, CHARGES, unit.label, second.label)
+    unit.charged, unit.slowed = True, rough and not (target.combat or target.pinned)
+    steps.commit(battle, unit, Gait.CHARGE, inches)
+    if on_table(unit) and on_table(target):
+        _lock(battle, unit, target)
+    if twofold and on_table(unit) and on_table(second):
+        _lock(battle, unit, second)
+    return True

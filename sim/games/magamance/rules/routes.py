@@ -1,0 +1,120 @@
+"""Where a unit's centre gets to on its way somewhere: round walls, dangers and enemies."""
+
+import math
+
+from sim.core.kernels.decorator import kernel, part_kernel
+from sim.games.magamance.rules import placing
+from sim.games.magamance.rules.paces import flies, gives_way
+from sim.games.magamance.rules.placing import KEEP_AWAY
+from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.terrain import meets, perils
+from sim.games.magamance.rules.units import enemies_around, nth
+from sim.tabletop.geometry import bearing, heading, length, within
+from sim.tabletop.ground import ROUGH
+from sim.tabletop.paths import CLEARANCE, waypoint
+from sim.tabletop.rects import contains, nearest_point
+from sim.tabletop.table import found, gather
+
+# A player's manner of moving, as bits.
+DIRECT = 0
+ROUND_ENEMIES = 1  # it bears off if an enemy is in the way, and that gains ground
+INTO_DANGER = 2  # it enters dangerous terrain if its goal lies there
+
+LEGS = 4  # straight stretches in one move
+
+
+@kernel
+def _follow(
+    battle: Battle, traits: int, x: float, y: float, to_x: float, to_y: float, inches: float
+) -> tuple[float, float, bool]:
+    """Where so many inches lead, round pieces with these traits; and whether there is a way."""
+    for _ in range(LEGS):
+        via_x, via_y, way = to_x, to_y, True
+        if traits and meets(battle.table, traits, x, y, to_x, to_y, CLEARANCE):
+            via_x, via_y, way = waypoint(battle.table, battle.search, traits, x, y, to_x, to_y)
+        leg = length(via_x - x, via_y - y)
+        if leg >= inches or not way:
+            share = min(inches / max(leg, 1e-6), 1.0)
+            return x + (via_x - x) * share, y + (via_y - y) * share, way
+        x, y, inches = via_x, via_y, inches - leg
+        if x == to_x and y == to_y:
+            break
+    return x, y, True
+
+
+@kernel
+def _before_enemies(battle: Battle, unit: Unit, x: float, y: float) -> tuple[float, float]:
+    """How far toward (x, y) the unit's centre gets, since only a tank goes through enemies."""
+    dx, dy = heading(x - unit.x, y - unit.y)
+    inches = length(x - unit.x, y - unit.y)
+    for index in range(enemies_around(battle, unit, inches + unit.radius + KEEP_AWAY)):
+        enemy = battle.units[battle.found[index]]
+        if not gives_way(enemy, unit):
+            for rank in range(enemy.alive):
+                model = nth(battle, enemy, rank)
+                ahead = (model.x - unit.x) * dx + (model.y - unit.y) * dy
+                aside = abs((model.x - unit.x) * dy - (model.y - unit.y) * dx)
+                room = model.kit.radius + unit.radius + KEEP_AWAY
+                if ahead > 0 and aside < room:
+                    inches = min(inches, max(ahead - math.sqrt(room**2 - aside**2), 0.0))
+    return unit.x + dx * inches, unit.y + dy * inches
+
+
+@kernel
+def _past_enemies(
+    battle: Battle, unit: Unit, x: float, y: float, goal_x: float, goal_y: float, shunned: int
+) -> tuple[float, float]:
+    """Toward (x, y). With an enemy in the way, it bears off if that gains ground."""
+    best_x, best_y = _before_enemies(battle, unit, x, y)
+    if within(best_x - x, best_y - y, 1.0):
+        return best_x, best_y
+    dx, dy, least = x - unit.x, y - unit.y, length(goal_x - best_x, goal_y - best_y)
+    for turn in range(6):
+        cosine, sine = bearing(25 * (1 + (turn >> 1)))
+        sine *= 1 - 2 * (turn & 1)
+        x, y = unit.x + dx * cosine - dy * sine, unit.y + dx * sine + dy * cosine
+        x, y = _before_enemies(battle, unit, x, y)
+        left, traits = length(goal_x - x, goal_y - y), placing.barred(battle, unit) | shunned
+        if left < least and not meets(battle.table, traits, unit.x, unit.y, x, y, CLEARANCE):
+            best_x, best_y, least = x, y, left
+    return best_x, best_y
+
+
+@kernel
+def _short_of(battle: Battle, unit: Unit, traits: int, x: float, y: float) -> tuple[float, float]:
+    """A point in such a piece gives way to the piece's near edge."""
+    table = battle.table
+    for index in range(gather(table, traits, x, y, x, y)):
+        rect = found(table, index).rect
+        if contains(rect, x, y, CLEARANCE) and not contains(rect, unit.x, unit.y):
+            x, y = nearest_point(rect, unit.x, unit.y, 1.0)
+    return x, y
+
+
+@part_kernel
+def route(
+    battle: Battle, unit: Unit, x: float, y: float, inches: float, manner: int
+) -> tuple[float, float, int]:
+    """Where so many inches lead, and the traits of the dangerous terrain that it stays out of."""
+    traits = placing.barred(battle, unit) * (not flies(unit))
+    shunned = perils(battle, unit) * (not unit.fleeing)
+    x, y = nearest_point(battle.table.bounds, x, y, -unit.radius)
+    x, y = _short_of(battle, unit, traits, x, y)
+    if flies(unit):
+        x, y, _ = _follow(battle, 0, unit.x, unit.y, x, y, inches)
+    to_x, to_y = _short_of(battle, unit, shunned & ROUGH, x, y)
+    # It takes the risk once it is at the edge of the piece, and has to be inside.
+    needed = flies(unit) or manner & INTO_DANGER != 0
+    way = not (needed and within(to_x - unit.x, to_y - unit.y, 3.0) and (to_x != x or to_y != y))
+    if way:
+        round_it = (traits | shunned) * (not flies(unit))
+        to_x, to_y, way = _follow(battle, round_it, unit.x, unit.y, to_x, to_y, inches)
+    if shunned and not way:
+        to_x, to_y, _ = _follow(battle, traits, unit.x, unit.y, x, y, inches)
+    shunned *= way and placing.is_open(battle, shunned, to_x, to_y)
+    if not (flies(unit) or unit.fleeing):
+        if manner & ROUND_ENEMIES:
+            to_x, to_y = _past_enemies(battle, unit, to_x, to_y, x, y, shunned)
+        else:
+            to_x, to_y = _before_enemies(battle, unit, to_x, to_y)
+    return to_x, to_y, shunned
