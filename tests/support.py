@@ -48,3 +48,9 @@ def command(*words, cwd=None, **environment):
         env=os.environ | environment,
         check=False,
     )
+
+
+def played(events):
+    """Without those that only tell the score, which have tests of their own."""
+    telling = ("goal", "standing", "ahead", "holds", "reason")
+    return [event for event in events if event["event"] not in telling]

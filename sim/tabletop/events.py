@@ -14,8 +14,6 @@ DRAWN: dict[str, tuple[str, ...]] = {
     # The course of the game.
     "turn": (),
     "activation": (),  # its `unit`, if it has one, stops waiting
-    "turn_cut_short": (),
-    "result": (),
     # The table.
     "table": ("along_x", "along_y"),
     "zone": ("side", *_AREA),
@@ -24,26 +22,12 @@ DRAWN: dict[str, tuple[str, ...]] = {
     "terrain_gone": ("piece",),
     "barricade": ("piece", "shut"),
     "door": ("piece", "shut"),
-    "mine": ("mine", "piece", *_PLACE),
-    "mine_triggered": ("piece",),
-    "demolished": (),
-    "helicopter": ("landed",),
-    "helicopter_gone": (),
     # What lies on it, or passes over it.
     "token": ("token", *_PLACE),
     "token_taken": ("token", "who"),
     "token_dropped": ("token", *_PLACE),
     "token_gone": ("token",),
-    "marker": ("marker", "side", *_PLACE),  # and the `unit` that it hides, if any
-    "marker_turned": ("marker",),
-    "flare": ("radius", *_PLACE),
-    "flares_out": (),
-    "cloud": ("cloud", "radius", *_PLACE),
-    "drift": ("cloud", *_PLACE),
-    "cloud_gone": ("cloud", *_PLACE),
-    "plant": _PLACE,
-    "plant_attack": ("who", *_PLACE),
-    "plant_gone": _PLACE,
+    "holds": ("token",),  # and the `side` that holds it, if any
     "blast": ("size", *_PLACE),
     "flame_template": (*_PLACE, "to_x", "to_y"),
     # What a figure does.
@@ -58,13 +42,13 @@ DRAWN: dict[str, tuple[str, ...]] = {
     "thrown": ("who", *_PLACE),
     "held": ("who", "hold"),
     **dict.fromkeys(("wound", "killed", "revived", "knocked_down", "marked"), ("who",)),
-    **dict.fromkeys(("buried", "found", "freed"), ("who",)),
+    "freed": ("who",),
 }
 
 
 def drawn(name: str, text: str, /, depth: int = 2, **readers: Reader) -> int:
-    """As `event`, for one that the viewer draws: it is refused if the viewer could not."""
-    if missing := [value for value in DRAWN[name] if value not in readers]:
+    """As `event`, for one that is drawn: as `DRAWN` says, or else by its game's `Scenery`."""
+    if missing := [value for value in DRAWN.get(name, ()) if value not in readers]:
         raise TypeError(f"the viewer cannot draw {name} without {', '.join(missing)}")
     return event(name, text, depth, **readers)
 

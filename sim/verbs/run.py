@@ -7,9 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from sim.analysis.measures import wins
+from sim.core.errors import InputError
 from sim.core.experiments.options import MAX_TRIALS, Options, Plan, whole_number
 from sim.core.experiments.study import Subject, open_study
-from sim.core.language import say
+from sim.core.language import later, names, say
 from sim.core.running.work import Stopped, Watcher
 from sim.reporting.answering import (
     Count,
@@ -21,6 +23,8 @@ from sim.reporting.answering import (
 )
 from sim.reporting.results.replay import Replay
 from sim.reporting.results.result import Result
+
+_PICKS = {"typical": "typical", "typique": "typical", "upset": "upset", "surprise": "upset"}
 
 
 @takes_lang
@@ -86,20 +90,41 @@ def replay(
     scheduler: Any = None,
     lang: str | None = None,
 ) -> Replay:
-    """What happened in one trial (counted from 0) of a run with this seed, roll by roll?"""
-    number = whole_number("trial", trial, 0, MAX_TRIALS - 1)
+    """What happened in one trial (counted from 0) of a run with this seed, roll by roll?
+
+    `trial` may also be "typical" or "upset", to have one picked among the first.
+    """
+    wanted = _PICKS.get(names.fold(trial)) if isinstance(trial, str) else None
+    number = 0 if wanted else whole_number("trial", trial, 0, MAX_TRIALS - 1)
     study = open_study(experiment)
     cell = only_cell(study.cells(), "replay")
+    if wanted == "upset" and len(wins(cell.experiment)) < 2:
+        said = later(
+            "{name} has no sides, so no upset; ask for a typical trial.", name=study.base.name
+        )
+        raise InputError(said, "trial")
     plan = replace(Options.read(seed=seed).plan(1, study.options), threads=1)
 
     def play(plan: Plan, watch: Watcher | None) -> Replay:
+        from sim.analysis.picking import pick
         from sim.core.kernels.batch import seed_key
         from sim.core.running import runner
         from sim.core.running.trials import trace
 
         if plan.cluster:
             cell.experiment.engine()  # its modules declare the events, which are translated here
-        work = partial(trace, cell.experiment, seed_key(plan.seed), number)
-        return Replay(cell.experiment, plan.seed, number, runner.each([work], plan, watch)[0])
+        key, picked, warnings = seed_key(plan.seed), None, []
+        if wanted:
+            [picked] = runner.each(
+                [partial(pick, cell.experiment, key, wanted == "upset")], plan, watch
+            )
+            if wanted == "upset" and not picked.upset:
+                none = later(
+                    "No upset was found in {n:,} games: this one is typical.", n=picked.games
+                )
+                warnings.append(none)
+        chosen = picked.trial if picked else number
+        [traced] = runner.each([partial(trace, cell.experiment, key, chosen)], plan, watch)
+        return Replay(cell.experiment, plan.seed, chosen, traced, picked, warnings)
 
     return answer(Question("replay", [cell]), plan, play, say("Rolling"), None, scheduler)

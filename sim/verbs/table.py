@@ -17,7 +17,7 @@ from sim.core.verb import (
     Verb,
 )
 
-_TRIAL = Option("trial", "N", later("which trial, from 0 (default: 0)"))
+_TRIAL = Option("trial", "N", later("which trial, from 0 (default: 0); or typical, or upset"))
 _VARY = Option(
     "vary", "KEY=LOW..HIGH", later("or KEY=a,b,c; give it again for each other key"), repeated=True
 )

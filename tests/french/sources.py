@@ -98,7 +98,7 @@ def game_of(experiment):
 
 @cache
 def _paths_with_events():
-    declares = re.compile(r"= (event|drawn)\(").search
+    declares = re.compile(r"= (event|drawn|goal|reason)\(").search
     return [path for path in modules() if declares(path.read_text("utf-8"))]
 
 

@@ -21,6 +21,7 @@ LABELS = {
     "fighter": ["leader A1.1", "sentinel D2.1", "Élu {x} A3.1"],
     "unit": ["unit A1", unit_label("terminators", " A4"), "the squad"],
     "side": ["attacker", "player3"],
+    "measure": ["points", "points"],
     "player": ["player1", "player2"],
     "material": ["dragon_teeth", "stone"],
     "generals": sim.Ombre().labels()["generals"],

@@ -1,12 +1,9 @@
-"""A battle's replay page: its contents in Python, and its script in a browser if there is one."""
+"""A battle's replay page: its contents in Python, and its player in a browser."""
 
 import html
 import json
-import os
 import re
-import shutil
-import subprocess
-from types import SimpleNamespace
+from itertools import pairwise
 
 import pytest
 
@@ -15,56 +12,12 @@ from sim.cli.main import answer
 from sim.reporting.battle import stills
 from sim.reporting.battle.board import Board
 from sim.reporting.html import replay_page
-
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
-in_a_browser = pytest.mark.skipif(not BROWSER, reason="the page's script needs Chromium to run")
+from tests.browser import DESKTOP, PHONE, overflows
+from tests.reporting.watching import english_in, moment, on_screen, pinch, scale, scores
 
 NAMES = ["<b>x</b>", "</script><b>y", "<!--<script>"]
-
-# Added to a page. It works the controls as a user would, and notes what each step shows.
-DRIVER = """<script>
-const all = (selector) => [...document.querySelectorAll(selector)];
-const key = (key, shiftKey) => document.body.dispatchEvent(
-  new KeyboardEvent("keydown", { key, shiftKey, bubbles: true }));
-const click = (id) => document.getElementById(id).click();
-const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-const slide = (to) => ["input", "change"].forEach((name) => {
-  Object.assign(all("#slider")[0], { value: to }).dispatchEvent(new Event(name));
-});
-const seen = [];
-const look = () => seen.push({
-  moment: all(".log div").indexOf(all(".current")[0]),
-  slider: all("#slider")[0].valueAsNumber,
-  hash: location.hash,
-  figures: all("#layer-figure > g").map(
-    (g) => [g.querySelector("title").textContent, g.getAttribute("transform")]),
-  losses: all("#losses tr").map((row) => [...row.cells].map((cell) => cell.textContent)),
-  legend: all("#legend li").map((item) => item.lastChild.textContent),
-  marks: all("#layer-marks > g").map((g) => g.getAttribute("class")),
-  bold: all("b").length,
-  overflows: document.documentElement.scrollWidth > innerWidth,
-});
-(async () => { STEPS; })().catch((error) => seen.push(String(error))).finally(() => {
-  document.body.replaceChildren(Object.assign(document.createElement("pre"), {
-    textContent: JSON.stringify(seen) }));
-});
-</script>"""
-
-
-def browse(path, steps, fragment=""):
-    """What the page shows when opened, and after each step."""
-    driven = path.with_name("driven.html")
-    driver = DRIVER.replace("STEPS", "; ".join(f"{step}; look()" for step in ["", *steps]))
-    driven.write_text(path.read_text(encoding="utf-8") + driver, encoding="utf-8")
-    options = "--headless --disable-gpu --disable-background-networking --window-size=500,900"
-    options += " --virtual-time-budget=5000 --dump-dom"
-    options += " --no-sandbox" * (os.name == "posix" and os.geteuid() == 0)
-    profile = f"--user-data-dir={path.parent / 'profile'}"
-    command = [BROWSER, *options.split(), profile, driven.as_uri() + fragment]
-    dom = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
-    seen = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dom)[1]))
-    assert [step for step in seen if isinstance(step, str)] == []
-    return seen
+LAST_WORDS = "all => all.map(item => item.lastChild.textContent)"
+SIDES = ("attacker", "defender")
 
 
 def data(page):
@@ -119,7 +72,7 @@ def mission(tmp_path):
     events = [{"event": name, "text": name, "depth": 2} | values for name, values in happenings]
     viewer = replay_page.viewer(sim.Mission()).page
     path = tmp_path / "game.html"
-    path.write_text(viewer(SimpleNamespace(), events), encoding="utf-8")
+    path.write_text(viewer(sim.Mission(), events), encoding="utf-8")
     return path
 
 
@@ -128,7 +81,7 @@ def test_the_command_writes_a_page_that_needs_no_network(tmp_path):
     answer(["replay", "warzone", "scenario=sabotage", "--seed", "7", "--out", str(out)])
     page = out.read_text(encoding="utf-8")
     assert not re.search(r"https?:|\bsrc=|@import|<link", page)
-    assert [side["name"] for side in data(page)["sides"]] == ["attacker", "defender"]
+    assert [side["id"] for side in data(page)["sides"]] == ["attacker", "defender"]
     assert "stand-in" in page.partition("<footer>")[2].lower()
 
 
@@ -141,6 +94,8 @@ def test_the_page_holds_the_log_and_what_each_event_changes(game, tmp_path):
     for changes in data(page)["changes"]:
         for number, change in changes.items():
             things.setdefault(number, {"number": int(number)}).update(change)
+    for thing in things.values():
+        thing.pop("member", None)
     assert list(things.values()) == Board(game.events).things
 
 
@@ -157,66 +112,175 @@ def test_another_game_is_drawn_from_its_events(mission):
     assert "psychic_test" in page
 
 
-@in_a_browser
-def test_the_controls_reach_their_moments_and_draw_them(game, tmp_path):
+def test_the_controls_reach_their_moments_and_draw_them(visit, game, tmp_path):
     turns, units = numbers(game.events, "turn"), numbers(game.events, "activation")
     ends, last = [unit - 1 for unit in units if unit > turns[2]], len(game.events) - 1
-    steps = {
-        "key('ArrowRight')": turns[2] + 1,
-        "click('event-back')": turns[2],
-        "key('ArrowRight', true)": ends[0],
-        "click('unit-on')": ends[1],
-        "key('PageDown')": turns[3] - 1,
-        "click('turn-back')": turns[2] - 1,
-        "key('End')": last,
-        "click('event-on')": last,
-        "slide(900)": 900,
-        "all('.log div')[700].click()": 700,
-        "location.hash = 'event=800'; await sleep(50)": 800,
-        "key('Home')": turns[0] - 1,
-    }
-    playing = ["key(' '); await sleep(1000); click('play')", "await sleep(1000)"]
-    opened, *seen = browse(game.save(tmp_path / "game.html"), [*steps, *playing], "#turn=3")
-    assert opened["moment"] == turns[2]
-    assert [step["moment"] for step in seen[:-2]] == list(steps.values())
-    assert turns[0] < seen[-2]["moment"] == seen[-1]["moment"] < last
-    for step in seen:
-        assert (step["slider"], step["hash"]) == (step["moment"], f"#event={step['moment']}")
-        assert not step["overflows"]
-        board = Board(game.events[: step["moment"] + 1])
-        assert {title.split(",")[0]: place for title, place in step["figures"]} == {
-            figure["name"]: f"translate({figure['x']:zg} {-figure['y']:zg})"
-            for figure in board.having(what="figure")
+    page = visit(game.save(tmp_path / "game.html"), fragment="#turn=3")
+    assert moment(page) == turns[2]
+    page.get_by_role("tab", name="Log").click()
+    press, click = page.keyboard.press, page.click
+    steps = [
+        (press, "ArrowRight", turns[2] + 1),
+        (click, "#event-back", turns[2]),
+        (press, "Shift+ArrowRight", ends[1]),  # the end of the turn's first activation
+        (click, "#unit-on", ends[2]),
+        (press, "PageDown", turns[3] - 1),
+        (click, "#turn-back", turns[2] - 1),
+        (press, "End", last),
+        (click, "#event-on", last),
+        (page.locator("#slider").fill, "900", 900),
+        (click, "#journal .log > div:nth-child(701)", 700),
+        (press, "Home", turns[0] - 1),
+    ]
+    for act, what, reached in steps:
+        act(what)
+        assert (moment(page), page.url.partition("#")[2]) == (reached, f"event={reached}"), what
+        board = Board(game.events[: reached + 1])
+        assert on_screen(page, "figure") == {
+            figure["name"]: (figure["x"], figure["y"]) for figure in board.having(what="figure")
         }
-        killed = [figure["side"] for figure in stills.fallen(board)]
-        assert [int(row[2]) for row in step["losses"][1:]] == [killed.count(0), killed.count(1)]
+        assert page.locator("#layer-fallen path").count() == len(stills.fallen(board))
+    press("Space")
+    page.wait_for_function(f"document.getElementById('slider').value > {turns[0]}")
+    click("#play")
+    paused = moment(page)
+    page.wait_for_timeout(400)
+    assert moment(page) == paused < last
 
 
-@in_a_browser
-def test_a_designers_names_stay_text_in_the_browser(oddly_named):
-    [seen] = browse(oddly_named, [], "#end")
-    assert seen["bold"] == 0
-    assert set(seen["legend"]) >= set(NAMES)
+@pytest.fixture(scope="module", params=["warzone", "mission"])
+def french(request, tmp_path_factory):
+    """A game of each kind that is played for ground, and its page."""
+    battle = sim.Warzone() if request.param == "warzone" else sim.Mission(mission="take_and_hold")
+    replay = sim.replay(battle, seed=7, trial=3, lang="fr")
+    return replay, replay.save(tmp_path_factory.mktemp("french") / "partie.html")
 
 
-@in_a_browser
-def test_every_kind_of_thing_and_mark_is_drawn_and_in_the_legend(mission):
-    [seen] = browse(mission, [], "#event=999")
-    assert seen["marks"] == ["move", "shot", "blow", "blast", "flame", "wound"]
+@pytest.mark.parametrize("window", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_french_page_tells_the_game_in_french_and_fits(visit, french, window):
+    replay, path = french
+    page = visit(path, window)
+    assert re.fullmatch(r"Bataille de \w+\s: [^=]+", page.inner_text("h1"))
+    assert re.match(r"L’attaquant gagne|Le défenseur gagne|Égalité", page.inner_text("#ending"))
+    assert "objectif" in page.inner_text("#goal")
+    assert page.locator("#play").bounding_box()["y"] + 44 < window["viewport"]["height"]
+    for at in [numbers(replay.events, "turn")[2], len(replay.events) - 1]:
+        page.locator("#slider").fill(str(at))
+        told = {e["side"]: e["points"] for e in replay.events[: at + 1] if e["event"] == "standing"}
+        assert scores(page) == [[told[side]] for side in SIDES]
+    won = [bool(replay.metrics[f"win.{side}"]) for side in SIDES]
+    assert [own == "gagne" for own in page.locator(".card .lead").all_text_contents()] == won
+    for tab in page.get_by_role("tab").all():
+        tab.click()
+        assert not overflows(page)
+    assert english_in(page) == []
+
+
+def test_one_unit_can_be_followed(visit, french):
+    replay, path = french
+    page = visit(path)
+    unit = page.locator("#cast button").nth(1)
+    tag = re.search(r"A\d+", unit.inner_text())[0]
+    unit.click()
+    assert tag in page.inner_text("#following")
+    bright = page.locator("#layer-figure .thing:not(.other) > title").all_text_contents()
+    assert bright
+    assert all(f" {tag}." in title for title in bright)
+    for _ in range(2):
+        page.click("#unit-on")
+        assert tag in page.inner_text("#acting")
+    lines = page.locator("#journal .log > div:not([hidden])").all_text_contents()
+    assert len(lines) < len(replay.events) / 2
+    page.reload()
+    assert tag in page.inner_text("#following")
+    page.keyboard.press("Escape")
+    assert page.locator(".thing.other").count() == 0
+
+
+def test_a_phone_zooms_pans_and_picks_a_unit_by_touch(visit, french):
+    page = visit(french[1], PHONE)
+    figure = page.locator("#layer-figure .thing").last
+    whole = scale(page)
+    pinch(page, 40, 120)
+    assert scale(page) == pytest.approx(3 * whole, rel=0.05)
+    before = figure.bounding_box()["x"]
+    pinch(page, 60, 60, shift=50)
+    assert figure.bounding_box()["x"] - before == pytest.approx(50, abs=2)
+    assert page.is_hidden("#following")
+    while scale(page) > 1.001 * whole:
+        page.tap("#zoom-out")
+    figure.tap(force=True)
+    assert page.is_visible("#following")
+    assert scale(page) > 1.5 * whole
+
+
+def test_in_a_phase_each_step_is_one_units_shooting(tmp_path):
+    replay = sim.replay("mission", seed=7)
+    page = data(replay.save(tmp_path / "game.html").read_text("utf-8"))
+    shooters = []
+    for (start, member), (end, _) in pairwise(page["steps"]):
+        shots = [event for event in replay.events[start:end] if event["event"] == "fires"]
+        if tags := {re.search(r"([AD]\d+)\.", e.get("passenger", e["who"]))[1] for e in shots}:
+            assert [re.search(r"[AD]\d+", page["cast"][member]["name"])[0]] == [*tags]
+            shooters.append(member)
+    phases = sum(event.get("phase") == "shooting" for event in replay.events)
+    assert len(shooters) > 2 * phases
+
+
+def test_each_units_line_adds_up_to_the_games_losses(tmp_path):
+    replay = sim.replay(sim.Warzone(scenario="annihilation"), seed=2)
+    cast = data(replay.save(tmp_path / "game.html").read_text("utf-8"))["cast"]
+    killed = Board(replay.events).things
+    for side in range(2):
+        said = " ".join(member["did"] for member in cast if member["side"] == side)
+        dead = sum(own["gone"] == "killed" and own["side"] != side for own in killed)
+        assert sum(map(int, re.findall(r"took out (\d+)", said))) == dead > 0
+        fired = [e for e in replay.events if e["event"] in ("fires", "attacks_piece")]
+        own = sum(f" {'AD'[side]}" in event["who"] for event in fired)
+        assert sum(map(int, re.findall(r"fired (\d+)", said))) == own
+
+
+def test_a_designers_names_stay_text_in_the_browser(visit, oddly_named):
+    page = visit(oddly_named, fragment="#end")
+    assert page.locator(":not(.score) > b").count() == 0
+    assert set(page.locator("#legend li").evaluate_all(LAST_WORDS)) >= set(NAMES)
+    assert all(name in page.inner_text("#cast") for name in NAMES)
+
+
+def test_every_kind_of_thing_and_mark_is_drawn_and_in_the_legend(visit, mission):
+    page = visit(mission, fragment="#event=999")
+    marks = page.locator("#layer-marks > g").evaluate_all("all => all.map(g => g.classList[0])")
+    assert marks == ["move", "shot", "blow", "blast", "flame", "wound"]
     things = {"lava flow", "objective", "mine", "token", "fumes", "plant", "helicopter", "fled"}
-    assert set(seen["legend"]) >= things | set(seen["marks"])
-    assert seen["figures"] == [["marine, attacker", "translate(1 -2) scale(4)"]]
-    assert seen["losses"][2] == ["defender", "0", "0", "1"]
+    assert set(page.locator("#legend li").evaluate_all(LAST_WORDS)) >= things | set(marks)
+    assert on_screen(page, "figure") == {"marine": (1, 2)}
+    assert page.locator(".card .count").last.inner_text() == "0 on the table, 1 lost"
 
 
-@in_a_browser
-def test_a_french_page_keeps_no_english(tmp_path):
-    battle = sim.Warzone(scenario="plunder", attacker={"points": 200}, defender={"points": 200})
-    path = sim.replay(battle, seed=7, lang="fr").save(tmp_path / "partie.html")
-    _, end = browse(path, ['key("End")'])
-    assert end["losses"][0][:3] == ["camp", "sur la table", "hors de combat"]
-    assert {"attaquant", "chef d’escouade", "zone du défenseur", "objet"} < set(end["legend"])
-    assert all(re.search(r"\d, (attaquant|défenseur)", title) for title, _ in end["figures"])
-    assert not end["overflows"]
-    shown = re.sub(r"(?s)<(script|style|code).*?</\1>|<[^>]*>", " ", path.read_text("utf-8"))
-    assert re.findall(r"(?i)\b(?:the|and|of|to|is|turn|rolls|moves)\b", shown) == []
+@pytest.mark.parametrize("window", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_studys_page_plays_an_upset_in_place(visit, upset, window):
+    page = visit(upset, window)
+    player = page.frames[1]
+    won = int(re.search(r"its winner won (\d+) of the first 60", page.inner_text("main"))[1])
+    assert 0 < won <= 30
+    start = moment(player)
+    player.click("#turn-on")
+    assert moment(player) > start
+    frame, story = page.locator("iframe").bounding_box(), player.locator("#story").bounding_box()
+    assert 0 <= frame["y"] + frame["height"] - story["y"] - story["height"] < 30
+    assert not overflows(page)
+    assert page.is_hidden(".on-paper img")
+    page.emulate_media(media="print")
+    assert page.is_visible(".on-paper img")
+
+
+@pytest.fixture(scope="module")
+def upset(tmp_path_factory):
+    study = tmp_path_factory.mktemp("study") / "duel.toml"
+    study.write_text(
+        'experiment = "warzone"\nscenario = "annihilation"\n'
+        "attacker.points = 200\ndefender.points = 200\n"
+        '[[steps]]\nverb = "replay"\ntrial = "upset"\n'
+    )
+    answer(["report", str(study), "--seed", "1", "--out", str(study.with_suffix(".html"))])
+    return study.with_suffix(".html")

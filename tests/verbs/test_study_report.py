@@ -84,13 +84,13 @@ def test_a_study_saved_by_tune_gets_a_french_report(folder):
     answer(["report", "fair.toml", "ruins=true", "--lang", "fr", "--trials", "500", "--seed", "1"])
     said = prose("reports/fair.html")
     assert "Réussite" in said
-    assert "Une partie, jet par jet" in said
+    assert "Une partie à regarder" in said
     assert "sim report fair.toml ruins=true --trials 500 --seed 1 --lang fr" in said
 
 
 def test_a_warning_stands_beside_its_finding(folder):
     said = prose(sim.report(study(OPENING), trials=100, precision=0.0001))
-    assert said.index("was not reached") < said.index("One game, roll by roll")
+    assert said.index("was not reached") < said.index("One game to watch")
 
 
 def test_a_designers_text_stays_text(folder):

@@ -33,6 +33,7 @@ class Game(NamedTuple):
     main_keys: Sequence[str] = ()
     focus: str = ""  # a `Focus`
     viewers: Mapping[str, str] = {}  # a `Viewer` for each experiment that has one
+    scenery: str = ""  # a `Scenery`, if it is played on a table
     controls: Mapping[str, str] = {}  # likewise, a `Panel`
     army_reader: str = ""  # from a file's path to its `Listing`
     army_test: str = ""  # whether a file is for this game; without it, any that no game claims

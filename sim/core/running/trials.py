@@ -11,6 +11,7 @@ from sim.core.experiments.experiment import Experiment
 from sim.core.kernels import events, records
 from sim.core.kernels.batch import MAX_EVENTS, Batch
 from sim.core.kernels.decorator import Kernel, Rows, prepare_hook
+from sim.core.running import standings
 from sim.core.running.fold import MAX_WEIGHT, fold, roll_outcomes
 from sim.core.running.tally import Tally
 
@@ -66,12 +67,12 @@ class TrialRunner:
         self._play(_scratch.batch, first, rows)
         return rows
 
-    def first_rows(self, count: int) -> Rows:
-        """The rows of trials 0 to `count`, each as `trace` plays it."""
+    def first_rows(self, end: int, start: int = 0) -> Rows:
+        """The rows of the trials before `end`, each as `trace` plays it."""
         if self.table is not None:
-            return self.table[[self._outcome(trial) for trial in range(count)]]
-        starts = range(0, count, self.most)
-        return np.concatenate([self.rows(at, min(self.most, count - at)).copy() for at in starts])
+            return self.table[[self._outcome(trial) for trial in range(start, end)]]
+        starts = range(start, end, self.most)
+        return np.concatenate([self.rows(at, min(self.most, end - at)).copy() for at in starts])
 
     def _outcome(self, trial: int) -> int:
         assert self.table is not None
@@ -128,10 +129,8 @@ class Trace:
     def __init__(self, runner: TrialRunner, batch: Batch, row: Sequence[int]) -> None:
         labels = runner.experiment.labels()
         noted: Any = batch.events[: min(batch.noted, MAX_EVENTS)]
-        self.events = [
-            events.decode(code, values, labels)
-            for code, values in zip(noted["code"].tolist(), noted["values"].tolist(), strict=True)
-        ]
+        told = zip(noted["code"].tolist(), noted["values"].tolist(), strict=True)
+        self.events = [*standings.news(events.decode(*own, labels) for own in told)]
         self.events_left_out = max(0, int(batch.noted) - MAX_EVENTS)
         self.scripted_rolls = int(batch.script_used)
         self.metrics = {

@@ -8,6 +8,7 @@ EXPERIMENTS = {
 MAIN_KEYS = ("mission",)
 FOCUS = "findings:FOCUS"
 VIEWERS = {"mission": "sim.reporting.battle.viewer:VIEWER"}
+SCENERY = "viewer:SCENERY"
 CONTROLS = {"mission": "controls:MISSION"}
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"fit": "tools.verbs:FIT"}

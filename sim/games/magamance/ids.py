@@ -191,3 +191,11 @@ def played(written: Iterable[str], known: type[Choice]) -> int:
 def unit_label(unit: str, tag: str = "") -> str:
     """A unit in a replay. French says "l'unité …", so that any name agrees in the same way."""
     return relayed(unit + tag, later("unit{tag} “{name}”", tag=tag, name=name(unit, "unit")))
+
+
+class Measure(Choice):
+    """What a replay's scoreboard counts."""
+
+    KILL_POINTS = 0
+    POINTS = 1
+    OBJECTIVES_HELD = 2

@@ -12,6 +12,7 @@ EXPERIMENTS = {
 MAIN_KEYS = ("environment level", "hazard", "obstacle", "damage", "mine", "scenario")
 FOCUS = "findings:FOCUS"
 VIEWERS = {"warzone": "sim.reporting.battle.viewer:VIEWER"}
+SCENERY = "viewer:SCENERY"
 CONTROLS = {"march": "controls:MARCH", "hazard": "controls:HAZARD", "warzone": "controls:BATTLE"}
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"

@@ -54,3 +54,21 @@ class Peril(Choice):
     ERUPTION = 21
     ROCK_LEECHES = 22
     KOMODO_DRAGON = 23
+
+
+class Measure(Choice):
+    """What a replay's scoreboard counts."""
+
+    ACTIVE_FIGHTERS = 0
+    FIGHTERS_IN_THE_OBJECTIVE = 1
+    OBJECTS_HOME = 2
+    OBJECTS_CARRIED = 3
+    POINTS_FOR_KILLS = 4
+    FINAL_SCORE = 5
+    POINTS = 6
+    WOUNDS_LEFT_TO_ITS_TARGET = 7
+    PAS_TO_GO = 8
+    LIVE_CHARGES = 9
+    POINTS_THROUGH = 10
+    POINTS_ON_THE_WAY = 11
+    FIGHTERS_ON_THE_PAD = 12

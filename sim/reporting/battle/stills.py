@@ -17,7 +17,7 @@ from matplotlib.textpath import TextPath
 
 from sim.core.experiments.offers import Events
 from sim.core.language import say
-from sim.reporting.battle import looks
+from sim.reporting.battle import looks, scenery
 from sim.reporting.battle.board import Board, Thing
 from sim.reporting.battle.words import named, state
 from sim.reporting.charts import style
@@ -37,15 +37,11 @@ def _sign(text: str) -> Path:
     return Path(np.subtract(glyph.vertices, glyph.get_extents().get_points().mean(0)), glyph.codes)
 
 
-_MARKERS: dict[str, tuple[Any, str]] = {
-    "mine": ("P", _RED),
-    "token": ("H", _GOLD),
-    "plant": ("*", "#58b327"),
-    "helicopter": ("X", "#7c8b55"),
-    "marker": (_sign("?"), style.INK),
-    "carrying": ("H", _GOLD),
-    "wounded": ("o", _RED),
-    "held": (_sign("#"), style.INK),
+_MARKERS: dict[str, tuple[str, str, int]] = {
+    "token": ("H", _GOLD, 4),
+    "carrying": ("H", _GOLD, 4),
+    "wounded": ("o", _RED, 2),
+    "held": ("#", style.INK, 4),
 }
 _OBJECTIVE: dict[str, Any] = {
     "fill": False,
@@ -53,7 +49,6 @@ _OBJECTIVE: dict[str, Any] = {
     "linewidth": 1.5,
     "path_effects": [withStroke(linewidth=2.5, foreground=style.INK)],  # gold vanishes in grey
 }
-_FLARE: dict[str, Any] = {"facecolor": "#fff27a80", "edgecolor": "#b58900", "linestyle": ":"}
 _SQUARE = 3  # the side of one cell of a map of deaths
 
 Legend = dict[str, Artist]
@@ -105,16 +100,21 @@ def draw(axes: Axes, board: Board, since: int) -> None:
     for name, thing in _markers(board):
         shift = 0.4 * (name in ("carrying", "wounded"))
         axes.plot(thing["x"] + shift, thing["y"] - shift, **_marker(name), zorder=4, clip_on=False)
-    for cloud in board.having(what="cloud"):
-        axes.add_patch(Circle((cloud["x"], cloud["y"]), cloud["w"] / 2, color="#9f86c0", alpha=0.3))
-    for flare in _flares(board, since):
-        axes.add_patch(Circle((flare["x"], flare["y"]), flare["w"] / 2, **_FLARE))
+    for haze in _hazes(board, since):
+        axes.add_patch(Circle((haze["x"], haze["y"]), haze["w"] / 2, **_haze(haze)))
 
 
-def _flares(board: Board, since: int) -> list[Thing]:
-    """Those fired from that event on. By the end of their turn they have burnt out."""
-    changes = (change for event in board.changes[since:] for change in event.items())
-    return [board.things[number] for number, change in changes if change.get("what") == "flare"]
+def _hazes(board: Board, since: int) -> list[Thing]:
+    """Those that are there, and those that came and went from that event on."""
+    touched = {number for changes in board.changes[since:] for number in changes}
+    hazy = {what for what, prop in scenery.props().items() if prop.haze}
+    seen = (own for own in board.things if not own["gone"] or own["number"] in touched)
+    return [own for own in seen if own["what"] in hazy]
+
+
+def _haze(thing: Thing) -> dict[str, Any]:
+    fill, ink = scenery.props()[thing["what"]].haze or ("none", "none")
+    return {"facecolor": (fill, 0.35), "edgecolor": ink, "linestyle": ":"}
 
 
 def fallen(board: Board) -> list[Thing]:
@@ -180,14 +180,20 @@ def _base(figure: Thing) -> Patch:
     return base
 
 
+def _marker_looks() -> dict[str, tuple[str, str, int]]:
+    return {what: own.marker for what, own in scenery.props().items() if own.marker} | _MARKERS
+
+
 def _markers(board: Board) -> list[tuple[str, Thing]]:
-    there = [t for t in board.having() if not t.get("open")]  # a helicopter that has not landed
-    return [(name, t) for name in _MARKERS for t in there if t["what"] == name or t.get(name)]
+    there = [t for t in board.having() if not t.get("open")]
+    return [
+        (name, t) for name in _marker_looks() for t in there if t["what"] == name or t.get(name)
+    ]
 
 
 def _marker(name: str) -> dict[str, Any]:
-    marker, colour = _MARKERS[name]
-    size = {"wounded": 2, "helicopter": 12, "marker": 7}.get(name, 4)
+    shape, colour, size = _marker_looks()[name]
+    marker = shape if shape in Line2D.markers else _sign(shape)
     return {"marker": marker, "mfc": colour, "mec": style.INK, "mew": 0.4, "ms": size, "ls": "none"}
 
 
@@ -206,8 +212,8 @@ def _legend(board: Board) -> Legend:
     if board.having(down=True):
         flat = Path(np.multiply(Path.unit_circle().vertices, _FLAT), Path.unit_circle().codes)
         legend[state("down")] = Line2D([], [], ls="none", marker=flat, ms=8, color=style.MUTED)
-    for flare in _flares(board, 0):
-        legend[named(board, flare)] = Patch(**_FLARE)
+    for haze in _hazes(board, 0):
+        legend[named(board, haze)] = Patch(**_haze(haze))
     for piece in board.having(what="terrain"):
         legend[named(board, piece)] = Patch(**_ground(piece["name"]))
     return legend

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sim.core import language
 from sim.core.language import later, say, translated
+from sim.reporting.battle import scenery
 from sim.reporting.battle.board import Board, Thing
 
 # A figure's states and the marks of what it does.
@@ -26,7 +27,6 @@ _STATES = (
     later("mark::blast"),
     later("mark::flame"),
 )
-_KINDS = {"terrain": "Ground", "cloud": "Veil", "flare": "light"}
 
 
 def state(word: str) -> str:
@@ -38,29 +38,22 @@ def named(board: Board, thing: Thing) -> str:
     name = thing["name"]
     if thing["what"] == "zone":
         return say("{side}'s zone", side=language.name(board.sides[thing["side"]]))
-    if thing["what"] == "mine" and language.french():  # where a mine's name says that it is one
-        name = name.removesuffix(" mine")
-    return language.name(name, _KINDS.get(thing["what"], ""))
+    if prop := scenery.props().get(thing["what"]):
+        return prop.named(thing)
+    return language.name(name, "Ground" if thing["what"] == "terrain" else "")
 
 
 def for_script(board: Board) -> dict[str, str]:
     """Every word that the page's script may show, by its English."""
-    things = {thing["name"]: named(board, thing) for thing in board.things}
+    things = {thing["name"]: named(board, thing) for thing in _ever(board)}
     return (
         {word: state(word) for word in _words(board)}
         | things
         | {
-            "helicopter": language.name("helicopter"),
-            "helicopter, in the air": say("helicopter, in the air"),
-            "side": say("army::side"),
-            "on the table": say("on the table"),
-            "Set-up": say("Set-up"),
-            "Play": say("button::Play"),
-            "Pause": say("button::Pause"),
             "held_by": language.template("held ({hold})"),
             "load": language.template("carrying {n}"),
-            "turn_of": language.template("Turn {turn} of {turns}"),
-            "moment": language.template("{when}, event {n} of {last}"),
+            "holder": language.template("held by: {side}"),
+            "strength": language.template("{there} on the table, {lost} lost"),
         }
     )
 
@@ -78,8 +71,16 @@ def letters(board: Board) -> dict[str, str]:
     return chosen
 
 
+def _ever(board: Board) -> Iterator[Thing]:
+    """Each thing under each name that it has had."""
+    for changes in board.changes:
+        for number, change in changes.items():
+            if "name" in change:
+                yield board.things[number] | change
+
+
 def _words(board: Board) -> Iterator[str]:
-    yield from (*_STATES, *board.sides, "mine")
+    yield from (*_STATES, *board.sides, *(w for w, own in scenery.props().items() if own.one_entry))
     for changes in board.changes:
         for change in changes.values():
             yield from filter(None, map(change.get, ("profile", "gone", "held", "shaken")))

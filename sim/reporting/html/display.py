@@ -43,20 +43,30 @@ def body(shown: Measured) -> Markup:
     return Markup("").join([*blocks[:first], _folded(say("More detail"), *blocks[first:])])
 
 
+def player(replay: Replay) -> Markup:
+    """Its own page, in a frame that takes that page's height and keeps its script apart."""
+    frame = '<iframe title="{}" srcdoc="{}" style="border: 0; height: 900px; width: 100%"></iframe>'
+    return Markup(frame).format(say("The game, to watch"), replay._page())
+
+
 def game(replay: Replay, command: str = "") -> Markup:
-    """Its outcome, its pictures if it has any, and its log."""
-    events = told(replay.events)
-    log = replay_page.log(events)
-    if len(events) > _SHORT_LOG:
-        log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
+    """Its player if it has one, or else its log. With a `command`, it is part of a report."""
+    events, viewer = told(replay.events), replay_page.viewer(replay._experiment)
     watch = Markup('<p class="note">{} <code>{} --out game.html</code></p>').format(
         say("To see it on a page of its own:"), command
     )
-    ends = [f"{event['text']}." for event in events if event["event"] == "result"]
-    drawn = replay_page.viewer(replay._experiment).pictures
-    pictures = Markup(drawn(replay) if drawn else "")
-    outcome = Markup("").join(map(_block, ends if pictures else replay._notes()[:1]))
-    return outcome + pictures + log + watch * bool(command)
+    chosen = _block(replay._chosen(), "note") if replay._chosen() else Markup()
+    if viewer.pictures is None:
+        log = replay_page.log(events)
+        if len(events) > _SHORT_LOG:
+            log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
+        return _block(replay._notes()[0]) + log + watch * bool(command)
+    if not command:
+        return chosen + player(replay)
+    on_paper = _block(replay_page.ending(events)) + Markup(viewer.pictures(replay))
+    return (
+        chosen + player(replay) + Markup('<div class="on-paper">{}</div>').format(on_paper) + watch
+    )
 
 
 def army(shown: Army) -> Markup:

@@ -10,10 +10,9 @@ from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.offers import Events, Viewer
-from sim.core.files import seals
 from sim.core.language import later
 from sim.reporting.html import markup
-from sim.reporting.text import terminal
+from sim.reporting.text import phrases, terminal
 
 
 def log(events: Events) -> Markup:
@@ -38,15 +37,21 @@ def checked(out: str | os.PathLike[str]) -> Path:
     return path
 
 
-def save(
-    path: Path, experiment: Experiment, events: Events, title: str, notes: Sequence[str]
-) -> None:
-    page = markup.document(
+def said_by(events: Events, kind: str) -> str:
+    """The events of one kind, as a paragraph."""
+    return " ".join(f"{terminal.spelled(own['text'])}." for own in events if own["event"] == kind)
+
+
+def ending(events: Events) -> str:
+    return said_by(events, "reason") or said_by(events, "result")
+
+
+def page(experiment: Experiment, events: Events, notes: Sequence[str]) -> str:
+    return markup.document(
         "replay",
-        title=title,
+        title=phrases.title(experiment),
         signature="{}",
-        settings=terminal.title(experiment),
+        ending=ending(events),
         body=Markup(viewer(experiment).page(experiment, events)),
         notes=notes,
     )
-    seals.write(path, page)

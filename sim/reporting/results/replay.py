@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim.analysis.measures import wins
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
+from sim.core.files import seals
 from sim.core.language import later, say
-from sim.reporting.results.base import Answer
-from sim.reporting.text import terminal, terms
+from sim.reporting.results.base import Answer, in_own_language
+from sim.reporting.text import phrases, terminal
 from sim.reporting.text.narration import told
+from sim.reporting.text.wording import sentences
 
 if TYPE_CHECKING:
+    from sim.analysis.picking import Pick
     from sim.core.running.trials import Trace
 
 
@@ -25,7 +30,17 @@ class Replay(Answer):
     its own. `metrics` holds what this trial adds to a run.
     """
 
-    def __init__(self, experiment: Experiment, seed: int, trial: int, trace: Trace) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        seed: int,
+        trial: int,
+        trace: Trace,
+        picked: Pick | None = None,
+        warnings: Sequence[str] = (),
+    ) -> None:
+        self._picked = picked
+        self._warnings = list(warnings)
         self._experiment = experiment
         self._left_out = trace.events_left_out
         self.seed = seed
@@ -37,7 +52,7 @@ class Replay(Answer):
         """The document that `--json` prints."""
         cut = later("The log is too long: its last {n:,} events are left out.", n=self._left_out)
         return provenance(
-            [Cell({}, self._experiment)], self.seed, [cut] if self._left_out else []
+            [Cell({}, self._experiment)], self.seed, self._warnings + [cut] * bool(self._left_out)
         ) | {
             "trial": self.trial,
             "events": self.events,
@@ -49,20 +64,40 @@ class Replay(Answer):
         from sim.reporting.html import replay_page
 
         file = replay_page.checked(path)
-        replay_page.save(file, self._experiment, told(self.events), self._title(), self._notes())
+        seals.write(file, self._page())
         return file
+
+    @in_own_language
+    def _page(self) -> str:
+        from sim.reporting.html import replay_page
+
+        return replay_page.page(self._experiment, told(self.events), self._notes(brief=True))
+
+    def _chosen(self) -> str:
+        """Why this trial, if it was picked."""
+        if self._picked is None:
+            return ""
+        facts = {"n": self._picked.alike, "games": self._picked.games}
+        if self._picked.upset:
+            return say("An upset: its winner won {n} of the first {games} games.", **facts)
+        if not wins(self._experiment):
+            return say("The most typical of the first {games} trials.", games=self._picked.games)
+        return say("A typical game: {n} of the first {games} had this result.", **facts)
 
     def _title(self) -> str:
         return say("Trial {trial} of seed {seed}", trial=self.trial, seed=self.seed)
 
-    def _notes(self) -> list[str]:
-        outcome = say("outcomes::, ").join(
-            say("{metric} {value:.4g}", metric=terms.metric(own.name), value=self.metrics[own.name])
+    def _notes(self, brief: bool = False) -> list[str]:
+        """`brief` ones are for a page, whose closing sentence already says who won."""
+        closed = brief and any(event["event"] == "reason" for event in self.events)
+        shown = [
+            say("{metric}: {value:.4g}", metric=phrases.metric(own.name), value=value)
             for own in self._experiment.metrics()
-            if not own.detail and (self.metrics[own.name] or "." not in own.name)
-        )
-        said = say("{trial}: {outcome}.", trial=self._title(), outcome=outcome)
-        return terminal.footnotes(said, self.to_dict())
+            if not (own.detail or (closed and own.rate))
+            if (value := self.metrics[own.name]) or "." not in own.name
+        ]
+        said = say("{trial}: {outcome}.", trial=self._title(), outcome=say("; ").join(shown))
+        return terminal.footnotes(sentences(said, self._chosen()), self.to_dict(), brief)
 
     def __repr__(self) -> str:
         top = min((event["depth"] for event in self.events), default=0)

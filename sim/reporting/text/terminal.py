@@ -68,23 +68,24 @@ def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     return wrap(phrases.title(experiment, swept))
 
 
-def assumptions(head: Row) -> str:
-    """The stand-ins and rulings under a result, in a sentence."""
+def assumptions(head: Row, brief: bool = False) -> str:
+    """The stand-ins and rulings under a result, in a sentence. A `brief` one names no key."""
     paths = (re.sub(r"^player\d+", "playerN", key).split(".") for key in head["stand_ins"])
     groups = dict.fromkeys(
         ".".join([*path[: 1 + (path[0] == "rules")], "*"]) if path[1:] else path[0]
         for path in paths
     )
     count = len(head["rulings"])
-    parts = [say("stand-ins ({keys})", keys=", ".join(groups))] * bool(groups)
+    named = say("stand-ins") if brief else say("stand-ins ({keys})", keys=", ".join(groups))
+    parts = [named] * bool(groups)
     parts += [say("{n} {n:ruling|rulings}", n=count)] * bool(count)
     said = say("Rests on {parts}: see `sim rules {name}`.", parts=parts, name=head["experiment"])
     return said * bool(parts)
 
 
-def footnotes(basis: str, head: Row) -> list[str]:
+def footnotes(basis: str, head: Row, brief: bool = False) -> list[str]:
     """What a result rests on: its trials, its assumptions, then its warnings."""
-    lines = [basis, assumptions(head), *map(translated, head["warnings"])]
+    lines = [basis, assumptions(head, brief), *map(translated, head["warnings"])]
     return [line for line in lines if line]
 
 

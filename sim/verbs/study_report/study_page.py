@@ -126,7 +126,8 @@ class _Page:
 
     def add(self, step: Step, result: Any) -> None:
         if step.verb == "replay":
-            self._section(step, [display.game(result, assumptions.in_language(step.command()))])
+            game = display.game(result, assumptions.in_language(step.command()))
+            self._section(step, [self._warnings(result), game])
             return
         self._runs.append((step, Lookup(result)))
         if step.verb == "tune":
@@ -152,7 +153,7 @@ class _Page:
 
     def add_a_game(self) -> None:
         assert self._game is not None
-        step = Step("replay", self._game, {"seed": self._seed})
+        step = Step("replay", self._game, {"seed": self._seed, "trial": "typical"})
         self.add(step, step.play())
 
     def _section(self, step: Step, blocks: Sequence[Markup], varied: Collection[str] = ()) -> None:
@@ -162,7 +163,7 @@ class _Page:
             "tune": say("Finding the right setting"),
             "sensitivity": say("Which rules matter most"),
             "rank": say("Which strategy is best"),
-            "replay": say("One game, roll by roll"),
+            "replay": say("One game to watch"),
         }
         values = [pair for pair in step.study.values.items() if pair[0] not in varied]
         own = {key: value for key, value in values if self._study.values.get(key, ...) != value}

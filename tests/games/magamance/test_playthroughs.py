@@ -14,6 +14,7 @@ import pytest
 import sim
 from sim.core.running.trials import TrialRunner
 from tests.games.magamance.games import battle
+from tests.support import played
 
 FOLDER = Path(__file__).with_name("playthroughs")
 ARMIES, MISSIONS = list(sim.Mission().armies), list(sim.Mission().rules.missions)
@@ -40,7 +41,7 @@ def _experiment(name):
 def playthrough(name):
     """Each turn's main events, counts and checksum; then the checksum of ten more trials."""
     player, lines, turn = TrialRunner(_experiment(name), key=7), [], []
-    for event in [*player.trace(0).events, {"depth": 0, "text": "The end"}]:
+    for event in [*played(player.trace(0).events), {"depth": 0, "text": "The end"}]:
         if event["depth"] == 0 and turn:
             counts = Counter(told["event"] for told in turn)
             checksum = zlib.crc32("\n".join(told["text"] for told in turn).encode())

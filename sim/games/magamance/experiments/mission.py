@@ -12,7 +12,7 @@ from sim.core.experiments.settings import Legal, group, printed
 from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, packing, warnings
-from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Party, Skill, unit_label
+from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Measure, Party, Skill, unit_label
 from sim.games.magamance.keys.armies import Side
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.missions import SHIPPED
@@ -140,19 +140,23 @@ class Mission(BattleSettings):
         ]
 
     def labels(self) -> Mapping[str, Sequence[str]]:
-        fighters, units = list[str](), list[str]()
+        fighters, units, unit_of = list[str](), list[str](), list[str]()
         for number, side in enumerate(SIDES):
             fighters += [""] * (number * MAX_MODELS - len(fighters))
+            unit_of += [""] * (len(fighters) - len(unit_of))
             units += [""] * (number * MAX_UNITS - len(units))
             for place, unit in enumerate(self.units(side), 1):
                 tag = f"{side[0].upper()}{place}"
                 units.append(unit_label(unit.name, f" {tag}"))
                 models = enumerate(lists.untagged(unit.models), 1)
                 fighters += [f"{model} {tag}.{n}" for n, model in models]
+                unit_of += [units[-1]] * len(unit.models)
         return {
             "fighter": fighters,
             "unit": units,
+            "unit_of": unit_of,
             "side": SIDES,
+            "measure": Measure.ids(),
             "profile": lists.untagged(self.stocked().profiles),
             "weapon": lists.untagged(self.stocked().weapons),
             "outcome": [

@@ -1,6 +1,6 @@
 """Keeping score."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event, tenths
 from sim.core.kernels.spans import span
@@ -103,25 +103,46 @@ def _fate(battle: Battle, unit: Unit) -> int:
     return max(unit.fate, Fate.MAULED if halved else Fate.FIT)
 
 
+@inline_kernel
+def for_markers(battle: Battle) -> bool:
+    """Whether the markers that are held at the end decide the game."""
+    return Objective.CAPTURE <= battle.terms.objective < Objective.DOMINATION
+
+
 @kernel
-def judge(battle: Battle) -> None:
-    """Units that are falling back count as destroyed."""
-    terms, sides = battle.terms, battle.sides
+def score(battle: Battle, side: int) -> float:
+    """If the game ended now. Units that are falling back count as destroyed."""
+    terms, points = battle.terms, battle.sides[side].score
     for unit in everyone(battle):
-        unit.fate = _fate(battle, unit)
         body = battle.units[unit.host] if unit.place == Place.JOINED else unit
         if body.fleeing:
-            sides[1 - unit.side].score += kill_points(battle, unit)
+            points += kill_points(battle, unit) * (unit.side != side)
         elif unit.place < Place.DESTROYED and terms.objective == Objective.KILLS_SURVIVORS:
-            sides[unit.side].score += 1
-    if Objective.CAPTURE <= terms.objective < Objective.DOMINATION:
-        for marker in span(terms.markers, 0, terms.marker_count):
-            side = holder(battle, marker)
-            if side != NOBODY:
-                sides[side].score += 1
-    for side in range(2):
-        note(battle.fate, SCORES, side, sides[side].score)
-    lead = sides[0].score - sides[1].score
+            points += unit.side == side
+    for marker in span(terms.markers, 0, terms.marker_count * for_markers(battle)):
+        points += holder(battle, marker) == side
+    return points
+
+
+@inline_kernel
+def _winner(battle: Battle, lead: float) -> int:
     if battle.annihilation:
         lead = survivors(battle, 0) - survivors(battle, 1)
-    battle.winner = DRAW if lead == 0 else int(lead < 0)
+    return DRAW if lead == 0 else int(lead < 0)
+
+
+@kernel
+def leader(battle: Battle) -> int:
+    """Who would win if the game ended now."""
+    return _winner(battle, score(battle, 0) - score(battle, 1))
+
+
+@kernel
+def judge(battle: Battle) -> None:
+    sides = battle.sides
+    for unit in everyone(battle):
+        unit.fate = _fate(battle, unit)
+    for side in range(2):
+        sides[side].score = score(battle, side)
+        note(battle.fate, SCORES, side, sides[side].score)
+    battle.winner = _winner(battle, sides[0].score - sides[1].score)

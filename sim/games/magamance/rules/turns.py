@@ -16,6 +16,7 @@ from sim.games.magamance.rules import (
     objectives,
     reanimation,
     reserves,
+    scoreboard,
     shooting,
     volleys,
     zones,
@@ -133,6 +134,8 @@ def _deploy(battle: Battle, wave: int) -> None:
         note(battle.fate, SEIZES, 1 - battle.opener, battle.seizing, battle.seized)
     battle.opener ^= battle.seized
     battle.active = 1 - battle.opener
+    if battle.fate.tracing:
+        scoreboard.announce(battle)
     _go_to(battle, _NEW_TURN)
 
 
@@ -189,6 +192,8 @@ def _begin_turn(battle: Battle) -> None:
     opens = battle.active == battle.opener
     if battle.annihilation or (opens and battle.turn >= battle.last_turn):
         objectives.judge(battle)
+        if battle.fate.tracing:
+            scoreboard.close(battle)
         note(battle.fate, ENDS, battle.winner)
         _go_to(battle, _OVER)
         return
@@ -325,5 +330,7 @@ def advance(battle: Battle) -> int:
         if now.step < _NEW_TURN:
             _set_up(battle)
         else:
+            if battle.fate.tracing:
+                scoreboard.tell(battle)
             _play(battle)
     return now.ask

@@ -13,6 +13,7 @@ import pytest
 
 import sim
 from tests.games.warzone.battle.games import PLAYERS, small
+from tests.support import played
 
 FOLDER = Path(__file__).with_name("playthroughs")
 COUNTED = ("move", "fires", "attacks")
@@ -26,7 +27,7 @@ def playthrough(scenario):
     """Each turn's main events, then its counts and a checksum of all its lines."""
     game = sim.Warzone(**small(scenario, None, 200), environment="desert", level=18)
     lines, turn = [], []
-    for event in sim.replay(game, seed=7).events:
+    for event in played(sim.replay(game, seed=7).events):
         if event["depth"] == 0 and turn:
             counts = Counter(told["event"] for told in turn)
             checksum = zlib.crc32("\n".join(told["text"] for told in turn).encode())

@@ -18,7 +18,7 @@ from tests.games.warzone.battle.games import (
     squad,
     traces,
 )
-from tests.support import means
+from tests.support import means, played
 
 EACH_SIDE = pytest.mark.parametrize(("one", "other"), [SIDES, SIDES[::-1]])
 NO_WAVES = {"rules.horde.nightmare.reinforcement_share": 0}
@@ -206,7 +206,7 @@ def test_sabotage_the_charge_explodes_at_the_end_of_the_second_turn_after(fuse):
     always(game, "win.attacker", "objective", charges=1)
     for trace in traces(game, 5):
         assert trace.metrics["turns"] == events(trace, "token")[0]["turn"] + fuse
-        assert trace.events[-3]["event"] == "turn_end"
+        assert played(trace.events)[-3]["event"] == "turn_end"
 
 
 def test_sabotage_the_attacker_is_annihilated():

@@ -12,7 +12,7 @@ from sim.games.warzone.experiments.battle import columns, relevance, warnings
 from sim.games.warzone.experiments.battle.order_of_battle import OrderOfBattle
 from sim.games.warzone.experiments.battle.profiles import as_keys, completed
 from sim.games.warzone.experiments.battle.settings import BattleSettings
-from sim.games.warzone.ids import MAX_SIDES
+from sim.games.warzone.ids import MAX_SIDES, Measure
 from sim.games.warzone.keys.base import known_id
 from sim.games.warzone.keys.places import place_id, place_warnings
 from sim.games.warzone.keys.scenarios import Victory
@@ -96,6 +96,7 @@ class Warzone(BattleSettings):
             "profile": profiles,
             "unit": units,
             "side": order.sides,
+            "measure": Measure.ids(),
             "outcome": [*winners, "a draw", "unfinished"],
             "weapon": ["none", *map(order.barracks.weapon_name, order.barracks.weapons)],
             "material": order.materials,

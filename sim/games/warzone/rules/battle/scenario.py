@@ -102,7 +102,7 @@ def after_move(battle: Battle, figure: Figure, from_x: float, from_y: float) -> 
 
 
 @inline_kernel
-def _count_active(battle: Battle, side: Side) -> int:
+def count_active(battle: Battle, side: Side) -> int:
     field, active = battle.field, 0
     for first in range(side.first, side.end, lanes.WIDTH):
         active += lanes.count(on_table(field.crowd, first, side.end))
@@ -122,7 +122,7 @@ def review(battle: Battle) -> None:
         for figure in troops(battle, battle.sides[DEFENDER]):
             _confine(battle, figure)
     for side in range(battle.side_count):
-        battle.sides[side].active = _count_active(battle, battle.sides[side])
+        battle.sides[side].active = count_active(battle, battle.sides[side])
 
     if objects.in_play(battle):
         objects.review(battle)
@@ -153,15 +153,23 @@ def end_turn(battle: Battle) -> None:
         decide(battle, _at_the_deadline(battle), Ending.DEADLINE)
 
 
+@inline_kernel
+def winner_on_time(battle: Battle) -> int:
+    """Who wins at the deadline however things stand, or UNDECIDED if that depends on them."""
+    victory = battle.terms.victory
+    judged = victory in (Victory.HOLD, Victory.LOOT, Victory.PLANS)
+    if battle.terms.at_deadline != UNDECIDED or judged:
+        return battle.terms.at_deadline
+    return ATTACKER if victory in (Victory.CONVOY, Victory.AIRLIFT) else DRAW
+
+
 @kernel
 def _at_the_deadline(battle: Battle) -> int:
-    victory = battle.terms.victory
-    if battle.terms.at_deadline != UNDECIDED:
-        return battle.terms.at_deadline
+    victory, winner = battle.terms.victory, winner_on_time(battle)
+    if winner != UNDECIDED:
+        return winner
     if victory == Victory.HOLD:
         return hold.verdict(battle)
-    if victory == Victory.LOOT:
-        return objects.loot_verdict(battle)
-    if victory == Victory.PLANS:
-        return objects.plans_verdict(battle)
-    return ATTACKER if victory in (Victory.CONVOY, Victory.AIRLIFT) else DRAW
+    return (
+        objects.loot_verdict(battle) if victory == Victory.LOOT else objects.plans_verdict(battle)
+    )

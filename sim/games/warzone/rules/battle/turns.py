@@ -26,6 +26,7 @@ from sim.games.warzone.rules.battle import (
     opening,
     reactions,
     scenario,
+    scoreboard,
 )
 from sim.games.warzone.rules.battle.state import UNDECIDED, Ask, Battle, Setup, Step
 from sim.games.warzone.rules.battle.troops import beyond_command, commander, troops
@@ -89,6 +90,8 @@ def advance(battle: Battle) -> int:
             if Step.CALL_UP <= battle.place.step <= Step.REACT
             else _between(battle)
         )
+    if battle.fate.tracing and (ask == Ask.FIGURE or ask == Ask.UNIT):
+        scoreboard.tell(battle)
     battle.place.ask = ask  # type: ignore[assignment]
     return ask
 
@@ -140,6 +143,8 @@ def _open(battle: Battle) -> int:
     if ask != Ask.NOTHING:
         return ask
     scenario.begin_game(battle)
+    if battle.fate.tracing:
+        scoreboard.announce(battle)
     place.step = Step.BEGIN_TURN
     return _GO_ON
 
@@ -148,6 +153,8 @@ def _open(battle: Battle) -> int:
 def _begin_turn(battle: Battle) -> int:
     place = battle.place
     if battle.winner != UNDECIDED:
+        if battle.fate.tracing:
+            scoreboard.close(battle)
         place.step = Step.OVER
         return Ask.NOTHING
     activation.begin_turn(battle.field)

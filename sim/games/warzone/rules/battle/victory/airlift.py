@@ -31,29 +31,29 @@ def on_pad(battle: Battle, figure: Figure) -> bool:
 
 
 @kernel
-def _intruders(battle: Battle) -> int:
+def intruders(battle: Battle) -> int:
     side, pad, count = battle.sides[ATTACKER], landing_pad(battle), 0
     for index in range(troops_near(battle, side, pad.x, pad.y, pad.half_width + BASE_RADIUS)):
         figure = nearby(battle, index)
         count += present(figure) & on_pad(battle, figure)
-    battle.intruders = count
     return count
 
 
 @kernel
 def begin_turn(battle: Battle) -> None:
     if battle.field.turn >= battle.terms.airlift.first_landing and not battle.score.landed:
-        battle.score.landed = _intruders(battle) == 0
+        battle.intruders = intruders(battle)
+        battle.score.landed = battle.intruders == 0
         note(battle.fate, LANDS, battle.score.landed)
 
 
 @kernel
 def review(battle: Battle) -> None:
-    intruders = _intruders(battle)
+    battle.intruders = intruders(battle)
     if battle.winner != UNDECIDED:
         return
-    if battle.score.landed and intruders >= battle.terms.airlift.overrun:
-        note(battle.fate, OVERRUN, intruders)
+    if battle.score.landed and battle.intruders >= battle.terms.airlift.overrun:
+        note(battle.fate, OVERRUN, battle.intruders)
         decide(battle, ATTACKER, Ending.OBJECTIVE)
     elif not battle.sides[DEFENDER].active and not battle.sides[DEFENDER].points_safe:
         decide(battle, ATTACKER, Ending.ANNIHILATION)

@@ -48,6 +48,14 @@ def last_one_standing(battle: Battle) -> None:
         decide(battle, survivor, Ending.ANNIHILATION)
 
 
+@inline_kernel
+def better(winner: int, best: float, side: int, points: float) -> tuple[int, float]:
+    """The winner and the best score so far, once this side's is counted."""
+    if points < best:
+        return winner, best
+    return DRAW if points == best else side, points
+
+
 @kernel
 def highest_score(battle: Battle) -> int:
     """The side with the most `points_scored`, or a draw."""
@@ -55,8 +63,7 @@ def highest_score(battle: Battle) -> int:
     for side in range(battle.side_count):
         points = battle.sides[side].points_scored
         note(battle.fate, SCORES, side, points)
-        if points >= best:
-            winner, best = DRAW if points == best else side, points
+        winner, best = better(winner, best, side, points)
     return winner
 
 

@@ -8,8 +8,13 @@ from sim.tabletop.rects import in_zone
 
 
 @kernel
-def verdict(battle: Battle) -> int:
+def holders(battle: Battle) -> int:
+    count = 0
     for figure in troops(battle, battle.sides[DEFENDER]):
-        if able(figure) and in_zone(battle.terms.objective, figure.x, figure.y):
-            return DEFENDER
-    return ATTACKER
+        count += able(figure) and in_zone(battle.terms.objective, figure.x, figure.y)
+    return count
+
+
+@kernel
+def verdict(battle: Battle) -> int:
+    return DEFENDER if holders(battle) else ATTACKER

@@ -5,10 +5,12 @@ from sim.core.kernels.dice import note, roll, uniform
 from sim.core.kernels.events import event, tenths
 from sim.games.warzone.keys.scenarios import PlunderScore, Relay, Victory
 from sim.games.warzone.rules.battle import actions
-from sim.games.warzone.rules.battle.state import Battle, Ending, Token
+from sim.games.warzone.rules.battle.state import DRAW, Battle, Ending, Token
+from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.battle.victory.common import (
     Thing,
     add_token,
+    better,
     decide,
     highest_score,
     tokens,
@@ -221,35 +223,52 @@ def pass_on(battle: Battle, figure: Figure, token: Token, ally: Figure) -> bool:
 
 
 @kernel
+def kill_points(battle: Battle, side: int) -> int:
+    """What a side's kills add to its loot."""
+    field, points = battle.field, 0
+    for figure in everyone(field):
+        slain = figure.state == State.DEAD and figure.felled_by == side + 1
+        points += battle.kits[figure.number].cost * (slain and figure.side != side)
+    return points * (field.laws.rulings.plunder_score == PlunderScore.KILLS_AND_OBJECTS)
+
+
+@kernel
 def loot_verdict(battle: Battle) -> int:
-    field, numbers = battle.field, battle.terms.objects
+    numbers = battle.terms.objects
     for side in range(battle.side_count):
+        battle.sides[side].points_scored += kill_points(battle, side)
         for _ in range(battle.sides[side].objects_home):
             battle.sides[side].points_scored += numbers.home_points * roll(battle.fate, 20)
-    for figure in everyone(field):
+    for figure in everyone(battle.field):
         for _ in range(battle.kits[figure.number].objects):
             battle.sides[figure.side].points_scored += numbers.held_points * roll(battle.fate, 20)
-        slain = figure.state == State.DEAD and 0 < figure.felled_by != figure.side + 1
-        if slain and field.laws.rulings.plunder_score == PlunderScore.KILLS_AND_OBJECTS:
-            battle.sides[figure.felled_by - 1].points_scored += battle.kits[figure.number].cost
     return highest_score(battle)
 
 
 @kernel
-def plans_verdict(battle: Battle) -> int:
+def plans_score(battle: Battle, side: int) -> float:
     """Surviving points, and a bonus for having brought an enemy's plans near."""
-    numbers = battle.terms.objects
-    for figure in everyone(battle.field):
-        if figure.state <= State.BURIED:
-            battle.sides[figure.side].points_scored += battle.kits[figure.number].cost
+    numbers, points = battle.terms.objects, 0
+    for figure in troops(battle, battle.sides[side]):
+        points += battle.kits[figure.number].cost * (figure.state <= State.BURIED)
+    nearest = numbers.plans_distance
+    for token in tokens(battle):
+        if token.owner != side:
+            own = home(battle, side, token.x, token.y)
+            nearest = min(nearest, distance_to(own, token.x, token.y))
+    return points + (numbers.plans_distance - nearest) * numbers.plans_points
+
+
+@kernel
+def plans_leader(battle: Battle) -> int:
+    winner, best = DRAW, -1.0
     for side in range(battle.side_count):
-        nearest = numbers.plans_distance
-        for token in tokens(battle):
-            if token.owner != side:
-                nearest = min(
-                    nearest, distance_to(home(battle, side, token.x, token.y), token.x, token.y)
-                )
-        battle.sides[side].points_scored += (
-            numbers.plans_distance - nearest
-        ) * numbers.plans_points
+        winner, best = better(winner, best, side, plans_score(battle, side))
+    return winner
+
+
+@kernel
+def plans_verdict(battle: Battle) -> int:
+    for side in range(battle.side_count):
+        battle.sides[side].points_scored += plans_score(battle, side)
     return highest_score(battle)

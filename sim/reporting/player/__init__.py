@@ -1,0 +1,1 @@
+"""The page that plays a replay back, whatever its game draws."""
