@@ -4,11 +4,13 @@ Little is imported up front, so that `sim --help` answers at once.
 """
 
 import codecs
+import errno
 import io
 import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sim.cli import parser
 from sim.core import language
@@ -52,7 +54,8 @@ def _complain(message: str) -> None:
             message = message.said
     # It may quote a file's name, in which a terminal must find nothing to obey.
     harmless = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message)
-    print("sim:", harmless, file=sys.stderr, flush=True)
+    with suppress(OSError):  # nobody may be listening, and the exit code must still be ours
+        print("sim:", harmless, file=sys.stderr, flush=True)
 
 
 def _print(said: str) -> None:
@@ -61,6 +64,8 @@ def _print(said: str) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:  # as in `sim run march > rows.txt`, on a full disk
+        if error.errno == errno.EINVAL:  # which is how Windows tells of a closed pipe
+            raise BrokenPipeError from None
         _complain(later("the output cannot be written ({cause}).", cause=system_cause(error)))
         os._exit(2)  # a normal exit would try to write it again
 

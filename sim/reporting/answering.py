@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import wraps
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
@@ -36,8 +37,6 @@ Count = int | float | str
 File = str | os.PathLike[str]
 
 _VARIABLE = "SIM_SCHEDULER"
-# Whoever types one of these wants a file, and would be surprised by a folder of that name.
-_FILES = ".htm .html .jpeg .jpg .json .md .parquet .pdf .toml .tsv .txt .xls .zip"
 
 
 class Question(NamedTuple):
@@ -53,6 +52,7 @@ class _Asked(Exception):
 
 
 _only_checking = ContextVar("only_checking", default=False)
+_scheduler: ContextVar[Any] = ContextVar("scheduler", default=None)
 
 
 def checked(verb: Callable[..., object], study: Study, options: Mapping[str, Any]) -> Question:
@@ -100,7 +100,7 @@ def trials_of_a_variant(study: Study) -> int:
 def placed(plan: Plan, scheduler: Any) -> Iterator[Plan]:
     """The plan, on the cluster of a `scheduler` if there is one."""
     if scheduler is None:
-        scheduler = os.environ.get(_VARIABLE) or None
+        scheduler = _scheduler.get() or os.environ.get(_VARIABLE) or None
     if scheduler is None:
         yield plan
         return
@@ -118,13 +118,18 @@ def scheduled(scheduler: Any) -> Iterator[None]:
         return
     from sim.core.running.cluster import connected
 
-    before = os.environ.get(_VARIABLE, "")
     with connected(scheduler) as cluster:
-        os.environ[_VARIABLE] = cluster.address
+        variables = {_VARIABLE: cluster.address, **cluster.credentials()}
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    token = _scheduler.set(scheduler)
     try:
         yield
     finally:
-        os.environ[_VARIABLE] = before
+        _scheduler.reset(token)
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def answer(
@@ -153,8 +158,23 @@ def answer(
             texts = {lang: _printed(found, lang) for lang in ("en", "fr")}
             plan.journal.conclude({"document": found.to_dict(), "texts": texts})
     if file:
-        cast(Measured, found).save(file)
+        _save(cast(Measured, found), file)
     return found
+
+
+def _save(found: Measured, file: Path) -> None:
+    """The file may have been opened in Excel, or edited, while the trials were played."""
+    try:
+        found.save(file)
+    except InputError as refusal:
+        spares = (file.with_stem(f"{file.stem}-{number}") for number in count(2))
+        spare = next(own for own in spares if not os.path.lexists(own))
+        try:
+            found.save(spare)
+        except InputError:
+            raise refusal from None
+        said = later("{cause} The result is kept in {file}.", cause=refusal, file=spare)
+        raise InputError(said, "out") from None
 
 
 def rolled(
@@ -181,8 +201,7 @@ def _folder(out: Any) -> Path | None:
         raise InputError(
             later("out must name a folder or a file, not {out}.", out=shown(out)), "out"
         )
-    is_file = saving.ending(out) in (*saving.EXPORTS, *_FILES.split())
-    return None if is_file else Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
+    return None if saving.names_a_file(out) else Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
 
 
 def _printed(found: Answer, lang: str) -> str:

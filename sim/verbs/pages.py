@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
-from sim.core.errors import InputError
+from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Study, Subject, open_study
 from sim.core.language import later, names
 from sim.reporting.answering import Count, scheduled
+from sim.reporting.results import saving
 from sim.verbs.lab import LIVE
 
 if TYPE_CHECKING:
     from ipywidgets import Widget
+
+_PAGES = (".html", ".htm")
 
 
 def is_a_study(subject: object) -> bool:
@@ -43,7 +46,17 @@ def report(
     asked = Options.read(trials, precision, seed, threads)
     folder = Path(os.path.expanduser(out))  # noqa: PTH111 (takes any text without raising)
     with language.speaking(lang), scheduled(scheduler):
-        if not any(map(is_a_study, subjects)):
+        of_a_study = any(map(is_a_study, subjects))
+        if saving.names_a_file(out) and not (of_a_study and saving.ending(out) in _PAGES):
+            raise InputError(
+                later(
+                    "cannot write a report as {named}: name a folder, or for a study, a page that "
+                    "ends in .html.",
+                    named=shown(os.fspath(out)),
+                ),
+                "out",
+            )
+        if not of_a_study:
             return _notebooks([*map(str, subjects)], asked, folder)
         study = open_study(subjects[0]) if len(subjects) == 1 else None
         if study is None or study.file is None:

@@ -1,5 +1,6 @@
 """Progress and Ctrl-C, on a pseudo-terminal."""
 
+import errno
 import os
 import re
 import select
@@ -10,6 +11,7 @@ import sys
 import pytest
 
 import sim
+from sim.cli import main
 
 pty = pytest.importorskip("pty")
 
@@ -70,3 +72,14 @@ def test_ctrl_c_while_a_notice_says_that_kernels_compile(tmp_path):
     assert_ended_cleanly(code, screen)
     assert stdout == b""
     assert not list(tmp_path.rglob("play_march*.nb[ci]")), "it waited for the compiler"
+
+
+def test_a_pipe_that_windows_closed_ends_quietly(monkeypatch, capsys):
+    def closed(*given, **options):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("sys.argv", ["sim", "--version"])
+    monkeypatch.setattr("os._exit", sys.exit)
+    monkeypatch.setattr(main, "print", closed, raising=False)
+    with pytest.raises(SystemExit, match="0"):
+        main.main()

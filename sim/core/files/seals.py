@@ -8,7 +8,6 @@ carry a mark.
 
 import hashlib
 import json
-import os
 import re
 import zlib
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from sim.core.errors import InputError
-from sim.core.files.text import unwritable, write_bytes
+from sim.core.files.text import try_writing_in, unwritable, write_bytes
 from sim.core.language import later
 
 ODDS = "odds"  # a kind of file that its name's ending does not tell
@@ -136,8 +135,12 @@ def _holds(content: bytes, kind: str) -> bool:
 
 def check(path: Path, kind: str | None = None) -> None:
     """Refuse what `write` would refuse. Call this before a long run, so that it is not wasted."""
-    if not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):  # noqa: PTH112 (never raises)
-        raise unwritable(path, OSError(0, later("no such folder, or a read-only one")))
+    try:
+        try_writing_in(path.parent)
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        raise unwritable(path, OSError(0, later("no such folder, or a read-only one"))) from None
+    except (OSError, ValueError) as error:
+        raise unwritable(path, error) from None
     try:
         path.lstat()
         if is_unedited(path, kind):

@@ -16,6 +16,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from sim.core.errors import InputError, shown
@@ -74,6 +75,21 @@ class Cluster:
         self._threads, self._counted = 0, -math.inf
         self._deaths = 0
         self._trial_seconds = _TASK_SECONDS / 1000  # as last measured; it only sizes the tasks
+
+    def credentials(self) -> dict[str, str]:
+        """The variables with which another process of ours connects as this client did."""
+        security = self._client.security
+        files = {
+            "CA_FILE": security.tls_ca_file,
+            "CLIENT__CERT": security.tls_client_cert,
+            "CLIENT__KEY": security.tls_client_key,
+        }
+        # Each is a path, which must hold in another folder, or else the certificate itself.
+        return {
+            f"DASK_DISTRIBUTED__COMM__TLS__{name}": own if "\n" in own else str(Path(own).resolve())
+            for name, own in files.items()
+            if own
+        }
 
     def inspect(self) -> None:
         """Wait for a first worker, and refuse any that would play by other rules."""

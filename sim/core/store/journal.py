@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Plan
-from sim.core.files.text import unwritable
+from sim.core.files.text import DRAFTS, try_writing_in, unwritable
 from sim.core.language import later
 from sim.core.language.foreign import system_cause
 from sim.core.running.tally import Tally
@@ -122,10 +122,14 @@ def _refusal(folder: Path, holds: str) -> InputError:
 
 def _found(folder: Path) -> dict[str, Any] | None:
     """The folder's manifest, or None if it is empty."""
-    stored = layout.read_document(folder / layout.MANIFEST)
-    foreign = [] if stored else sorted({path.name for path in folder.iterdir()} - _LITTER)
+    stored = layout.read_manifest(folder)
+    names = set() if stored else {path.name for path in folder.iterdir()} - _LITTER
+    foreign = sorted(name for name in names if not name.startswith(DRAFTS))
     if stored and os.path.lexists(answer := folder / layout.ANSWER):
-        foreign = [] if layout.read_document(answer) else [answer.name]
+        if stored.get("verb") in layout.TALLIES_ALONE:
+            foreign = [answer.name]
+        else:
+            layout.read_answer(folder)
     if foreign:
         raise _refusal(
             folder,
@@ -171,6 +175,7 @@ def _locked(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / layout.LOCK, blocking=False)
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        try_writing_in(folder)  # on Windows, the lock would take a refusal for another writer
         if not (folder / layout.LOCK).exists():
             _found(folder)  # before a lock file is left among someone else's
         try:

@@ -20,6 +20,8 @@ ANSWER = "answer.json"
 LOCK = ".sim-lock"
 DRAFT = ".sim-draft"
 PART = re.compile(r"tallies-(\d{6,})\.parquet")
+TALLIES_ALONE = ("run", "exact")  # the verbs that keep no answer
+_PARQUET = b"PAR1"
 
 
 def is_stored(subject: object) -> bool:
@@ -99,6 +101,30 @@ def read_document(path: Path) -> dict[str, Any] | None:
             "out",
         )
     return document
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """None if the folder holds no result. A manifest that lost its mark is known by its company."""
+    stored = read_document(path := folder / MANIFEST)
+    if stored is None and (_has_tallies(folder) or (path.exists() and (folder / LOCK).exists())):
+        raise damaged(path)
+    return stored
+
+
+def _has_tallies(folder: Path) -> bool:
+    with suppress(OSError):
+        for path in parts(folder).values():
+            with path.open("rb") as file:
+                return file.read(len(_PARQUET)) == _PARQUET
+    return False
+
+
+def read_answer(folder: Path) -> dict[str, Any] | None:
+    """Of a verb that keeps one. None until it has finished."""
+    answer = read_document(path := folder / ANSWER)
+    if answer is None and os.path.lexists(path):
+        raise damaged(path)
+    return answer
 
 
 def damaged(path: Path) -> InputError:

@@ -28,7 +28,7 @@ class Kept(NamedTuple):
 
 def load(folder: Path) -> Measurement | Kept:
     is_folder = os.path.isdir(folder)  # noqa: PTH112 (never raises)
-    stored = layout.read_document(folder / layout.MANIFEST) if is_folder else None
+    stored = layout.read_manifest(folder) if is_folder else None
     if stored is None:
         cause = later("holds no stored result") if is_folder else later("is not a folder")
         raise InputError(
@@ -39,7 +39,7 @@ def load(folder: Path) -> Measurement | Kept:
             )
         )
     try:
-        if stored["verb"] in ("run", "exact"):
+        if stored["verb"] in layout.TALLIES_ALONE:
             return _measurement(folder, stored)
         return _kept(folder, stored)
     except (KeyError, IndexError, TypeError, AttributeError):
@@ -47,7 +47,7 @@ def load(folder: Path) -> Measurement | Kept:
 
 
 def _kept(folder: Path, stored: Mapping[str, Any]) -> Kept:
-    answer = layout.read_document(folder / layout.ANSWER)
+    answer = layout.read_answer(folder)
     if answer is None:
         raise InputError(
             later(
@@ -58,7 +58,11 @@ def _kept(folder: Path, stored: Mapping[str, Any]) -> Kept:
             )
         )
     rates = (m["name"] for metrics in stored["metrics"] for m in metrics if m["rate"])
-    return Kept(stored["verb"], dict(answer["document"]), dict(answer["texts"]), frozenset(rates))
+    try:
+        document, texts = dict(answer["document"]), dict(answer["texts"])
+    except (KeyError, TypeError, ValueError):
+        raise layout.damaged(folder / layout.ANSWER) from None
+    return Kept(stored["verb"], document, texts, frozenset(rates))
 
 
 def _tallies(folder: Path, owner: str) -> dict[int, Tally]:

@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
 from sim.core.files import seals
-from sim.core.files.text import unwritable
+from sim.core.files.text import try_writing_in, unwritable
 from sim.core.language import later, say
 from sim.core.language import names as ids
 from sim.reporting.html import markup
@@ -55,7 +54,7 @@ def _is_slow(name: str) -> bool:
 def prepare(out: Path, files: Sequence[str]) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
+        try_writing_in(out)
     except FileExistsError:
         raise InputError(later("{out} is a file; give --out a folder.", out=out), "out") from None
     except (OSError, ValueError) as error:

@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,12 +14,13 @@ from pathlib import Path
 
 import dask
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Security
 
 import sim
 from sim.cli.main import answer
 from sim.core.running import cluster
 from sim.core.running.ledger import Ledger
+from sim.reporting.answering import scheduled
 
 LOCAL = {
     "host": "127.0.0.1",
@@ -224,3 +226,27 @@ def test_a_missing_extra_is_said(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(sim.InputError, match=r'pip install "\.\[dask\]"'):
         sim.run("survival", scheduler="tcp://127.0.0.1:1")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificate")
+def test_a_report_and_its_notebooks_keep_a_tls_client(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=sim -keyout key.pem -out cert.pem"
+    subprocess.run(["openssl", *request.split()], check=True, capture_output=True)
+    files = {
+        f"tls_{role}_{part}": f"{part}.pem"
+        for role in ("client", "scheduler", "worker")
+        for part in ("cert", "key")
+    }
+    security = Security(require_encryption=True, tls_ca_file="cert.pem", **files)
+    secure = {"protocol": "tls://", "security": security, "processes": False, "n_workers": 1}
+    Path("study.toml").write_text('experiment = "survival"')
+    before = dict(os.environ)
+    with LocalCluster(**secure, **LOCAL) as workers, Client(workers, security=security) as own:
+        assert sim.report("study.toml", trials=100, scheduler=own).is_file()
+        played = workers.scheduler.n_tasks
+        with scheduled(own):  # a notebook's kernel has only the environment, in another folder
+            words = [sys.executable, "-m", "sim", "run", "survival", "--trials", "100"]
+            subprocess.run(words, check=True, capture_output=True, cwd=Path(sim.__path__[0]).parent)
+        assert 0 < played < workers.scheduler.n_tasks
+    assert not [name for name in os.environ.keys() - before if "TLS" in name or "SIM" in name]

@@ -156,6 +156,33 @@ def test_a_damaged_file_is_named_and_can_be_played_again(tmp_path):
     assert stored(tmp_path).to_dict() == ran.to_dict()
 
 
+@pytest.mark.parametrize("content", [b"", b'{\n "ki', bytes(500), b"{}"])
+@pytest.mark.parametrize("name", ["manifest.json", "answer.json"])
+def test_a_document_that_lost_its_mark_is_called_damaged(tmp_path, name, content):
+    def compare():
+        return sim.compare("survival", sweep={"level": [11, 15]}, trials=100, seed=1, out=tmp_path)
+
+    compare()
+    (tmp_path / ".sim-lock").unlink(missing_ok=True)  # as on Windows
+    (tmp_path / name).write_bytes(content)
+    refused(tmp_path, f"{name} is damaged", lambda: sim.load(tmp_path))
+    with pytest.raises(sim.InputError, match=f"{name} is damaged"):
+        compare()
+    assert (tmp_path / name).read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["t.docx", "t.ODT", "t.numbers", "t.xslx"])
+def test_the_name_of_a_document_makes_no_folder(tmp_path, name):
+    refused(tmp_path, "end the name in .csv", lambda: stored(tmp_path / name))
+    refused(tmp_path, "name a folder", lambda: sim.report("hazards", out=tmp_path / name))
+
+
+@pytest.mark.parametrize("name", ["v1.2", "jungle.night", "t.docx/"])
+def test_a_folder_may_have_a_dot_in_its_name(tmp_path, name):
+    stored(f"{tmp_path}/{name}")
+    assert (tmp_path / name / "manifest.json").is_file()
+
+
 def test_a_later_format_asks_for_an_upgrade(tmp_path):
     stored(tmp_path)
     manifest = tmp_path / "manifest.json"

@@ -75,10 +75,10 @@ def test_a_refusal_touches_no_file(tmp_path, words, said):
 
 @pytest.mark.parametrize("words", [["new", "map", "map.csv"], ["lab", "."]])
 def test_a_full_disk_is_named_with_what_to_do(tmp_path, monkeypatch, words):
-    def full(path, content):
+    def full(draft, path):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", full)
+    monkeypatch.setattr("pathlib.Path.replace", full)
     with pytest.raises(sim.InputError, match="the disk is full; make room") as refused:
         answer(words)
     with language.speaking("fr"):
