@@ -50,20 +50,18 @@ def watching(replay: Replay) -> str:
 
 def command(verb: str, head: Mapping[str, Any]) -> str:
     """The command line that gives this document again."""
-    verb, _, options = verb.partition(" ")
+    verb, *options = map(terminal.quoted, shlex.split(verb))
     defaults = {key: row["value"] for key, row in _defaults(head["experiment"]).items()}
     given = {key: [value] for key, value in head["settings"].items() if value != defaults.get(key)}
     words = [_word(key, values) for key, values in (given | head["sweep"]).items()]
     seed = "" if head["seed"] is None else f"--seed {head['seed']}"
-    return " ".join(filter(None, ["sim", verb, head["experiment"], *words, options, seed]))
+    return " ".join(filter(None, ["sim", verb, head["experiment"], *words, *options, seed]))
 
 
 def _word(key: str, values: Sequence[Any]) -> str:
-    if not any(isinstance(value, str) and "\n" in value for value in values):
-        return shlex.quote(f"{key}={','.join(map(terminal.spelled, values))}")
-    # A drawing, which the shell has to give back with its line breaks.
-    escaped = ",".join(values).replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
-    return f"{key}=$'{escaped}'"
+    """A drawing keeps its line breaks."""
+    texts = (v if isinstance(v, str) and "\n" in v else terminal.spelled(v) for v in values)
+    return terminal.quoted(f"{key}={','.join(texts)}")
 
 
 def _with_trials(verb: str, found: Lookup) -> str:

@@ -22,12 +22,17 @@ Row = Mapping[str, Any]
 
 
 def typed(word: str) -> str:
-    """A word of a command, in quotes if a shell needs them."""
-    word = spelled(word)
-    if not shlex.quote(re.sub(r"\w", "x", word)).startswith("'"):
+    """A value as a word of a command."""
+    return quoted(spelled(word))
+
+
+def quoted(word: str) -> str:
+    """In quotes if bash, zsh, PowerShell or cmd would otherwise change it."""
+    # PowerShell cuts -a.b in two, and zsh looks for a program called =a.
+    if re.fullmatch(r"(?!=|-[^\W\d].*[.:])[\w%+=:,./-]+", word):
         return word
-    # Double quotes work in every shell, Windows's included.
-    return shlex.quote(word) if set(word) & set('"$`!') else f'"{word}"'
+    # Only double quotes work in cmd, but the others still read these signs between them.
+    return shlex.quote(word) if re.search(r'["“”„$`!]|\\(\\|$)', word) else f'"{word}"'
 
 
 def wrap(text: str, indent: str = "") -> str:
