@@ -24,6 +24,7 @@ LEVEL = 0.05  # the chance of rejecting a true model, over all the tests
 POWER = 0.8
 _DRAWS, _DRAWS_A_TEST = 4000, 400
 _TRIALS_A_GAME, _FEWEST = 20, 1000
+_MOST_DEFAULTS = 10  # times the usual trials. The tests allow for what error is left.
 
 
 class Part(NamedTuple):
@@ -73,7 +74,8 @@ class Checked(NamedTuple):
 def usual_trials(records: Records, default: int) -> int:
     """For each setting: enough for the model's own error to be small beside that of the games."""
     most = max(len(group.games) for group in records.groups)
-    return max(default // len(records.groups), _TRIALS_A_GAME * most, min(default, _FEWEST))
+    enough = min(_TRIALS_A_GAME * most, _MOST_DEFAULTS * default)
+    return max(default // len(records.groups), enough, min(default, _FEWEST))
 
 
 def check(records: Records, roller: Roller) -> Checked:

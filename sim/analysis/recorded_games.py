@@ -18,11 +18,12 @@ from sim.core.experiments.sweep import Cell
 from sim.core.files.sheets import (
     Row,
     Table,
-    is_a_total,
+    mishap,
     read_book,
     read_number,
     read_switch,
     titles,
+    without_totals,
 )
 from sim.core.language import either, later, names
 
@@ -67,11 +68,16 @@ class _Reader:
         self.name = cache(self._name)
         example = ",".join([next(iter(self.keys), "game"), self.outcomes[0]])
         self.book = read_book(path, self.name, example)
+        self.warnings = list(self.book.warnings)
+        for table in self.book.tables:
+            self.warnings += without_totals(table)
+            self._leave_out_words(table, {metric.name: metric for metric in usual.metrics()})
         given = {name: None for table in self.book.tables for name in table.columns}
         self.settings = [name for name in given if name in self.keys and name not in self.outcomes]
         self.cells: dict[str, tuple[Cell, dict[str, Metric]]] = {}
         self.groups: dict[str, Group] = {}
-        self.warnings = list(self.book.warnings)
+        self.noted: dict[tuple[object, ...], dict[str, float]] = {}
+        self.typed: dict[tuple[str, ...], tuple[Cell, dict[str, Metric]]] = {}
 
     def _name(self, title: str) -> str | None:
         """A key or a metric, in either language: "Points de l'attaquant" is attacker.points."""
@@ -91,15 +97,36 @@ class _Reader:
         player = re.sub(r"^(?:joueur|player)_?(?=\d)", "player", word)
         return self.french(word) or names.find(player, self.parts) or player
 
+    def _leave_out_words(self, table: Table, metrics: dict[str, Metric]) -> None:
+        """A column Players may hold their names, where the key of that name is their number."""
+        for name, column in list(table.columns.items()):
+            key, metric = self.keys.get(name), metrics.get(name)
+            cells = [row.cells[column] for row in table.rows if not _is_blank(row.cells[column])]
+            counts = not metric.rate if metric else key and key.numeric
+            alone = len(table.columns) == 1
+            words = all(cell[0].isalpha() and not mishap(cell) for cell in set(cells))
+            if counts and cells and words and not alone:
+                self.warnings.append(
+                    later(
+                        "Column {title} holds words such as {text}, and no numbers, so it is "
+                        "left out.",
+                        title=table.title(column),
+                        text=shown(cells[0]),
+                    )
+                )
+                del table.columns[name]
+                table.header.cells[column] = ""
+                for row in table.rows:
+                    row.cells[column] = ""
+
     def read(self, table: Table) -> None:
         blanks: dict[str, list[int]] = {}
         used = {name for name in table.columns if name in self.settings or name == WINNER}
         named = {self.name(title) or title: at for at, title in enumerate(table.header.cells)}
         for row in table.rows:
-            if is_a_total(row.cells):
-                self.warnings.append(
-                    later("Line {line} is a total, not a game, so it is left out.", line=row.line)
-                )
+            if self._is_a_heading(row):
+                said = {"place": row.where(), "text": shown(row.filled[0])}
+                self.warnings.append(later("No game is at {place}, so {text} is left out.", **said))
                 continue
             cell, metrics = self.setting(row)
             game: dict[str, float] = {}
@@ -108,7 +135,7 @@ class _Reader:
                 if metric:
                     used.add(name)
                 if (metric or name == WINNER) and not _is_blank(row.cells[column]):
-                    noted = row.read(column, partial(_outcome, metric, cell.experiment))
+                    noted = self._noted(row, column, metric, cell)
                     if any(game.setdefault(key, value) != value for key, value in noted.items()):
                         raise row.error(
                             later("it contradicts another column of this game; mend one."), column
@@ -138,8 +165,30 @@ class _Reader:
         table.columns = {name: named[name] for name in used}
         self.warnings += table.unread(self.titles.values())
 
+    def _is_a_heading(self, row: Row) -> bool:
+        """Such as "March evening", alone on its row. A lone outcome is a game."""
+        cells = [at for at, cell in enumerate(row.cells) if cell]
+        if len(cells) > 1 or len(row.table.columns) < 3:
+            return False
+        title = row.table.header.cells[cells[0]]
+        return self.name(title) not in self.outcomes
+
+    def _noted(self, row: Row, column: int, metric: Metric | None, cell: Cell) -> dict[str, float]:
+        """What a cell says of its game. A club writes the same few things again and again."""
+        above = [] if metric else [row.table.header.cells[at] for at in _namesakes(row, column)]
+        seen = (id(cell), metric, row.cells[column], *above)
+        if seen not in self.noted:
+            self.noted[seen] = row.read(column, partial(_outcome, metric, cell.experiment, above))
+        return self.noted[seen]
+
     def setting(self, row: Row) -> tuple[Cell, dict[str, Metric]]:
         """A row's experiment and its metrics: other settings may add some."""
+        typed = tuple(map(row.text, self.settings))
+        if typed not in self.typed:
+            self.typed[typed] = self._read_setting(row)
+        return self.typed[typed]
+
+    def _read_setting(self, row: Row) -> tuple[Cell, dict[str, Metric]]:
         values = {
             name: row.read(name, partial(_setting, self.keys[name], row.table.path.parent))
             for name in self.settings
@@ -175,11 +224,26 @@ def _setting(key: Key, folder: Path, text: str) -> Any:
     return read_switch(text) if key.kind is bool else text
 
 
-def _outcome(metric: Metric | None, experiment: Experiment, text: str) -> dict[str, float]:
+def _namesakes(row: Row, column: int) -> list[int]:
+    name = names.fold(row.cells[column])
+    return [at for at, cell in enumerate(row.cells) if at != column and names.fold(cell) == name]
+
+
+def _endings(experiment: Experiment) -> dict[str, str]:
+    """The metric of each way for a game to end."""
+    endings = {name.removeprefix(WIN): name for name in wins(experiment)}
+    return endings | {m.name: m.name for m in experiment.metrics() if m.name in _NO_WINNER}
+
+
+def _outcome(
+    metric: Metric | None, experiment: Experiment, above: list[str], text: str
+) -> dict[str, float]:
+    """A winner may go by a player's name, which another column holds with a side `above` it."""
     if metric is None:
-        endings = {name.removeprefix(WIN): name for name in wins(experiment)}
-        endings |= {m.name: m.name for m in experiment.metrics() if m.name in _NO_WINNER}
-        ending = names.resolve(text, endings)
+        endings = _endings(experiment)
+        sides = [side for title in above if (side := names.find(title, endings))]
+        named = len(sides) == 1 and not names.find(text, endings)
+        ending = sides[0] if named else names.resolve(text, endings)
         return {name: float(word == ending) for word, name in endings.items()}
     if metric.rate:
         return {metric.name: float(read_switch(text))}

@@ -144,7 +144,7 @@ def test_nothing_is_left_out_without_a_word(tmp_path):
         "'killed' is empty",
     ):
         assert part in said
-    assert "Line 4 is a total" in said
+    assert "line 4 is a total" in said
 
 
 @pytest.mark.parametrize(
@@ -183,6 +183,27 @@ def test_a_winner_must_be_a_side_and_agree_with_the_other_columns(tmp_path):
         read(tmp_path, "winner\nyelow\n", "ombre")
     with pytest.raises(sim.InputError, match="contradicts"):
         read(tmp_path, "winner,win.blue\nyellow,1\n", "ombre")
+
+
+def test_totals_headings_and_columns_of_words_are_left_out_with_a_word(tmp_path):
+    content = (
+        "Joueurs;Scénario;Points de l’attaquant;Vainqueur;Tours;Remarques\n;Soirée de mars\n"
+        "Ana, Léo;Sabotage;900;Attaquant;5;serré\nLéo, Ana;Sabotage;900;Nul;4;\n;;1800;;9;\n"
+    )
+    [(swept, games)], warnings = read(tmp_path, content, "warzone")
+    assert swept == {"scenario": "sabotage", "attacker.points": 900}
+    assert [(game["draw"], game["turns"]) for game in games] == [(0, 5), (1, 4)]
+    assert warnings == [
+        "The row at line 5 is a total, so it is left out.",
+        "Column 'Joueurs' holds words such as 'Ana, Léo', and no numbers, so it is left out.",
+        "No game is at line 2, so 'Soirée de mars' is left out.",
+    ]
+
+
+def test_a_winner_may_go_by_the_name_of_its_player(tmp_path):
+    content = "Attaquant;Défenseur;Vainqueur\nAna;Léo;Léo\nLéo;Ana;léo\nAna;Léo;nul\n"
+    [(_, games)], _ = read(tmp_path, content, "warzone")
+    assert [(g["win.attacker"], g["win.defender"]) for g in games] == [(0, 1), (1, 0), (0, 0)]
 
 
 PIECES = [

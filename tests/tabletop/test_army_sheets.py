@@ -107,3 +107,90 @@ def test_a_count_merged_over_two_kinds_is_refused_unless_it_is_one(read):
 def test_a_misspelt_name_is_refused_with_the_nearest(read):
     with pytest.raises(sim.InputError, match=r"line 4, column 'Model': 'Bross' has no .* Boss\?"):
         read(*ALPHA, "Beta,Bross,1")
+
+
+@pytest.mark.parametrize(
+    "subtotal",
+    [",,5,,96", ",,,,96", ",,5", "Somme Alpha,,5,,96", "Alpha Résultat,,5,,96", ",S/Total,,,96"],
+)
+def test_a_subtotal_needs_no_plain_label(read, subtotal):
+    assert read(*ALPHA, subtotal, *BETA) == (BOTH, [])
+
+
+def test_a_sum_that_was_dragged_across_the_profile_is_not_fielded(read):
+    assert read(*ALPHA, *BETA, ",,8,60,,,,,,3")[0] == BOTH
+
+
+def test_a_subtotal_may_stand_under_its_units_merged_name(read):
+    assert read(*ALPHA, ",,5,,96", *BETA, merge=["A2:A4"]) == (BOTH, [])
+
+
+def test_a_row_that_lost_its_name_is_no_silent_sum(read):
+    assert read(*ALPHA, ",,2", *BETA) == (
+        BOTH,
+        ["The row at line 4 has no name, so it is left out."],
+    )
+
+
+def test_a_column_with_an_unknown_title_changes_no_row(read):
+    rows = ["Alpha", *ALPHA, ",,5,,96", *BETA, "Total,,8,,150"]
+    noted = [f"to paint,{row}" for row in rows]
+    said = "Column 'Status' is unknown, so it is left out."
+    assert read(*noted, header=f"Status,{HEADER}") == (BOTH, [said])
+
+
+@pytest.mark.parametrize("names", [("# Alpha", "# Beta"), ("#Alpha", "# 2")])
+def test_headings_may_all_start_with_a_hash(read, names):
+    man = ",Man,4,18,,{profile},Gun"
+    rows = ["# a comment", names[0], man, names[1], man]
+    assert read(*rows) == ([(name, 4, 72) for name in names], [])
+
+
+def test_a_comment_that_may_be_a_heading_is_said(read):
+    units, [said] = read(*ALPHA, "# Beta", ",Man,3")
+    assert units == [("Alpha", 8, 150)]
+    assert said.startswith("'# Beta' at line 4 is read as a comment.")
+
+
+def test_rows_that_name_no_model_still_make_their_unit(read):
+    leader, men = "Alpha,,1,24,,{profile},Gun", "Alpha,,4,18,,{profile},Gun"
+    units, [said] = read(leader, men)
+    assert (units, "read as one unit" in said) == (BOTH[:1], True)
+    assert read(leader, men.removeprefix("Alpha")) == (BOTH[:1], [])
+    assert read(men, men) == ([("Alpha", 4, 72)] * 2, [])
+
+
+def test_an_empty_column_of_units_is_said(read):
+    said = "No row under line 1 names its unit, so they all make one."
+    assert read(ALPHA[0].removeprefix("Alpha"), ALPHA[1]) == ([("Boss", 5, 96)], [said])
+
+
+def test_a_table_for_each_unit_is_said(read):
+    header = HEADER.removeprefix("Unit,")
+    table = [header, "Boss,1,24,,{profile},Gun", "Man,4,18,,{profile},Gun"]
+    said = read(*table, "", "Beta", *table, header="Alpha")[1]
+    assert said == [f"No column at line {n} names units, so each row is one." for n in (2, 7)]
+
+
+def test_names_may_differ_by_a_mark_alone(read):
+    rows = ["A,Guard,1,18,,{profile},Gun", "A,Guard+,1,20,,{profile},Gun"]
+    rows += ["A+,Guard*,1,30,,{profile},Gun", "B,guard +,2", "C,GUARD*,2"]
+    assert read(*rows) == ([("A", 2, 38), ("A+", 1, 30), ("B", 2, 40), ("C", 2, 60)], [])
+
+
+def test_a_footnotes_star_still_finds_its_profile_and_its_weapon(read):
+    units, said = read(*BETA, "Gamma,Man*,2,,,,,,,,,,,,Gun*")
+    assert units == [BOTH[1], ("Gamma", 2, 36)]
+    assert said == [
+        f"'{name}*' has no figures of its own, and takes those of '{name}'."
+        for name in ("Man", "Gun")
+    ]
+
+
+def test_a_name_that_became_a_date_is_said(read):
+    assert "made the date '01-févr' of a name" in read(BETA[0].replace("Beta", "01-févr"))[1][0]
+
+
+def test_a_cost_that_is_more_likely_a_count_is_said(read):
+    [said] = read("Beta,Man,18,2,,{profile},Gun")[1]
+    assert said.startswith("At line 2, 'Points each' is 2, where ")

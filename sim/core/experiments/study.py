@@ -20,6 +20,11 @@ from sim.core.files.text import read_text
 from sim.core.language import later, names, placed, relayed
 
 _OPTIONS = [option.name for option in fields(Options)]
+# "lists\new.xlsx" is good TOML, with a line break in it.
+_MISREAD_PATH = re.compile(
+    r'[^#]{0,200}?[=,[] *"[^"\\]{0,200}\\[bfnrt][^"]{0,200}\.[a-z]{3,4}"',
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -114,6 +119,14 @@ def _misplaced(base: Experiment, error: InputError) -> InputError:
     return error
 
 
+def _backslashes(path: Path, line: int) -> InputError:
+    cause = later(
+        'a backslash between "double quotes" is not read as typed. Write the path with / instead, '
+        'as in "C:/Users/army.xlsx".'
+    )
+    return InputError(placed(path, cause, line))
+
+
 class _File:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -122,6 +135,9 @@ class _File:
             self.content = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
             raise self._not_toml(error) from None
+        for number, line in enumerate(self.text.split("\n"), start=1):
+            if _MISREAD_PATH.match(line):
+                raise _backslashes(path, number)
 
     def _not_toml(self, error: Exception) -> InputError:
         lines = self.text.rstrip("\n").split("\n")
@@ -133,6 +149,8 @@ class _File:
         fix = later('Write key = value, with text in "straight quotes" and a point for decimals.')
         if "overwrite" in cause or "twice" in cause:
             cause, fix = later("a key is given twice"), later("Keep one.")
+        if re.search(r'"[^"]*\\', lines[number - 1]):
+            return _backslashes(self.path, number)
         text = shown(lines[number - 1])
         fault = later("{cause} in {text}. {fix}", cause=cause, text=text, fix=fix)
         return InputError(placed(self.path, fault, number))

@@ -147,7 +147,7 @@ def _parts(sheet: Sheet) -> list[Unit | Row]:
 
 def _is_plain(total: Row) -> bool:
     """Labelled as a total, and not as that of one unit."""
-    return is_a_total(total.cells) or is_a_total([name_of(total)])
+    return any(map(is_a_total, (total.cells, total.filled, [name_of(total)])))
 
 
 def check_totals(sheet: Sheet) -> None:
@@ -184,3 +184,21 @@ def check_totals(sheet: Sheet) -> None:
         else:
             check(part, _stated(part), since_a_total, above, so_far, army)
             since_a_total = 0
+    _check_counts(sheet)
+
+
+def _check_counts(sheet: Sheet) -> None:
+    """A row of bare figures is taken for a sum, but may be a model whose name was forgotten."""
+    sizes = {unit: sum(member.count for member in unit.members) for unit in sheet.units}
+    above, since_a_total, so_far, army = 0, 0, 0, sum(sizes.values())
+    for part in _parts(sheet):
+        if isinstance(part, Unit):
+            above = sizes[part]
+            since_a_total, so_far = since_a_total + above, so_far + above
+            continue
+        stated = _stated(part, ("count",))
+        unlabelled = not any(cell[0].isalpha() for cell in part.cells if cell)
+        if stated and unlabelled and stated not in (above, since_a_total, so_far, army):
+            said = later("The row at {place} has no name, so it is left out.", place=part.where())
+            sheet.warnings.append(said)
+        since_a_total = 0

@@ -8,10 +8,20 @@ from pathlib import Path
 from typing import ClassVar
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, is_a_total, is_nothing, read_book, titles
+from sim.core.files.sheets import (
+    Row,
+    Table,
+    is_a_total,
+    is_date,
+    is_nothing,
+    read_book,
+    titles,
+    unlabelled_totals,
+)
 from sim.core.language import later, names
-from sim.tabletop.armies import rows
+from sim.tabletop.armies import headings, rows
 from sim.tabletop.armies.rows import Member, Unit, is_priced, name_column, name_of, unit_title
+from sim.tabletop.armies.spelling import Spellings, marked
 
 
 class Holds(Enum):
@@ -44,20 +54,23 @@ class Sheet(ABC):
         self.tables, self.warnings, self.assumed = book.tables, list(book.warnings), list[str]()
         self.weapons: list[tuple[Row, str]] = []  # each with the column that names it
         of_models = [table for table in self.tables if self._sort(table) is Holds.MODELS]
-        profiled = (row for table in of_models for row in table.rows if self.has_profile(row))
-        self._profiled = {self.key(name_of(row)) for row in profiled}
+        self._profiled = Spellings(self.fold)
+        for row in (row for table in of_models for row in table.rows if self.has_profile(row)):
+            self._profiled.add(name_of(row))
         self.parts = {table: self._parts(table) for table in of_models}  # units and total rows
         self.members = [m for unit in self.units_of(of_models) for m in unit.members]
         self.described: dict[str, list[Member]] = {}
         for member in self.members:
             if self.has_profile(member.row):
                 member.described = member
-                self.described.setdefault(self.key(member.name), []).append(member)
+                self.described.setdefault(self._profiled.add(member.name), []).append(member)
         for member in self.members:
             if not member.described and self.key(member.name) in self.described:
                 member.described = self.described[self.key(member.name)][0]
+                self.warnings += self._profiled.borrowing(member.name)
         self.lists = self.fielded(of_models)
         self.units = self.units_of(self.lists)
+        self._check_units()
 
     @abstractmethod
     def holds(self, table: Table) -> Holds:
@@ -71,9 +84,13 @@ class Sheet(ABC):
     def unit_joined(self, above: Unit, namesake: Unit, row: Row) -> Unit | None:
         """For a row that names a unit again, of which `namesake` is the last. None starts one."""
 
-    def key(self, name: str) -> str:
-        """The form in which the names of models are compared."""
+    def fold(self, name: str) -> str:
+        """The letters by which the names of models are compared."""
         return names.fold(name)
+
+    def key(self, name: str) -> str:
+        """That of a model's profiles in `described`."""
+        return self._profiled.key(name)
 
     def is_a_section(self, text: str) -> bool:
         return False
@@ -89,7 +106,7 @@ class Sheet(ABC):
         return not all(is_nothing(row.text(column)) for column in self.profile_columns)
 
     def is_known(self, name: str) -> bool:
-        return bool(name and (self.key(name) in self._profiled or names.find(name, self.stock)))
+        return bool(name and (name in self._profiled or names.find(name, self.stock)))
 
     def units_of(self, tables: list[Table]) -> list[Unit]:
         return [part for table in tables for part in self.parts[table] if isinstance(part, Unit)]
@@ -109,6 +126,28 @@ class Sheet(ABC):
                     nearest=names.nearest(member.name, known),
                 )
                 raise member.row.error(cause, column)
+
+    def _check_units(self) -> None:
+        """Warn where the file may have meant other units, or other names."""
+        captioned = [t for t in self.lists if t.caption and not self.is_a_section(t.caption)]
+        for table in self.lists:
+            units, said = self.units_of([table]), {"place": table.where()}
+            if len(units) > 1 and len(captioned) > 1 and "unit" not in table.columns:
+                self.warnings.append(
+                    later("No column at {place} names units, so each row is one.", **said)
+                )
+            elif len(units) == 1 and len(units[0].members) > 1 and not units[0].row.text("unit"):
+                self.warnings.append(
+                    later("No row under {place} names its unit, so they all make one.", **said)
+                )
+        for name in filter(is_date, [u.name for u in self.units] + [m.name for m in self.members]):
+            self.warnings.append(
+                later(
+                    "A spreadsheet made the date {name} of a name; format its cell as text, and "
+                    "type it again.",
+                    name=shown(name),
+                )
+            )
 
     def _leave_out(self, row: Row) -> None:
         said = {"place": row.where(), "text": shown(row.filled[0])}
@@ -138,7 +177,7 @@ class Sheet(ABC):
     def _add_weapons(self, table: Table) -> None:
         column = next((own for own in self.weapon_names if own in table.columns), None)
         for row in table.rows:
-            if len(row.filled) == 1 or is_a_total(row.cells):
+            if len(row.filled) == 1 or is_a_total(row.cells) or is_a_total(row.filled):
                 self._leave_out(row)
             elif column:
                 self.weapons.append((row, column))
@@ -151,10 +190,12 @@ class Sheet(ABC):
         parts: list[Unit | Row] = []
         namesakes: dict[str, Unit] = {}
         section, above = table.caption * self.is_a_section(table.caption), None
-        for row, below in zip_longest(table.rows, table.rows[1:]):
+        listed, sums = headings.with_headings(table, self.warnings), unlabelled_totals(table)
+        continuing = headings.continuing(listed, self.has_profile, self.warnings)
+        for row, below in zip_longest(listed, listed[1:]):
             member = above.members[-1] if above and above.members else None
-            title = names.fold(unit_title(row))
-            if self.is_a_total(row, below):
+            title = marked(unit_title(row))
+            if self.is_a_total(row, below) or (row.line in sums and not name_of(row)):
                 parts.append(row)
             elif len(row.filled) == 1 and self.is_a_section(row.filled[0]):
                 section, above = row.filled[0], None
@@ -166,6 +207,8 @@ class Sheet(ABC):
                 merged = row.repeats(name_column(table)) and not is_priced(row)
                 adds = merged or any(map(row.text, self.gear_columns))
                 member.rows.append(row) if adds else self._leave_out(row)
+            elif above and row.line in continuing:
+                above.members.append(Member(above.name, [row]))
             else:
                 heads, idle = bool(title) and self.is_a_heading(row), self._is_idle(row)
                 unit = above if "unit" in table.columns and name_column(table) != "unit" else None
@@ -177,7 +220,7 @@ class Sheet(ABC):
                     continue
                 if unit is None:
                     parts.append(unit := Unit(row.text("unit") or name_of(row), row, section))
-                    above = namesakes[names.fold(unit.name)] = unit
+                    above = namesakes[marked(unit.name)] = unit
                 if not (heads or idle):
                     unit.members.append(Member(name_of(row), [row]))
         return [part for part in parts if not isinstance(part, Unit) or self._is_manned(part)]
@@ -211,11 +254,13 @@ class Sheet(ABC):
     def is_a_total(self, row: Row, below: Row | None) -> bool:
         """A labelled one may sum every column, profiles too, but names no model and no weapon."""
         name, words = name_of(row), [cell for cell in row.filled if _is_a_word(cell)]
-        if is_a_total([name]) or (is_a_total(row.cells) and not self.is_known(name)):
+        labelled = is_a_total(row.cells) or is_a_total(row.filled)
+        if is_a_total([name]) or (labelled and not self.is_known(name)):
             return not self.has_profile(row) or set(words) <= {name, row.text("unit"), *words[:1]}
         figures = sum(bool(row.text(column)) for column in ("count", *rows.COSTS))
-        if figures == len(row.filled):
-            return below is None
+        under_its_unit = row.repeats("unit") and name_column(row.table) != "unit"
+        if figures == len(row.filled) - under_its_unit:
+            return any(map(row.own, ("count", *rows.COSTS)))
         # "Total Alpha" is a subtotal, unless it is the heading of a unit so named.
         goes_on = below and name_of(below) and not (below.text("unit") or is_a_total(below.cells))
         named = figures and is_a_total([name], of_anything=True) and not self.is_known(name)

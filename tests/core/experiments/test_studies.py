@@ -113,3 +113,12 @@ def test_files_that_are_no_study(tmp_path, content, words):
     (tmp_path / "study.toml").write_bytes(content)
     with pytest.raises(sim.InputError, match=f"study.toml.*{words}"):
         sim.run(tmp_path / "study.toml")
+
+
+@pytest.mark.parametrize("path", [r"C:\Users\Zoé\a.xlsx", r"lists\mine.csv", r"lists\new.xlsx"])
+def test_a_windows_path_is_told_about_its_backslashes(tmp_path, path):
+    (study := tmp_path / "a.toml").write_text(
+        f'experiment = "march"\nenvironment = "{path}"\n', encoding="utf-8"
+    )
+    with pytest.raises(sim.InputError, match=r"line 2: a backslash .* with / instead"):
+        sim.run(study)

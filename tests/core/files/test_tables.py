@@ -49,6 +49,9 @@ SAVED = {
     "title and gaps": "Cost of our unit, by range\n\n" + CLEAN.replace("\n", "\n,,,\n"),
     "quoted": CLEAN.replace("1.5", '"1,5"').replace("24", '"24"""').replace("48", '="48"'),
     "units under titles": CLEAN.replace("Range\n", "Range\n,(pts),,pas\n"),
+    "dashes among the units": CLEAN.replace("Range\n", "Range\n-,(pts),-,pas\n"),
+    "a comment with commas": CLEAN.replace("Char", "# Then a tank, slow, but dear\nChar"),
+    "mac": FRENCH.replace("\r\n", "\r").encode("mac-roman"),
     "titles on two rows": "Unit,Profile,,Range\n,Cost,Save,\n" + CLEAN.partition("\n")[2],
     "header again": CLEAN.replace("Char", "Unit,Cost,Save,Range\nChar"),
     "xlsx": BOOK,
@@ -107,10 +110,10 @@ REFUSED = {
     "split cell": (CLEAN.replace("1.5", "1,5"), "line 2: 5 cells under 4 titles"),
     "no column": ("Unit,Save\nA,3\n", "line 1: a column 'cost' is needed"),
     "formula": (with_cost("=1+1"), "sheet 'S0', row 2, column 'Cost': .* no saved result"),
-    "error": (with_cost("#DIV/0!"), "row 2, column 'Cost': expected a number, not '#DIV/0!'"),
-    "ods error": (ods(ODS[0], row(cell("A"), ERROR)), "row 2, column 'Cost': .* not '#REF!'"),
+    "error": (with_cost("#DIV/0!"), "row 2, column 'Cost': holds .* error '#DIV/0!'"),
+    "ods error": (ods(ODS[0], row(cell("A"), ERROR)), "row 2, column 'Cost': .* error '#REF!'"),
     "date": (with_cost(datetime.date(2025, 5, 1)), "row 2, column 'Cost': .* made a date of it"),
-    "old excel": (b"\xd0\xcf\x11\xe0" + bytes(600), "an old or locked Excel file"),
+    "old excel": (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged or locked"),
     "other zip": (zipped({"word/document.xml": "<a/>"}), "not a spreadsheet"),
     "cut short": (BOOK[:-40], "damaged"),
     "entities": (edited(BOOK, SHEET, b"<worksheet", ENTITIES), "entities"),
@@ -162,7 +165,7 @@ def test_any_cell_is_a_number_or_a_value_error(text):
         try:
             read(text)
         except ValueError as error:
-            assert str(error).startswith(("expected", repr(text)))  # noqa: PT017 (either is right)
+            assert repr(text) in str(error)  # noqa: PT017 (either is right)
 
 
 @settings(max_examples=200)

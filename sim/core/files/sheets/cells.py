@@ -2,23 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from functools import lru_cache
 
 from sim.core.errors import shown
+from sim.core.files.sheets.mishaps import date_parts, mishap
 from sim.core.language import later, names
 
 _TRUE = ("true", "yes", "y", "x", "1", "vrai", "oui", "o")
 _FALSE = ("false", "no", "n", "0", "faux", "non")
-_TOTALS = ("total", "totals", "totaux", "subtotal", "sum", "somme", "mean", "average", "moyenne")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d{0,20})?|\.\d{1,20})(?:e[-+]?\d{1,2})?")
 _UNIT = re.compile(r"""(?<=\d) ?(?:\+|["”“]{1,2}|['’′]{2}|pas|ps|po|pouces?|in|pts?\.?|points?)$""")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_MONTHS = "jan f[ée][bv] mar a[pv]r ma[iy] jui?n jui?l a[uo] sep oct nov d[ée]c"
-_MONTH = "|".join(f"({month})" for month in _MONTHS.split())
-_DATE = re.compile(rf"\d+([-/.])\d+\1\d+|\d+[- ](?:{_MONTH})[^\W\d]*\.?|(?:{_MONTH})\S*-\d+")
 
 
 def visible(text: str) -> str:
@@ -26,6 +23,7 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", re.sub("[\v\f]", " ", text))
 
 
+@lru_cache(maxsize=4096)  # a table says the same things again and again
 def clean(text: str) -> str:
     """A cell with no stray space, nothing invisible, and none of the marks that keep it as text."""
     lines = visible(text).splitlines()
@@ -37,22 +35,15 @@ def clean(text: str) -> str:
 
 def is_nothing(text: str) -> bool:
     """An empty cell, or what people write to say that there is nothing."""
-    word = names.fold(text)
-    return word in ("none", "aucun", "aucune", "neant", "n_a") or not text.strip("-–—−/ ")
+    if not text.strip("-–—−/ "):
+        return True
+    # #N/A is what a formula gives when it fails.
+    return text[0] != "#" and names.fold(text) in ("none", "aucun", "aucune", "neant", "n_a")
 
 
 def is_dash(text: str) -> bool:
     """What a profile prints for none. "n/a" may as well mean unknown."""
     return bool(text) and not text.strip("-–—−/ ")
-
-
-def is_a_total(cells: Sequence[str], of_anything: bool = False) -> bool:
-    """By its first cell. With `of_anything`, "Total Alpha" and "Alpha (total)" are totals too."""
-    first = names.fold(next((cell for cell in cells if cell), ""))
-    rest = "general|points|pts|armee|army|des?_.*|[0-9_]+(pts|points)?"
-    if of_anything and re.search("(^|_)(sub)?total(_|$)", first):
-        return True
-    return bool(re.fullmatch(f"(sous_|sub_|grand_)?({'|'.join(_TOTALS)})(_({rest}))?", first))
 
 
 def read_switch(text: str) -> bool:
@@ -64,6 +55,8 @@ def read_switch(text: str) -> bool:
 
 def read_number(text: str, whole: bool = False) -> float:
     """Read 1500, 1 500, 0.45, 0,45, 45%, 3+, 24" or 25 pts."""
+    if len(text) < 16 and text.isascii() and text.isdigit():
+        return int(text) if whole else float(text)
     plain = _UNIT.sub("", unicodedata.normalize("NFKC", text).lower())
     bare = re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))|(?<!\d) | (?!\d)", "", re.sub("[−–]", "-", plain))
     percent, bare = bare.endswith("%"), bare.removesuffix("%")
@@ -92,27 +85,15 @@ def read_span(text: str) -> tuple[int, int]:
         return int(found[1]), int(found[2])
     if found := re.fullmatch(r"(\d{1,3})(?:[.,]0{1,2})?", plain):
         return int(found[1]), int(found[1])
-    plain = re.sub(rf"(?:{_MONTH})[^\W\d]*\.?", lambda month: str(month.lastindex), plain)
-    parts = [int(part) for part in re.findall(r"\d{1,4}", plain)]
-    if not _DATE.fullmatch(text.lower()) or len(parts) not in (2, 3):
-        raise _unexpected(later("a number or a range such as 1-6"), text)
+    if not (parts := date_parts(text)):
+        raise _unexpected(later("a number or a range such as 1 to 6"), text)
     if len(parts) == 3:
-        year = parts.pop(0 if parts[0] > 31 else 2) % 100
+        year = parts.pop() % 100
         if 13 <= year <= 20 and 1 in parts:  # 7-15 became July 2015
             parts = [max(parts), year]
     return min(parts), max(parts)  # whichever the spreadsheet took for the month
 
 
 def _unexpected(expected: str, text: str) -> ValueError:
-    fix = later("mend it")
-    if text.startswith("="):
-        fix = later(
-            "this formula has no saved result, so open the file in a spreadsheet and save it"
-        )
-    elif _DATE.fullmatch(text.lower()):
-        fix = later("a spreadsheet made a date of it, so format the cell as text and type it again")
-    return ValueError(
-        later(
-            "expected {expected}, not {text}; {fix}.", expected=expected, text=shown(text), fix=fix
-        )
-    )
+    said = {"expected": expected, "text": shown(text)}
+    return ValueError(mishap(text) or later("expected {expected}, not {text}; mend it.", **said))

@@ -1,32 +1,37 @@
 """Finding the tables in a file: its format, its separator, and the rows that name columns."""
 
+import bisect
 import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import zip_longest
+from functools import lru_cache
+from itertools import permutations, zip_longest
 from pathlib import Path
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets.cells import clean
+from sim.core.files.sheets.cells import clean, is_dash
+from sim.core.files.sheets.mishaps import date_parts, is_date, is_error, mishap
 from sim.core.files.sheets.table import (
     MAX_CELLS,
     MAX_COLUMNS,
     MAX_ROWS,
     Book,
+    Grid,
     Line,
     Row,
     Table,
+    letters,
     too_large,
 )
 from sim.core.files.text import decode, read_bytes, read_text
-from sim.core.language import later, names
+from sim.core.language import later, names, placed
 
 Known = Callable[[str], str | None]  # a title's id
-# A reader that knows these titles sees their columns as empty, however many there are.
+# A reader sees these columns as empty, however many there are, unless it has a use for the title.
 NOTES = {
     "notes": "Note, Comment, Comments, Remarks, Description, Remarque, Remarques, Commentaire, "
-    "Commentaires"
+    "Commentaires, Observation, Observations, Obs, Remark, Mémo, Infos, Info, Divers, Précisions"
 }
 
 _SEPARATORS = (",", ";", "\t", "|")
@@ -34,7 +39,7 @@ _HEADER_WITHIN = 50  # rows that hold anything
 _SAMPLE = 50_000  # characters that decide the separator
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _UNITS = re.compile(r'\([^\d()]+\)|\[[^\d\]]+]|pas|ps|pouces|pts|points|[%€"]')  # under titles
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but #REF! is a value
+_NAMED = 5  # rows, in one warning
 
 
 def titles(spellings: Mapping[str, str]) -> Known:
@@ -42,10 +47,17 @@ def titles(spellings: Mapping[str, str]) -> Known:
     ids = {names.fold(s): id_ for id_, others in spellings.items() for s in others.split(",") if s}
     ids |= {names.fold(id_): id_ for id_ in spellings}
 
+    @lru_cache(maxsize=4096)  # every cell of a file is asked whether it is a title
     def known(title: str) -> str | None:
+        if is_date(title):  # 7-12 became 7 December, and 12-24 December 2024
+            spans = permutations([part % 100 for part in date_parts(title)], 2)
+            return next(filter(None, (ids.get(f"{low}_{high}") for low, high in spans)), None)
         return ids.get(names.fold(title)) or ids.get(names.fold(re.split(r"[(\[]", title)[0]))
 
     return known
+
+
+_NOTES = titles(NOTES)
 
 
 def read_book(path: Path, known: Known, example: str, numbered_headings: bool = False) -> Book:
@@ -57,10 +69,14 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
     raw = read_bytes(path)
     sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
-    for name, lines in sheets.items():
-        kept = [line for line in lines if not _is_comment(line, numbered_headings)]
+    for name, grid in sheets.items():
+        kept = [line for line in grid.lines if not _is_comment(line, known, numbered_headings)]
         lines = _join_headers(kept, known)
         found = list(_tables(path, name, lines, known))
+        _hand_out(
+            [line for line in grid.lines if _is_comment(line, known, numbered_headings)], found
+        )
+        warnings += [*_hidden(grid, found), *_errors(found)]
         if lines and not found:
             warnings.append(
                 later("Sheet {name} has no known column, so it is left out.", name=shown(name))
@@ -77,15 +93,57 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
     return Book(tables, warnings)
 
 
+def _hand_out(comments: list[Line], tables: list[Table]) -> None:
+    starts = [table.header.number for table in tables]
+    for line in comments:
+        if place := bisect.bisect(starts, line.number):
+            tables[place - 1].comments.append(_row(tables[place - 1], line, []))
+
+
+def _hidden(grid: Grid, tables: list[Table]) -> Iterator[str]:
+    """What is hidden is read, as a spreadsheet's own sums read it."""
+    hidden = {line.number for line in grid.lines if line.hidden}
+    if rows := [row.line for table in tables for row in table.rows if row.line in hidden]:
+        yield later(
+            "In sheet {sheet}, {n:row|rows} {rows} {n:is|are} hidden, but read all the same; "
+            "delete what should not count.",
+            sheet=shown(tables[0].sheet),
+            rows=", ".join([*map(str, rows[:_NAMED]), *["…"] * (len(rows) > _NAMED)]),
+            n=len(rows),
+        )
+    for table in tables:
+        for at in sorted(grid.hidden_columns & {*table.columns.values()}):
+            if any(row.cells[at] for row in table.rows):
+                yield later(
+                    "In sheet {sheet}, column {title} is hidden, but read all the same; delete "
+                    "what should not count.",
+                    sheet=shown(table.sheet),
+                    title=table.title(at),
+                )
+
+
+def _errors(tables: list[Table]) -> Iterator[str]:
+    """The first of each column. A number would be refused, but a name can be anything."""
+    for table in tables:
+        for at in table.columns.values():
+            if row := next((row for row in table.rows if is_error(row.cells[at])), None):
+                yield later(
+                    "At {place}, column {title} holds the spreadsheet's error {text}.",
+                    place=row.where(),
+                    title=table.title(at),
+                    text=shown(row.cells[at]),
+                )
+
+
 def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
     """A text file, or with semicolons between cells, a workbook's sheet that has `drawn` cells."""
     raw = read_bytes(path)
     if not (workbook := _workbook(path, raw)):
-        return read_text(path)
+        return _without_errors(path, read_text(path))
     sheets = {
-        name: lines
-        for name, lines in workbook[0].items()
-        if any(sum(bool(drawn(cell)) for cell in line.cells) > 1 for line in lines)
+        name: grid
+        for name, grid in workbook[0].items()
+        if any(sum(bool(drawn(cell)) for cell in line.cells) > 1 for line in grid.lines)
     }
     if len(sheets) > 1:
         raise InputError(
@@ -95,20 +153,31 @@ def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
                 names=", ".join(map(shown, sheets)),
             )
         )
-    rows = {line.number: ";".join(_flat(line.cells)) for own in sheets.values() for line in own}
-    return "\n".join(rows.get(number + 1, "") for number in range(max(rows, default=0)))
+    rows = {}
+    for grid in sheets.values():
+        for line in grid.lines:
+            unseen = range(len(line.cells)) if line.hidden else sorted(grid.hidden_columns)
+            if (at := next((at for at in unseen if drawn(line.cells[at])), None)) is not None:
+                cause = later(
+                    "cell {cell} is hidden; show it, or delete its row or column.",
+                    cell=f"{letters(at)}{line.number}",
+                )
+                raise InputError(placed(path, cause))
+            rows[line.number] = ";".join(_flat(line.cells))
+    text = "\n".join(rows.get(number + 1, "") for number in range(max(rows, default=0)))
+    return _without_errors(path, text)
 
 
-def _workbook(path: Path, raw: bytes) -> tuple[dict[str, list[Line]], list[str]] | None:
-    if raw.startswith(_OLD_EXCEL):
-        raise InputError(
-            later(
-                "{file}: an old or locked Excel file; save it as XLSX, ODS or CSV, with no "
-                "password.",
-                file=path,
-            )
-        )
-    if not raw.startswith(b"PK\x03\x04"):
+def _without_errors(path: Path, drawing: str) -> str:
+    """#REF! would pass for a comment."""
+    for number, line in enumerate(drawing.split("\n"), start=1):
+        if error := next(filter(is_error, re.findall(r"#[^#;,\t]+", line)), None):
+            raise InputError(placed(path, mishap(error), number))
+    return drawing
+
+
+def _workbook(path: Path, raw: bytes) -> tuple[dict[str, Grid], list[str]] | None:
+    if not raw.startswith((b"PK\x03\x04", _OLD_EXCEL)):
         return None
     from sim.core.files.sheets.workbook import read_workbook
 
@@ -127,9 +196,16 @@ def _width(line: Line) -> int:
     return max(column for column, cell in enumerate(line.cells) if cell) + 1
 
 
-def _is_comment(line: Line, numbered_headings: bool) -> bool:
-    heading = numbered_headings and line.cells[0][1:2].isdigit()
-    return bool(_COMMENT.match(line.cells[0])) and not heading and len(_filled(line)) == 1
+def _is_comment(line: Line, known: Known, numbered_headings: bool) -> bool:
+    first = line.cells[0]
+    if not first.startswith("#") or (is_error(first) and first.strip("#")):  # #REF! is a value
+        return False
+    if len(filled := _filled(line)) == 1:
+        return not (numbered_headings and first[1:2].isdigit())
+    # A sentence that was typed in a text editor is cut at each of its commas.
+    words = all(cell[0].isalpha() for cell in filled[1:])
+    unbroken = first[1:2] == " " and all(line.cells[: len(filled)])
+    return unbroken and words and 2 * _score(line, known) < len(filled)
 
 
 def _score(line: Line, known: Known) -> int:
@@ -149,7 +225,7 @@ def _join_headers(lines: list[Line], known: Known) -> list[Line]:
     joined: list[Line] = []
     for line in lines:
         above = joined[-1] if joined and joined[-1].number == line.number - 1 else None
-        if above and _is_header(above, known) and _continues_header(line, known):
+        if above and _continues_header(line, known) and _is_header(above, known):
             pairs = zip_longest(joined.pop().cells, line.cells, fillvalue="")
             line = Line(line.number, [lower or upper for upper, lower in pairs])
         joined.append(line)
@@ -157,8 +233,9 @@ def _join_headers(lines: list[Line], known: Known) -> list[Line]:
 
 
 def _continues_header(line: Line, known: Known) -> bool:
-    titles_alone = _score(line, known) == len(_filled(line)) > 2
-    return not line.cells[0] and (titles_alone or _is_header(line, known))
+    if line.cells[0]:
+        return False
+    return _score(line, known) == len(_filled(line)) > 2 or _is_header(line, known)
 
 
 def _first_header(lines: list[Line], known: Known) -> int | None:
@@ -188,7 +265,8 @@ def _tables(path: Path, sheet: str, lines: list[Line], known: Known) -> Iterator
         header = lines[start]
         body = lines[start + 1 : end - (end - 1 in captions)]
         body = [line for line in body if line.cells != header.cells]
-        if body and all(map(_UNITS.fullmatch, _filled(body[0]))):
+        under = [cell for line in body[:1] for cell in _filled(line) if not is_dash(cell)]
+        if under and all(map(_UNITS.fullmatch, under)):
             del body[0]
         yield _table(Table(path, sheet, captions.get(start - 1, ""), header, {}), body, known)
 
@@ -210,7 +288,7 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
             )
         )
     header[:] = _flat(header[:width])
-    ids = [known(title) if title else None for title in header]
+    ids = [title and (known(title) or _NOTES(title.rstrip("0123456789 "))) for title in header]
     for column, id_ in enumerate(ids):
         if id_ in NOTES:
             continue
@@ -220,15 +298,21 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
             raise table.error(
                 later("is given twice, with {title}; keep one.", title=table.title(id_)), column
             )
-    for line in body:
-        typed = line.cells[:width] + [""] * (width - len(line.cells))
-        cells = ["" if id_ in NOTES else cell for id_, cell in zip(ids, _flat(typed), strict=True)]
-        if any(cells):
-            table.rows.append(Row(table, line.number, cells, line.merged, typed))
+    notes = [column for column, id_ in enumerate(ids) if id_ in NOTES]
+    table.rows = [row for line in body if any((row := _row(table, line, notes)).cells)]
     return table
 
 
-def _read_csv(path: Path, text: str, known: Known) -> list[Line]:
+def _row(table: Table, line: Line, notes: list[int]) -> Row:
+    width = len(table.header.cells)
+    typed = line.cells[:width] + [""] * (width - len(line.cells))
+    cells = _flat(typed)
+    for column in notes:
+        cells[column] = ""
+    return Row(table, line.number, cells, line.merged, typed, line.formulas)
+
+
+def _read_csv(path: Path, text: str, known: Known) -> Grid:
     """The rows, under whichever separator gives the most known titles."""
 
     def merit(separator: str) -> tuple[int, ...]:
@@ -253,7 +337,7 @@ def _read_csv(path: Path, text: str, known: Known) -> list[Line]:
                 line=broken,
             )
         )
-    return lines
+    return Grid(lines)
 
 
 def _split(text: str, separator: str) -> tuple[list[Line], int]:

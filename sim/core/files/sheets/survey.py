@@ -1,11 +1,13 @@
 """A look at a workbook's XML before calamine reads its values.
 
 Calamine allocates whatever size a sheet claims, which ends the process if it is absurd. It also
-gives errors and formulas with no saved result as empty cells, and misses the merges of ODS.
+gives errors and formulas with no saved result as empty cells, misses the merges of ODS, and tells
+neither what is hidden nor what a formula is.
 """
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -21,6 +23,10 @@ class Marks:
 
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     merges: list[tuple[int, int, int]] = field(default_factory=list)  # row, column, rows
+    formulas: dict[tuple[int, int], str] = field(default_factory=dict)
+    hidden: bool = False  # the whole sheet
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
     height: int = 0
     width: int = 0
 
@@ -65,19 +71,27 @@ class Survey:
 
     def _worksheet(self, raw: bytes, marks: Marks, lengths: list[int]) -> None:
         row = column = -1
+        shared: dict[str | None, str] = {}  # a formula that was filled down is written once
         for done, element in walk_xml(self.path, raw):
             if element.tag == "row" and not done:
                 row, column = int(element.get("r", row + 2)) - 1, -1
+                marks.hidden_rows += [range(row, row + 1)] * _is_hidden(element, "ht")
+            elif element.tag == "col" and done and _is_hidden(element, "width"):
+                first, last = int(element.attrib["min"]), int(element.attrib["max"])
+                marks.hidden_columns.append(range(first - 1, last))
             elif element.tag == "c" and done:
                 row, column = _place(element.attrib["r"]) if element.get("r") else (row, column + 1)
                 kind, value = element.get("t"), element.findtext("v")
                 if len(element):
                     size = lengths[int(value)] if kind == "s" and value else 0
                     self._hold(marks, row + 1, column + 1, size)
+                if (formula := element.find("f")) is not None:
+                    text = formula.text or shared.get(formula.get("si"), "")
+                    marks.formulas[row, column] = shared[formula.get("si")] = text
+                    if not value and kind != "str":
+                        marks.texts[row, column] = f"={text}"
                 if kind == "e":
                     marks.texts[row, column] = value or "#N/A"
-                elif not value and kind != "str" and element.find("f") is not None:
-                    marks.texts[row, column] = f"={element.findtext('f')}"
                 element.clear()
             elif element.tag == "mergeCell" and done:
                 corners = [_place(corner) for corner in element.attrib["ref"].split(":")]
@@ -88,8 +102,16 @@ class Survey:
         for done, element in walk_xml(self.path, self.parts["content.xml"]):
             if element.tag == "table" and not done:
                 marks, row = self.sheets.setdefault(element.get("name", ""), Marks()), 0
+                column = 0
+            elif element.tag == "table-column" and done:
+                columns = int(element.get("number-columns-repeated", 1))
+                if element.get("visibility", "visible") != "visible":
+                    marks.hidden_columns.append(range(column, column + columns))
+                column += columns
             elif element.tag == "table-row" and not done:
                 column, rows = 0, self._count(element, "number-rows-repeated", _LAST_ROW - row)
+                if element.get("visibility", "visible") != "visible":
+                    marks.hidden_rows.append(range(row, row + rows))
             elif element.tag == "table-row":
                 row += rows
                 element.clear()
@@ -99,9 +121,11 @@ class Survey:
                     size = _length(element) + len(element.get("string-value", ""))
                     size += sum(self._count(s, "c", MAX_CELLS) for s in element.iter("s"))
                     self._hold(marks, row + rows, column + columns, size * rows * columns)
+                    places = range(row, row + rows), range(column, column + columns)
                     if text := _unsaid(element):
-                        for down in range(row, row + rows):
-                            marks.texts |= {(down, column + n): text for n in range(columns)}
+                        marks.texts |= dict.fromkeys(product(*places), text)
+                    if formula := element.get("formula", "").partition("=")[2]:
+                        marks.formulas |= dict.fromkeys(product(*places), formula)
                 if (down := self._count(element, "number-rows-spanned", _LAST_ROW)) > 1:
                     marks.merges.append((row, column, down))
                 column += columns
@@ -111,6 +135,11 @@ class Survey:
         if not 0 <= count <= most:
             raise too_large(self.path)
         return count
+
+
+def _is_hidden(element: Element, size: str) -> bool:
+    """An XLSX row or column, which may have been filtered out, or squeezed to nothing."""
+    return element.get("hidden") in ("1", "true") or float(element.get(size, 1)) == 0
 
 
 def _unsaid(cell: Element) -> str:

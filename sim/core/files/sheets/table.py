@@ -2,13 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sim.core.errors import InputError, shown
 from sim.core.files.sheets.cells import is_nothing, read_number
+from sim.core.files.sheets.mishaps import is_date, is_error, mishap, notation
 from sim.core.language import later, names, placed
 
 MAX_ROWS = 100_000
@@ -42,6 +43,15 @@ class Line(NamedTuple):
     number: int  # from 1, as an editor or a spreadsheet shows it
     cells: list[str]
     merged: frozenset[int] = frozenset()  # columns that repeat a merged cell from above
+    formulas: Mapping[int, str] = {}  # by column, without their =
+    hidden: bool = False
+
+
+class Grid(NamedTuple):
+    """A sheet, or a CSV file."""
+
+    lines: list[Line]
+    hidden_columns: frozenset[int] = frozenset()
 
 
 @dataclass(eq=False)
@@ -54,6 +64,7 @@ class Table:
     header: Line
     columns: dict[str, int]  # the position of each known column
     rows: list["Row"] = field(default_factory=list)
+    comments: list["Row"] = field(default_factory=list)  # of one cell that starts with #
 
     def where(self, number: int | None = None) -> str:
         """A row's place in its file, or else the header's."""
@@ -103,10 +114,13 @@ class Row:
     cells: list[str]  # as many as the header has, each on one line
     merged: frozenset[int]
     typed: list[str]  # the same, with their line breaks and the designer's notes
+    formulas: Mapping[int, str]
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        """Its cells in known columns, so that no note changes what it is. Or else its others."""
+        known = [self.cells[at] for at in sorted(self.table.columns.values()) if self.cells[at]]
+        return known or [cell for cell in self.cells if cell]
 
     def where(self) -> str:
         return self.table.where(self.line)
@@ -130,6 +144,20 @@ class Row:
         """As `text`, but empty if the cell only repeats a merged one."""
         return "" if self.repeats(column) else self.text(column)
 
+    def as_typed(self, *columns: str) -> "Row":
+        """With +2/0/-3 in these columns again, where a spreadsheet took it for a division."""
+        cells = list(self.cells)
+        for at in (self.table.columns[own] for own in columns if own in self.table.columns):
+            formula = cells[at][1:] if cells[at].startswith("=") else self.formulas.get(at, "")
+            cells[at] = (formula and notation(formula)) or cells[at]
+        return self if cells == self.cells else replace(self, cells=cells)
+
+    def refuse_mishaps(self, *columns: str) -> None:
+        """For columns that are read so freely that a date or an error could pass for a value."""
+        for column in columns:
+            if is_date(text := self.text(column)) or is_error(text):
+                raise self.error(mishap(text), column)
+
     def read(self, column: str | int, parse: Callable[[str], T], default: T | None = None) -> T:
         """The parsed cell. An empty one, or a dash, gives `default`, or an error without one."""
         text = self.text(column)
@@ -140,7 +168,7 @@ class Row:
         try:
             return parse(text)
         except ValueError as error:
-            raise self.error(error, column) from None
+            raise self.error(mishap(text) or error, column) from None
 
     def number(self, column: str | int, default: float | None = None) -> float:
         return self.read(column, read_number, default)
@@ -160,4 +188,4 @@ class Row:
 
 class Book(NamedTuple):
     tables: list[Table]  # at least one, in the file's order
-    warnings: list[str]  # the sheets that were left out
+    warnings: list[str]  # of sheets that were left out, and of what is hidden or broken

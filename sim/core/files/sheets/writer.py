@@ -1,16 +1,16 @@
-"""Writing tables as CSV, XLSX or ODS. Text stays text: no cell ever becomes a formula."""
+"""Writing tables as CSV, XLSX or ODS. Text stays text: no cell ever becomes a formula or a date."""
 
 import csv
 import io
 import math
 import re
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.files.sheets.cells import visible
+from sim.core.files.sheets.mishaps import becomes_a_date
 from sim.core.files.text import write_bytes
 from sim.core.language import later
 
@@ -21,8 +21,6 @@ Rows = list[list[Value]]
 Sheets = Mapping[str, Iterable[Sequence[object]]]
 
 _MOST_ROWS = 2**20  # of a sheet in Excel and LibreOffice
-_OPEN = "urn:oasis:names:tc:opendocument:xmlns"
-_ODS = "application/vnd.oasis.opendocument.spreadsheet"
 
 
 def write_book(path: Path, sheets: Sheets, french: bool = False) -> None:
@@ -95,7 +93,8 @@ def _csv(sheets: dict[str, Rows], french: bool) -> bytes:
         if isinstance(value, bool):
             return str(value).lower()
         if isinstance(value, str):
-            return f"'{value}" if re.match(r"(?s)\s*[-=+@].", value) else value
+            changed = re.match(r"(?s)\s*[-=+@].", value) or becomes_a_date(value)
+            return f"'{value}" if changed else value
         return repr(value).replace(".", ",") if french and value is not None else value
 
     out = io.StringIO()
@@ -135,71 +134,33 @@ def _xlsx(sheets: dict[str, Rows]) -> bytes:
 
 
 def _ods(sheets: dict[str, Rows]) -> bytes:
-    widths = {name: _widths(rows) for name, rows in sheets.items()}
-    styles = "".join(
-        f'<style:style style:name="w{width}" style:family="table-column">'
-        f'<style:table-column-properties style:column-width="{2 * width}mm"/></style:style>'
-        for width in sorted({width for own in widths.values() for width in own})
-    )
-    styles += "".join(
-        f'<style:style style:name="{weight}-{side}" style:family="table-cell">'
-        f'<style:paragraph-properties fo:text-align="{side}"/>'
-        f'<style:text-properties fo:font-weight="{weight}"/></style:style>'
-        for weight in ("normal", "bold")
-        for side in ("start", "end")
-    )
-    tables = "".join(
-        f'<table:table table:name="{escape(name)}">'
-        + "".join(f'<table:table-column table:style-name="w{width}"/>' for width in widths[name])
-        + "".join(_ods_rows(rows))
-        + "</table:table>"
-        for name, rows in sheets.items()
-    )
-    spaces = " ".join(f'xmlns:{n}="{_OPEN}:{n}:1.0"' for n in ("office", "style", "table", "text"))
-    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
-    content = (
-        f'{declaration}<office:document-content {spaces} xmlns:fo="{_OPEN}:xsl-fo-compatible:1.0" '
-        f'office:version="1.2"><office:automatic-styles>{styles}'
-        "</office:automatic-styles>"
-        f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
-        "</office:document-content>"
-    )
-    manifest = (
-        f'{declaration}<manifest:manifest xmlns:manifest="{_OPEN}:manifest:1.0" '
-        'manifest:version="1.2">'
-        f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{_ODS}"/>'
-        '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>'
-        "</manifest:manifest>"
-    )
+    from odfdo import Cell, Column, Document, Row, Style, Table
+
+    document = Document("spreadsheet")
+    document.body.clear()
+
+    @cache
+    def column_style(width: int) -> str:
+        style = Style("table-column", width=f"{2 * width}mm")
+        return str(document.insert_style(style, automatic=True))
+
+    @cache
+    def cell_style(bold: bool, right: bool) -> str:
+        style = Style("table-cell")
+        style.set_properties({"fo:text-align": "end" if right else "start"}, area="paragraph")
+        style.set_properties({"fo:font-weight": "bold" if bold else "normal"}, area="text")
+        return str(document.insert_style(style, automatic=True))
+
+    for name, rows in sheets.items():
+        table, header, numeric = Table(name.strip() or "_"), _header(rows), _numeric(rows)
+        document.body.append(table)  # while it is empty: moving a full one is very slow
+        table.extend(Column(style=column_style(width)) for width in _widths(rows))
+        for number, values in enumerate(rows):
+            row = Row()
+            for column, value in enumerate(values or [None]):
+                style = cell_style(number == header, column in numeric and len(values) > 1)
+                row.extend([Cell(value, style=style)])
+            table.extend([row])
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("mimetype", _ODS, zipfile.ZIP_STORED)
-        archive.writestr("content.xml", content)
-        archive.writestr("META-INF/manifest.xml", manifest)
+    document.save(out)
     return out.getvalue()
-
-
-def _ods_rows(rows: Rows) -> Iterator[str]:
-    header, numeric = _header(rows), _numeric(rows)
-    for number, row in enumerate(rows):
-        yield _ods_row(row, "bold" if number == header else "normal", numeric)
-
-
-def _ods_row(row: list[Value], weight: str, numeric: set[int]) -> str:
-    cells = []
-    for column, value in enumerate(row or [None]):
-        if value is None:
-            cells.append("<table:table-cell/>")
-            continue
-        text, kind = escape(str(value)), '"string"'
-        if isinstance(value, bool):
-            kind = f'"boolean" office:boolean-value="{text.lower()}"'
-        elif not isinstance(value, str):
-            kind = f'"float" office:value="{text}"'
-        side = "end" if column in numeric and len(row) > 1 else "start"
-        style = f' table:style-name="{weight}-{side}"'
-        cells.append(
-            f"<table:table-cell{style} office:value-type={kind}><text:p>{text}</text:p>"
-            "</table:table-cell>"
-        )
-    return f"<table:table-row>{''.join(cells)}</table:table-row>"

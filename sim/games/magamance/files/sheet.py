@@ -4,18 +4,28 @@ import re
 from pathlib import Path
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, is_nothing
-from sim.core.language import later, names
-from sim.games.magamance.files import words
+from sim.core.files.sheets import Row, Table, date_parts, is_date, is_nothing
+from sim.core.language import later
+from sim.games.magamance.files import values, words
 from sim.games.magamance.files.drafts import Draft, Entry, Figure, Line, Link
 from sim.games.magamance.files.models import type_words
+from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.files.sheet_weapons import SheetWeapons, claim_type
 from sim.games.magamance.ids import MAX_MODELS, Role
 from sim.tabletop.armies import costs
+from sim.tabletop.armies.plausible import unusual
 from sim.tabletop.armies.rows import Member, Unit, name_of
 from sim.tabletop.armies.sheet import Holds, Sheet
+from sim.tabletop.armies.spelling import Spellings, marked
 
 _FACINGS = ("front", "side", "rear")
+_ARMOUR = range(8, 16)  # wider than any that a codex prints
+_USUAL = {
+    **dict.fromkeys(_FACINGS, (_ARMOUR[0], _ARMOUR[-1])),
+    **dict.fromkeys(("points", "each"), (3, 1000)),
+    "t": (2, 10),
+    "ld": (4, 10),
+}
 
 
 class _Sheet(Sheet):
@@ -56,7 +66,7 @@ class _Sheet(Sheet):
         again = row.typed == above.row.typed or not (row.text("model") or row.text("name"))
         return above if above is namesake and not again else None
 
-    def key(self, name: str) -> str:
+    def fold(self, name: str) -> str:
         return words.singular(name)
 
     def is_a_section(self, text: str) -> bool:
@@ -71,10 +81,33 @@ class _Sheet(Sheet):
         return super().is_a_heading(row) and not self.is_known(name_of(row))
 
 
-def _profile(row: Row, name: str) -> Line:
+def _undated(row: Row, column: str, notes: Notes) -> str:
+    """13/11/10, which became 13 November 2010. No vehicle's side is thicker than its front."""
+    if not is_date(text := row.text(column)):
+        return text
+    *front_and_side, year = date_parts(text)
+    facings = [*sorted(front_and_side, reverse=True), year % 100]
+    if len(facings) < len(_FACINGS) or not all(own in _ARMOUR for own in facings):
+        row.refuse_mishaps(column)
+    typed = "/".join(map(str, facings))
+    notes.warn(
+        later(
+            "At {place}, a spreadsheet made a date of the armour, which is read as {typed}. "
+            "Columns Front, Side and Rear prevent this.",
+            place=row.where(),
+            typed=typed,
+        )
+    )
+    return typed
+
+
+def _profile(row: Row, name: str, notes: Notes) -> Line:
+    row = row.as_typed("a", "s")
+    row.refuse_mishaps(*(own for own in values.TITLES if own != "front"), "fire_points")
     cells = {column: row.text(column) for column in row.table.columns}
+    cells |= {column: _undated(row, column, notes) for column in ("armour", "front")}
     line = Line(name, cells, row)
-    together = (re.split(r" ?[-/–] ?| ", row.text(column)) for column in ("armour", "front"))
+    together = (re.split(r" ?[-/–] ?| ", cells[column]) for column in ("armour", "front"))
     if facings := next((parts for parts in together if len(parts) == len(_FACINGS)), None):
         cells |= dict(zip(_FACINGS, facings, strict=True))
         column = "armour" if row.text("armour") else "front"
@@ -82,7 +115,8 @@ def _profile(row: Row, name: str) -> Line:
     elif line.has("t"):
         cells["save"] = row.text("save") or row.text("armour")
     elif line.has("armour") and not line.has("front"):
-        raise row.error(later("expected front, side and rear, as in 12/11/10; mend it."), "armour")
+        cause = later("expected three values; give them in columns Front, Side and Rear.")
+        raise row.error(cause, "armour")
     if row.text("carries").isdecimal():
         cells["capacity"] = row.text("carries")
     return line
@@ -143,7 +177,11 @@ class _Reader:
             note = later("{model} has a number of 0, so it is left out.", model=name)
             self.draft.notes.assume(note)
             return []
-        figures = self.draft.enlist(_profile(described.row, name), member.count)
+        line = _profile(described.row, name, self.draft.notes)
+        stats = {own: float(text) for own in _USUAL if (text := line.text(own)[:9]).isdecimal()}
+        stats |= dict.fromkeys(("points", "each"), member.points)
+        self.draft.notes.grave |= dict.fromkeys(unusual(described.row, stats, _USUAL))
+        figures = self.draft.enlist(line, member.count)
         for figure in figures:
             figure.points = member.points
         self.weapons.equip(row, figures)
@@ -160,8 +198,9 @@ class _Reader:
         return figures
 
     def _find(self, row: Row, column: str, own: Entry) -> Link:
-        wanted, typed = names.fold(row.text(column)), shown(row.text(column))
-        found = [e for e in self.draft.entries if e is not own and names.fold(e.name) == wanted]
+        spellings, typed = Spellings(), shown(row.text(column))
+        others = {e: spellings.add(e.name) for e in self.draft.entries if e is not own}
+        found = [e for e, key in others.items() if key == spellings.key(row.text(column))]
         if len(found) == 1:
             return Link(found[0], row, column)
         raise row.error(
@@ -176,7 +215,7 @@ class _Reader:
             if not is_nothing(row.text("joins")):
                 entry.joins = self._find(row, "joins", entry)
             cargo = row.text("carries")
-            if is_nothing(cargo) or cargo.isdecimal() or names.fold(cargo) == names.fold(unit.name):
+            if is_nothing(cargo) or cargo.isdecimal() or marked(cargo) == marked(unit.name):
                 continue
             link = self._find(row, "carries", entry)
             if entry.parties[0][0].line.armoured:

@@ -11,6 +11,7 @@ from sim.games.magamance.files import weapons, words
 from sim.games.magamance.files.drafts import Arm, Figure, Line
 from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS
+from sim.tabletop.armies.spelling import Spellings
 
 # Where a weapon is on its bearer's row, a second F or Type is the weapon's.
 _INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
@@ -33,6 +34,9 @@ def _listed(row: Row, column: str) -> str:
 def _line(row: Row, name: str, inline: bool) -> Line:
     moved = {c: own for c, own in _INLINE.items() if inline or own in row.table.columns}
     columns = ("range", "s", "ap", "type", "shots", *["rules"] * (not inline))
+    read = [moved.get(column, column) for column in columns]
+    row = row.as_typed(*read)
+    row.refuse_mishaps(*read)
     return Line(name, {c: row.text(moved.get(c, c)) for c in columns}, row, moved)
 
 
@@ -41,11 +45,12 @@ class SheetWeapons:
         self.notes = notes
         self.lines: dict[str, Line] = {}
         self.modes: dict[str, list[Line]] = {}
+        self.names, self.mode_names = Spellings(words.singular), Spellings(words.singular)
 
     def learn(self, row: Row, column: str) -> None:
         """The weapon that this row describes, and names in `column`."""
         line = _line(row, row.read(column, words.tidy), inline=False)
-        kept = self.lines.setdefault(words.singular(line.name), line)
+        kept = self.lines.setdefault(self.names.add(line.name), line)
         if kept.cells != line.cells:
             raise row.error(
                 later("{name} has two profiles; rename one.", name=shown(line.name)), column
@@ -55,13 +60,16 @@ class SheetWeapons:
                 later("past the limit of {most} weapons; remove some.", most=MAX_ENTRIES), column
             )
         if kept is line:
-            self.modes.setdefault(words.singular(words.without_mode(line.name)), []).append(line)
+            key = self.mode_names.add(words.without_mode(line.name))
+            self.modes.setdefault(key, []).append(line)
 
     def _find(self, name: str) -> Arm | None:
-        key = words.singular(name)
-        if key in self.lines or key in self.modes:
-            return Arm(name, (self.lines[key],) if key in self.lines else tuple(self.modes[key]))
-        if not (line := weapons.stand_in(name, key)):
+        if name in self.names:
+            self.notes.grave |= dict.fromkeys(self.names.borrowing(name))
+            return Arm(name, (self.lines[self.names.key(name)],))
+        if name in self.mode_names:
+            return Arm(name, tuple(self.modes[self.mode_names.key(name)]))
+        if not (line := weapons.stand_in(name, words.singular(name))):
             return None
         self.notes.warn(
             later("{weapon} has no profile in the file: a stand-in is used.", weapon=name)
@@ -71,11 +79,11 @@ class SheetWeapons:
     def _named(self, text: str) -> list[tuple[int | None, str, Arm | None]]:
         """How many of what, for each item of a cell."""
         found = []
-        for item in [text] if words.singular(text) in self.lines else words.items(text):
-            whole = words.singular(item) in self.lines or words.skills(item)
+        for item in [text] if text in self.names else words.items(text):
+            whole = item in self.names or words.skills(item)
             for part in [item] if whole else re.split(r" ?\+ | (?:et|and|&|/) |\+(?=[^\d)])", item):
                 number, name = words.multiple(part.strip())
-                if words.singular(part) in self.lines:
+                if part in self.names:
                     number, name = None, part.strip()
                 found += [(number, name, self._find(name))] * (not is_nothing(name))
         return found
@@ -93,7 +101,7 @@ class SheetWeapons:
     def hand(self, name: str, figures: list[Figure]) -> None:
         """One that was learnt."""
         name = words.tidy(name)
-        self._give(Arm(name, (self.lines[words.singular(name)],)), None, figures)
+        self._give(Arm(name, (self.lines[self.names.key(name)],)), None, figures)
 
     def equip(self, row: Row, figures: list[Figure], armed: bool = True) -> None:
         """A row's special rules and wargear, and if `armed`, its weapons."""
@@ -111,7 +119,7 @@ class SheetWeapons:
             number, name = words.multiple(words.tidy(row.text("weapons")))
             line = _line(row, name or "?", inline=True)
             if line.has("range", "ap", "s", "type"):
-                self.lines.setdefault(words.singular(name), line)
+                self.lines.setdefault(self.names.add(name), line)
                 self._give(Arm(name, (line,)), number, figures)
                 return
         for number, name, arm in self._named(_listed(row, "weapons")):

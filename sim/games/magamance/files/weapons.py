@@ -215,7 +215,7 @@ def _strength_text(line: Line) -> str:
 def _strength(line: Line, own: int, usual: int, notes: Notes) -> int:
     """With the bearer's `own` counted, where the weapon adds to it."""
     text = _strength_text(line)
-    added = re.fullmatch(r"(?:user|util\w*|[sf])?([-+]\d)", text)
+    added = re.fullmatch(r"(?:user|util\w*\.?|[sf])?([-+]\d)", text)
     if names.fold(text) in _OWN_STRENGTH:
         return own
     if added or _DOUBLED.fullmatch(text):

@@ -12,6 +12,7 @@ from sim.games.warzone.files.words import CHARACTERISTICS, FIGURE_RULES, WEAPON_
 from sim.games.warzone.keys.armies import MAX_UNIT, STOCK, Soldier
 from sim.games.warzone.keys.sides import HANDS, ArmyList, ListedUnit
 from sim.tabletop.armies import costs
+from sim.tabletop.armies.plausible import unusual
 from sim.tabletop.armies.rows import COSTS, Member, Unit, name_column
 
 _NAMED = 5  # profiles, in one warning
@@ -47,7 +48,7 @@ class _Reader:
             self.warnings.append(
                 later("Sheets {names} are added up as one army.", names=list(map(shown, sheets)))
             )
-        fielded = set(map(names.fold, self.ids.names.values()))
+        fielded = set(map(layout.key, self.ids.names.values()))
         if idle := [own[0].name for name, own in layout.described.items() if name not in fielded]:
             first = [*map(shown, idle[:_NAMED]), *["…"] * (len(idle) > _NAMED)]
             self.warnings.append(later("No unit fields {names}.", names=", ".join(first)))
@@ -96,7 +97,7 @@ class _Reader:
 
     def _check_namesakes(self, member: Member, first: Member) -> None:
         """A row that only names a profile must find one, and no other."""
-        for other in self.layout.described[names.fold(member.name)]:
+        for other in self.layout.described[self.layout.key(member.name)]:
             if self._characteristics(other.row) != self._characteristics(first.row):
                 cause = later(
                     "rows {first} and {other} both give a profile of {name}; rename one.",
@@ -136,6 +137,9 @@ class _Reader:
         profile = weapons.checked(Soldier, values, sources[0].row)
         member.points = profile.cost
         self._check_cost(member, profile)
+        figures = vars(profile) | dict.fromkeys(("points", "each"), profile.cost)
+        figures = {key: figures[key] for key in (*CHARACTERISTICS, "points", "each")}
+        self.warnings += unusual(sources[0].row, figures, words.USUAL)
         if stock and profile == Soldier(**STOCK["profiles"][stock]):
             return stock, leads
         id_ = self.ids.of(member.name, tuple(vars(profile).values()))

@@ -3,13 +3,14 @@
 from functools import cached_property
 
 from sim.core.files.sheets import Row, Table
-from sim.core.language import later, names
+from sim.core.language import later
 from sim.games.warzone.files import words
 from sim.games.warzone.files.words import CHARACTERISTICS, WEAPON_COLUMNS, WEAPON_RULES
 from sim.games.warzone.keys.armies import STOCK
 from sim.games.warzone.keys.sides import HANDS
 from sim.tabletop.armies.rows import Unit, name_column, name_of
 from sim.tabletop.armies.sheet import Holds, Sheet
+from sim.tabletop.armies.spelling import marked
 
 CARRIED = (*HANDS, "melee_weapon")
 
@@ -78,4 +79,4 @@ def _is_a_list(table: Table) -> bool:
 
 
 def _kind(row: Row) -> list[str]:
-    return [names.fold(text) for text in (name_of(row), *map(row.text, CARRIED))]
+    return [marked(text) for text in (name_of(row), *map(row.text, CARRIED))]

@@ -9,26 +9,28 @@ from pydantic import ValidationError
 from sim.core.errors import shown
 from sim.core.experiments import keys
 from sim.core.experiments.settings import Settings
-from sim.core.files.sheets import Row, is_nothing, read_number
+from sim.core.files.sheets import Row, is_nothing, mishap, read_number
 from sim.core.language import later, names
+from sim.games.warzone.files.ranges import TIMES, read_ranges
 from sim.games.warzone.files.words import (
-    BAND_COLUMNS,
     SECOND_WEAPON,
+    USUAL,
     WEAPON_COLUMNS,
     WEAPON_RULES,
     Ids,
     special_rules,
 )
-from sim.games.warzone.keys.base import BANDS, STAND_INS, Weapon
+from sim.games.warzone.keys.base import STAND_INS, Weapon
 from sim.games.warzone.keys.sides import HANDS
+from sim.tabletop.armies.plausible import unusual
 from sim.tabletop.armies.rows import NAMES
+from sim.tabletop.armies.spelling import Spellings
 
 S = TypeVar("S", bound=Settings)
 
 _STOCK = list(STAND_INS["weapons"])
 _MELEE = ("cc", "cac", "contact", "melee", "corps_a_corps", "close_combat")
 _UNARMED: int = STAND_INS["base"]["unarmed_damage"]
-_TIMES = re.compile(r"([-+−–±]?\d{1,3}) ?\(?[x×*] ?([1-9])\)?", re.IGNORECASE)  # as in "11 (x2)"
 _SWORDS = ("sword", "epee", "sabre")
 _SWORD = 3  # the stock officer's
 
@@ -50,7 +52,7 @@ def checked(model: type[S], values: dict[str, Any], row: Row) -> S:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         legal = keys.Key(name, model.model_fields[name]).legal
-        cause = problem.get("ctx", {}).get("error")
+        cause = mishap(str(problem["input"])) or problem.get("ctx", {}).get("error")
         said = {"legal": legal, "value": str(problem["input"])}
         if (column := "points" if name == "cost" else name) in row.table.columns:
             cause = cause or later("must be {legal}, not {value}.", **said)
@@ -73,7 +75,8 @@ def second_weapon(row: Row) -> Row:
 class Armoury:
     def __init__(self, warnings: list[str]) -> None:
         self.warnings = warnings
-        self.described: dict[str, tuple[Weapon | Blade, Row]] = {}  # by folded name
+        self.described: dict[str, tuple[Weapon | Blade, Row]] = {}  # by key in `spellings`
+        self.spellings = Spellings()
         self.weapons: dict[str, Weapon] = {}  # by id: those that someone carries
         self.ids = Ids(_STOCK)
 
@@ -81,7 +84,7 @@ class Armoury:
         """Learn the weapon that a row gives figures for: the first, if it names several."""
         name = row.read(column, str) if column != "weapon" else self._first(row)
         weapon = self._read(row, name)
-        known, first = self.described.setdefault(names.fold(name), (weapon, row))
+        known, first = self.described.setdefault(self.spellings.add(name), (weapon, row))
         if known != weapon:
             raise row.error(
                 later(
@@ -98,56 +101,26 @@ class Armoury:
         return listed[0] if listed else row.read("weapon", str)
 
     def _read(self, row: Row, name: str) -> Weapon | Blade:
-        bands = [row.text(column) for column in BAND_COLUMNS]
         by_strength = re.match(r"for|st|\+", row.text("damage"), re.IGNORECASE)
         rules = {key: value for key, value in special_rules(row)[0].items() if key in WEAPON_RULES}
-        if names.fold(row.text("ranges")) in _MELEE or by_strength:
-            ranges = ""
-        elif row.text("ranges") or not any(bands):
-            ranges = row.read("ranges", lambda text: self._read_ranges(text, name))
-        else:
-            ranges = "/".join(row.read(column, _read_modifier, "x") for column in BAND_COLUMNS)
+        melee = names.fold(row.text("ranges")) in _MELEE or by_strength
+        ranges = "" if melee else read_ranges(row, name, self.warnings)
         if not ranges.strip("x/"):
             self.warnings += [not_played(list(rules), name)] if rules else []
             return row.read("damage", _read_blade)
         values: dict[str, Any] = {"ranges": ranges, "shots": row.whole("shots", 1)}
         values["damage"], values["saves"] = row.read("damage", _read_damage)
-        return checked(Weapon, values | rules, row)
-
-    def _read_ranges(self, text: str, name: str) -> str:
-        if "/" in text or is_nothing(text):
-            return "/".join(_read_modifier(part.strip()) for part in text.split("/"))
-        reach = read_number(text)
-        if not 3 <= reach <= BANDS[-1] or text[0] == "+":
-            raise ValueError(
-                later(
-                    "expected modifiers such as +1/0/-2/x/x, or a range of 3 to {most} pas, not "
-                    "{text}.",
-                    most=BANDS[-1],
-                    text=shown(text),
-                )
-            )
-        bands = [end for start, end in zip((0, *BANDS), BANDS, strict=False) if start < reach]
-        self.warnings.append(
-            later(
-                "{name} has no modifiers by range, so it fires at ±0 up to {reach} pas.",
-                name=shown(name),
-                reach=bands[-1],
-            )
-        )
-        return "/".join("0" * len(bands))
+        weapon = checked(Weapon, values | rules, row)
+        self.warnings += unusual(row, values, USUAL)
+        return weapon
 
     def _listed(self, row: Row, column: str) -> list[str]:
-        if names.fold(row.text(column)) in self.described:
+        if row.text(column) in self.spellings:
             return [row.text(column)]
         return [
             name
             for item in row.items(column)
-            for name in (
-                [item]
-                if names.fold(item) in self.described
-                else re.split(" (?:[+&/]|et|and) ", item)
-            )
+            for name in ([item] if item in self.spellings else re.split(" (?:[+&/]|et|and) ", item))
         ]
 
     def arm(self, rows: list[Row], figure: str, strength: int) -> dict[str, Any]:
@@ -176,8 +149,9 @@ class Armoury:
         return held | {"blade": used[0][0] if used else 0}
 
     def _find(self, row: Row, column: str, name: str) -> str | Blade:
-        if names.fold(name) in self.described:
-            weapon = self.described[names.fold(name)][0]
+        if name in self.spellings:
+            self.warnings += self.spellings.borrowing(name)
+            weapon = self.described[self.spellings.key(name)][0]
             return weapon if isinstance(weapon, Blade) else self._id(name, weapon)
         stock = names.find(name, _STOCK) or names.find(name.rstrip("sS"), _STOCK)
         if stock or names.fold(name) in _SWORDS:
@@ -214,16 +188,8 @@ def not_played(rules: list[str], owner: str) -> str:
 
 def _read_damage(text: str) -> tuple[int, int]:
     """DOM, and the saves that a hit calls for."""
-    times = _TIMES.fullmatch(text)
+    times = TIMES.fullmatch(text)
     return int(read_number(times[1] if times else text, whole=True)), int(times[2] if times else 1)
-
-
-def _read_modifier(text: str) -> str:
-    if is_nothing(text) or text.lower() in ("x", "×"):
-        return "x"
-    times = _TIMES.fullmatch(text)
-    modifier = (times[1] if times else text).removeprefix("±").removeprefix("+/-")
-    return str(read_number(modifier, whole=True)) + (f"(x{times[2]})" if times else "")
 
 
 def _read_blade(text: str) -> Blade:

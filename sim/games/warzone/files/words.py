@@ -8,6 +8,7 @@ from functools import partial
 from sim.core.files.sheets import Row, Table, is_nothing, read_number, read_switch, titles
 from sim.core.language import later, names
 from sim.games.warzone.keys.base import BANDS, STAND_INS
+from sim.tabletop.armies.spelling import marked
 
 CHARACTERISTICS = {
     "combat": "COM, CC, Close combat, Melee",
@@ -19,6 +20,19 @@ CHARACTERISTICS = {
     "move": "DEP, Déplacement, Mouvement, Movement, MV",
     "armour": "ARM, Armure, Armor, A, AR",
     "size": "TAI, Taille, SZ",
+}
+# Wider than any published profile on the supplement's scale. Other editions print ARM 18 to 30.
+USUAL = {
+    **dict.fromkeys(("combat", "shooting", "strength"), (1, 16)),
+    "leadership": (4, 19),
+    "actions": (1, 6),
+    "wounds": (1, 12),
+    "move": (1, 12),
+    "armour": (2, 17),
+    "size": (1, 8),
+    "damage": (3, 25),
+    "shots": (1, 6),
+    **dict.fromkeys(("points", "each"), (5, 1000)),
 }
 BAND_COLUMNS = {
     f"{end} pas": f"{end}, {end} ps, {start}-{end}, {start + 1}-{end}, {start}-{end} pas, "
@@ -160,9 +174,9 @@ class Ids:
 
     def of(self, name: str, figures: Hashable = None) -> str:
         """One name has another id for each set of `figures`."""
-        key = names.fold(name), figures
+        key = marked(name), figures
         if key not in self._known:
-            stem = key[0][:40].strip("_") or "figure"
+            stem = names.fold(name)[:40].strip("_") or "figure"
             id_ = stem = "own_" * bool(stem[0].isdigit() or names.find(stem, self._reserved)) + stem
             while id_ in self.names:
                 self._uses[stem] += 1
