@@ -44,6 +44,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.reporting.results.result import Result as Result
     from sim.reporting.results.sensitivity import Sensitivity as Sensitivity
     from sim.reporting.results.tuning import Tuning as Tuning
+    from sim.reporting.results.verdict import Verdict as Verdict
     from sim.verbs.check import check as check
     from sim.verbs.compare import compare as compare
     from sim.verbs.lookups import army as army
@@ -60,6 +61,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.verbs.strategies import advise as advise
     from sim.verbs.strategies import rank as rank
     from sim.verbs.tune import tune as tune
+    from sim.verbs.verdict import verdict as verdict
 
 sys.meta_path.append(_Finder())
 

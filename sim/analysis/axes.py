@@ -36,7 +36,7 @@ class Axis(NamedTuple):
         return float((self.numbers or self.listed)[place])
 
 
-def pairs(given: Any, option: str, example: str) -> list[tuple[str, Any]]:
+def pairs(given: Any, option: str, example: str, verb: str = "tune") -> list[tuple[str, Any]]:
     """Names and values from a dictionary, from "name=value", or from a list of those."""
     if isinstance(given, Mapping):
         found = [(str(name), value) for name, value in given.items()]
@@ -47,7 +47,10 @@ def pairs(given: Any, option: str, example: str) -> list[tuple[str, Any]]:
     if not found:
         raise InputError(
             later(
-                "tune needs --{option}, as in --{option} {example}.", option=option, example=example
+                "{verb} needs --{option}, as in --{option} {example}.",
+                verb=verb,
+                option=option,
+                example=example,
             ),
             option,
         )

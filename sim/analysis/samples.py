@@ -19,7 +19,7 @@ from sim.core.running.intervals import Estimate, Z
 from sim.core.running.ledger import FIRST_STAGE
 from sim.core.running.tally import Tally
 from sim.core.running.trials import TrialRunner
-from sim.core.running.work import Status, Watcher
+from sim.core.running.work import Recipe, Status, Watcher
 
 
 def z_for(comparisons: int) -> float:
@@ -158,14 +158,18 @@ class Roller:
         for missing, group in behind.items():
             work = missing * sum(len(sample.variants) for sample in group)
             sources = [partial(_NextTrials, sample) for sample in group]
-            plan = replace(self.plan, trials=missing, precision=None)
             try:
-                _add(group, runner.run(sources, plan, partial(self._show, work)))
+                _add(group, self.play(sources, missing, work))
             except runner.Interrupted as stop:
                 _add(group, stop.tallies)
                 raise
             self.rolled += work
             self._show(0, Status(0, 0))  # a short batch never ticks
+
+    def play(self, recipes: Sequence[Recipe], trials: int, work: int) -> list[Tally]:
+        """So many trials of each recipe, which make `work` in all. The caller adds to `rolled`."""
+        plan = replace(self.plan, trials=trials, precision=None)
+        return runner.run(recipes, plan, partial(self._show, work))
 
     def complete(self, samples: Sequence[Sample]) -> None:
         """Play each sample as far as the plan says."""

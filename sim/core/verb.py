@@ -55,6 +55,9 @@ OUT_EXPORT = OUT._replace(meaning=_EXPORTS)
 OUT_STORE = OUT._replace(
     meaning=later("{exports}; a folder to store the result, and resume it", exports=_EXPORTS)
 )
+OUT_PAGE = OUT._replace(
+    meaning=later("{exports}; NAME.html for a page; or a folder", exports=_EXPORTS)
+)
 OUT_STUDY = OUT._replace(
     meaning=later("{exports}; NAME.toml for the answer, as a study; or a folder", exports=_EXPORTS)
 )

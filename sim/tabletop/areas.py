@@ -108,6 +108,11 @@ def _boxes(text: str, table: Size, growth: float) -> list[Box]:
 
 def boxes(area: str, table: Size = (MAX_TABLE, MAX_TABLE), growth: float = 0) -> list[Box]:
     """The rectangles of an area on a table this size. `growth` is added to a centre's sides."""
+    return list(_on_the_table(area, table, growth))
+
+
+@lru_cache(maxsize=256)  # every cell and world asks
+def _on_the_table(area: str, table: Size, growth: float) -> list[Box]:
     parts = [box for part in area.split("+") for box in _boxes(part, table, growth)]
     cut = [box.cut(table[0] / 2, table[1] / 2) for box in parts]
     return [box for box in cut if box.half_width > 0 and box.half_depth > 0]

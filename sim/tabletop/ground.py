@@ -9,6 +9,7 @@ house at 0 9 6 x 4         a building that figures enter, with a door and three 
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sim.core.errors import shown
@@ -131,6 +132,7 @@ class Line(NamedTuple):
         return f"{share * bool(self.share)}{self.kind}{material * bool(self.material)} {self.area}"
 
 
+@lru_cache(maxsize=256)  # every cell and world asks
 def read_line(text: str) -> Line:
     match = _LINE.fullmatch(" ".join(text.lower().split()))
     if not match:

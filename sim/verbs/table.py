@@ -6,12 +6,14 @@ from sim.core.verb import (
     METRIC,
     OUT,
     OUT_EXPORT,
+    OUT_PAGE,
     OUT_STORE,
     OUT_STUDY,
     PLAYING,
     SAMPLING,
     SCHEDULER,
     SEED,
+    THREADS,
     TOLERANCE,
     Option,
     Verb,
@@ -26,6 +28,20 @@ _TARGET = Option(
     "METRIC=VALUE",
     later("or even, for equal wins; give it again for each other metric"),
     repeated=True,
+)
+_DOUBT = Option(
+    "doubt",
+    "KEY[=LOW..HIGH]",
+    later("or KEY=a,b,c, or none: draw only these keys (default: every stand-in and ruling)"),
+    repeated=True,
+)
+_WORLDS = Option("worlds", "N", later("how many worlds to draw"))
+_GAMES = Option("games", "FILE", later("weigh the worlds by these recorded games"))
+_IN_WORLDS = (
+    Option("trials", "N", later("trials behind a mean, shared among its worlds")),
+    SEED,
+    THREADS,
+    SCHEDULER,
 )
 _KEYS = Option(
     "keys", "A,B,...", later("only these keys or groups, such as rulings (default: every rule)")
@@ -66,6 +82,13 @@ VERBS: dict[str, Verb] = {
         step=True,
         words="EXPERIMENT|study.toml [other.toml ...] [key=a,b ...], or DIR [DIR ...]",
         command="sim.cli.commands:compare",
+    ),
+    "verdict": Verb(
+        later("Who is favoured, in what share of plausible worlds, and why?"),
+        "sim.verbs.verdict:verdict",
+        (METRIC, _DOUBT, _WORLDS, _GAMES, *_IN_WORLDS, OUT_PAGE),
+        gives="sim.reporting.results.verdict:Verdict",
+        step=True,
     ),
     "tune": Verb(
         later("Which value brings a metric to its target?"),

@@ -45,12 +45,16 @@ class Engine:
 class Experiment(Settings):
     """Base of every experiment. Nested keys take dictionaries, or dotted names."""
 
+    __slots__ = ("_given",)
+
     name: ClassVar[str]
     default_trials: ClassVar[int] = 1_000_000
 
     def __init__(self, **values: Any) -> None:
         usual = defaults(type(self))
-        self._validate(usual, keys.flatten(usual, values))
+        flat = keys.flatten(usual, values)
+        self._validate(usual, flat)
+        object.__setattr__(self, "_given", frozenset(flat))
 
     def _validate(self, base: "Experiment", changes: Mapping[str, Any]) -> None:
         try:
@@ -67,6 +71,10 @@ class Experiment(Settings):
     def departures(self) -> dict[str, Any]:
         """The keys that are not at their default."""
         return dict(keys.differences(self, defaults(type(self))))
+
+    def given(self) -> set[str]:
+        """The keys that it was made with, even at their default, and any other that is changed."""
+        return {*getattr(self, "_given", ()), *self.departures()}
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return list(self.departures().items())
@@ -94,6 +102,10 @@ class Experiment(Settings):
 
         `sensitivity` does not play them.
         """
+        return ()
+
+    def settled(self) -> Sequence[str]:
+        """Keys with a plausible range that these settings decide, so that no world draws them."""
         return ()
 
     def styles(self) -> Mapping[str, Mapping[str, Any]]:

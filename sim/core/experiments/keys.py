@@ -84,7 +84,7 @@ def _members(annotation: Any) -> Any:
 
 def _children(node: Any) -> dict[str, Any]:
     if isinstance(node, Settings):
-        return {name: getattr(node, name) for name in type(node).model_fields}
+        return dict(vars(node))
     return dict(node or {})
 
 

@@ -33,7 +33,7 @@ class Range(NamedTuple):
     """One doubt. Its first key names it, and the others move with that one."""
 
     members: Mapping[str, Values]  # by key
-    group: str
+    group: str  # empty for a doubt that is a cause by itself
     why: str
     name: str = ""  # in words, as a sentence holds it
 

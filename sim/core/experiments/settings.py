@@ -27,15 +27,17 @@ class Settings(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _plain_number(cls, value: Any, info: ValidationInfo) -> Any:
+        if type(value) in (int, float):  # most values, of which a world checks hundreds
+            return value
         # A notebook's values often come out of a DataFrame as NumPy scalars.
         if type(value).__module__ == "numpy" and not value.shape:
             value = value.item()
-        if type(value) is bool and cls.model_fields[info.field_name or ""].annotation in _NUMBERS:
+        kind = cls.__pydantic_fields__[info.field_name or ""].annotation
+        if type(value) is bool and kind in _NUMBERS:
             return str(value).lower()  # refused, where pydantic would read true as 1
         if type(value) is str and value in ("null", "none"):  # as `sim rules` prints it
-            optional = cls.model_fields[info.field_name or ""].annotation in _OPTIONAL_NUMBERS
-            return None if optional else value
-        if type(value) is str and cls.model_fields[info.field_name or ""].annotation is bool:
+            return None if kind in _OPTIONAL_NUMBERS else value
+        if type(value) is str and kind is bool:
             return _FRENCH_SWITCHES.get(value.lower(), value)
         return value
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from enum import EnumType, IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
 from pydantic_core import core_schema
@@ -78,6 +78,11 @@ class ChoiceType(EnumType):
     """Lets kernels tell a `Choice` class from any other enumeration."""
 
 
+@cache
+def _ids(kind: ChoiceType) -> tuple[str, ...]:
+    return tuple(name.lower() for name in kind.__members__)
+
+
 class Choice(IntEnum, metaclass=ChoiceType):
     """A closed list of ids: names to a designer, plain integers to a kernel."""
 
@@ -89,7 +94,7 @@ class Choice(IntEnum, metaclass=ChoiceType):
 
     @classmethod
     def ids(cls) -> list[str]:
-        return [name.lower() for name in cls.__members__]
+        return list(_ids(cls))
 
     @classmethod
     def parse(cls, value: object) -> Self:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from sim.core.errors import InputError
+from sim.core.experiments.caching import by_entries
 from sim.core.experiments.file_keys import Loaded
 from sim.core.language import later
 from sim.games.magamance.ids import (
@@ -163,7 +164,17 @@ def _check_links(settings: BattleSettings, army: str, units: dict[str, Listed]) 
 
 def army_list(settings: BattleSettings, army: str, points: float) -> list[Listed]:
     """Past its end, the list starts again without its HQ, as far as the limits allow."""
-    units = list(army.content.units) if isinstance(army, ArmyFile) else _read(settings, army)
+    if isinstance(army, ArmyFile):
+        return _repeated(list(army.content.units), army, points)
+    return list(_stock_list(settings, army, points))
+
+
+@by_entries("armies", "profiles", "weapons")
+def _stock_list(settings: BattleSettings, army: str, points: float) -> list[Listed]:
+    return _repeated(_read(settings, army), army, points)
+
+
+def _repeated(units: list[Listed], army: str, points: float) -> list[Listed]:
     if sum(len(unit.models) for unit in units) > MAX_MODELS:
         raise InputError(
             later("the limit is {most} models in one army.", most=MAX_MODELS),

@@ -42,7 +42,7 @@ def note(said: str, head: Head) -> str:
     return " ".join([said, say("Rests on stand-ins.")]) if head["stand_ins"] else said
 
 
-def _scale(axis: Axis, rate: bool, label: str, unit: str = "%") -> None:
+def scale(axis: Axis, rate: bool, label: str, unit: str = "%") -> None:
     factor, unit = (100, unit) if rate else (1, "")
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
     local = grammar.digits if french() else str  # ticks are written later, as they are drawn
@@ -55,7 +55,7 @@ def _in_points(what: str) -> str:
     return say("{what}, in percentage points", what=what)
 
 
-def _whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
+def whiskers(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
     """The means, and how far their intervals reach on each side."""
     mean, low, high = np.array(estimates, float).reshape(-1, 3).T
     return mean, np.maximum([mean - low, high - mean], 0)
@@ -134,7 +134,7 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     for low, high in [(good[0], good[-1])] if ordered else [(n - 0.3, n + 0.3) for n in good]:
         axes.axvspan(low, high, facecolor=style.FAINT, edgecolor=style.MUTED, ls=":", zorder=0.2)
     for readings, series, size in ((line, 0, 3.5), ([tuned.best], 1, 7)):
-        mean, reach = _whiskers([own.figures[number] for own in readings])
+        mean, reach = whiskers([own.figures[number] for own in readings])
         look = style.series(series, joined=False)
         axes.errorbar([*map(place, readings)], mean, reach, elinewidth=0.9, markersize=size, **look)
     if ordered:
@@ -145,7 +145,7 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     else:
         axes.set_xticks(range(len(names)), names, rotation=90 * (len("".join(names)) > 30))
     axes.set_xlabel(phrases.key_name(key))
-    _scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal, phrases.metric), 28))
+    scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal, phrases.metric), 28))
 
 
 @style.applied()
@@ -184,9 +184,9 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
             for rank, effect in enumerate(side):
                 height = 0.8 / len(side)
                 y = place - 0.4 + height * (rank + 0.5)
-                mean, whiskers = _whiskers([effect.change])
+                mean, error = whiskers([effect.change])
                 axes.barh(y, mean, height, **looks[effect.nudge.origin])
-                axes.errorbar(mean, y, xerr=whiskers, fmt="none", ecolor=style.INK, elinewidth=1)
+                axes.errorbar(mean, y, xerr=error, fmt="none", ecolor=style.INK, elinewidth=1)
                 axes.annotate(
                     "" if _one_reading(effects) else phrases.value(effect.nudge.value),
                     (effect.change.high if rising else effect.change.low, y),
@@ -210,7 +210,7 @@ def tornado(found: Sensitive, head: Head, title: str = "") -> Canvas:
     axes.spines["left"].set_visible(False)
     axes.axvline(0, color=style.MUTED, linewidth=0.8)
     change = say("effect::change")
-    _scale(axes.xaxis, metric.rate, _in_points(change) if metric.rate else change, unit="")
+    scale(axes.xaxis, metric.rate, _in_points(change) if metric.rate else change, unit="")
     return figure
 
 
@@ -237,12 +237,12 @@ def agreement(findings: Sequence[Finding], head: Head) -> Canvas:
     figure = style.canvas(0.85 * len(shown) + 0.1, title, note(said, head), legend)
     for axes, own in zip(figure.subplots(len(shown), squeeze=False)[:, 0], shown, strict=True):
         axes.axvspan(*own.expected, color=style.FAINT, zorder=0)
-        mean, reach = _whiskers([own.predicted])
+        mean, reach = whiskers([own.predicted])
         axes.errorbar(mean, -0.3, xerr=reach, **style.series(0, joined=False))
         axes.plot(own.observed, 0.3, **style.series(1, joined=False))
         verdict = say("agrees" if own.agrees else "disagrees")
         axes.set_title(terms.labelled(phrases.metric(own.metric.name), verdict))
         axes.set(yticks=[], ylim=(-1, 1))
         axes.spines["left"].set_visible(False)
-        _scale(axes.xaxis, own.metric.rate, "")
+        scale(axes.xaxis, own.metric.rate, "")
     return figure

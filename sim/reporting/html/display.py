@@ -35,6 +35,15 @@ def result(shown: Measured) -> str:
     return in_a_notebook(heading, *map(_block, parts), plot, _block(foot, "note"))
 
 
+def page(shown: Measured) -> str:
+    """A file of its own, under the heading of its plot."""
+    figure = shown.plot()
+    settings, lead, *parts, foot = _parts(shown)
+    blocks = [_block(settings, "note"), _block(lead, "finding"), picture(figure)]
+    blocks += [*map(_block, parts), _block(foot, "note")]
+    return markup.document("result", title=str(figure.get_label()), signature="", blocks=blocks)
+
+
 def body(shown: Measured) -> Markup:
     """For a report, which has a title and a foot of its own. All but the first table is folded."""
     _, *parts, foot = _parts(shown)

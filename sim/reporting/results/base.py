@@ -96,6 +96,8 @@ class Measured(Answer):
         kind, document = saving.ending(file), self.to_dict()
         if kind in saving.TABLES:
             content = exports.spreadsheet(file, document)
+        elif kind in saving.PAGES:
+            content = self._page().encode()
         else:
             picture, about = io.BytesIO(), {"Description": exports.description(document)}
             self.plot().savefig(picture, format=kind[1:], metadata=about)
@@ -107,6 +109,11 @@ class Measured(Answer):
         from sim.reporting.html import display
 
         return display.result(self)
+
+    def _page(self) -> str:
+        from sim.reporting.html import display
+
+        return display.page(self)
 
     def _in_a_report(self) -> Markup:
         from sim.reporting.html import display

@@ -19,6 +19,8 @@ numbers odg odp odt ots pages parquet pdf pickle pkl pps ppt pptx ps py rar rtf 
 text tif tiff toml tsv txt webp xl xlam xls xlsb xlsm xlst xlt xltx xlx xlxs xml xsl xslx yaml yml
 zip
 """
+PAGES = (".html", ".htm")
+WITH_PAGE = (*EXPORTS, *PAGES)
 
 
 def ending(out: Any) -> str:

@@ -161,6 +161,7 @@ class _Page:
             "run": say("What happens"),
             "compare": say("What the change does"),
             "tune": say("Finding the right setting"),
+            "verdict": say("Does the verdict hold?"),
             "sensitivity": say("Which rules matter most"),
             "rank": say("Which strategy is best"),
             "replay": say("One game to watch"),
@@ -180,6 +181,8 @@ class _Page:
         document = result.to_dict()
         if step.verb == "tune":
             return findings.of_a_tuning(document, result.experiment), []
+        if step.verb == "verdict":
+            return Finding(result.sentences[0], sentences(*result.sentences[1:])), []
         if step.verb == "rank":
             return findings.of_a_ranking(document), []
         first, *others = (cell.experiment for cell in step.study.cells(repeats=True))

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.cli.main import answer
 from sim.core.store.digests import digest
-from sim.core.verb import OUT_STORE, OUT_STUDY
+from sim.core.verb import OUT_PAGE, OUT_STORE, OUT_STUDY
 from sim.verbs.table import VERBS
 from tests.core.store import rolling
 from tests.released.survey import ADVISED, KEPT, SMALL_BATTLE
@@ -25,6 +25,7 @@ LINES = {
     "curve": "curve survival --metric failed --trials 200",
     "sensitivity": "sensitivity conquest --trials 500",
     "price": f"price warzone {SMALL_BATTLE} --items armour --trials 200",
+    "verdict": "verdict conquest --worlds 8 --trials 800 --games KEPT/games.csv",
     "check": "check conquest KEPT/games.csv --trials 500",
     "rank": "rank ombre --strategies greedy,raider --trials 40",
     "rank to a precision": "rank ombre --strategies greedy,raider --precision 0.001 --trials 2000",
@@ -43,7 +44,8 @@ def elsewhere(*arguments):
 
 
 def test_every_verb_that_stores_is_tried_here():
-    storing = {name for name, verb in VERBS.items() if {OUT_STORE, OUT_STUDY} & {*verb.options}}
+    ways = {OUT_PAGE, OUT_STORE, OUT_STUDY}
+    storing = {name for name, verb in VERBS.items() if ways & {*verb.options}}
     assert storing == {"exact", *(line.split()[0] for line in LINES.values())}
 
 

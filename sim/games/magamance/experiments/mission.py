@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from sim.core import language
 from sim.core.errors import InputError
+from sim.core.experiments.caching import by_entries
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.experiments.settings import Legal, group, printed
 from sim.core.language import later
@@ -21,9 +22,14 @@ SIDES = Party.ids()
 _CREW_SKILLS = range(Skill.CREW_GUNNERY, Skill.CREW_ARMOUR + 1)
 
 
-def check_stock(settings: BattleSettings) -> None:
+@by_entries("profiles", "weapons")
+def _check_weapons(settings: BattleSettings) -> None:
     for profile in settings.profiles:
         lists.weapons_of(settings, profile)
+
+
+def check_stock(settings: BattleSettings) -> None:
+    _check_weapons(settings)
     try:
         packing.layout(settings)
     except ValueError as error:
@@ -110,6 +116,16 @@ class Mission(BattleSettings):
 
     def army(self, name: str) -> tuple[Any, Any]:
         """A side's `Roster` and `Company`."""
+        side: Side = getattr(self, name)
+        if isinstance(side.army, lists.ArmyFile):
+            return self._army(name)
+        return self._stock_army(name, side.army, side.points, side.veterans)
+
+    @by_entries("armies", "profiles", "weapons")
+    def _stock_army(self, name: str, *its_keys: object) -> tuple[Any, Any]:
+        return self._army(name)
+
+    def _army(self, name: str) -> tuple[Any, Any]:
         from sim.core.kernels.records import pack
         from sim.games.magamance.rules.rosters import Company, Roster, buy
 

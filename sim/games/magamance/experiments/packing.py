@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sim.core.experiments.caching import by_entries
 from sim.games.magamance import lists
 from sim.games.magamance.ids import (
     NO_SAVE,
@@ -109,14 +110,24 @@ def layout(settings: BattleSettings) -> dict[str, Any]:
     return {"width": TABLE[0], "depth": TABLE[1], "count": len(steps), "steps": steps}
 
 
+@by_entries("profiles", "weapons")
+def _armoury(settings: BattleSettings) -> dict[str, list[Any]]:
+    from sim.core.kernels.records import pack
+    from sim.games.magamance.rules.state import Laws
+
+    guns = [_gun(weapon) for weapon in settings.weapons.values()]
+    kits = [_kit(settings, name) for name in settings.profiles]
+    packed = pack(Laws, guns=guns, kits=kits)
+    return {"guns": list(packed.guns[: len(guns)]), "kits": list(packed.kits[: len(kits)])}
+
+
 def laws(settings: BattleSettings) -> dict[str, Any]:
     return {
         "rules": settings.rules,
         "base": settings.base,
         "layout": layout(settings),
         "gun_count": len(settings.weapons),
-        "guns": [_gun(weapon) for weapon in settings.weapons.values()],
-        "kits": [_kit(settings, name) for name in settings.profiles],
+        **_armoury(settings),
     }
 
 

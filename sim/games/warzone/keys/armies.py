@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -81,10 +82,13 @@ class Army(Settings):
 
     def listed(self, profiles: Collection[str], key: str) -> list[list[str]]:
         """Each unit, as one profile id per figure."""
-        return [
-            [name for count, name in resolved(unit, profiles, key) for _ in range(count)]
-            for unit in self.units
-        ]
+        ids = tuple(profiles)
+        return [list(_figures(unit, ids, key)) for unit in self.units]
+
+
+@lru_cache(maxsize=256)  # every cell and world asks
+def _figures(unit: str, profiles: tuple[str, ...], key: str) -> tuple[str, ...]:
+    return tuple(name for count, name in resolved(unit, profiles, key) for _ in range(count))
 
 
 def buy(

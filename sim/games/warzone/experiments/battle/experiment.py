@@ -1,7 +1,7 @@
 """The `warzone` experiment."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from pydantic import model_validator
 
@@ -35,6 +35,8 @@ class Warzone(BattleSettings):
     the game was decided. Base rules, terrain, bots and the stock armies are all stand-ins.
     """
 
+    __slots__ = ("_order",)  # which no copy or pickle takes along
+
     name: ClassVar[str] = "warzone"
     default_trials: ClassVar[int] = 2000
 
@@ -51,7 +53,10 @@ class Warzone(BattleSettings):
         return self
 
     def order(self) -> OrderOfBattle:
-        return OrderOfBattle(self)
+        """Worked out once, since the checks, the metrics and the engine each ask."""
+        if not hasattr(self, "_order"):
+            object.__setattr__(self, "_order", OrderOfBattle(self))
+        return cast(OrderOfBattle, self._order)  # type: ignore[attr-defined]
 
     def _columns(self, order: OrderOfBattle) -> dict[Metric, int]:
         def by_side(name: str, first: int, rate: bool = False) -> dict[Metric, int]:
@@ -113,6 +118,10 @@ class Warzone(BattleSettings):
 
     def unread(self) -> Sequence[str]:
         return relevance.unread(self.order())
+
+    def settled(self) -> Sequence[str]:
+        has_its_own = self.rules.scenarios[self.scenario].attacker_army != "line"
+        return ["attacker.army"] * has_its_own
 
     def files_as_keys(self) -> Mapping[str, Any]:
         return as_keys(self)

@@ -203,11 +203,12 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
                 rows.append((name, rank, side, int(state)))
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
-    for name in set(profiles):
-        chosen = [number for number, profile in enumerate(profiles) if profile == name]
-        figures[chosen], kits[chosen] = _model(
-            order.barracks.profiles[name], order.barracks.weapons
-        )
+    kinds = {name: number for number, name in enumerate(dict.fromkeys(profiles))}
+    models = [_model(order.barracks.profiles[name], order.barracks.weapons) for name in kinds]
+    for records, own in zip((figures, kits), zip(*models, strict=True), strict=True):
+        # As plain bytes: NumPy would copy a record one field at a time.
+        plain = np.frombuffer(b"".join(map(np.void.tobytes, own)), f"V{records.itemsize}")
+        records.view(plain.dtype)[:] = plain[[kinds[name] for name in profiles]]
     figures["unit"], figures["side"], figures["state"] = columns
     figures["number"] = range(len(rows))
 

@@ -89,11 +89,12 @@ def _add(entries: dict[str, T], id_: str, entry: T, side: str) -> str:
 
 def completed(values: dict[str, Any]) -> dict[str, Any]:
     """A key such as profiles.sergeant.cost takes the rest of its entry from an army's file."""
-    for group in ("profiles", "weapons"):
+    armies = _armies(values)
+    for group in ("profiles", "weapons") if armies else ():
         for key, entry in values.get(group, {}).items():
             if isinstance(entry, dict):
                 id_ = names.fold(key)
-                files = [getattr(army, group) for army in _armies(values)]
+                files = [getattr(army, group) for army in armies]
                 found = [vars(own[id_]) for own in files if id_ in own]
                 if any(own != found[0] for own in found):
                     raise InputError(
@@ -119,7 +120,8 @@ def as_keys(settings: BattleSettings) -> dict[str, int]:
 def _armies(values: dict[str, Any]) -> list[ArmyList]:
     armies = []
     for side in (values[key] for key in _SIDES if key in values):
+        named = side["army"] if isinstance(side, dict) else side.army
         with suppress(ValueError):  # which the key itself reports
-            army = army_or_file(side["army"] if isinstance(side, dict) else side.army)
+            army = named and army_or_file(named)
             armies += [army.content] if isinstance(army, Loaded) else []
     return armies
