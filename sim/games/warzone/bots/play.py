@@ -1,30 +1,29 @@
-"""A game played to its end: each question of the rules goes to the side's player."""
+"""A game between any players: each question of the rules goes to the one who must answer it."""
 
-from sim.core.kernels.batch import Batch
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.dice import deal
-from sim.core.kernels.records import Record
 from sim.games.warzone.bots.basic import player as basic
-from sim.games.warzone.bots.basic.memory import Memory
+from sim.games.warzone.bots.game import Game, plan_turn
+from sim.games.warzone.bots.objective import player as objective
 from sim.games.warzone.rules.battle import turns
-from sim.games.warzone.rules.battle.state import Ask, Battle
-
-
-class Game(Record):
-    """A battle, and what its players keep in mind."""
-
-    basic: Memory
-    battle: Battle
+from sim.games.warzone.rules.battle.state import Ask
 
 
 @kernel
-def deal_dice(game: Game, batch: Batch, trial: int) -> None:
-    turns.deal_dice(game.battle, batch, trial)
-    deal(game.basic.dice, batch, trial, turns.STREAMS)
+def begin_turn(game: Game) -> None:
+    plan_turn(game)
+    for side in range(game.battle.side_count):
+        if not game.plans[side]:
+            basic.answer(game.battle, game.basic)  # once, for all the sides that it plays
+            return
 
 
 @kernel
-def play_on(game: Game) -> None:
-    """From a battle that has begun, or whose last question has been answered."""
-    while turns.advance(game.battle) != Ask.NOTHING:
-        basic.answer(game.battle, game.basic, game.battle.place.ask)
+def play_to_next_turn(game: Game) -> bool:
+    """Up to the next `Ask.TURN`, which it leaves open. False once the game is over."""
+    battle = game.battle
+    while turns.advance(battle) not in (Ask.NOTHING, Ask.TURN):
+        if game.plans[battle.place.side]:
+            objective.answer(battle, game.mind)
+        else:
+            basic.answer(battle, game.basic)
+    return battle.place.ask == Ask.TURN

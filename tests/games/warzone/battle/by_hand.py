@@ -180,7 +180,7 @@ class ByHand:
 
     def __init__(self, game, trial=0, key=1):
         self.game, self._runner = game, TrialRunner(game, key)
-        self._setup, self.battle = game.engine().setup, records.new(Battle)
+        self._setup, self.battle = game.engine().setup.setup, records.new(Battle)
         self._batch = records.pack(Batch, key=key, tracing=True)
         self._row = np.zeros(len(game.metrics()), np.int32)
         self.field, self.place = self.battle.field, self.battle.place

@@ -1,7 +1,7 @@
 """Answering each question that the rules ask."""
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.lanes import WIDTH, load, where
 from sim.games.warzone.bots.basic import deploying, errands, tactics, targets
@@ -14,9 +14,9 @@ from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import leader, present
 
 
-@inline_kernel
-def answer(battle: Battle, memory: Memory, ask: int) -> None:
-    place, figures = battle.place, battle.field.figures
+@part_kernel
+def answer(battle: Battle, memory: Memory) -> None:
+    place, ask, figures = battle.place, battle.place.ask, battle.field.figures
     if ask == Ask.ACTION:
         _act(battle, memory, figures[place.figure])
     elif ask == Ask.FIGURE:

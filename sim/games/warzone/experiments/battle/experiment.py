@@ -15,6 +15,7 @@ from sim.games.warzone.experiments.battle.settings import BattleSettings
 from sim.games.warzone.ids import MAX_SIDES, Measure
 from sim.games.warzone.keys.base import known_id
 from sim.games.warzone.keys.places import place_id, place_warnings
+from sim.games.warzone.keys.playbooks import Player
 from sim.games.warzone.keys.scenarios import Victory
 
 _OWN_METRICS = {
@@ -131,11 +132,17 @@ class Warzone(BattleSettings):
         return {
             name: {f"{side}.doctrine": name for side in sides}
             for name, doctrine in self.doctrines.items()
-            if not doctrine.idle
+            if not doctrine.idle and doctrine.player != Player.EXPERT
         }
 
     def engine(self) -> Engine:
         from sim.games.warzone.experiments.battle import engine, packing
 
         order = self.order()
-        return Engine(engine.play, packing.pack_battle(order, list(self._columns(order).values())))
+        match = packing.pack_match(order, list(self._columns(order).values()))
+        doctrines = [force.doctrine for force in order.forces]
+        if any(own.player == Player.EXPERT for own in doctrines):
+            return Engine(engine.play_with_expert, match)
+        if any(own.player == Player.BASIC or own.idle for own in doctrines):
+            return Engine(engine.play_with_basic, match)
+        return Engine(engine.play_objective, match)

@@ -11,9 +11,10 @@ from sim.core.language import later
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.ids import MAX_WORKS
 from sim.games.warzone.keys import armies
-from sim.games.warzone.keys.armies import Doctrine, Soldier
+from sim.games.warzone.keys.armies import Soldier
 from sim.games.warzone.keys.base import known_id
 from sim.games.warzone.keys.fieldworks import Bought
+from sim.games.warzone.keys.playbooks import Playbook
 from sim.games.warzone.keys.scenarios import Horde, Scenario
 from sim.games.warzone.keys.sides import Side
 
@@ -27,7 +28,7 @@ _PLACED = re.compile(rf"(.+?)\s+at\s+{_NUMBER}\s+{_NUMBER}(\s+turned)?\s*", re.I
 @dataclass
 class Force:
     name: str
-    doctrine: Doctrine
+    doctrine: Playbook
     units: list[list[str]]  # profile ids
     reserves: list[list[str]]  # for each unit
     mines: list[str]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sim.core.kernels.records import pack
 from sim.core.language import names
+from sim.games.warzone.bots.game import Match
 from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force, sappers_of
 from sim.games.warzone.experiments.battle.order_of_battle import DOOR_MATERIAL, OrderOfBattle
 from sim.games.warzone.experiments.battle.settings import DeadlineWinner
@@ -191,6 +192,11 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
     _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
     np.asarray(setup.figures)["sapper"][[mine["carrier"] for mine in carried]] = True
     return setup
+
+
+def pack_match(order: OrderOfBattle, columns: Sequence[int]) -> Match:
+    playbooks = [force.doctrine for force in order.forces]
+    return pack(Match, playbooks=playbooks, setup=pack_battle(order, columns))
 
 
 def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> None:

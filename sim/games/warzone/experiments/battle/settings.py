@@ -5,11 +5,12 @@ from typing import Annotated
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.settings import Legal, entries, group, printed, ruling, stand_in
 from sim.core.language.names import Choice
-from sim.games.warzone.keys.armies import STOCK, Army, ArmyLimits, Doctrine, Soldier
+from sim.games.warzone.keys.armies import STOCK, Army, ArmyLimits, Soldier
 from sim.games.warzone.keys.base import STAND_INS, BaseRules, CombatRules, Weapon, default_weapons
 from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
 from sim.games.warzone.keys.fieldworks import MineRules, ObstacleRules
 from sim.games.warzone.keys.places import Place
+from sim.games.warzone.keys.playbooks import Playbook
 from sim.games.warzone.keys.rules import Rules
 from sim.games.warzone.keys.scenarios import (
     MAX_TURNS,
@@ -72,4 +73,4 @@ class BattleSettings(Experiment):
     profiles: dict[str, Soldier] = entries(Soldier, STOCK["profiles"], _MOST_ENTRIES)
     armies: dict[str, Army] = entries(Army, STOCK["armies"], _MOST_ENTRIES)
     army_limits: ArmyLimits = group(ArmyLimits, STOCK["limits"])
-    doctrines: dict[str, Doctrine] = entries(Doctrine, STOCK["doctrines"], _MOST_ENTRIES)
+    doctrines: dict[str, Playbook] = entries(Playbook, STOCK["doctrines"], _MOST_ENTRIES)

@@ -11,7 +11,7 @@ in the record, so a copy made at any question plays on from there.
 """
 
 from sim.core.kernels.batch import Batch
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import deal, note, roll
 from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import clear, copy
@@ -80,7 +80,7 @@ def begin(setup: Setup, battle: Battle) -> None:
     opening.begin(battle)
 
 
-@kernel
+@part_kernel
 def advance(battle: Battle) -> int:
     """Play on to the next `Ask`."""
     ask = _GO_ON

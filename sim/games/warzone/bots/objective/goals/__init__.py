@@ -1,0 +1,1 @@
+"""What each victory condition asks of a side, one file to a condition."""

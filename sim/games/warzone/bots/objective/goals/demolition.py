@@ -1,0 +1,150 @@
+"""`demolition`: rush the structure under covering fire; or watch it, and defuse."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective import dash, routes
+from sim.games.warzone.bots.objective import orders as given
+from sim.games.warzone.bots.objective.arms import pace_of
+from sim.games.warzone.bots.objective.mind import FEW, Mind, Plan, Role
+from sim.games.warzone.bots.objective.outlook import contest
+from sim.games.warzone.bots.objective.roles import screen
+from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Token
+from sim.games.warzone.rules.battle.troops import troops
+from sim.games.warzone.rules.battle.victory import demolition
+from sim.games.warzone.rules.battle.victory.common import tokens
+from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.games.warzone.rules.figures import able
+from sim.tabletop.geometry import heading, length
+from sim.tabletop.rects import distance_to, nearest_point
+
+_BESIDE = 0.85  # an area this much larger than the structure holds those who touch it
+_WATCH = 9.0  # pas from the structure
+_DEFUSERS = 2
+_IDLE_TURNS = 1.0  # without losses, after which the defenders go and find the enemy
+_BEATEN = 0.8  # of their own points: the same, for an enemy who is down to this
+
+
+@inline_kernel
+def _explodes(battle: Battle, charge: Token) -> int:
+    return charge.turn + battle.field.laws.rulings.sabotage_fuse
+
+
+@kernel
+def _attack(battle: Battle, mind: Mind) -> None:
+    stance, structure = mind.stances[ATTACKER], demolition.structure(battle)
+    due = max(battle.terms.deadline - battle.field.laws.rulings.sabotage_fuse, 1)
+    number = given.soonest(battle, mind, ATTACKER, structure.x, structure.y)
+    stock = mind.stocks[number]
+    runner, turns = (
+        battle.field.figures[stock.chief],
+        distance_to(structure, stock.x, stock.y) / stock.speed,
+    )
+    x, y = nearest_point(structure, stock.x, stock.y, 0.6)
+    dash.size_up_enemy(battle, mind, runner)
+    routes.plot_from(battle.field, mind.route, runner, stock.x, stock.y, x, y, routes.WHOLE_WAY)
+    wounds = dash.wounds_on_the_way(battle, mind, runner, 0, stock.speed, False)
+    losses = wounds / stock.wounds if mind.own.figures <= FEW else 0.5 * wounds / mind.own.wounds
+    goes = dash.is_worth_it(mind, ATTACKER, losses) or stance.odds < -0.1
+    goes |= turns < 1.5 and mind.own.figures > FEW
+    goes = stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN)
+    if not (goes or turns > due - battle.field.turn - 2):
+        return
+    # Each charge is one more test that the defender must pass, so only the slow stay to shoot.
+    stance.plan, stance.contest = Plan.RUSH, 1.0
+    for number in range(battle.sides[ATTACKER].first_unit, battle.sides[ATTACKER].end_unit):
+        stock, orders = mind.stocks[number], mind.orders[number]
+        own = distance_to(structure, stock.x, stock.y) / stock.speed
+        if stock.chief != NOBODY and own <= 1.5 * turns + 2:
+            given.send(orders, Role.RUSH, given.grown(mind, structure, _BESIDE), due, True)
+            orders.urgency = (given.FIRST if own < 1 else given.LAST) + own
+
+
+@kernel
+def _send_defuser(battle: Battle, mind: Mind, charge: Token) -> None:
+    """The best AUT that can be there in time, or else the nearest."""
+    field, best, merit = battle.field, NOBODY, -1e9
+    for figure in troops(battle, battle.sides[DEFENDER]):
+        if (
+            able(figure)
+            and not mind.posts[figure.number].given
+            and mind.stocks[figure.unit].chief != NOBODY
+        ):
+            moves = 1.3 * length(charge.x - figure.x, charge.y - figure.y) / pace_of(field, figure)
+            spare = routes.actions_until(battle, figure, _explodes(battle, charge)) - moves - 1
+            own = figure.leadership - moves / 2 + 10 * min(spare - figure.down, 0.0)
+            best, merit = figure.number if own > merit else best, max(own, merit)
+    if best != NOBODY:
+        structure = demolition.structure(battle)
+        x, y = charge.x - structure.x, charge.y - structure.y
+        across = structure.half_width - abs(x) < structure.half_depth - abs(y)
+        dx, dy = heading(x * across, y * (not across))
+        figure = field.figures[best]
+        screen.give_post(battle, mind, figure, charge.x + 0.6 * dx, charge.y + 0.6 * dy, Role.RUSH)
+        mind.orders[figure.unit].pressing = True
+
+
+@kernel
+def _about_to_plant(battle: Battle, mind: Mind) -> bool:
+    structure = demolition.structure(battle)
+    number = given.nearest_enemy_unit(battle, mind, DEFENDER, structure.x, structure.y)
+    if number == NOBODY:
+        return False
+    stock = mind.stocks[number]
+    return distance_to(structure, stock.x, stock.y) < 1.5 * stock.speed
+
+
+@kernel
+def _defend(battle: Battle, mind: Mind) -> None:
+    structure, side, sent = demolition.structure(battle), battle.sides[DEFENDER], 0
+    stance = mind.stances[DEFENDER]
+    for charge in tokens(battle):
+        if (
+            battle.field.turn
+            and charge.there
+            and _explodes(battle, charge) <= battle.terms.deadline
+        ):
+            for _ in range(_DEFUSERS * (sent < 2)):
+                _send_defuser(battle, mind, charge)
+            sent += 1
+    contest(battle, mind, DEFENDER, structure.x, structure.y, 1.0)
+    outmatched = stance.quiet > _IDLE_TURNS or mind.enemy.points < _BEATEN * mind.own.points
+    if outmatched and not (sent or stance.leading or _about_to_plant(battle, mind)):
+        return  # only killing them all wins
+    if not sent:
+        screen.deny(battle, mind, DEFENDER, structure, 0.7)
+    # The structure hides its far side, so the others spread out to see round it.
+    dx, dy = heading(mind.enemy.x - structure.x, mind.enemy.y - structure.y)
+    for number in range(side.first_unit, side.end_unit):
+        stock = mind.stocks[number]
+        if given.is_free(mind, number) and stock.harm[1]:
+            wide = (
+                _WATCH if dy * (stock.x - structure.x) > dx * (stock.y - structure.y) else -_WATCH
+            )
+            x, y = (
+                structure.x + dy * wide - dx * _WATCH / 2,
+                structure.y - dx * wide - dy * _WATCH / 2,
+            )
+            given.send(
+                mind.orders[number], Role.HOLD, given.around(mind, x, y, _WATCH / 2), 0, False
+            )
+            mind.orders[number].fenced = False
+
+
+@kernel
+def plan(battle: Battle, mind: Mind, side: int) -> None:
+    if side == ATTACKER:
+        _attack(battle, mind)
+    else:
+        _defend(battle, mind)
+
+
+@kernel
+def act(battle: Battle, mind: Mind, figure: Figure) -> bool:
+    """A failed try sets a charge off, so only those who were sent try, until its last turn."""
+    if figure.side == ATTACKER:
+        return demolition.plant(battle, figure)
+    for charge in tokens(battle):
+        due = _explodes(battle, charge)
+        keen = mind.posts[figure.number].given or due == battle.field.turn
+        if keen and due <= battle.terms.deadline and demolition.defuse(battle, figure, charge):
+            return True
+    return False

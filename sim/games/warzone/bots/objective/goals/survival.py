@@ -1,0 +1,99 @@
+"""`hold`, `annihilation` and `assassination`: one side must kill, and the other may only live."""
+
+from sim.core.kernels.decorator import kernel
+from sim.games.warzone.bots.objective import orders as given
+from sim.games.warzone.bots.objective.knowledge import known, turns_left
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.roles import screen
+from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle
+from sim.games.warzone.rules.battle.troops import troops
+from sim.games.warzone.rules.field import NOBODY
+from sim.tabletop.rects import in_zone, nearest_part
+
+_FEW_UNITS = 3  # each of which looks for a refuge
+
+
+@kernel
+def keep_alive(battle: Battle, mind: Mind, side: int, one_will_do: bool) -> None:
+    """A small force hides if it can. A large one fights, and may keep one unit out of it."""
+    own, stance = battle.sides[side], mind.stances[side]
+    units, keeper, best = 0, NOBODY, -NEVER
+    for number in range(own.first_unit, own.end_unit):
+        stock = mind.stocks[number]
+        if stock.chief != NOBODY:
+            # The one that fights least for the wounds that it has, and the farthest from harm.
+            merit = stock.gap / 100 - stock.harm[1] / stock.wounds
+            units, keeper, best = units + 1, number if merit > best else keeper, max(merit, best)
+    for number in range(own.first_unit, own.end_unit):
+        few = units <= _FEW_UNITS or mind.own.figures <= FEW
+        mind.orders[number].shy = few or stance.asked == Plan.EVADE
+    if one_will_do and keeper != NOBODY and stance.odds < 0.5 and units > 1:
+        mind.orders[keeper].shy = True
+        mind.orders[keeper].keeper = units > _FEW_UNITS or mind.enemy.brawls
+
+
+@kernel
+def _someone_holds(battle: Battle) -> bool:
+    holds = False
+    for figure in troops(battle, battle.sides[DEFENDER]):
+        holds |= known(battle, figure) and in_zone(battle.terms.objective, figure.x, figure.y)
+    return holds
+
+
+@kernel
+def _hold(battle: Battle, mind: Mind, side: int) -> None:
+    own, place = battle.sides[side], battle.terms.objective
+    for number in range(own.first_unit, own.end_unit * (side == DEFENDER)):
+        area = nearest_part(place, mind.stocks[number].x, mind.stocks[number].y)
+        given.send(mind.orders[number], Role.HOLD, area, battle.terms.deadline, False)
+    if side == ATTACKER and battle.field.turn and not battle.hiding and not _someone_holds(battle):
+        screen.deny(battle, mind, side, place.rects[0], 0.2)
+
+
+@kernel
+def _guard_the_target(battle: Battle, mind: Mind, side: int) -> None:
+    field, stance = battle.field, mind.stances[side]
+    for other in range(battle.side_count):
+        mark = field.figures[battle.sides[other].mark]
+        if other == side:
+            orders = mind.orders[mark.unit]
+            orders.shy = orders.keeper = mind.own.points > mind.stocks[mark.unit].points
+            orders.shy |= stance.surviving
+        elif known(battle, mark) and battle.side_count == 2:
+            stance.quarry = mark.number if mind.enemy.figures <= FEW else NOBODY
+
+
+@kernel
+def _meet_in_a_gap(battle: Battle, mind: Mind, side: int) -> bool:
+    """There, few of those who can only strike get at few of one's own. The others keep behind."""
+    own, x, y, farthest = battle.sides[side], 0.0, 0.0, -1.0
+    for number in range(own.first_unit, own.end_unit):
+        stock, orders = mind.stocks[number], mind.orders[number]
+        away = stock.gap + NEVER * orders.keeper
+        if stock.chief != NOBODY and away > farthest:
+            x, y = (orders.area.x, orders.area.y) if orders.due else (stock.x, stock.y)
+            farthest = away
+    if not screen.block_gaps(battle, mind, side, x, y, Role.SCREEN):
+        return False
+    for number in range(own.first_unit, own.end_unit):
+        orders = mind.orders[number]
+        if orders.role != Role.SCREEN and not orders.due:
+            given.send(orders, Role.HOLD, given.around(mind, x, y, 3.0), 0, False)
+            orders.shy = False
+    return True
+
+
+@kernel
+def plan(battle: Battle, mind: Mind, side: int) -> None:
+    stance, victory = mind.stances[side], battle.terms.victory
+    if victory == Victory.HOLD and battle.terms.at_deadline == UNDECIDED:
+        _hold(battle, mind, side)
+    if victory == Victory.ASSASSINATION:
+        _guard_the_target(battle, mind, side)
+    comes = stance.pressure < 1 and mind.gap < mind.enemy.speed * (turns_left(battle) + 1)
+    blocks = comes and mind.enemy.brawls and stance.asked in (Plan.OWN, Plan.BLOCK)
+    if blocks and mind.own.figures > 1 and _meet_in_a_gap(battle, mind, side):
+        stance.plan = Plan.BLOCK
+    elif stance.surviving and victory != Victory.ASSASSINATION:
+        keep_alive(battle, mind, side, True)

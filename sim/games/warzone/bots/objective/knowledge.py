@@ -1,0 +1,78 @@
+"""What a player may know of an enemy figure. Everything that looks at the enemy asks here first."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.rules.battle.state import ATTACKER, Battle, Side
+from sim.games.warzone.rules.battle.troops import hidden
+from sim.games.warzone.rules.field import Figure, State
+from sim.games.warzone.rules.figures import present
+from sim.tabletop.geometry import heading
+from sim.tabletop.rects import nearest_point
+
+_ABREAST = 10.0  # pas between the guesses at where an army will deploy
+
+
+@inline_kernel
+def known(battle: Battle, enemy: Figure) -> bool:
+    """It stands on the table for all to see."""
+    return present(enemy) and not hidden(battle, enemy)
+
+
+@inline_kernel
+def unknown(battle: Battle, enemy: Figure) -> bool:
+    """It is on the enemy's list, but under a marker or not yet deployed."""
+    if present(enemy):
+        return hidden(battle, enemy)
+    return enemy.state == State.RESERVE and battle.kits[enemy.number].due
+
+
+@kernel
+def guessed_place(battle: Battle, enemy: Figure, x: float, y: float) -> tuple[float, float]:
+    """Unknown figures are dealt out evenly: to their side's markers, or along its zone's front."""
+    count = 0
+    for number in range(battle.marker_count * present(enemy)):
+        count += battle.markers[number].there and battle.markers[number].side == enemy.side
+    left = enemy.number % max(count, 1)
+    for number in range(battle.marker_count * (count > 0)):
+        marker = battle.markers[number]
+        if marker.there and marker.side == enemy.side:
+            if not left:
+                return marker.x, marker.y
+            left -= 1
+    zone, place = battle.sides[enemy.side].zone, enemy.number - battle.sides[enemy.side].first
+    shift = _ABREAST * ((place // zone.count + 1) % 3 - 1)
+    part = zone.rects[place % zone.count]
+    dx, dy = heading(part.x - x, part.y - y)
+    return nearest_point(part, x + dy * shift, y - dx * shift)
+
+
+@inline_kernel
+def in_play(battle: Battle, figure: Figure) -> bool:
+    """It can act, or will once it is deployed."""
+    return (present(figure) and not figure.hold) or unknown(battle, figure)
+
+
+@inline_kernel
+def turns_left(battle: Battle) -> int:
+    """After this one. Deployment counts as part of the first."""
+    return battle.terms.deadline - max(battle.field.turn, 1)
+
+
+@inline_kernel
+def is_personality(battle: Battle, figure: Figure) -> bool:
+    return battle.terms.victory == Victory.ESCORT and figure.number == battle.sides[ATTACKER].first
+
+
+@inline_kernel
+def is_precious(battle: Battle, figure: Figure) -> bool:
+    """Whether the game may be lost with this one figure."""
+    victory = battle.terms.victory
+    marked = victory == Victory.ASSASSINATION and figure.number == battle.sides[figure.side].mark
+    carries = victory != Victory.LOOT and battle.kits[figure.number].objects > 0
+    return marked or carries or is_personality(battle, figure)
+
+
+@inline_kernel
+def rival(battle: Battle, side: int, step: int) -> Side:
+    """The side so many places round the table, so that ties favour no player over another."""
+    return battle.sides[(side + step) % battle.side_count]

@@ -1,0 +1,112 @@
+"""The score and the clock: who wins if nothing changes, and how much risk that calls for."""
+
+import math
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective.goals.bounties import A_D20
+from sim.games.warzone.bots.objective.knowledge import turns_left
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind
+from sim.games.warzone.bots.objective.orders import nearest_enemy_unit
+from sim.games.warzone.keys.scenarios import PlunderScore, Victory
+from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, UNFINISHED, Battle
+from sim.games.warzone.rules.battle.victory import objects
+from sim.games.warzone.rules.battle.victory.common import tokens
+from sim.games.warzone.rules.field import NOBODY, State
+from sim.games.warzone.rules.figures import everyone
+from sim.tabletop.geometry import length
+from sim.tabletop.rects import distance_to
+
+_SAFE_LEAD = 0.1  # of its army's points, for each turn that is left
+_AS_FIREPOWER = 0.6  # the pressure on a side whose figures count for nothing in the result
+
+
+@kernel
+def _score(battle: Battle, side: int) -> float:
+    """What it can expect if the game ends now."""
+    numbers, loot = battle.terms.objects, battle.terms.victory == Victory.LOOT
+    kills = battle.field.laws.rulings.plunder_score == PlunderScore.KILLS_AND_OBJECTS
+    points = loot * A_D20 * numbers.home_points * battle.sides[side].objects_home
+    for figure in everyone(battle.field):
+        kit, own = battle.kits[figure.number], figure.side == side
+        if loot:
+            points += own * kit.objects * A_D20 * numbers.held_points
+            slain = figure.state == State.DEAD and figure.felled_by == side + 1
+            points += kit.cost * (slain and kills and not own)
+        else:
+            points += kit.cost * (own and (figure.state <= State.BURIED or kit.due))
+    nearest = numbers.plans_distance * 1.0
+    for token in tokens(battle):
+        if token.owner != side and not loot:
+            home = objects.home(battle, side, token.x, token.y)
+            nearest = min(nearest, distance_to(home, token.x, token.y))
+    return points + (numbers.plans_distance - nearest) * numbers.plans_points
+
+
+@kernel
+def _lead(battle: Battle, side: int) -> float:
+    best = -NEVER
+    for other in range(battle.side_count):
+        best = best if other == side else max(best, _score(battle, other))
+    return _score(battle, side) - best
+
+
+@inline_kernel
+def _winner_by_default(battle: Battle) -> int:
+    victory = battle.terms.victory
+    if battle.terms.at_deadline != UNDECIDED:
+        return battle.terms.at_deadline
+    if victory == Victory.HOLD:
+        return DEFENDER
+    return ATTACKER if victory in (Victory.CONVOY, Victory.AIRLIFT) else UNDECIDED
+
+
+@kernel
+def read_the_game(battle: Battle, mind: Mind, side: int) -> None:
+    stance, terms, left = mind.stances[side], battle.terms, turns_left(battle)
+    victory, winner = terms.victory, _winner_by_default(battle)
+    by_killing = victory in (Victory.ANNIHILATION, Victory.HOLD, Victory.ASSASSINATION)
+    stance.leading, comfort = winner == side, 1.0
+    if winner == UNDECIDED and victory in (Victory.LOOT, Victory.PLANS):
+        lead = _lead(battle, side)
+        comfort = min(lead / (_SAFE_LEAD * battle.sides[side].points * (left + 0.5)), 1.0)
+        stance.leading, stance.surviving = (
+            lead > 0,
+            lead > 0,
+        )
+        stance.pressure = 0.0 if lead > 0 else min(1.5 / (left + 1) - comfort / 2, 1.0)
+    elif stance.leading:
+        stance.surviving = by_killing or (victory == Victory.ESCORT and side == ATTACKER)
+        stance.pressure = 0.0 if stance.surviving else _AS_FIREPOWER
+    else:
+        stance.surviving = False
+        dragging = 2 * battle.field.turn / terms.deadline + 0.12 * stance.quiet
+        open_ended = terms.at_deadline == UNFINISHED
+        stance.pressure = min(dragging, 1.0) if open_ended else 1.0 if by_killing else _AS_FIREPOWER
+
+
+@kernel
+def contest(battle: Battle, mind: Mind, side: int, x: float, y: float, weight: float) -> None:
+    """The enemy wins by getting to (x, y). The nearer it is, the less safety counts."""
+    enemy = nearest_enemy_unit(battle, mind, side, x, y)
+    if enemy != NOBODY:
+        stock = mind.stocks[enemy]
+        turns = length(stock.x - x, stock.y - y) / stock.speed
+        mind.stances[side].contest = weight * min(max(1.8 - 0.35 * turns, 0.0), 1.0)
+
+
+@kernel
+def price_life(battle: Battle, mind: Mind, side: int) -> None:
+    """A side that is winning avoids risk, and one that is losing takes it."""
+    stance, doctrine = mind.stances[side], mind.stances[side].doctrine
+    outnumbered = math.sqrt(min(max(mind.enemy.points / max(mind.own.points, 1.0), 1.0), 9.0))
+    few, hurry = mind.own.figures <= FEW, stance.pressure**2
+    if few and battle.terms.at_deadline != UNFINISHED:  # if its plan should do, it can take care
+        hurry *= max(min(3 * (1 - stance.hopes), 1.0), 1 / (1 + turns_left(battle)))
+    stance.life = (
+        doctrine.caution / (1 + hurry * (doctrine.desperation + stance.quiet**2)) / stance.daring
+    )
+    stance.life /= 1 + stance.contest * doctrine.sacrifice
+    if stance.surviving:
+        stance.life *= doctrine.timidity * outnumbered
+    elif few:  # each is a large part of all that it can still do
+        stance.life *= outnumbered

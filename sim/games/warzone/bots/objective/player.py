@@ -1,0 +1,131 @@
+"""Answering each question that the rules ask."""
+
+from sim.core.kernels.decorator import kernel, part_kernel
+from sim.core.kernels.dice import note
+from sim.core.kernels.events import event
+from sim.core.kernels.intrinsics import clear, copy
+from sim.games.warzone.bots.objective import (
+    acting,
+    deploying,
+    fortifying,
+    planning,
+    scouting,
+    survey,
+    ways,
+)
+from sim.games.warzone.bots.objective import orders as given
+from sim.games.warzone.bots.objective.arms import size_up
+from sim.games.warzone.bots.objective.knowledge import is_personality, is_precious
+from sim.games.warzone.bots.objective.mind import Mind, Plan, Role
+from sim.games.warzone.bots.objective.roles import hide
+from sim.games.warzone.bots.objective.turn_order import by_an_officer, most_urgent
+from sim.games.warzone.keys.playbooks import Playbook
+from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.rules.battle import turns
+from sim.games.warzone.rules.battle.state import DEFENDER, Ask, Battle
+from sim.games.warzone.rules.battle.victory import escort
+from sim.games.warzone.rules.field import NOBODY
+from sim.games.warzone.rules.figures import able, members
+
+TAKES_PLAN = event("plan", "{side} takes the plan: {plan}", depth=1, side="side", plan=Plan)
+TAKES_ROLE = event("role", "{unit} takes the role: {role}", unit="unit", role=Role)
+
+_NOTHING_YET = 0.3  # wounds that its readiest unit could deal
+
+
+@kernel
+def begin_game(battle: Battle, mind: Mind) -> None:
+    """Once the terrain is laid."""
+    field, combat = battle.field, battle.field.laws.combat
+    mind.cover.obscured, mind.cover.reach = combat.obscured, combat.obscured_within
+    mind.cover.soft, mind.cover.hard = combat.soft_cover, combat.hard_cover
+    mind.charted, mind.plugs, mind.rethink = -1, 0, False
+    mind.sealed = battle.gate_count > 0 and ways.is_sealed(battle, mind, field.figures[0])
+    for number in range(field.unit_count):
+        clear(mind.orders[number])
+    for number in range(field.figure_count):
+        mind.posts[number].stayed = NOBODY
+    for side in range(battle.side_count):
+        size_up(battle, mind, battle.sides[side])
+
+
+@kernel
+def sit_down(mind: Mind, side: int, playbook: Playbook) -> None:
+    stance = mind.stances[side]
+    clear(stance)
+    copy(stance.doctrine, playbook)
+    stance.daring, stance.quarry = 1.0, NOBODY
+
+
+@kernel
+def _choose_unit(battle: Battle, mind: Mind, side: int) -> None:
+    stance = mind.stances[side]
+    if stance.news != planning.news(battle):
+        planning.plan_side(battle, mind, side)
+    if stance.plan != stance.told:
+        stance.told = stance.plan
+        note(battle.field.dice, TAKES_PLAN, side, stance.plan)
+    found, least = most_urgent(battle, mind, side)
+    if not (battle.hiding and least > -_NOTHING_YET and scouting.play_decoy(battle)):
+        strikes = -_NOTHING_YET > least > given.FIRST / 2
+        turns.activate(battle, by_an_officer(battle, mind, found) if strikes else found)
+
+
+@kernel
+def _begin_unit(battle: Battle, mind: Mind, number: int) -> None:
+    field, unit, orders = battle.field, battle.field.units[number], mind.orders[number]
+    survey.list_targets(battle, mind, unit.side)
+    if battle.commander == NOBODY:
+        return
+    if battle.gate_count and unit.side != DEFENDER:
+        ways.count_queues(battle, mind, unit.side)
+    if orders.shy:
+        scout = field.figures[battle.commander]
+        for figure in members(field, unit):
+            scout = figure if able(figure) and is_precious(battle, figure) else scout
+        survey.look_around(battle, mind, scout)
+        hide.find_refuge(battle, mind, scout, orders)
+    if orders.role != orders.told:
+        orders.told = orders.role
+        note(field.dice, TAKES_ROLE, number, orders.role)
+
+
+@kernel
+def _call_up(battle: Battle, mind: Mind, number: int) -> None:
+    """A carrier goes before those it may hand over to, and a lone personality after its guards."""
+    field = battle.field
+    for figure in members(field, field.units[number]):
+        if is_personality(battle, figure):
+            if not figure.acted and not escort.guards(battle):
+                for guard in members(field, field.units[number]):
+                    if guard.number != figure.number and turns.call_up(battle, guard):
+                        return
+            if turns.call_up(battle, figure):
+                return
+        elif is_precious(battle, figure) and turns.call_up(battle, figure):
+            return
+
+
+@part_kernel
+def answer(battle: Battle, mind: Mind) -> None:
+    """Any question but a turn's, which is for all sides."""
+    place, ask, figures = battle.place, battle.place.ask, battle.field.figures
+    if ask == Ask.ACTION:
+        acting.act(battle, mind, figures[place.figure])
+    elif ask == Ask.FIGURE:
+        if place.fresh:
+            _begin_unit(battle, mind, place.unit)
+        if Victory.PRIZE <= battle.terms.victory <= Victory.ESCORT:
+            _call_up(battle, mind, place.unit)
+    elif ask == Ask.REACTION:
+        acting.react(battle, mind, figures[place.figure], figures[place.mover])
+    elif ask == Ask.UNIT:
+        _choose_unit(battle, mind, place.side)
+    elif ask == Ask.DEPLOYMENT:
+        deploying.deploy_unit(battle, mind, place.unit)
+    elif ask == Ask.DECOY:
+        scouting.place_decoy(battle, mind, place.side)
+    elif ask == Ask.FORTIFICATION:
+        fortifying.fortify(battle)
+    elif ask == Ask.REINFORCEMENT:
+        deploying.deploy_alone(battle, mind, figures[place.figure])

@@ -1,0 +1,1 @@
+"""What a role asks of a figure, one file to an idea."""

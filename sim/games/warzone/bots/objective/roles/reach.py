@@ -1,0 +1,59 @@
+"""`rush`, `hold` and `relay`: be in an area, and be there in time."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective import routes
+from sim.games.warzone.bots.objective.arms import pace_of
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Role
+from sim.games.warzone.bots.objective.roles.fight import punch
+from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.games.warzone.rules.figures import present
+from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
+
+_ABOVE_ALL = 3.0  # the worth of a pas, in lives of the figure
+_FOR_JAMS = 1  # actions that it keeps in hand
+_WORST_DETOUR = 2.5
+
+
+@inline_kernel
+def press(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, stop: float) -> None:
+    """Nothing counts beside getting to (x, y)."""
+    task = mind.task
+    task.x, task.y, task.stop, task.pressing, task.enough = x, y, stop, True, NEVER
+    task.pull = _ABOVE_ALL * (
+        task.life + battle.kits[figure.number].cost + 30 * punch(battle, mind, figure)
+    )
+
+
+@kernel
+def spare_actions(battle: Battle, mind: Mind, figure: Figure, area: Rect, due: int) -> int:
+    """What it can waste, and still be in the area by the end of that turn."""
+    left = routes.actions_until(battle, figure, due)
+    at_worst = _WORST_DETOUR * distance_to(area, figure.x, figure.y) / pace_of(battle.field, figure)
+    if left - at_worst > 3 * figure.full_actions or not at_worst or not present(figure):
+        return left - int(at_worst)
+    x, y = nearest_point(area, figure.x, figure.y, -0.1)
+    return left - routes.moves_to(battle, mind.route, figure, x, y, 0.0)
+
+
+@kernel
+def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
+    task, orders = mind.task, mind.orders[figure.unit]
+    doctrine, area = mind.stances[figure.side].doctrine, orders.area
+    if contains(area, figure.x, figure.y):
+        task.x, task.y = figure.x, figure.y
+        return
+    # One who is to stay goes a little way in, so that the others have room behind it.
+    x, y = nearest_point(area, figure.x, figure.y, -1.2 if orders.role == Role.HOLD else -0.25)
+    owed = 0  # moves that it must make this turn
+    if orders.due and not orders.pressing:
+        spare = spare_actions(battle, mind, figure, area, orders.due) - doctrine.slack
+        owed = figure.actions + 1 - spare + _FOR_JAMS * (battle.sides[figure.side].active > 1)
+    if orders.pressing or owed > 0:
+        press(battle, mind, figure, x, y, 0.0)
+        if 0 < owed <= figure.actions:
+            stride = routes.stride_on(battle.field, figure, figure.ground)
+            task.enough, task.pressing = max(owed - figure.down, 0) * stride, False
+    else:
+        haste = doctrine.haste + mind.stances[figure.side].contest * (mind.shot.target == NOBODY)
+        task.x, task.y, task.pull = x, y, haste * punch(battle, mind, figure)

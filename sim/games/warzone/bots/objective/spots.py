@@ -1,0 +1,152 @@
+"""The spots that a player's eye goes to: in cover, behind a wall, at a window, out of reach."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective import routes
+from sim.games.warzone.bots.objective.mind import MAX_SPOTS, NEVER, Mind
+from sim.games.warzone.rules import footing
+from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.tabletop import ground
+from sim.tabletop.geometry import bearing, heading, length
+from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
+from sim.tabletop.spots import OUT_OF_CONTACT
+from sim.tabletop.table import Piece, found, gather
+
+_BESIDE = 0.6  # from a wall to the centre of a base that leans on it
+_ABREAST = 1.05
+_PIECES, _PIECES_IF_CAREFUL = 2, 6
+_SOFTER = 1.0  # pas that it goes to have hard cover rather than soft
+_WORTH_A_LOOK = ground.COVER | ground.OPAQUE | ground.ROOFED
+
+
+@kernel
+def add(
+    battle: Battle, mind: Mind, figure: Figure, x: float, y: float, dx: float, dy: float
+) -> None:
+    """That spot or, if it is taken, the next free one along (dx, dy) on either side."""
+    spots = mind.spots
+    for shift in (0.0, _ABREAST, -_ABREAST, 2 * _ABREAST, -2 * _ABREAST):
+        at_x, at_y = x + dx * shift, y + dy * shift
+        if not contains(battle.field.table.bounds, at_x, at_y):
+            continue
+        if spots.count < MAX_SPOTS and footing.can_stand(
+            battle.field, figure, at_x, at_y, OUT_OF_CONTACT
+        ):
+            spots.places[spots.count].x, spots.places[spots.count].y = at_x, at_y
+            spots.count += 1
+            return
+
+
+@kernel
+def behind(
+    rect: Rect, x: float, y: float, from_x: float, from_y: float
+) -> tuple[float, float, bool]:
+    """Against the face that is turned from the enemy, level with (x, y); and if it runs along x."""
+    across, up = from_x - rect.x, from_y - rect.y
+    along_x = (abs(up) - rect.half_depth) * rect.half_width >= (
+        abs(across) - rect.half_width
+    ) * rect.half_depth
+    x, y = nearest_point(rect, x, y, -_BESIDE)
+    if along_x:
+        return x, rect.y + (rect.half_depth + _BESIDE) * (1 if up < 0 else -1), True
+    return rect.x + (rect.half_width + _BESIDE) * (1 if across < 0 else -1), y, False
+
+
+@kernel
+def at_piece(
+    battle: Battle, mind: Mind, figure: Figure, piece: Piece, x: float, y: float, careful: bool
+) -> None:
+    """The places that one piece offers to a figure that would like to be near (x, y)."""
+    rect, lookouts = piece.rect, mind.foes.lookouts
+    from_x, from_y = lookouts.xs[mind.foes.nearest], lookouts.ys[mind.foes.nearest]
+    dx, dy = heading(from_x - x, from_y - y)
+    thin = min(rect.half_width, rect.half_depth) <= _BESIDE
+    if piece.traits & ground.ROOFED:
+        near_x, near_y = nearest_point(rect, x + 3 * dx, y + 3 * dy, -2 * _BESIDE)
+        add(battle, mind, figure, near_x, near_y, dy, -dx)
+    if piece.traits & ground.WALLED:  # a window, from within
+        near_x, near_y, along_x = behind(rect, rect.x, rect.y, from_x, from_y)
+        add(battle, mind, figure, near_x, near_y, 1.0 * along_x, 1.0 - along_x)
+    elif thin or piece.traits & (ground.SOLID | ground.ROOFED):
+        near_x, near_y, along_x = behind(rect, x, y, from_x, from_y)
+        add(battle, mind, figure, near_x, near_y, 1.0 * along_x, 1.0 - along_x)
+        if careful and not piece.traits & ground.HURDLE:  # the deepest of its shadow
+            near_x, near_y, along_x = behind(rect, rect.x, rect.y, from_x, from_y)
+            add(battle, mind, figure, near_x, near_y, 1.0 * along_x, 1.0 - along_x)
+    else:
+        near_x, near_y = nearest_point(rect, x, y, -0.15)
+        if length(near_x - figure.x, near_y - figure.y) > 0.2:
+            add(battle, mind, figure, near_x, near_y, dy, -dx)
+        # One sees only so far through a wood: its front is for firing, and its back for hiding.
+        step = battle.field.laws.combat.sight_depth * (-1 if mind.task.ahead else 0.95)
+        far_x, far_y = nearest_point(rect, near_x + dx * step, near_y + dy * step, -0.15)
+        if length(far_x - near_x, far_y - near_y) > 1:
+            add(battle, mind, figure, far_x, far_y, dy, -dx)
+
+
+@kernel
+def nearest_pieces(battle: Battle, mind: Mind, x: float, y: float, reach: float, most: int) -> int:
+    """Put in `mind.pieces` those that give shelter nearest to a point, and count them."""
+    table, count = battle.field.table, 0
+    near = gather(table, _WORTH_A_LOOK, x - reach, y - reach, x + reach, y + reach)
+    for index in range(near):
+        piece = found(table, index)
+        away = distance_to(piece.rect, x, y) + _SOFTER * (piece.traits & ground.SOFT_COVER > 0)
+        plain_wall = piece.traits & ground.WALLED and piece.traits & ground.OPAQUE
+        mind.ranks[index] = NEVER if plain_wall else away
+    while count < most:
+        best, least = NOBODY, reach + _SOFTER
+        for index in range(near):
+            if mind.ranks[index] < least:
+                best, least = index, mind.ranks[index]
+        if best == NOBODY:
+            break
+        mind.pieces[count], mind.ranks[best], count = table.found[best], NEVER, count + 1
+    return count
+
+
+@inline_kernel
+def _in_direction(
+    battle: Battle, mind: Mind, figure: Figure, dx: float, dy: float, pas: float
+) -> None:
+    x, y = nearest_point(battle.field.table.bounds, figure.x + dx * pas, figure.y + dy * pas, -0.05)
+    if mind.task.fenced:
+        x, y = nearest_point(mind.task.fence, x, y, -0.05)
+    add(battle, mind, figure, x, y, dy * 0.7, -dx * 0.7)
+
+
+@kernel
+def suggest(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float) -> None:
+    """Fill in `mind.spots`, for a figure whose way leads to (end_x, end_y) this turn."""
+    field, task, foes = battle.field, mind.task, mind.foes
+    mind.spots.count = 0
+    if foes.nearest == NOBODY:
+        return
+    doctrine, most = mind.stances[figure.side].doctrine, figure.actions + 1 - figure.down
+    stride = routes.stride_on(field, figure, figure.ground)
+    if mind.here.safety < 2 + task.ahead and not figure.altitude:
+        # Cover is looked for where it would be with an action in hand.
+        x, y = (figure.x + 2 * end_x) / 3, (figure.y + 2 * end_y) / 3
+        reach = figure.move * min(most, doctrine.cover_moves + task.careful)
+        count = _PIECES_IF_CAREFUL if task.careful else _PIECES
+        for index in range(nearest_pieces(battle, mind, x, y, reach, count * (reach > 0))):
+            piece = field.table.pieces[mind.pieces[index]]
+            at_piece(battle, mind, figure, piece, x, y, task.careful)
+
+    x, y = foes.lookouts.xs[foes.nearest] - figure.x, foes.lookouts.ys[foes.nearest] - figure.y
+    dx, dy = heading(x, y)
+    if not task.pull:  # a step nearer may find a better range
+        _in_direction(battle, mind, figure, dx, dy, stride)
+    if task.careful:
+        for steps in range(1, most + 1):
+            for turn in range(0 if steps > 1 or task.pull else 1, 8):
+                cosine, sine = bearing(45 * turn)
+                way_x, way_y = dx * cosine - dy * sine, dx * sine + dy * cosine
+                if steps in (1, most) or turn % 4 == 0:
+                    _in_direction(battle, mind, figure, way_x, way_y, stride * steps)
+    elif mind.here.prone > mind.here.upright or task.ahead:  # it is about to be charged
+        _in_direction(battle, mind, figure, -dx, -dy, stride)
+        _in_direction(battle, mind, figure, -dx, -dy, stride * max(most - 1, 2))
+    elif mind.shot.target == NOBODY and mind.here.safety < 1:  # or a step aside, a line of fire
+        _in_direction(battle, mind, figure, dy, -dx, stride)
+        _in_direction(battle, mind, figure, -dy, dx, stride)

@@ -1,0 +1,129 @@
+"""Taking stock: both armies summed up, as one side sees them."""
+
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.intrinsics import clear
+from sim.core.kernels.lanes import load
+from sim.games.warzone.bots.objective import arms as armed
+from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known
+from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Force, Mind
+from sim.games.warzone.bots.objective.survey import plain_guard
+from sim.games.warzone.rules import sight
+from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.field import NOBODY, Figure, Morale
+from sim.games.warzone.rules.figures import members, present
+from sim.tabletop.geometry import length
+from sim.tabletop.rects import nearest_point
+
+_SOME = 1e-9
+
+
+@inline_kernel
+def _place(battle: Battle, figure: Figure, side: int) -> tuple[float, float]:
+    if present(figure) and (figure.side == side or known(battle, figure)):
+        return figure.x, figure.y
+    place = battle.terms.objective.rects[0]
+    if figure.side == side:
+        zone = battle.sides[side].zone
+        return nearest_point(zone.rects[figure.unit % zone.count], place.x, place.y)
+    return guessed_place(battle, figure, place.x, place.y)
+
+
+@inline_kernel
+def force_of(mind: Mind, own: bool) -> Force:
+    return mind.own if own else mind.enemy
+
+
+@kernel
+def _count(battle: Battle, mind: Mind, side: int) -> None:
+    field = battle.field
+    armours = enemy_armours = 0
+    for number in range(field.unit_count):
+        unit, stock = field.units[number], mind.stocks[number]
+        clear(stock)
+        stock.chief, stock.speed, force = NOBODY, NEVER, force_of(mind, unit.side == side)
+        for figure in members(field, unit):
+            if not in_play(battle, figure) or unit.morale == Morale.ROUTED:
+                continue
+            x, y = _place(battle, figure, side)
+            if stock.chief == NOBODY:
+                stock.chief, stock.x, stock.y = figure.number, x, y
+            stock.points += battle.kits[figure.number].cost
+            stock.wounds += figure.wounds
+            stock.speed = min(stock.speed, armed.speed_of(field, figure))
+            force.figures, force.x, force.y = force.figures + 1, force.x + x, force.y + y
+            force.speed += armed.speed_of(field, figure)
+            force.guard += plain_guard(battle, figure) * (
+                unit.side == side or known(battle, figure)
+            )
+            armours += figure.armour * (unit.side == side)
+            enemy_armours += figure.armour * (unit.side != side)
+        force.points, force.wounds = force.points + stock.points, force.wounds + stock.wounds
+    for own in (True, False):
+        force = force_of(mind, own)
+        share = 1 / max(force.figures, 1)
+        force.armour = int((armours if own else enemy_armours) * share + 0.5)
+        force.x, force.y, force.guard = force.x * share, force.y * share, force.guard * share
+        force.speed, force.wounds = max(force.speed * share, 1.0), force.wounds + _SOME
+
+
+@kernel
+def _arm(battle: Battle, mind: Mind, side: int) -> None:
+    """It expects to be lying down when it is shot at, and the enemy to stay as it is."""
+    field, laws = battle.field, battle.field.laws
+    dug_in = min(
+        mind.own.guard, max(mind.own.guard, laws.combat.hard_cover) + laws.base.shot_at_prone
+    )
+    for number in range(field.unit_count):
+        unit, stock = field.units[number], mind.stocks[number]
+        own = unit.side == side
+        force, target = force_of(mind, own), force_of(mind, not own)
+        harm = in_the_open = lanes.each(0.0)
+        for figure in members(field, unit):
+            if stock.chief != NOBODY and in_play(battle, figure):
+                arms, times = mind.arms[figure.number], armed.actions_of(field, figure)
+                guard = target.guard if own else dug_in
+                harm = harm + armed.harm_of(field, arms, figure, target.armour, guard) * times
+                if not own:
+                    dealt = armed.harm_of(field, arms, figure, target.armour, laws.combat.obscured)
+                    in_the_open = in_the_open + dealt * times
+        lanes.store(stock.harm, 0, harm)
+        lanes.store(force.harm, 0, load(force.harm, 0) + harm)
+        lanes.store(force.harm_in_the_open, 0, load(force.harm_in_the_open, 0) + in_the_open)
+    for own in (True, False):
+        force = force_of(mind, own)
+        force.brawls = force.harm[0] <= 0.1 * force.harm[MELEE]
+
+
+@kernel
+def _measure(battle: Battle, mind: Mind, side: int) -> None:
+    field, gaps, seen, count = battle.field, 0.0, 0.0, _SOME
+    for number in range(field.unit_count):
+        stock, own = mind.stocks[number], field.units[number].side == side
+        if stock.chief == NOBODY:
+            continue
+        nearest, least = stock, NEVER
+        for other in range(field.unit_count):
+            theirs = mind.stocks[other]
+            gap = (theirs.x - stock.x) ** 2 + (theirs.y - stock.y) ** 2
+            if (
+                (gap < least)
+                & (theirs.chief != NOBODY)
+                & ((field.units[other].side == side) != own)
+            ):
+                nearest, least = theirs, gap
+        stock.gap = length(nearest.x - stock.x, nearest.y - stock.y)
+        stock.sees = sight.clear_line(field, stock.x, stock.y, nearest.x, nearest.y)
+        gaps, count = gaps + stock.gap * stock.points, count + stock.points
+        seen += stock.sees * stock.points
+    mind.gap, mind.seen = gaps / count, seen / count
+
+
+@kernel
+def take_stock(battle: Battle, mind: Mind, side: int) -> None:
+    mind.viewer = side
+    clear(mind.own)
+    clear(mind.enemy)
+    _count(battle, mind, side)
+    _arm(battle, mind, side)
+    _measure(battle, mind, side)

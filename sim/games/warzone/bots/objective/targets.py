@@ -1,0 +1,141 @@
+"""Choosing a shot or a blow: the one that is expected to be worth the most."""
+
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.lanes import WIDTH, load, where
+from sim.games.warzone.bots.objective import arms as armed
+from sim.games.warzone.bots.objective.knowledge import rival
+from sim.games.warzone.bots.objective.mind import Mind, Shot
+from sim.games.warzone.bots.objective.threat import shot_worths
+from sim.games.warzone.keys.base import Weapon
+from sim.games.warzone.rules import attacks
+from sim.games.warzone.rules.battle import shooting
+from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.games.warzone.rules.fieldworks.hits import blast_victims, flame_victims
+from sim.games.warzone.rules.figures import apart, present
+from sim.tabletop.crowd import gaps, on_table
+
+_IN_VAIN = 2  # squadmates who could not see an enemy, after which the others do not look
+_NEARER = 1e-3  # between equal shots, the share of its worth that each pas takes from one
+_AS_GOOD = 0.95  # of the best that another target could be
+
+
+@kernel
+def _under_template(
+    battle: Battle, mind: Mind, figure: Figure, target: Figure, weapon: Weapon
+) -> float:
+    """Nobody fires a template that would touch a friend."""
+    field, worth = battle.field, 0.0
+    if weapon.flame:
+        count = flame_victims(field, figure.x, figure.y, target, figure.number)
+    else:
+        count = blast_victims(field, target.x, target.y, weapon.blast, target.altitude > 0)
+    for index in range(count):
+        victim = field.figures[field.victims[index]]
+        if victim.side == figure.side:
+            return 0.0
+        worth += _hit_worth(battle, mind, victim, weapon)
+    return worth
+
+
+@inline_kernel
+def _hit_worth(battle: Battle, mind: Mind, victim: Figure, weapon: Weapon) -> float:
+    damage = weapon.damage + weapon.anti_tank * victim.vehicle
+    wounds = armed.pierce(battle.field, victim.armour, damage) * weapon.saves
+    return mind.worths[victim.number] * min(wounds, victim.wounds)
+
+
+@kernel
+def consider(battle: Battle, mind: Mind, figure: Figure, target: Figure, shot: Shot) -> bool:
+    """Keep a shot at this target if it is the best so far. False if there is none."""
+    field, possible = battle.field, False
+    for hand in range(1 + (battle.kits[figure.number].second_weapon > 0)):
+        score = shooting.score(battle, figure, target, hand)
+        if score == shooting.NO_SHOT:
+            continue
+        weapon, possible = shooting.weapon_in(battle, figure, hand), True
+        if weapon.flame or weapon.blast:
+            worth = _under_template(battle, mind, figure, target, weapon)
+        else:
+            worth = _hit_worth(battle, mind, target, weapon)
+        hits = armed.chance(score)
+        if figure.actions:
+            hits = max(hits, armed.chance(score + field.laws.combat.aim) / 2)
+        worth *= hits * attacks.shots_at(weapon, apart(figure, target))
+        if worth > shot.value:
+            shot.target, shot.hand, shot.score, shot.value = target.number, hand, score, worth
+    return possible
+
+
+@inline_kernel
+def _rank(battle: Battle, mind: Mind, figure: Figure, first: int, end: int) -> None:
+    """The most that a shot at each of these enemies could be worth."""
+    field, arms = battle.field, mind.arms[figure.number]
+    farthest = min(arms.reach, field.units[figure.unit].limits.sight)
+    for block in range(first, end, WIDTH):
+        squares, ranks = gaps(field.crowd, block, figure.x, figure.y), lanes.each(0.0)
+        there = on_table(field.crowd, block, end) & (squares <= farthest * farthest + 0.01)
+        there &= load(mind.unseen, block) < _IN_VAIN
+        if there:
+            distance = lanes.sqrt(squares) - 1e-6
+            armours, guards = load(mind.armours, block), load(mind.guards, block)
+            wounds, scores = shot_worths(field, arms, figure, distance, armours, guards)
+            ranks = wounds * load(mind.worths, block) * armed.chances_aiming(field, scores)
+            ranks = where(there, ranks * (1.0 - distance * _NEARER), 0.0)
+        lanes.store(mind.ranks, block, ranks)
+
+
+@inline_kernel
+def _most_promising(mind: Mind, first: int, end: int, bar: float) -> int:
+    best = lanes.each(0.0)
+    for block in range(first, end, WIDTH):
+        best = lanes.greater(best, load(mind.ranks, block))
+    most = lanes.greatest(best)
+    for block in range(first, end * (most * _AS_GOOD > bar), WIDTH):
+        here = lanes.each(most) <= load(mind.ranks, block)
+        if here:
+            return block + lanes.lowest(here)
+    return NOBODY
+
+
+@kernel
+def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
+    """Fill in `mind.shot`, unless what it holds is still good."""
+    field, shot = battle.field, mind.shot
+    if shot.fresh and (shot.target == NOBODY or present(field.figures[shot.target])):
+        return
+    shot.target, shot.value, shot.fresh = NOBODY, 0.0, True
+    if not mind.arms[figure.number].reach:
+        return
+    for step in range(1, battle.side_count):
+        first, end = rival(battle, figure.side, step).first, rival(battle, figure.side, step).end
+        _rank(battle, mind, figure, first, end)
+        left = mind.stances[figure.side].doctrine.compares
+        while left:
+            enemy = _most_promising(mind, first, end, shot.value)
+            if enemy == NOBODY:
+                break
+            mind.ranks[enemy] = 0.0
+            if consider(battle, mind, figure, field.figures[enemy], shot):
+                mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
+            else:
+                mind.unseen[enemy] += battle.sides[figure.side].active > WIDTH
+
+
+@kernel
+def look_again(battle: Battle, mind: Mind, figure: Figure) -> None:
+    """After a move: those whom it moved to see are worth another look."""
+    mind.shot.fresh = False
+    for group in range(mind.foes.lookouts.count * mind.surveyed):
+        if mind.foes.figures[group] != NOBODY:
+            mind.unseen[mind.foes.figures[group]] = 0.0
+
+
+@kernel
+def blow_worth(battle: Battle, mind: Mind, figure: Figure, target: Figure, charging: bool) -> float:
+    field, base = battle.field, battle.field.laws.base
+    score = figure.combat + field.units[figure.unit].limits.combat
+    score += base.charge_combat * charging + base.melee_at_prone * target.down
+    wounds = armed.pierce(field, target.armour, attacks.blow_damage(field, figure, charging))
+    return armed.chance(score) * wounds * mind.worths[target.number]

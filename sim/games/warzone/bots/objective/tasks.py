@@ -1,0 +1,76 @@
+"""From a unit's role to what one of its figures is after."""
+
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.intrinsics import clear, copy
+from sim.games.warzone.bots.objective.arms import speed_of
+from sim.games.warzone.bots.objective.goals import airlift, escort, loot, prize
+from sim.games.warzone.bots.objective.knowledge import is_precious
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Role
+from sim.games.warzone.bots.objective.roles import assault, fight, hide, reach, screen
+from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.tabletop.geometry import within
+from sim.tabletop.rects import contains, distance_to, nearest_point
+
+
+@kernel
+def brawls(battle: Battle, mind: Mind, figure: Figure) -> bool:
+    role = mind.orders[figure.unit].role
+    onward = role in (Role.ASSAULT, Role.FLANK) or (role == Role.RUSH and figure.undead)
+    plain = not (mind.posts[figure.number].given or battle.kits[figure.number].objects)
+    return (
+        onward and plain and not mind.arms[figure.number].reach and not is_precious(battle, figure)
+    )
+
+
+@kernel
+def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
+    task, orders, victory = mind.task, mind.orders[figure.unit], battle.terms.victory
+    stance, side, role = mind.stances[figure.side], battle.sides[figure.side], orders.role
+    clear(task)
+    task.x, task.y, task.gate, task.partner = figure.x, figure.y, NOBODY, NOBODY
+    task.zeal, task.life = 1.0, stance.life * mind.arms[figure.number].worth
+    task.careful, task.brawls = (
+        side.active <= FEW and battle.field.turn > 0,
+        brawls(battle, mind, figure),
+    )
+    if is_precious(battle, figure):
+        task.life, task.careful = task.life + side.points / 2, True
+    task.fenced, task.enough = orders.fenced, NEVER
+    copy(task.fence, orders.fence)
+
+    if mind.posts[figure.number].given:
+        screen.set_task(battle, mind, figure)
+    elif role in (Role.HIDE, Role.KEEP_AWAY):
+        hide.set_task(battle, mind, figure)
+    elif role > Role.FLANK:
+        reach.set_task(battle, mind, figure)
+    elif task.brawls:
+        pass
+    elif role in (Role.ASSAULT, Role.FLANK):
+        assault.set_task(battle, mind, figure)
+    else:
+        fight.set_task(battle, mind, figure)
+    if task.fenced and role <= Role.FLANK and not contains(task.fence, task.x, task.y):
+        # It is no use lining the edge of its ground, in view of an enemy who is out of range.
+        reach_ = max(mind.arms[figure.number].reach, figure.move)
+        task.pull *= distance_to(task.fence, task.x, task.y) <= reach_
+        task.x, task.y = nearest_point(task.fence, task.x, task.y, -0.1)
+
+    if victory == Victory.LOOT:
+        loot.adjust_task(battle, mind, figure)
+    elif victory in (Victory.PRIZE, Victory.PLANS):
+        prize.adjust_task(battle, mind, figure)
+    elif victory == Victory.ESCORT and battle.field.turn:
+        escort.adjust_task(battle, mind, figure)
+    elif victory == Victory.AIRLIFT:
+        airlift.adjust_task(battle, mind, figure)
+    runs = task.pressing and not mind.posts[figure.number].given and task.partner == NOBODY
+    runs &= role == Role.RUSH or is_precious(battle, figure)
+    if (
+        orders.bends
+        and runs
+        and not within(task.x - figure.x, task.y - figure.y, speed_of(battle.field, figure))
+    ):
+        task.x, task.y, task.stop = orders.by.x, orders.by.y, 0.0
