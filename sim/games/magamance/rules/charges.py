@@ -28,6 +28,7 @@ from sim.games.magamance.rules.units import (
 )
 from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.ground import ROUGH
+from sim.tabletop.rects import contains
 
 CHARGES = event("charge", "{unit} charges {target}", unit="unit", target="unit")
 FALLS_SHORT = event("charge_fails", "{unit} fails to reach {target}", unit="unit", target="unit")
@@ -35,6 +36,8 @@ FALLS_SHORT = event("charge_fails", "{unit} fails to reach {target}", unit="unit
 CONTACT = 0.1  # inches between bases that count as touching
 
 _SIDES, _SIDE_DEGREES = 5, 35  # the places that are tried round a foe's base
+_ANY_SIDE_DEGREES = 15
+_SWERVES, _SWERVE = 9, 0.6  # the bends that are tried, so many inches apart
 
 
 @kernel
@@ -98,26 +101,79 @@ def _mark_moved(battle: Battle, rank: int) -> None:
 
 
 @kernel
-def _lead(battle: Battle, unit: Unit, target: Unit, inches: float) -> bool:
-    """Plan for the nearest model that can to reach the target."""
-    for index in range(unit.alive):
-        rank = battle.plan.order[index]
-        model = nth(battle, unit, rank)
-        nearest = nearest_model(battle, target, model.x, model.y)
-        reached = between(model, nearest) <= CONTACT
-        if not reached and between(model, nearest) <= inches:
-            bases.lift(battle.bases, model.slot)
-            reached = _reach_contact(battle, model, nearest, inches)
-            for other in range(target.alive):
-                reached = reached or _reach_contact(
-                    battle, model, nth(battle, target, other), inches
-                )
-            if not reached:
-                placing.stand(battle, model, model.x, model.y)
-        if reached:
-            _mark_moved(battle, rank)
+def _swerve_to(battle: Battle, model: Model, x: float, y: float, inches: float) -> bool:
+    """Plan for a lifted model to end at (x, y), by a way that bends once round what is between."""
+    plan, (dx, dy) = battle.plan, heading(x - model.x, y - model.y)
+    for turn in range(_SWERVES):
+        aside = (turn + 1) // 2 * _SWERVE * (1 - 2 * (turn & 1))
+        plan.x, plan.y = (model.x + x) / 2 - dy * aside, (model.y + y) / 2 + dx * aside
+        plan.left = inches - length(plan.x - model.x, plan.y - model.y)
+        if 2 * plan.left < inches:
+            break
+        if (
+            contains(battle.table.bounds, plan.x, plan.y, -model.kit.radius)
+            and placing.clear_way(battle, model.kit.radius, model.x, model.y, plan.x, plan.y)
+            and steps.settles(battle, model, x, y, inches)
+        ):
             return True
     return False
+
+
+@kernel
+def _squeeze_in(battle: Battle, model: Model, foe: Model, inches: float) -> bool:
+    """As `_reach_contact`, but on any side of the foe, and round other enemies."""
+    radius, apart = model.kit.radius, model.kit.radius + foe.kit.radius
+    for degrees in range(0, 360 * (between(model, foe) <= inches), _ANY_SIDE_DEGREES):
+        dx, dy = bearing(degrees)
+        x, y = foe.x + dx * apart, foe.y + dy * apart
+        room = within(x - model.x, y - model.y, inches) and placing.fits(battle, radius, x, y)
+        if room and _swerve_to(battle, model, x, y, inches):
+            return True
+    return False
+
+
+@kernel
+def _reach_unit(battle: Battle, model: Model, target: Unit, inches: float, hard: bool) -> bool:
+    """Any model of it. The `hard` way is tried only when no model has an easy one."""
+    nearest = nearest_model(battle, target, model.x, model.y)
+    if not CONTACT < between(model, nearest) <= inches:
+        return between(model, nearest) <= CONTACT
+    bases.lift(battle.bases, model.slot)
+    if not hard and _reach_contact(battle, model, nearest, inches):
+        return True
+    for rank in range(target.alive):
+        foe = nth(battle, target, rank)
+        if (
+            _squeeze_in(battle, model, foe, inches)
+            if hard
+            else _reach_contact(battle, model, foe, inches)
+        ):
+            return True
+    placing.stand(battle, model, model.x, model.y)
+    return False
+
+
+@kernel
+def _lead(battle: Battle, unit: Unit, target: Unit, inches: float) -> int:
+    """Plan for the nearest model that can to reach the target, and give its rank, or NOBODY."""
+    for hard in (False, True):
+        for index in range(unit.alive):
+            rank = int(battle.plan.order[index])
+            if _reach_unit(battle, nth(battle, unit, rank), target, inches, hard):
+                return rank
+    return NOBODY
+
+
+@kernel
+def _rush(battle: Battle, unit: Unit, model: Model, opponents: int, inches: float) -> bool:
+    """Plan for it to touch the nearest foe, or else to stand as near as it can."""
+    foe = _nearest_foe(battle, opponents, model)
+    bases.lift(battle.bases, model.slot)
+    if _reach_contact(battle, model, foe, inches):
+        return True
+    dx, dy = heading(model.x - foe.x, model.y - foe.y)
+    apart = 3 * model.kit.radius + foe.kit.radius
+    return steps.approach(battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches)
 
 
 @kernel
@@ -141,37 +197,54 @@ def _keep_up(battle: Battle, unit: Unit, model: Model, inches: float) -> None:
         steps.rejoin(battle, unit, model, mate, inches)
 
 
+@kernel
+def _in_good_order(battle: Battle, unit: Unit, opponents: int, lead: int, inches: float) -> bool:
+    """Plan again, after a rush that broke the chain: the `lead` keeps its place, the others only
+    keep up with it, and each then goes on if the chain holds.
+    """
+    plan, stood = battle.plan, battle.bases
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        if rank != lead:
+            placing.stand(battle, model, model.x, model.y)
+    if lead != NOBODY and not steps.keep_up_with(battle, unit, lead, inches):
+        steps.abandon(battle, unit)
+        return False
+    for index in range(unit.alive):
+        model = nth(battle, unit, plan.order[index])
+        if plan.order[index] != lead and plan.keys[index] > CONTACT:
+            x, y = stood.x[model.slot], stood.y[model.slot]
+            rushed = _rush(battle, unit, model, opponents, inches)
+            if not (rushed and coherency.coherent(battle, unit)):
+                bases.put(stood, model.slot, x, y, model.kit.radius)
+    return True
+
+
 @part_kernel
 def _close_in(battle: Battle, unit: Unit, target: int, inches: float) -> bool:
     """Plan a charge, which must reach the `target`; or with NOBODY, a move to pile in."""
     plan, was_coherent = battle.plan, coherency.coherent(battle, unit)
     placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0, 0)
-    opponents, plan.farthest = _opponents(battle, unit), 0.0
+    opponents, plan.farthest, lead = _opponents(battle, unit), 0.0, NOBODY
     if not opponents:
         return False
     _nearest_first(battle, unit, opponents)
     coherency.unlink(battle, unit)
-    if target != NOBODY and not _lead(battle, unit, battle.units[target], inches):
-        return False
+    if target != NOBODY:
+        lead = _lead(battle, unit, battle.units[target], inches)
+        if lead == NOBODY:
+            return False
+        _mark_moved(battle, lead)
     for index in range(unit.alive):
         rank = plan.order[index]
-        if plan.loose[rank // WIDTH] >> rank % WIDTH & 1:
-            model = nth(battle, unit, rank)
+        if rank != lead:
             if plan.keys[index] > CONTACT:
-                foe = _nearest_foe(battle, opponents, model)
-                bases.lift(battle.bases, model.slot)
-                if not _reach_contact(battle, model, foe, inches):
-                    dx, dy = heading(model.x - foe.x, model.y - foe.y)
-                    apart = 3 * model.kit.radius + foe.kit.radius
-                    steps.approach(
-                        battle, unit, model, foe.x + dx * apart, foe.y + dy * apart, inches
-                    )
-                _keep_up(battle, unit, model, inches)
+                _rush(battle, unit, nth(battle, unit, rank), opponents, inches)
+                _keep_up(battle, unit, nth(battle, unit, rank), inches)
             _mark_moved(battle, rank)
-    if was_coherent and not coherency.coherent(battle, unit):
-        steps.abandon(battle, unit)
-        return False
-    return True
+    if not was_coherent or coherency.coherent(battle, unit):
+        return True
+    return _in_good_order(battle, unit, opponents, lead, inches)
 
 
 @kernel

@@ -123,7 +123,20 @@ def rejoin(battle: Battle, unit: Unit, model: Model, mate: int, inches: float) -
 
 
 @kernel
-def hold_together(battle: Battle, unit: Unit, x: float, y: float, inches: float) -> bool:
+def keep_up_with(battle: Battle, unit: Unit, first: int, inches: float) -> bool:
+    """Mend a plan's chain, from the model of rank `first`, which keeps its place."""
+    coherency.unlink(battle, unit)
+    coherency.link(battle, unit, first)
+    while battle.plan.linked < unit.alive:
+        rank, mate = coherency.narrowest_break(battle, unit)
+        if not rejoin(battle, unit, nth(battle, unit, rank), unit.lead + mate, inches):
+            return False
+        coherency.link(battle, unit, rank)
+    return True
+
+
+@kernel
+def _hold_together(battle: Battle, unit: Unit, x: float, y: float, inches: float) -> bool:
     """Mend a plan whose chain is broken: the others wait for the model farthest from (x, y)."""
     if coherency.coherent(battle, unit):
         return True
@@ -132,14 +145,7 @@ def hold_together(battle: Battle, unit: Unit, x: float, y: float, inches: float)
         away = length(battle.bases.x[unit.lead + rank] - x, battle.bases.y[unit.lead + rank] - y)
         if away > most:
             last, most = rank, away
-    coherency.unlink(battle, unit)
-    coherency.link(battle, unit, last)
-    while battle.plan.linked < unit.alive:
-        rank, mate = coherency.narrowest_break(battle, unit)
-        if not rejoin(battle, unit, nth(battle, unit, rank), unit.lead + mate, inches):
-            return False
-        coherency.link(battle, unit, rank)
-    return True
+    return keep_up_with(battle, unit, last, inches)
 
 
 @kernel
@@ -218,7 +224,7 @@ def plan(
         to_x, to_y = unit.x + (x - unit.x) * share, unit.y + (y - unit.y) * share
         spacing = unit.spacing * share
         placed = _in_formation(battle, unit, to_x, to_y, inches, spacing)
-        if placed and not hold_together(battle, unit, x, y, inches):
+        if placed and not _hold_together(battle, unit, x, y, inches):
             excused = (unit.fleeing or not share) and not whole
             placed = excused and _in_formation(battle, unit, to_x, to_y, inches, spacing)
             placed = placed and (unit.fleeing or _draws_together(battle, unit))
