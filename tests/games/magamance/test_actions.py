@@ -1,17 +1,13 @@
-"""A player's actions, on positions that are set up by hand. The referee sees each game too."""
+"""A player's actions, on positions that are set up by hand."""
 
 import math
 from collections import Counter
 
 import pytest
 
-import sim
-from sim.core.kernels.batch import Batch
-from sim.core.kernels.records import new, pack
-from sim.core.running.trials import Trace, TrialRunner
+from sim.core.kernels.records import new
 from sim.games.magamance.bots import play
 from sim.games.magamance.bots.basic import player
-from sim.games.magamance.experiments import engine
 from sim.games.magamance.ids import NOBODY
 from sim.games.magamance.rules import (
     battlefield,
@@ -21,69 +17,11 @@ from sim.games.magamance.rules import (
     deployment,
     moves,
     shooting,
-    transports,
     turns,
 )
 from sim.games.magamance.rules.state import Arrival, Ask, Place
+from tests.games.magamance.bench import Bench, move, position, shot_at
 from tests.games.magamance.games import battle
-from tests.games.magamance.referee import judge
-
-
-class Bench:
-    """A game whose questions the test answers. Those that it skips take their default."""
-
-    def __init__(self, experiment, trial=0):
-        self.experiment, self.game = experiment, new(play.Game)
-        self.battle, self.batch = self.game.battle, pack(Batch, tracing=True)
-        setup = experiment.engine().setup
-        self.battle.laws = setup.laws
-        engine.prepare(setup, self.game, self.batch, trial)
-        play.begin(self.game)
-
-    def until(self, ask, side=0):
-        while (turns.advance(self.battle), self.battle.moment.side) != (ask, side):
-            assert self.battle.moment.ask != Ask.NOTHING
-        return self.battle
-
-    def events(self, name):
-        runner = TrialRunner(self.experiment, key=0)
-        events = Trace(runner, self.batch, [0] * len(runner.metrics)).events
-        judge(self.experiment, [*events, {"event": "", "text": ""}])
-        return [event for event in events if event["event"] == name]
-
-
-def position(ours, theirs, terrain="none", trial=0, **keys):
-    """Each unit is its models and its place, or the keys of its entry and no place."""
-    armies = {
-        name: {
-            "units": {
-                f"u{n}": u if isinstance(u, dict) else {"models": [u[0]]}
-                for n, u in enumerate(units)
-            }
-        }
-        for name, units in (("ours", ours), ("theirs", theirs))
-    }
-    anywhere = {"attacker": {"zone": "table"}, "defender": {"zone": "table"}}
-    experiment = sim.Mission(
-        mission="bench",
-        rules={"missions": {"bench": anywhere}},
-        terrain={"pieces": terrain},
-        armies=armies,
-        attacker={"army": "ours"},
-        defender={"army": "theirs"},
-    ).changed(keys)
-    bench, number = Bench(experiment, trial), 0
-    for side, units in enumerate((ours, theirs)):
-        state = bench.until(Ask.DEPLOYMENT, side)
-        for unit in units:
-            if not isinstance(unit, dict):
-                assert deployment.deploy(state, state.units[number], *map(float, unit[1:]))
-            number += 1
-    return bench, bench.until(Ask.MOVEMENT), list(bench.battle.units[:number])
-
-
-def move(state, unit, x, y, inches=99):
-    return moves.move(state, unit, float(x), float(y), float(inches), 0)
 
 
 def test_a_unit_moves_once_in_its_own_phase_and_no_farther_than_its_pace():
@@ -124,6 +62,55 @@ def test_a_charge_goes_round_a_building_if_it_has_the_inches(width, reaches):
         not reaches,
     )
     assert bool(bench.events("move")) == reaches
+
+
+@pytest.mark.parametrize(("screen", "reaches"), [([0], True), (range(-5, 6), False)])
+def test_a_charge_goes_round_other_enemies_but_never_through_them(screen, reaches):
+    foes = [("1 boy", 0, 2), *(("1 boy", 1.1 * x, 0) for x in screen)]
+    bench, _, (ours, theirs, *_) = position([("1 marine", 0, -2.5)], foes)
+    assert charges.charge(bench.until(Ask.ASSAULT), ours, theirs, NOBODY)
+    assert len(bench.events("charge")) == reaches
+
+
+@pytest.mark.parametrize(("model", "initiative"), [("marine", 4), ("dire_avenger", 1)])
+def test_a_charge_through_terrain_strikes_last_without_grenades(model, initiative):
+    wood = "wood at 0 0 20 x 20"
+    bench, _, (ours, theirs) = position([(f"1 {model}", 0, -1)], [("1 terminator", 0, 1.01)], wood)
+    assert charges.charge(bench.until(Ask.ASSAULT), ours, theirs, NOBODY)
+    turns.advance(bench.battle)
+    assert [e["initiative"] for e in bench.events("attacks") if e["charge"]] == [initiative]
+
+
+def test_a_boost_gives_a_cover_save_of_3():
+    bench, state, (bikes, guns) = position([("3 biker", 0, -20)], [("9 lascannon_marine", 20, 15)])
+    assert moves.boost(state, bikes, 0.0, 3.0, 0)
+    assert shot_at(bench, guns, bikes) == {3}
+
+
+def test_going_to_ground_gives_a_save_of_6_and_costs_a_turn():
+    bench, _, (mob, guns) = position([("20 boy", 0, -9)], [("10 marine", 0, 9)])
+    assert shooting.shoot(bench.until(Ask.SHOOTING, 1), guns, mob, 0)
+    assert shooting.go_to_ground(bench.until(Ask.UNDER_FIRE), mob)
+    assert not move(bench.until(Ask.MOVEMENT), mob, 0, 9)
+    assert {e["needed"] for e in bench.events("roll") if e["check"] == "to_save"} == {6}
+    assert move(bench.until(Ask.MOVEMENT), mob, 0, 9)
+
+
+def test_a_monster_fires_two_guns_and_never_goes_to_ground():
+    bench, state, (lord, mob) = position([("1 wraithlord", 0, -5)], [("20 shoota_boy", 0, 4)])
+    shot_at(bench, lord, mob)
+    assert len(bench.events("fires")) == 2  # of its three
+    assert shooting.shoot(bench.until(Ask.SHOOTING, 1), mob, lord, 0)
+    assert turns.advance(state) == Ask.SHOOTING
+
+
+@pytest.mark.parametrize(("y", "fired"), [(7.5, []), (5, ["battle_cannon"])])
+def test_a_blast_is_never_aimed_over_a_friend(y, fired):
+    """The large marker reaches 2.5 inches, and a base half an inch more."""
+    ours = [("1 leman_russ", 0, -20), ("1 guardsman", 0, y)]
+    bench, _, (tank, _, boy) = position(ours, [("1 boy", 0, 10)])
+    shot_at(bench, tank, boy)
+    assert [e["weapon"] for e in bench.events("fires")] == [*fired, "heavy_bolter"]
 
 
 def test_a_charge_on_two_units_makes_one_combat():
@@ -169,81 +156,6 @@ def test_a_character_joins_within_2_inches_and_leaves_again():
     assert len(bench.events("joins")) == len(bench.events("parts")) == 1
 
 
-def _mounted(vehicle, **keys):
-    ours = [{"models": ["1 melta_marine", "9 marine"]}, (f"1 {vehicle}", 0, -10)]
-    carries = {"armies.ours.units.u1.carries": "u0"}
-    return position(ours, [("20 boy", 0, 8)], **carries | keys)
-
-
-@pytest.mark.parametrize(
-    ("vehicle", "inches", "firers"),
-    [("rhino", 6, 2), ("rhino", 7, 0), ("chimera", 6, 5), ("trukk", 6, 10)],
-)
-def test_fire_points(vehicle, inches, firers):
-    bench, state, (squad, transport, mob) = _mounted(vehicle)
-    assert move(state, transport, 0, 8, inches)
-    assert shooting.shoot(bench.until(Ask.SHOOTING), squad, mob, 0) == bool(firers)
-    bench.until(Ask.ASSAULT)
-    assert len({event["passenger"] for event in bench.events("fires")}) == firers
-
-
-@pytest.mark.parametrize(("vehicle", "charges_"), [("rhino", False), ("trukk", True)])
-def test_passengers_charge_from_a_moving_transport_only_if_it_is_open(vehicle, charges_):
-    bench, state, (squad, transport, mob) = _mounted(vehicle)
-    assert move(state, transport, 0, 8, 7)
-    assert transports.disembark(state, squad, 0.0, 8.0)
-    assert not move(state, squad, 0, 8)
-    assert not transports.embark(state, squad, transport)
-    assert charges.charge(bench.until(Ask.ASSAULT), squad, mob, NOBODY) == charges_
-    assert len(bench.events("charge")) == charges_
-
-
-def _shot_at(bench, firer, target):
-    """The saves that it is offered."""
-    known = len(bench.events("roll"))
-    assert shooting.shoot(bench.until(Ask.SHOOTING, firer.side), firer, target, 0)
-    bench.until(Ask.ASSAULT, firer.side)
-    return {e["needed"] for e in bench.events("roll")[known:] if e["check"] == "to_save"}
-
-
-def test_smoke_gives_cover_for_one_turn_once_a_game():
-    peas = {"weapons.deffgun": {"strength": 5, "ap": 7, "shots": 12, "rules": []}}
-    bench, state, (rhino, lootas) = position([("1 rhino", 0, -10)], [("5 loota", 0, 10)], **peas)
-    assert shooting.pop_smoke(bench.until(Ask.SHOOTING), rhino)
-    assert not shooting.shoot(state, rhino, lootas, 0)
-    assert _shot_at(bench, lootas, rhino) == {4}
-    assert not shooting.pop_smoke(bench.until(Ask.SHOOTING), rhino)
-    assert not rhino.smoking
-
-
-@pytest.mark.parametrize(
-    ("rules", "inches", "fired"),
-    [([], 0, 1), (["lumbering"], 0, 2), (["lumbering"], 6, 2), (["lumbering"], 12, 0)],
-)
-def test_ordnance_is_fired_alone_but_by_a_lumbering_tank(rules, inches, fired):
-    keys = {"profiles.leman_russ.rules": rules}
-    bench, state, (tank, mob) = position([("1 leman_russ", 0, -20)], [("20 boy", 0, 10)], **keys)
-    assert move(state, tank, 0, 10, inches) == bool(inches)
-    _shot_at(bench, tank, mob)
-    assert len(bench.events("fires")) == fired
-
-
-def test_a_lumbering_tank_cruises_6_and_a_d6():
-    inches = set()
-    for trial in range(30):
-        _, state, (tank, _) = position([("1 leman_russ", 0, -20)], [("1 boy", 30, 20)], trial=trial)
-        move(state, tank, 0, 20)
-        inches.add(round(tank.moved))
-    assert inches == {7, 8, 9, 10, 11, 12}
-
-
-def test_a_destroyed_vehicle_leaves_terrain():
-    bench, _, (guns, rhino) = position([("30 lascannon_marine", 0, -15)], [("1 rhino", 3, 10)])
-    _shot_at(bench, guns, rhino)
-    assert len(bench.events("wreck")) == 1
-    assert [(e["kind"], e["x"], e["y"]) for e in bench.events("terrain")] == [("rough", 3, 10)]
-
-
 def test_the_waaagh_makes_orks_fleet_for_one_turn_after_the_first():
     bench, state, (mob, foe) = position([("5 boy", 0, -6)], [("1 guardsman", 0, 0)])
     assert not moves.call_waaagh(bench.until(Ask.SHOOTING), mob)
@@ -260,7 +172,7 @@ def test_the_waaagh_makes_orks_fleet_for_one_turn_after_the_first():
 def test_synapse_makes_fearless_within_12_inches(x, tests):
     theirs = [("12 termagant", 0, 8), ("1 tyranid_warrior", x, 8)]
     bench, _, (squad, brood, _) = position([("12 marine", 0, -5)], theirs, trial=1)
-    _shot_at(bench, squad, brood)
+    shot_at(bench, squad, brood)
     assert 0 < brood.alive <= 9
     assert len(bench.events("leadership")) == tests
 

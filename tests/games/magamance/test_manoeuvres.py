@@ -43,6 +43,14 @@ def test_landing_in_dangerous_terrain_takes_a_test():
     assert seen(drop, "roll", lambda e: _dangerous(e) and not e["on_turn"])
 
 
+def test_difficult_terrain_is_dangerous_to_a_deep_strike():
+    def tested(terrain):
+        drop = battle("bridgehead", **{"terrain.pieces": terrain})
+        return seen(drop, "roll", lambda e: _dangerous(e) and not e["on_turn"], 2)
+
+    assert (tested("wood at 0 0 72 x 48"), tested("none")) == (True, False)
+
+
 def test_cavalry_learns_to_ride_and_not_to_move_through_cover():
     def dice(kind):
         rider = duel(MARINE | {"type": kind}, ORK, 30, terrain="wood at 0 -11 72 x 3")

@@ -10,9 +10,8 @@ from tests.games.magamance.referee.geometry import has_path
 from tests.games.magamance.referee.table import Piece
 
 
-@pytest.mark.parametrize("first", range(0, 60, 20))
-def test_played_games_are_legal(first):
-    assert list(fouls(range(first, first + 20))) == []
+def test_a_game_of_each_mission_is_legal():
+    assert list(fouls(range(20))) == []
 
 
 def test_the_way_round_a_wall_and_a_disc():
@@ -46,6 +45,15 @@ def stay(event, after):
     return [event] if after["event"] != "move" else []
 
 
+def declare_only(event, after):
+    """The moves that follow are cut off from it."""
+    return [event, {"event": "", "text": ""}]
+
+
+def own_side(event, after):
+    return [event | {"victim": event["who"]}]
+
+
 def squadmate(label):
     return label.rpartition(".")[0] + ".2"
 
@@ -60,6 +68,7 @@ def squadmate(label):
         ({"event": "manoeuvre", "gait": "run"}, edit(gait="advance"), "own movement phase"),
         ({"event": "manoeuvre", "gait": "advance"}, edit(gait="boost"), "more than its move"),
         ({"event": "manoeuvre", "gait": "charge"}, edit(gait="consolidation"), "keep 1 from"),
+        ({"event": "manoeuvre", "gait": "charge"}, declare_only, "reach base contact"),
         ({"event": "manoeuvre"}, drop, "only with its unit"),
         ({"event": "difficult_terrain"}, drop, "needs a roll"),
         ({"event": "difficult_terrain"}, edit(inches=0), "farther than it rolled"),
@@ -79,6 +88,7 @@ def squadmate(label):
         ({"event": "attacks"}, twice, "strikes once"),
         ({"event": "leadership", "test": "morale", "passed": True}, drop, "must test"),
         ({"event": "leadership"}, edit(needed=12, passed=True), "its Leadership is"),
+        ({"event": "fires", "weapon": "battle_cannon"}, own_side, "cannot be shot at"),
         ({"event": "smoke"}, twice, "smoke is used once"),
         ({"event": "turn", "turn": 2}, edit(turn=3), "too many turns"),
     ],

@@ -269,3 +269,42 @@ def test_a_necron_gets_up_on_a_5_while_its_unit_stands():
     necron = NAKED | {"rules": ["reanimation", "fearless"]}
     kills(_mob(duel(MARINE, necron, gun=BOLTER), 5), HIT / 2 * 2 / 3)
     kills(duel(MARINE, necron, gun=BOLTER), HIT / 2)
+
+
+def test_a_master_crafted_blade_rerolls_one_miss():
+    """Of two blows on a 4+, both hit 1 time in 2 and one 3 in 8. Each then wounds on a 4+."""
+    blade = ["power_weapon", "master_crafted"]
+    kills(charge(MARINE | {"points": 1}, MARINE, blade), 1 / 2 * 3 / 4 + 3 / 8 / 2)
+
+
+def caught(lead):
+    """By a sweeping advance, with this lead in Initiative."""
+    return Fraction(sum(own + lead >= other for own, other in product(D6, D6)), 36)
+
+
+# Two blows each wound 1 time in 4, and only a double 1 passes a test on Leadership 2.
+ONE_WOUND, TWO_WOUNDS, BREAKS = Fraction(6, 16), Fraction(1, 16), Fraction(35, 36)
+
+
+@pytest.mark.parametrize(
+    ("victim", "chance"),
+    [
+        ({"w": 9}, (ONE_WOUND + TWO_WOUNDS) * BREAKS * caught(0)),
+        ({"w": 9, "i": 2}, (ONE_WOUND + TWO_WOUNDS) * BREAKS * caught(2)),
+        # Leadership 8 fails on 8 or more when it loses by 1, and on 7 or more when by 2.
+        ({"w": 9, "ld": 8}, (ONE_WOUND * 15 / 36 + TWO_WOUNDS * 21 / 36) * caught(0)),
+        ({"w": 9, "ld": 8, "rules": ["stubborn"]}, (ONE_WOUND + TWO_WOUNDS) * 10 / 36 * caught(0)),
+        # No Retreat doubles the wounds.
+        ({"w": 2, "rules": ["fearless"]}, ONE_WOUND + TWO_WOUNDS),
+        ({"w": 3, "rules": ["fearless"]}, TWO_WOUNDS),
+        ({"w": 2, "rules": ["know_no_fear"]}, TWO_WOUNDS + ONE_WOUND * BREAKS * caught(0)),
+    ],
+)
+def test_the_loser_of_a_combat(victim, chance):
+    kills(charge(MARINE | {"points": 1}, MARINE | {"save": 7, "ld": 2} | victim), chance)
+
+
+def test_a_monster_has_cover_only_from_terrain_that_hides_it():
+    for wood, save in (("0 9 3 x 2", 0), ("0 5 8 x 3", 1 / 2)):
+        shot = duel(MARINE, GIANT, gun=gun(10, 2), terrain=f"wood at {wood}")
+        kills(shot, HIT * 5 / 6 * (1 - save))

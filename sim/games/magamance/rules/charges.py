@@ -349,7 +349,10 @@ def charge(battle: Battle, unit: Unit, target: Unit, also: int) -> bool:
     if twofold:
         note(battle.fate, CHARGES, unit.label, second.label)
     unit.charged, unit.slowed = True, rough and not (target.combat or target.pinned)
+    escort = unit.escort
     steps.commit(battle, unit, Gait.CHARGE, inches)
+    if not on_table(unit) and escort != NOBODY:  # dangerous terrain has left its character alone
+        unit = battle.units[escort]
     if on_table(unit) and on_table(target):
         _lock(battle, unit, target)
     if twofold and on_table(unit) and on_table(second):

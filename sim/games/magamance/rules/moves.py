@@ -49,13 +49,18 @@ def set_spacing(unit: Unit, inches: float) -> None:
 
 
 @kernel
+def _is_there(battle: Battle, unit: Unit, x: float, y: float) -> bool:
+    return within(x - unit.x, y - unit.y, _LEAST_MOVE) and coherency.coherent(battle, unit)
+
+
+@kernel
 def _plan(
     battle: Battle, unit: Unit, x: float, y: float, inches: float, manner: int, away: float
 ) -> bool:
-    to_x, to_y, shunned = routes.route(battle, unit, x, y, inches, manner)
-    if within(to_x - unit.x, to_y - unit.y, _LEAST_MOVE) and coherency.coherent(battle, unit):
-        return False
-    return steps.plan(battle, unit, to_x, to_y, inches, away, shunned)
+    x, y, shunned = routes.route(battle, unit, x, y, inches, manner)
+    return not _is_there(battle, unit, x, y) and steps.plan(
+        battle, unit, x, y, inches, away, shunned
+    )
 
 
 @kernel
@@ -64,12 +69,17 @@ def travel(
 ) -> bool:
     """Toward (x, y). Difficult terrain slows a normal move on foot, and no other kind."""
     away = battle.laws.base.scouting if gait == Gait.SCOUT_MOVE else KEEP_AWAY
-    if not _plan(battle, unit, x, y, inches, manner, away):
-        return False
     on_foot = gait <= Gait.SCOUT_MOVE and not (wheeled(unit) or flies(unit))
-    if on_foot and steps.plan_meets(battle, unit, ROUGH):
+    to_x, to_y, shunned = routes.route(battle, unit, x, y, inches, manner)
+    if _is_there(battle, unit, to_x, to_y):
+        return False
+    # A unit that sets off through difficult terrain rolls first, which saves planning it twice.
+    wades = on_foot and not shunned and terrain.wades(battle, unit, to_x - unit.x, to_y - unit.y)
+    if not (wades or steps.plan(battle, unit, to_x, to_y, inches, away, shunned)):
+        return False
+    if wades or (on_foot and steps.plan_meets(battle, unit, ROUGH)):
         inches = min(inches, terrain.difficult_roll(battle, unit))
-        if inches < battle.plan.farthest:
+        if wades or inches < battle.plan.farthest:
             steps.abandon(battle, unit)
             if not _plan(battle, unit, x, y, inches, manner, away):
                 unit.moved += 0.1  # having rolled, it counts as moving
@@ -132,13 +142,15 @@ def may_run(battle: Battle, unit: Unit) -> bool:
 
 @kernel
 def run(battle: Battle, unit: Unit, x: float, y: float, manner: int) -> bool:
-    """D6 inches instead of shooting. Only the fleet may then charge."""
+    """D6 inches instead of shooting, if it can move at all. Only the fleet may then charge."""
     if not may_run(battle, unit):
         return False
-    unit.has_shot = True
-    unit.may_assault &= fleet(battle, unit)
-    travel(battle, unit, x, y, roll(dice_of(battle, unit), 6), Gait.RUN, manner)
-    return True
+    could_charge = unit.may_assault
+    unit.has_shot, unit.may_assault = True, could_charge and fleet(battle, unit)
+    if travel(battle, unit, x, y, roll(dice_of(battle, unit), 6), Gait.RUN, manner):
+        return True
+    unit.has_shot, unit.may_assault = False, could_charge
+    return False
 
 
 @kernel

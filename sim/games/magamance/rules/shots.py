@@ -3,15 +3,18 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import Dice, note, roll
 from sim.core.kernels.events import tenths
-from sim.games.magamance.ids import NO_SAVE, Quality, Skill
+from sim.games.magamance.ids import NO_SAVE, NOBODY, Quality, Skill
 from sim.games.magamance.rules import harm, odds, sight
 from sim.games.magamance.rules.rolls import Check, d6, scatter, to_hit
 from sim.games.magamance.rules.state import Battle, Gun, Model, Unit
 from sim.games.magamance.rules.units import (
+    FAR,
     armoured,
     army,
+    around,
     between,
     dice_of,
+    distance,
     everyone,
     gap_to,
     has,
@@ -40,6 +43,16 @@ _FLAME_WIDTH = 2.5
 @inline_kernel
 def indirect(rules: int) -> bool:
     return has(rules, Quality.BARRAGE) or has(rules, Quality.NEEDS_NO_SIGHT)
+
+
+@inline_kernel
+def bursts(rules: int) -> bool:
+    return has(rules, Quality.BLAST) or has(rules, Quality.LARGE_BLAST)
+
+
+@inline_kernel
+def _diameter(rules: int) -> float:
+    return 5.0 if has(rules, Quality.LARGE_BLAST) else 3.0
 
 
 @kernel
@@ -96,7 +109,7 @@ def _blast(battle: Battle, unit: Unit, model: Model, aim: Model, blind: bool) ->
     dx, dy = scatter(dice, skill)
     if (dx or dy) and _rerolls(battle):
         dx, dy = scatter(dice, skill)
-    x, y, size = aim.x + dx, aim.y + dy, 5.0 if has(blow.rules, Quality.LARGE_BLAST) else 3.0
+    x, y, size = aim.x + dx, aim.y + dy, _diameter(blow.rules)
     note(dice, BLAST, x, y, size)
     strength = blow.strength
     for other in everyone(battle):
@@ -112,11 +125,30 @@ def _blast(battle: Battle, unit: Unit, model: Model, aim: Model, blind: bool) ->
 
 
 @kernel
-def _aim_blast(battle: Battle, model: Model, gun: Gun, target: Unit, mark: Model) -> Model:
-    """At the middle of the target, if that is in range and in sight."""
-    aim = nearest_model(battle, target, target.x, target.y)
-    seen = indirect(gun.rules) or sight.sees(battle.table, model.x, model.y, aim.x, aim.y)
-    return aim if seen and between(model, aim) <= gun.range else mark
+def _may_aim_at(battle: Battle, unit: Unit, model: Model, gun: Gun, aim: Model) -> bool:
+    """A marker is never put down over a friend, though it may scatter on to one."""
+    radius, own = _diameter(gun.rules) / 2, battle.sides[unit.side]
+    for index in range(around(battle, own.first, own.end, aim.x, aim.y, radius)):
+        if distance(battle, battle.units[battle.found[index]], aim.x, aim.y) <= radius:
+            return False
+    return between(model, aim) <= gun.range
+
+
+@kernel
+def aim_blast(battle: Battle, unit: Unit, model: Model, gun: Gun, blind: bool) -> int:
+    """The model nearest to the target's middle that it may put the marker on, or NOBODY."""
+    target = battle.units[battle.volley.target]
+    best, least, middle = NOBODY, FAR, nearest_model(battle, target, target.x, target.y)
+    for rank in range(-1, target.alive):
+        aim = middle if rank < 0 else nth(battle, target, rank)
+        inches = gap_to(aim, target.x, target.y)
+        if (
+            inches < least
+            and _may_aim_at(battle, unit, model, gun, aim)
+            and (blind or sight.sees(battle.table, model.x, model.y, aim.x, aim.y))
+        ):
+            best, least = int(aim.number), inches
+    return best
 
 
 @inline_kernel
@@ -159,7 +191,7 @@ def _flame(battle: Battle, dice: Dice, model: Model, target: Unit, mark: Model) 
 def fire(
     battle: Battle, unit: Unit, model: Model, gun: Gun, mark: Model, count: int, blind: bool
 ) -> None:
-    """So many shots at the target of `battle.volley`, whose nearest model in sight is `mark`."""
+    """So many shots at the target of `battle.volley`, of whose models it aims at `mark`."""
     dice, target = dice_of(battle, unit), battle.units[battle.volley.target]
     blow = harm.plain_blow(battle, gun.strength)
     blow.x, blow.y, blow.ap, blow.rules = model.x, model.y, gun.ap, gun.rules
@@ -170,7 +202,7 @@ def fire(
     for _ in range(count):
         if has(gun.rules, Quality.TEMPLATE):
             _flame(battle, dice, model, target, mark)
-        elif has(gun.rules, Quality.BLAST) or has(gun.rules, Quality.LARGE_BLAST):
-            _blast(battle, unit, model, _aim_blast(battle, model, gun, target, mark), blind)
+        elif bursts(gun.rules):
+            _blast(battle, unit, model, mark, blind)
         else:
             _shoot(battle, dice, unit, model, target)

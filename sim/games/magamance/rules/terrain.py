@@ -35,12 +35,12 @@ def meets(
 
 
 @kernel
-def wades(battle: Battle, unit: Unit, traits: int, dx: float, dy: float) -> bool:
-    """Whether any of its models would meet such a piece, if all moved by (dx, dy)."""
+def wades(battle: Battle, unit: Unit, dx: float, dy: float) -> bool:
+    """Whether any of its models would meet difficult terrain, if all moved by (dx, dy)."""
     table, x, y, spread = battle.table, unit.x, unit.y, unit.spread
     west, east = x + min(dx, 0.0) - spread, x + max(dx, 0.0) + spread
     south, north = y + min(dy, 0.0) - spread, y + max(dy, 0.0) + spread
-    for index in range(gather(table, traits, west, south, east, north)):
+    for index in range(gather(table, ROUGH, west, south, east, north)):
         rect = found(table, index).rect
         for rank in range(unit.alive * crosses(rect, x, y, x + dx, y + dy, spread)):
             model = nth(battle, unit, rank)

@@ -142,9 +142,16 @@ def _best_gun(
 @kernel
 def _fire_gun(
     battle: Battle, unit: Unit, model: Model, slot: int, mark: Model, blind: bool
-) -> None:
+) -> bool:
+    """False if its marker has nowhere to go."""
     dice, number = dice_of(battle, unit), model.kit.guns[slot]
     gun = battle.laws.guns[number]
+    count = odds.shots(gun, between(model, mark), not unit.moved or relentless(model))
+    if shots.bursts(gun.rules):
+        aim = shots.aim_blast(battle, unit, model, gun, blind)
+        if aim == NOBODY:
+            return False
+        mark = battle.models[aim]
     if unit.place == Place.EMBARKED:
         hull = battle.models[battle.units[unit.ride].first]
         note(dice, FIRES_FROM, hull.label, mark.label, number, model.label)
@@ -152,10 +159,10 @@ def _fire_gun(
         note(dice, FIRES, model.label, mark.label, number)
     unit.may_assault &= not _bars_assault(model, gun)
     model.spent_guns |= has(gun.rules, Quality.ONE_SHOT) << slot
-    count = odds.shots(gun, between(model, mark), not unit.moved or relentless(model))
     if has(gun.rules, Quality.D3_SHOTS):
         count = battle.volley.d3 = battle.volley.d3 or roll(dice, 3)
     shots.fire(battle, unit, model, gun, mark, count, blind)
+    return True
 
 
 @kernel
@@ -185,12 +192,14 @@ def _fire_model(battle: Battle, unit: Unit, model: Model, target: Unit) -> None:
         slot, _ = _best_gun(battle, unit, model, target, mark, barred, volley.cover)
         if slot == NOBODY:
             return
-        _fire_gun(battle, unit, model, slot, mark, blind)
+        barred |= 1 << slot
+        if not _fire_gun(battle, unit, model, slot, mark, blind):
+            continue
         gun = battle.laws.guns[model.kit.guns[slot]]
         left -= unit.kind != Kind.VEHICLE or gun.strength > _DEFENSIVE
         if gun.type == Fire.ORDNANCE or (left <= 0 and unit.kind != Kind.VEHICLE):
             return
-        barred |= 1 << slot | _then_barred(battle, unit, model, left)
+        barred |= _then_barred(battle, unit, model, left)
 
 
 @kernel

@@ -18,10 +18,11 @@ for _part in (course, movement, shooting, assault, wounds):
             _CHECKS.setdefault(_name.removeprefix("on_"), []).append(_check)
 
 
-def judge(experiment, events):
-    """Raise `FoulError` at the first event that the rules forbid."""
+def judge(experiment, events, watch=lambda table, event: None):
+    """Raise `FoulError` at the first event that the rules forbid. `watch` sees each one first."""
     table = Table(experiment, events)
     for table.index, event in enumerate(events):
+        watch(table, event)
         try:
             for check in _CHECKS.get(event["event"], ()):
                 check(table, event)

@@ -15,21 +15,21 @@ SKILLS = (
 )  # fmt: skip
 
 
-def fixture(number):
+def fixture(number, doctrine=None):
     draw, keys = random.Random(number), {"mission": MISSIONS[number % len(MISSIONS)]}
     points = draw.choice((1000, 1000, 1500, 2000))
     for side in ("attacker", "defender"):
         keys[side] = {
             "army": draw.choice(ARMIES),
             "points": points,
-            "doctrine": draw.choice(DOCTRINES),
+            "doctrine": doctrine or draw.choice(DOCTRINES),
             "veterans": draw.sample(SKILLS, draw.choice((0, 0, 1))),
         }
     return sim.Mission(**keys)
 
 
-def replay(number):
-    experiment = fixture(number)
+def replay(number, doctrine=None):
+    experiment = fixture(number, doctrine)
     return experiment, TrialRunner(experiment, key=1).trace(number).events
 
 

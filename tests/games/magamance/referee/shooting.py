@@ -16,7 +16,8 @@ def _require_the_right_to_fire(table, unit, target):
     require(target.side != unit.side and not target.locked(), "that unit cannot be shot at")
     if not deeds.fired:  # casualties are removed after the whole volley
         places = {model: model.at for model in target.placed}
-        table.volley = unit, places, target.majority("t"), set(unit.models)
+        able = {model: model.silenced < table.player_turn for model in unit.models}
+        table.volley = unit, places, target.majority("t"), able
         deeds.target = target
     require(deeds.target is target and table.volley[0] is unit, "a unit fires once, at one target")
 
@@ -34,7 +35,6 @@ def _require_a_free_gun(table, unit, model, fired):
     """`fired`: its weapons so far this turn, this one included."""
     carried = Counter(name for name, _ in model.weapons)
     require(not Counter(name for name, _ in fired) - carried, "it has no such weapon left")
-    require(model.silenced < table.player_turn, "a shaken vehicle does not fire")
     guns, moved = [weapon for _, weapon in fired], unit.deeds.moved
     if "lumbering" in model.rules and moved <= 6 and fired[0] == model.weapons[0]:
         guns = guns[1:]
@@ -65,6 +65,7 @@ def on_fires(table, event):
     _require_the_right_to_fire(table, unit, target)
     _, places, toughness, firers = table.volley
     require(model in firers and victim in places, "the dead neither fire nor are fired at")
+    require(firers[model], "a shaken vehicle does not fire")
     require((origin is not model) == bool(unit.ride), "only passengers fire from a vehicle")
     weapon = dict(model.weapons).get(event["weapon"])
     require(weapon, "it has no such weapon")
@@ -83,6 +84,11 @@ def on_fires(table, event):
         margin = -SLACK - origin.radius * bool(unit.ride)
         hidden = any(crosses(wall, start, end, margin) for wall in table.terrain("building"))
         require(not hidden, "a building is in the way")
+    if {"blast", "large_blast"} & {*weapon.rules}:
+        radius = 2.5 if "large_blast" in weapon.rules else 1.5
+        friends = [friend for own in table.enemies(target) for friend in own.placed]
+        clear = all(math.dist(f.at, end) >= radius + f.radius - SLACK for f in friends)
+        require(clear, "a marker is never put down over a friend")
     moved = unit.deeds.has_moved or (unit.ride and unit.ride.deeds.has_moved)
     inches = math.dist(start, end) - origin.radius - victim.radius - SLACK
     shots = _shots(weapon, inches, model.relentless() or not moved)

@@ -62,13 +62,17 @@ def shoot(battle: Battle, memory: Memory, unit: Unit) -> None:
     travelling = not arrived(battle, memory, unit) if own.marker != NOBODY else unit.moved > 0
     runs = travelling and moves.may_run(battle, unit)
     keen = quarry != NOBODY and (unit.brawler or own.marker != NOBODY)
-    target, worth = NOBODY, 0.0
+    target, worth, own.quarry = NOBODY, 0.0, NOBODY
     if not (keen or (runs and own.hurried and not own.on_marker)):
         target, worth = judgement.best_target(battle, memory, unit, unit.moved > 0)
     if keen or (quarry != NOBODY and worth < 0.05 * unit.worth):
         enemy = battle.units[quarry]
         if not fleet or rough_gap(unit, enemy) < reach - 2 or paces.wheeled(unit):
-            shooting.shoot(battle, unit, enemy, volleys.FOR_A_CHARGE)
+            if gap(battle, unit, enemy) > reach:
+                _fire(battle, memory, unit, NOBODY if enemy.combat else quarry)
+            else:
+                own.quarry = quarry
+                shooting.shoot(battle, unit, enemy, volleys.FOR_A_CHARGE)
             return
         target = NOBODY
     else:
@@ -77,9 +81,9 @@ def shoot(battle: Battle, memory: Memory, unit: Unit) -> None:
     if runs and (target == NOBODY or eager):
         chased = battle.units[max(quarry, 0)]
         x, y = goal(battle, memory, unit) if quarry == NOBODY else (chased.x, chased.y)
-        moves.run(battle, unit, x, y, manner(memory, unit))
-    else:
-        _fire(battle, memory, unit, target)
+        if moves.run(battle, unit, x, y, manner(memory, unit)):
+            return
+    _fire(battle, memory, unit, target)
 
 
 @kernel
@@ -96,7 +100,9 @@ def _alongside(battle: Battle, unit: Unit, target: Unit) -> int:
 
 @kernel
 def assault(battle: Battle, memory: Memory, unit: Unit) -> None:
-    quarry = _quarry(battle, memory, unit, paces.charge_range(unit))
+    quarry, errand(memory, unit).quarry = errand(memory, unit).quarry, NOBODY
+    if quarry == NOBODY or not charges.may_charge(battle, unit, battle.units[quarry]):
+        quarry = _quarry(battle, memory, unit, paces.charge_range(unit))
     if quarry != NOBODY:
         target = battle.units[quarry if unit.fired_at == NOBODY else unit.fired_at]
         if (target.number == quarry or unit.brawler) and charges.may_charge(battle, unit, target):

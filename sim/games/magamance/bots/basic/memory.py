@@ -17,6 +17,7 @@ class Errand(Record):
     marker: int
     on_marker: bool  # near enough to hold or contest one
     hurried: bool
+    quarry: int  # the unit that it has held its fire to charge
     unassigned: bool
     bid: int  # the marker that it would pick, and at what cost
     bid_cost: float
@@ -43,4 +44,4 @@ def begin_game(memory: Memory, battle: Battle) -> None:
     memory.looked = NOBODY
     for number in range(battle.unit_count):
         clear(memory.errands[number])
-        memory.errands[number].marker = NOBODY
+        memory.errands[number].marker = memory.errands[number].quarry = NOBODY
