@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from sim.core.experiments.settings import read_data
 from sim.core.files.sheets import titles
@@ -32,6 +32,7 @@ def spellings(group: str) -> dict[str, str]:
     return own | {names.fold(s): id_ for id_, others in section.items() for s in others.split(",")}
 
 
+@lru_cache(maxsize=4096)
 def meaning(group: str, text: str) -> str | None:
     found = spellings(group).get(names.fold(text))
     return found or (names.find(text, _IDS[group]) if group in _IDS else None)
@@ -43,6 +44,7 @@ def _pattern(group: str) -> re.Pattern[str]:
     return re.compile(f"(?:^|_)(?:{spelled})(?:_|$)")
 
 
+@lru_cache(maxsize=4096)
 def mentions(group: str, text: str) -> bool:
     """Whether one of a group's words is in the text, as "Bunker" is in "Imperial Bunkers"."""
     return bool(_pattern(group).search(singular(text)))
@@ -58,6 +60,7 @@ def skills(text: str) -> list[str]:
     return [gear for gear in ("melta_bombs", "smoke_launchers") if mentions(gear, text)]
 
 
+@lru_cache(maxsize=4096)
 def mount(text: str) -> str | None:
     """The "bike" or "steed" that it names: "Combat Bike with Bolter" is one, "Bike Gun" none."""
     head = singular(re.split(r" (?:with|w/|avec) |[(,]", text, flags=re.IGNORECASE)[0])
@@ -94,6 +97,7 @@ def items(text: str) -> list[str]:
     return [tidy(part) for part in parts if names.fold(part)]
 
 
+@lru_cache(maxsize=4096)
 def singular(text: str) -> str:
     """The form in which "Canons laser" is "canon laser"."""
     return re.sub(r"(?<=[a-z]{3})[sx](?=_|$)", "", names.fold(text))
