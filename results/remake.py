@@ -26,7 +26,8 @@ def remake(folder: Path, paths: dict[str, Path]) -> None:
     execution.execute(paths, executed.__setitem__)
     for stale in [*folder.glob("*.png"), *folder.glob("*.csv")]:
         stale.unlink()
-    sections = [_section(name, executed[name], folder) for name in paths]
+    stating = [name for name in paths if summary(executed[name])["findings"]]
+    sections = [_section(name, executed[name], folder) for name in stating]
     (folder / "README.md").write_bytes(("\n\n".join([_OPENING, *sections]) + "\n").encode())
 
 

@@ -11,8 +11,8 @@ from sim.core.language import speaking
 from sim.reporting.notebooks import execution
 
 REPORTS = pytest.mark.parametrize("path", execution.discover().values(), ids=lambda path: path.stem)
-# Text with spaces that no reader sees: the words of a verb's command, and an order of mines.
-COMMAND = re.compile(r".* --|\d+ [a-z]+$")
+# Text with spaces that no reader sees: a verb's command, an order of mines, and a pandas query.
+COMMAND = re.compile(r".* --|\d+ [a-z]+$|.* [=<>]= ")
 
 
 def nodes(path):

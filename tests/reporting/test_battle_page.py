@@ -266,8 +266,9 @@ def test_a_studys_page_plays_an_upset_in_place(visit, upset, window):
     start = moment(player)
     player.click("#turn-on")
     assert moment(player) > start
-    frame, story = page.locator("iframe").bounding_box(), player.locator("#story").bounding_box()
-    assert 0 <= frame["y"] + frame["height"] - story["y"] - story["height"] < 30
+    frame, foot = page.locator("iframe").bounding_box(), player.locator("footer").bounding_box()
+    assert 0 <= frame["y"] + frame["height"] - foot["y"] - foot["height"] < 30
+    assert "Rests on stand-ins" in player.inner_text("footer")
     assert not overflows(page)
     assert page.is_hidden(".on-paper img")
     page.emulate_media(media="print")

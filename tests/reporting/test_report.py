@@ -279,6 +279,16 @@ def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
     assert "none more than the rock leeches" in said["hazards"]
 
 
+def test_the_tutorial_needs_no_kit_and_its_page_shows_its_code(tmp_path):
+    assert "sim.kit" not in read(execution.discover()["tutorial"])
+    sim.run("march", trials=1)  # compiled here, where a failure is easier to read
+    page = read(sim.report("tutorial", out=tmp_path, lang="fr").with_name("tutorial.html"))
+    assert "Faire un tableau" in page
+    assert "firepower.pivot(" in page
+    shown = [page.count(mark) for mark in ('class="dataframe"', "<img", 'class="log"')]
+    assert shown == [4, 1, 1]
+
+
 def test_a_french_report_follows_an_edited_table(installed, tmp_path):
     shutil.copytree(installed, tmp_path / "site")
     table = tmp_path / "site/sim/games/ombre/data/rules.toml"

@@ -31,5 +31,11 @@ STARTERS = {
     "study": "starters:STUDY",
     "scenario": "starters:SCENARIO",
 }
-REPORTS = {"environments": "quick", "hazards": "quick", "scenarios": "slow", "tuning": "slow"}
+REPORTS = {
+    "tutorial": "quick",
+    "environments": "quick",
+    "hazards": "quick",
+    "scenarios": "slow",
+    "tuning": "slow",
+}
 KIT = "sim.reporting.battle.kit"

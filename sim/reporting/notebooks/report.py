@@ -118,10 +118,12 @@ def _page(notebook: NotebookNode) -> str:
 
 
 def _blocks(notebook: NotebookNode) -> Iterator[Markup]:
-    """The prose and what the code showed. The code itself, and what it printed, are left out."""
+    """The prose and what the code showed. Only a notebook that teaches shows the code itself."""
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             yield Markup(_MARKDOWN.render(cell.source))
+        elif notebook.metadata.get("sim", {}).get("shows_code"):
+            yield Markup('<pre class="code">{}</pre>').format(cell.source)
         for output in cell.get("outputs", ()):
             shown = output.get("data", {})
             if "text/html" in shown:

@@ -71,7 +71,8 @@ class Replay(Answer):
     def _page(self) -> str:
         from sim.reporting.html import replay_page
 
-        return replay_page.page(self._experiment, told(self.events), self._notes(brief=True))
+        notes = self._notes(brief=True)
+        return replay_page.page(self._experiment, told(self.events), self._chosen(), notes)
 
     def _chosen(self) -> str:
         """Why this trial, if it was picked."""
@@ -88,7 +89,7 @@ class Replay(Answer):
         return say("Trial {trial} of seed {seed}", trial=self.trial, seed=self.seed)
 
     def _notes(self, brief: bool = False) -> list[str]:
-        """`brief` ones are for a page, whose closing sentence already says who won."""
+        """`brief` ones are for a page, which says elsewhere who won and why it was picked."""
         closed = brief and any(event["event"] == "reason" for event in self.events)
         shown = [
             say("{metric}: {value:.4g}", metric=phrases.metric(own.name), value=value)
@@ -97,7 +98,9 @@ class Replay(Answer):
             if (value := self.metrics[own.name]) or "." not in own.name
         ]
         said = say("{trial}: {outcome}.", trial=self._title(), outcome=say("; ").join(shown))
-        return terminal.footnotes(sentences(said, self._chosen()), self.to_dict(), brief)
+        return terminal.footnotes(
+            sentences(said, not brief and self._chosen()), self.to_dict(), brief
+        )
 
     def __repr__(self) -> str:
         top = min((event["depth"] for event in self.events), default=0)

@@ -48,6 +48,21 @@ class Lookup:
             for row in self._rows
         )
 
+    def summary(self) -> pd.DataFrame:
+        """The result's own `summary()`, with each row's figure as an `amount`."""
+        return pd.DataFrame(self._rows).assign(amount=self.rows["amount"])
+
+    def distribution(self, metric: str) -> pd.DataFrame:
+        """The result's own `distribution(metric)`, with each row's share as an `amount`."""
+        rows: pd.DataFrame = self.answer.distribution(metric)
+        cell = [column for column in rows if column not in ("value", "count", "share")]
+        totals = (
+            rows.groupby(cell, dropna=False)["count"].transform("sum").tolist()
+            if cell
+            else [int(rows["count"].sum())] * len(rows)
+        )
+        return rows.assign(amount=pd.Series(map(self._share, rows["count"].tolist(), totals)))
+
     @property
     def trials(self) -> int:
         """How many trials were rolled, over all cells."""

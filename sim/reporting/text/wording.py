@@ -1,13 +1,20 @@
 """Words chosen by the data, so that a finding stays true when a table is edited."""
 
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
 
 from sim.core import language
 from sim.core.language import Name, capital, later, name, say, translated
 from sim.reporting.text.amount import Amount
 
-K = TypeVar("K")
+K = TypeVar("K", covariant=True)
+
+
+class Amounts(Protocol[K]):
+    """Figures by key: a dictionary, or a pandas Series."""
+
+    def items(self) -> Iterable[tuple[K, Amount]]: ...
+
 
 NO_DIFFERENCE = later("no detectable difference")
 
@@ -50,16 +57,16 @@ def verdict(change: Amount, up: str, down: str, same: str = NO_DIFFERENCE) -> st
     return (translated(same), up, down)[change.sign]
 
 
-def ranked(amounts: Mapping[K, Amount]) -> list[K]:
+def ranked(amounts: Amounts[K]) -> list[K]:
     """The keys, from the largest figure to the smallest."""
-    return sorted(amounts, key=lambda key: -amounts[key].mean)
+    return [key for key, _ in sorted(amounts.items(), key=lambda pair: -pair[1].mean)]
 
 
-def highest(amounts: Mapping[K, Amount]) -> list[K]:
+def highest(amounts: Amounts[K]) -> list[K]:
     """The key of the largest figure, then those that the intervals cannot tell from it."""
-    order = ranked(amounts)
-    return [key for key in order if not (amounts[order[0]] - amounts[key]).sign]
+    order, by_key = ranked(amounts), dict(amounts.items())
+    return [key for key in order if not (by_key[order[0]] - by_key[key]).sign]
 
 
-def lowest(amounts: Mapping[K, Amount]) -> list[K]:
+def lowest(amounts: Amounts[K]) -> list[K]:
     return highest({key: amount * -1 for key, amount in amounts.items()})
