@@ -145,7 +145,12 @@ _PROPS = {
     "cloud": Prop(
         haze=("#9f86c0", "#5e548e"), above=True, named=lambda own: name(own["name"], "Veil")
     ),
-    "flare": Prop(haze=("#fff27a", "#b58900"), above=True, named=lambda _: name("flare", "light")),
+    "flare": Prop(
+        haze=("#fff27a", "#b58900"),
+        above=True,
+        named=lambda _: name("flare", "light"),
+        one_entry=True,
+    ),
 }
 
 SCENERY = Scenery(

@@ -107,8 +107,7 @@ class Board:
         match event:
             case {"event": "token", "token": number}:
                 thing = event.get("thing", "token")
-                label = str(number) if thing == "objective" else ""  # as the log calls it
-                self.add("token", thing, event, ("token", number), label=label)
+                self.add("token", thing, event, ("token", number), label=str(number))
             case {"event": "token_taken", "who": who} if token:
                 self._hand(token, self.find("figure", who), gone="carried")
             case {"event": "token_dropped", "x": x, "y": y} if token:

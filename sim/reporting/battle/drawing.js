@@ -37,7 +37,7 @@ const DRAW = {
     return [
       holder && svg("g", { transform: "scale(3.4)", class: "holder" }, base(holder, { ...pen(holder.ink, 0.05, holder.fill), "fill-opacity": 0.4 })),
       path("M-.7 0L-.35 -.6H.35L.7 0L.35 .6H-.35Z", pen(INK, 0.08, GOLD)),
-      letter(token.label ?? "", INK, 0.8),
+      letter(token.label ?? "", INK, token.label?.length > 1 ? 0.62 : 0.8),
     ];
   },
   figure(figure) {
@@ -59,10 +59,10 @@ const DRAW = {
 
 // What a game has declared for itself.
 function drawProp(thing) {
-  const { strokes, haze } = props[thing.what], colour = (own) => (own === "side" ? bases[thing.side ?? 0].ink : own);
+  const { strokes, haze, one_entry } = props[thing.what], colour = (own) => (own === "side" ? bases[thing.side ?? 0].ink : own);
   return [
     haze && disc(thing.w / 2, { ...pen(haze[1], 0.1, haze[0]), ...dashed(".3 .2"), "fill-opacity": 0.35, "pointer-events": "stroke" }),
-    haze && thing.w > 2 && letter(word(thing.name), haze[1], 0.8, 0, 0.9 - thing.w / 2),
+    haze && !one_entry && thing.w > 2 && letter(word(thing.name), haze[1], 0.8, 0, 0.9 - thing.w / 2),
     svg("g", { opacity: thing.open ? 0.35 : 1 }, ...strokes.map(([d, ink, width, inside]) => path(d, pen(colour(ink), width, colour(inside))))),
   ];
 }
