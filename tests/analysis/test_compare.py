@@ -83,7 +83,7 @@ def test_study_files_are_variants(tmp_path):
     (found,) = json.loads(answer([*words, "--json"]))["rows"]
     assert (found["study"], found["building"]) == (str(paths[1]), "generator")
     assert agrees(found, two_dice(6) - two_dice(4))
-    assert "lower success" in " ".join(answer(words).split())
+    assert "Lower: success" in " ".join(answer(words).split())
 
 
 def test_a_notebook_shows_the_text_and_a_plot_with_names_as_text():

@@ -18,6 +18,8 @@ def _scenario(board: Board, event: Event) -> None:
     match event:
         case {"event": "mine", "mine": mine, "piece": piece, "x": _, "y": _}:
             board.add("mine", f"{mine} mine", event, ("piece", piece))
+        case {"event": "token", "thing": "ammunition", "token": number}:  # there are dozens
+            board.change(board.find("token", number), size=0.45, label="")
         case {"event": "mine_triggered", "piece": piece}:
             board.change(board.find("piece", piece), gone="destroyed")
         case {"event": "helicopter", "landed": landed}:

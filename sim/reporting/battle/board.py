@@ -1,7 +1,7 @@
 """What stands on a battle's table after each event, worked out from the events alone.
 
 It knows no game. It draws the events of `sim.tabletop.events` that have the values listed there,
-and leaves any other to the games' `Scenery`.
+then shows every event to the games' `Scenery`.
 """
 
 import math
@@ -37,16 +37,18 @@ class Board:
         self._numbers: dict[Key, int] = {}
         for event in events:
             self.changes.append({})
-            if not _is_drawn(event):
-                for own in scenery.of_games().values():
-                    own.note(self, event)
-                continue
-            self._table(event)
-            self._markers(event)
-            self._units(event)
-            if figure := self.find("figure", event.get("who")):
-                self._moves(event, figure)
-                self._states(event, figure)
+            if _is_drawn(event):
+                self._draw(event)
+            for own in scenery.of_games().values():
+                own.note(self, event)
+
+    def _draw(self, event: Event) -> None:
+        self._table(event)
+        self._markers(event)
+        self._units(event)
+        if figure := self.find("figure", event.get("who")):
+            self._moves(event, figure)
+            self._states(event, figure)
 
     def having(self, **values: Any) -> list[Thing]:
         """The things on the table with these values."""

@@ -55,6 +55,7 @@ def player(scene: Scene, events: Events) -> Markup:
         ],
         "leads": leads,
         "key_moments": sorted(key_moments.items()),
+        "ending": said_by(events, "reason"),
         "winner": next((sides.get(event.get("side")) for _, event in each("reason")), None),
         "words": {
             "set_up": say("Set-up"),

@@ -61,17 +61,17 @@ function showFollowed(followed) {
 function stretch(className, entries, paint) {
   entries.forEach(([start, value], n) => {
     const node = byId("band").appendChild(html("div", className));
-    node.style.left = `${(100 * start) / last}%`;
-    node.style.right = `${100 - (100 * (entries[n + 1]?.[0] ?? last)) / last}%`;
-    paint(node, value);
+    const share = ((entries[n + 1]?.[0] ?? last) - start) / last;
+    Object.assign(node.style, { left: `${(100 * start) / last}%`, width: `${100 * share}%` });
+    paint(node, value, share);
   });
 }
 
 function setUpPanels() {
   const button = (value, ...children) => Object.assign(html("button", "", ...children), { value });
-  byId("scores").classList.toggle("many", data.sides.length > 3);
+  byId("scores").classList.toggle("small", Boolean(scene.smallCards));
   stretch("led", data.leads, (node, side) => (node.style.background = data.sides[side]?.ink ?? ""));
-  stretch("turn", data.turns, (node, turn) => node.append(turn));
+  stretch("turn", data.turns, (node, turn, share) => share > 0.012 * String(turn).length + 0.015 && node.append(turn));
   byId("legend").append(...scene.legend().map((entry) => html("li", "", ...entry)));
   data.cast.forEach(({ name, side, made_of, did }, member) => {
     const parts = [html("strong", "", name), " ", html("small", "", made_of), html("span", "did", did)];

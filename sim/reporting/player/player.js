@@ -4,6 +4,7 @@
 //   draw(thing), describe(thing), mark(mark)
 //   highlight(body, member)  the nodes that pick out a member's things
 //   badge(side), strength(things, side), legend()
+//   smallCards              whether four scores fit side by side
 //   closeUp                 how many units of the drawing to show across a small screen
 const embedded = window !== top;
 const turnStarts = data.turns.map(([start]) => start), stepStarts = data.steps.map(([start]) => start);
@@ -35,7 +36,8 @@ function show(to) {
   const when = turn ? fill(data.words.turn_of, { turn, turns: data.turns.at(-1)[1] }) : data.words.set_up;
   byId("when").textContent = moment === last ? data.words.over : when;
   byId("acting").textContent = acting === null ? "" : [latest(data.phases, moment)?.[1], withRole(acting, moment)].filter(Boolean).join(" · ");
-  byId("said").textContent = moment === opening ? "" : lines[moment].textContent;
+  const said = moment === last && data.ending ? data.ending : lines[moment].textContent;
+  byId("said").textContent = moment === opening ? "" : said;
   byId("following").textContent = followed === null ? "" : withRole(followed, moment);
   byId("slider").value = moment;
   const mark = data.marks[moment], centre = followed === null && mark ? placeOf(mark) : middleOf(watched);

@@ -9,7 +9,7 @@ from sim.analysis.measures import sign
 from sim.analysis.variants import STUDY
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
-from sim.core.language import later, say, translated
+from sim.core.language import capital, later, say, translated
 from sim.reporting.results.base import Measured
 from sim.reporting.text import phrases, terminal, terms
 from sim.reporting.text.estimates import (
@@ -88,10 +88,10 @@ class Comparison(Measured):
             main = _main(differences)
             hidden |= len(main) < len(differences)
             heading = say(
-                "“{variant}” against “{first}”: {changes}.",
+                "“{variant}” against “{first}”. {changes}.",
                 variant=self._name(cell, number),
                 first=self._name(None, 1),
-                changes=_in_words(main),
+                changes=capital(_in_words(main)),
             )
             parts += [paragraph(heading), _table(main)]
         basis = say(
@@ -130,7 +130,7 @@ def _in_words(differences: Sequence[Difference]) -> str:
         if moved := [
             phrases.metric(own.metric.name) for own in differences if _verdict(own) == verdict
         ]:
-            said.append(say("{verdict} {metrics}", verdict=verdict, metrics=", ".join(moved)))
+            said.append(terms.labelled(translated(verdict), ", ".join(moved)))
     return say("; ").join(said) or translated(_VERDICTS[0])
 
 
