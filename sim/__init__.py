@@ -34,6 +34,8 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.games.warzone.tools.curve_verb import curve as curve
     from sim.games.warzone.tools.prices_result import Prices as Prices
     from sim.games.warzone.tools.prices_verb import price as price
+    from sim.games.warzone.tools.steps_verb import Steps as Steps
+    from sim.games.warzone.tools.steps_verb import steps as steps
     from sim.procedures.declare import procedure as procedure
     from sim.reporting.results.advice import Advice as Advice
     from sim.reporting.results.agreement import Agreement as Agreement

@@ -22,11 +22,9 @@ def listed(metric: Metric, wanted: Any, levels: Sequence[int]) -> list[float]:
     if len(values) != len(levels):
         raise InputError(
             later(
-                "--wanted takes {count} values, one for each level from {first} to {last}, with "
-                "a point for decimals.",
+                "--wanted takes {count} values, for levels {levels}, with a point for decimals.",
                 count=len(levels),
-                first=levels[0],
-                last=levels[-1],
+                levels=", ".join(map(str, levels)),
             ),
             "wanted",
         )
@@ -35,12 +33,14 @@ def listed(metric: Metric, wanted: Any, levels: Sequence[int]) -> list[float]:
 
 def even(first: float, last: float, levels: Sequence[int]) -> list[float]:
     steps = len(levels) - 1
+    if not steps:
+        return [first]
     return [float(f"{first + (last - first) * step / steps:.12g}") for step in range(steps + 1)]
 
 
 def goals(
     metric: Metric, targets: Sequence[float], levels: Sequence[int], tolerance: float | None
 ) -> dict[int, Goal]:
-    step = (max(targets) - min(targets)) / (len(levels) - 1)
+    step = (max(targets) - min(targets)) / max(len(levels) - 1, 1)
     within = tolerance or float(f"{_SHARE * step:.2g}") or None
     return {level: aim(metric, own, within) for level, own in zip(levels, targets, strict=True)}

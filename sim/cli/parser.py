@@ -1,7 +1,6 @@
 """Reading a command line into a verb, its words and its options; and the help."""
 
 import argparse
-import difflib
 import re
 from collections.abc import Sequence
 from keyword import iskeyword
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue
-from sim.core.language import later, relayed, say, translated
+from sim.core.language import later, names, relayed, say, translated
 from sim.core.verb import Verb
 from sim.verbs.table import VERBS
 
@@ -69,7 +68,8 @@ def _verb(typed: str) -> str:
         return name
     if name.endswith(".toml") or name in catalogue.entries():
         raise InputError(later("put a verb before {typed}, such as run.", typed=shown(typed)))
-    guess = difflib.get_close_matches(name[:100], VERBS, n=1, cutoff=0)[0]
+    if not (guess := names.nearest(name, VERBS)):
+        raise InputError(later("unknown verb {name}; `sim --help` lists them.", name=shown(name)))
     raise InputError(
         later("unknown verb {name}; did you mean {guess}?", name=shown(name), guess=guess)
     )

@@ -124,11 +124,20 @@ def _of_events():
                 yield events._KINDS[code].text, _use(path, "events")
 
 
+def _with_added_entries(experiment):
+    """Its keys, and those of any kind of entry that only a designer adds."""
+    for key, _ in keys.walk(experiment):
+        yield key
+    for group in vars(getattr(experiment, "rules", experiment)).values():
+        for name, field in getattr(getattr(group, "added", None), "model_fields", {}).items():
+            yield keys.Key(name, field)
+
+
 def _of_keys():
     for experiment in experiments():
         game = game_of(experiment)
         yield catalogue.entries()[experiment.name].trial, Use(game, "keys", "sim list")
-        for key, _ in keys.walk(experiment):
+        for key in _with_added_entries(experiment):
             yield key.meaning, Use(game, "keys", f"the meaning of {key.name}")
             # A range is worded by a message, and a list of ids is shown as it is typed.
             if not key.legal.english and not re.fullmatch(r"\w+(, \w+)+", key.legal):

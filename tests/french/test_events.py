@@ -25,6 +25,7 @@ LABELS = {
     "player": ["player1", "player2"],
     "material": ["dragon_teeth", "stone"],
     "generals": sim.Ombre().labels()["generals"],
+    **{kind: sim.Hazard().labels()[kind] for kind in ("hazard", "hold", "cloud")},
     "outcome": sim.Mission().labels()["outcome"],
     **dict.fromkeys(("profile", "weapon", "mine", "army", "mission", "territory"), ["rifle"] * 2),
 }

@@ -108,6 +108,10 @@ class Experiment(Settings):
         """Keys with a plausible range that these settings decide, so that no world draws them."""
         return ()
 
+    def worked_out(self) -> Mapping[str, Any]:
+        """For `rules` to show: the values of keys that, left unset, follow from other keys."""
+        return {}
+
     def styles(self) -> Mapping[str, Mapping[str, Any]]:
         """The ways in which the bots can play, by name, each as changes to some keys.
 

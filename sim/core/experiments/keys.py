@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import zip_longest
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -84,14 +84,19 @@ def _members(annotation: Any) -> Any:
 
 def _children(node: Any) -> dict[str, Any]:
     if isinstance(node, Settings):
-        return dict(vars(node))
+        return vars(node) | (node.model_extra or {})
     return dict(node or {})
+
+
+def _field(node: Any, name: str) -> FieldInfo | None:
+    """None for an entry, whose name is the designer's."""
+    return type(node).model_fields.get(name) if isinstance(node, Settings) else None
 
 
 def walk(node: Any, prefix: str = "") -> Iterator[tuple[Key, Any]]:
     """Every key under a group, with its value as JSON holds it."""
     for name, value in _children(node).items():
-        field = type(node).model_fields[name] if isinstance(node, Settings) else None
+        field = _field(node, name)
         if field is None or _members(field.annotation):
             yield from walk(value, f"{prefix}{name}.")
         else:
@@ -104,8 +109,10 @@ def differences(node: Any, usual: Any, prefix: str = "") -> Iterator[tuple[str, 
     for name, value in _children(node).items():
         if name in others and value is others[name]:
             continue
-        if not isinstance(node, Settings) or _members(type(node).model_fields[name].annotation):
+        if (field := _field(node, name)) is None or _members(field.annotation):
             yield from differences(value, others.get(name), f"{prefix}{name}.")
+        elif name not in others and value is None:  # a new entry's key that was left unset
+            continue
         elif name not in others or _plain(others[name]) != _plain(value):
             yield prefix + name, _plain(value)
 
@@ -126,7 +133,8 @@ def _plain(value: Any) -> Any:
 def value_of(root: Settings, key: str) -> Any:
     node: Any = root
     for part in key.split("."):
-        node = node[part] if isinstance(node, dict) else getattr(node, part)
+        entries = node if isinstance(node, dict) else getattr(node, "model_extra", None) or {}
+        node = entries[part] if part in entries or entries is node else getattr(node, part)
     return _plain(node)
 
 
@@ -143,6 +151,8 @@ def locate(root: Settings, typed: str) -> Key | str:
         if get_origin(kind) is dict:
             name = names.find(part, children) or part.strip()  # a designer may add an entry
             kind = _members(get_args(kind)[1])
+        elif kind.added and not names.find(part, kind.model_fields):
+            name, kind = names.find(part, children) or part.strip(), kind.added
         else:
             name = names.find(part, kind.model_fields) or ""
             if not name:
@@ -158,38 +168,54 @@ def locate(root: Settings, typed: str) -> Key | str:
 def find_key(root: Settings, typed: str) -> Key:
     found = locate(root, typed)
     if isinstance(found, str):
+        within = (key.name for key, _ in walk(root) if key.name.startswith(f"{found}."))
+        if not (guess := next(within, None)):
+            raise _unknown(root, typed)
         raise InputError(
             later(
-                "{found} is a group of keys; name one, such as {guess}.",
-                found=found,
-                guess=_nearest(root, found + "."),
+                "{found} is a group of keys; name one, such as {guess}.", found=found, guess=guess
             ),
             typed,
         )
     return found
 
 
-def _nearest(root: Settings, typed: str) -> str:
-    def likeness(key: str) -> tuple[bool, bool, float]:
-        # "fighters" should find "squad.fighters", however long the groups' names are.
-        tail = ".".join(key.split(".")[-typed.count(".") - 1 :])
-        ratios = [difflib.SequenceMatcher(None, wanted, text).ratio() for text in (key, tail)]
-        # And "jungle.15" should find "jungle.14-15", not "jungle.11".
-        parts = zip_longest(wanted.split("."), key.split("."), fillvalue=".")
-        holds = "." in wanted and all(part in proper for part, proper in parts)
-        return key.startswith(typed), holds, max(ratios) + ratios[0] / 10
+def _nearest(root: Settings, typed: str, entries: bool = False) -> str | None:
+    """The key that `typed` is close to, if any; or with `entries`, the group."""
 
-    wanted = ".".join(names.fold(part) for part in typed[:200].split("."))
-    return max((key.name for key, _ in walk(root)), key=likeness)
+    def likeness(key: str) -> tuple[float, float]:
+        # "fighters" should find "squad.fighters", however long the groups' names are. But each
+        # part must be close to one of the key's: "rules.hazards.zzz" finds nothing.
+        parts = [names.fold(part) for part in key.split(".")]
+        groups = [max(alike(own, part) for part in parts) for own in wanted[:-1]]
+        last = alike(wanted[-1], parts[-1])
+        whole = difflib.SequenceMatcher(None, "_".join(wanted), "_".join(parts)).ratio()
+        without_dots = whole if len(wanted) < len(parts) and whole > 0.9 else 0
+        return max(min([last, *groups]), without_dots), whole
+
+    alike = cache(names.likeness)
+    wanted = [names.fold(part) for part in typed[:200].split(".")]
+    known = [key.name for key, _ in walk(root)]
+    if entries:
+        known = [name[:at] for name in known for at in range(len(name)) if name[at] == "."]
+    best = max(dict.fromkeys(known), key=likeness, default="")
+    return best if best and likeness(best)[0] >= names.CLOSE else None
 
 
 def _unknown(root: Settings, typed: str) -> InputError:
-    guess = _nearest(root, typed)
+    guess = _nearest(root, typed) or _nearest(root, typed, entries=True)
     french = language.catalogue("keys")  # tables show these names, so designers try them
     for key, _ in walk(root):
         if key.name in french and names.fold(french[key.name]) == names.fold(typed):
             guess = key.name
-    said = later("unknown key {typed}; did you mean {guess}?", typed=shown(typed), guess=guess)
+    if guess:
+        said = later("unknown key {typed}; did you mean {guess}?", typed=shown(typed), guess=guess)
+    else:
+        said = later(
+            "unknown key {typed}; `sim rules {experiment}` lists them.",
+            typed=shown(typed),
+            experiment=getattr(root, "name", "EXPERIMENT"),
+        )
     return InputError(said, typed)
 
 
@@ -243,15 +269,10 @@ def explain(root: Settings, error: ValidationError) -> InputError:
         )
     if problem["type"] == "missing":
         entry = name.rpartition(".")[0]
-        return InputError(
-            later(
-                "{entry} is a new entry, so it needs {needed} too. Or did you mean {guess}?",
-                entry=entry,
-                needed=path[-1],
-                guess=_nearest(root, name).rpartition(".")[0],
-            ),
-            entry,
+        said = later(
+            "{entry} is a new entry, so it needs {needed} too.", entry=entry, needed=path[-1]
         )
+        return InputError(names.or_else(said, _nearest(root, entry, entries=True)), entry)
     legal = find_key(root, name).legal
     return InputError(
         later(

@@ -110,8 +110,9 @@ def key_rows(experiment: Experiment, own: Mapping[str, Values | None]) -> list[d
         for name, values, why in ranges.described(experiment, own)
     }
     experiment, filed = unpacked(experiment)
-    rows = []
+    rows, worked_out = [], experiment.worked_out()
     for row in keys.rows(experiment):
+        row["value"] = worked_out.get(row["key"], row["value"])
         doubt = doubts.get(row["key"], {"plausible": None, "why": ""})
         from_a_file = isinstance(row["value"], Loaded) or row["key"].startswith(filed)
         rows.append(row | doubt | ({"origin": "file"} if from_a_file else {}))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticUndefined
@@ -19,6 +19,9 @@ _FRENCH_SWITCHES = {"oui": True, "vrai": True, "non": False, "faux": False}
 
 class Settings(BaseModel):
     """A frozen group of keys. Groups nest, directly or in a `dict[str, Settings]`."""
+
+    # In a group that allows extras: the kind of entry that a designer may add beside its own keys.
+    added: ClassVar["type[Settings] | None"] = None
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, validate_default=True

@@ -205,7 +205,8 @@ class _File:
                     later("{typed} is a key; move it above the first [section].", typed=typed),
                     typed,
                 )
-            guess = names.nearest(typed, _OPTIONS)
+            if not (guess := names.nearest(typed, _OPTIONS)):
+                raise InputError(names.unknown(typed, _OPTIONS), typed)
             raise InputError(
                 later(
                     "unknown option {typed}; did you mean {guess}?", typed=shown(typed), guess=guess

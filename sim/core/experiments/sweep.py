@@ -38,6 +38,8 @@ def is_sweep(key: Key, text: str) -> bool:
     """Whether text from the command line gives several values."""
     if key.names_a_file and os.path.isfile(text):  # noqa: PTH113 (takes any text without raising)
         return False
+    if text.lstrip("[ ").startswith("{"):  # tables, as a study writes them
+        return False
     return "," in text or (".." in text and not key.names_a_file)
 
 

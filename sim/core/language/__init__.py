@@ -180,6 +180,23 @@ def name(id_: object, kind: str = "") -> Name:
     return Name(id_.id_, id_.kind) if isinstance(id_, Name) else Name(str(id_), kind)
 
 
+class Titled(str):
+    """The name that a designer gave to an id, for sentences. `str` gives the id, for programs."""
+
+    id_: str
+
+    def __str__(self) -> str:
+        return self.id_
+
+
+def titled(id_: str, title: str) -> str:
+    if not title:
+        return id_
+    made = Titled("".join(letter for letter in title if letter.isprintable()))
+    made.id_ = id_
+    return made
+
+
 def number(value: float, spec: str = "") -> str:
     """As `format`: 1,234.5 and 25.0% in English, 1 234,5 and 25,0 % in French."""
     return digits(format(value, spec))

@@ -27,6 +27,8 @@ def unknown(typed: object, metrics: Collection[str]) -> ValueError:
     if not isinstance(typed, str):
         return names.unknown(typed, metrics)
     spellings = {french_name(own): own for own in metrics} | {own: own for own in metrics}
-    meant = spellings[names.nearest(typed, spellings)]
+    if not (near := names.nearest(typed, spellings)):
+        return names.unknown(typed, metrics)
+    meant = spellings[near]
     said = meant if french_name(meant) == meant else f"{meant} ({french_name(meant)})"
-    return names.unknown(typed, metrics, language.relayed(names.nearest(typed, metrics), said))
+    return names.unknown(typed, metrics, language.relayed(meant, said))

@@ -13,6 +13,7 @@ from pydantic_core import core_schema
 from sim.core.errors import shown
 from sim.core.language import catalogues, later, relayed
 
+CLOSE = 0.72  # as `likeness` measures: one slip in four letters passes, and chance hardly does
 _MOST_NAMED = 10  # a longer list of choices gives the ids alone
 
 
@@ -34,10 +35,31 @@ def find(text: str, ids: Collection[str]) -> str | None:
     return text if text in ids else _spellings(ids).get(fold(text))
 
 
-def nearest(text: str, ids: Collection[str]) -> str:
-    """The id that `text` most looks like."""
-    spellings = _spellings(ids)
-    return spellings[difflib.get_close_matches(fold(text[:200]), spellings, n=1, cutoff=0)[0]]
+def likeness(typed: str, spelling: str) -> float:
+    """From 0 to 1, for folded names. A start of a name, or its whole words, are `CLOSE` to it."""
+    ratio = difflib.SequenceMatcher(None, typed, spelling).ratio()
+    short, long = sorted((typed, spelling), key=len)
+    begins = len(typed) > 2 and f"_{typed}" in f"_{spelling}"
+    holds = len(short) > 1 and f"_{short}_" in f"_{long}_" and (short == typed or len(short) > 3)
+    swapped = sorted(typed) == sorted(spelling) and ratio > 0.6  # in a name too short to tell
+    return max(ratio, CLOSE + ratio / 100) if begins or holds or swapped else ratio
+
+
+def nearest(text: str, ids: Collection[str]) -> str | None:
+    """The id that `text` most looks like, if it is close enough to have been meant."""
+    spellings, typed = _spellings(ids), fold(text[:200])
+    best = max(spellings, key=lambda own: likeness(typed, own), default=None)
+    return spellings[best] if best is not None and likeness(typed, best) >= CLOSE else None
+
+
+def or_else(said: str, guess: str | None) -> str:
+    """A message, then the guess if there is one."""
+    return later("{said} Or did you mean {guess}?", said=said, guess=guess) if guess else said
+
+
+def guessing(said: str, guess: str | None) -> str:
+    """As `or_else`, after a message that offers no other fix."""
+    return later("{said} Did you mean {title}?", said=said, title=guess) if guess else said
 
 
 def _named(id_: str) -> str:
@@ -52,18 +74,25 @@ def offered(id_: str) -> str:
     return relayed(id_, _named(id_))
 
 
+def refusal(text: object, guess: str | None, choices: str) -> ValueError:
+    values = {"text": shown(text), "choices": choices}
+    if not guess:
+        return ValueError(later("{text} is unknown. Choose from {choices}.", **values))
+    return ValueError(
+        later(
+            "{text} is unknown; did you mean {guess}? Choose from {choices}.", guess=guess, **values
+        )
+    )
+
+
 def unknown(text: object, ids: Collection[str], guess: str = "") -> ValueError:
-    """The refusal of `text`. It offers `guess`, or else the nearest id."""
+    """The refusal of `text`. It offers `guess`, or else an id that is close."""
     choices = ", ".join(ids)
     if len(ids) <= _MOST_NAMED:
         choices = relayed(choices, ", ".join(map(_named, ids)))
-    values = {"text": shown(text), "choices": choices}
-    if not isinstance(text, str):
-        return ValueError(later("{text} is unknown. Choose from {choices}.", **values))
-    values["guess"] = guess or offered(nearest(text, ids))
-    return ValueError(
-        later("{text} is unknown; did you mean {guess}? Choose from {choices}.", **values)
-    )
+    if not guess and isinstance(text, str) and (near := nearest(text, ids)):
+        guess = offered(near)
+    return refusal(text, guess, choices)
 
 
 def resolve(text: object, ids: Collection[str]) -> str:

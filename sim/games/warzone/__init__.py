@@ -16,7 +16,7 @@ SCENERY = "viewer:SCENERY"
 CONTROLS = {"march": "controls:MARCH", "hazard": "controls:HAZARD", "warzone": "controls:BATTLE"}
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
-TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE"}
+TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE", "steps": "tools.verbs:STEPS"}
 EXAMPLES = (
     "run survival environment=jungle level=15 --trials 100M",
     "run march environment=desert,arctic level=11..19 squad.survival=0,3",
@@ -27,6 +27,7 @@ EXAMPLES = (
 STARTERS = {
     "warzone_army": "starters:ARMY",
     "environment": "starters:ENVIRONMENT",
+    "hazard": "starters:HAZARD",
     "games": "starters:GAMES",
     "study": "starters:STUDY",
     "scenario": "starters:SCENARIO",

@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.core.experiments.offers import Menu, Panel, Slider
 from sim.core.language import later
+from sim.games.warzone.keys.known_hazards import KnownHazards
 
 
 def _usual_points(battle: Any, side: str) -> int:
@@ -35,7 +36,7 @@ MARCH = Panel(
 HAZARD = Panel(
     later("One hazard"),
     (
-        Menu("hazard", later("control::Hazard")),
+        Menu("hazard", later("control::Hazard"), lambda game: KnownHazards(game).ids),
         _FIGHTERS,
         Slider("squad.spacing", later("control::Spacing"), [halves / 2 for halves in range(17)]),
     ),

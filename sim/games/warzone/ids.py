@@ -19,6 +19,8 @@ class Penalty(Choice):
 MAX_SIDES = 4
 MAX_GATES = 16  # barricades on a table
 MAX_WORKS = 32  # mines, and fortifications, of one side
+MAX_OWN_HAZARDS = 40
+MAX_HAZARDS = 24 + MAX_OWN_HAZARDS  # a designer's are numbered after the printed ones
 PENALTIES = len(Penalty)
 
 # What else a survival test can lead to.

@@ -145,7 +145,7 @@ _PROPS = {
         ("*", "#58b327", 4),
     ),
     "cloud": Prop(
-        haze=("#9f86c0", "#5e548e"), above=True, named=lambda own: name(own["name"], "Veil")
+        haze=("#9f86c0", "#5e548e"), above=True, named=lambda own: name(own["name"], "cloud")
     ),
     "flare": Prop(
         haze=("#fff27a", "#b58900"),

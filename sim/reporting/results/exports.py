@@ -18,19 +18,29 @@ _APART = ("settings", "sweep", "stand_ins", "rulings", "warnings")
 _WORDS = ("verdict", "origin")  # columns of words, not of ids
 
 
-def spreadsheet(path: Path, document: Document) -> bytes:
-    """A CSV file is one plain table. A workbook has a sheet for each, and for the settings."""
+def spreadsheet(path: Path, document: Document, own: Mapping[str, Rows] | None = None) -> bytes:
+    """A CSV file is one plain table. A workbook has a sheet for each, and for the settings.
+
+    A verb's `own` sheets open a workbook, and end a CSV file.
+    """
     if (document["seed"] or 0) >= 10**15:  # a spreadsheet would round it
         document = {**document, "seed": str(document["seed"])}
     run = {field: document[field] for field in ("experiment", "seed", "version")}
     tuned = document["best"] if isinstance(document.get("best"), dict) else {}
     rows = _table([tuned | row | run for row in document["rows"]] or [run], document)
     if path.suffix.lower() == ".csv":
-        return book_bytes(path, {"rows": _with_basis(rows, document)}, language.french())
+        after = {**own, "seal": [["# "]]} if own else {}  # the seal fills the last cell
+        return book_bytes(path, {"rows": _with_basis(rows, document), **after}, language.french())
     others = {name: value for name, value in document.items() if _is_table(value)}
     sheets = {"rows": rows, "about": list(_about(document)), "settings": _settings(document)}
-    sheets |= {name: _table(own, document) for name, own in others.items() if name != "rows"}
-    return book_bytes(path, {_title(name): own for name, own in sheets.items()})
+    sheets |= {name: _table(table, document) for name, table in others.items() if name != "rows"}
+    titled = {_title(name): table for name, table in sheets.items()}
+    return book_bytes(path, {**(own or {}), **titled}, language.french())
+
+
+def spellings(*fields: str) -> set[str]:
+    """The titles that these sheets or columns have in an export, in either language."""
+    return {*fields, *(language.catalogue("exported").get(field, field) for field in fields)}
 
 
 def description(document: Document) -> str:

@@ -35,6 +35,8 @@ def label(text: str, kind: str) -> str | grammar.Noun:
 
     It is an id, or else a phrase whose French is written as a name is, with its article.
     """
+    if isinstance(text, language.Titled):
+        return grammar.Noun(text[:])
     if isinstance(text, language.Phrase):
         return grammar.with_article(language.translated(text))
     return language.name(text, kind)

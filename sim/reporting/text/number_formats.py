@@ -17,6 +17,9 @@ def spelled(value: Any) -> str:
     """A key's value as the command line takes it, with nothing that a terminal would obey."""
     if isinstance(value, list):
         return "; ".join(map(spelled, value))
+    if isinstance(value, dict):  # as a study writes it
+        pairs = (f"{key} = {json.dumps(own, ensure_ascii=False)}" for key, own in value.items())
+        return printable(f"{{ {', '.join(pairs)} }}")
     if isinstance(value, str):
         if value.startswith("# ") and "\n" in value:  # a file's contents, under its name
             value = value[2:].partition("\n")[0]

@@ -55,7 +55,8 @@ def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
     others = [key for key in named if key not in subjects]
     # A designer's own scenario or army is dozens of keys, which say nothing one by one.
     rules = [key for key in others if key.count(".") > 1]
-    shown = [key for key in others if key not in rules or len(rules) <= _MOST_RULES][:_MOST_PHRASES]
+    brief = len(rules) <= _MOST_RULES and not any(isinstance(values[key], list) for key in rules)
+    shown = [key for key in others if key not in rules or brief][:_MOST_PHRASES]
     parts = [capital(value(values[key], key)) for key in subjects]
     parts.append(_joined([setting(key, values[key]) for key in shown], len(others) - len(shown)))
     said, name = ", ".join(filter(None, parts)), experiment_name(experiment.name)

@@ -120,12 +120,12 @@ class Sheet(ABC):
             if not member.described and member.count and not names.find(member.name, self.stock):
                 known = [*(own[0].name for own in self.described.values()), *self.stock]
                 cause = later(
-                    "{name} has no profile; give it on this row or in a table of profiles. Or "
-                    "did you mean {nearest}?",
+                    "{name} has no profile; give it on this row or in a table of profiles.",
                     name=shown(member.name),
-                    nearest=names.nearest(member.name, known),
                 )
-                raise member.row.error(cause, column)
+                raise member.row.error(
+                    names.or_else(cause, names.nearest(member.name, known)), column
+                )
 
     def _check_units(self) -> None:
         """Warn where the file may have meant other units, or other names."""

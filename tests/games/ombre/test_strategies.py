@@ -201,7 +201,7 @@ def test_a_function_follows_a_change_to_the_numbers_it_reads():
         (lambda view: (9, 0), "returned move 9"),
         (lambda view: (0, view.owner[64]), "raised IndexError"),
         (lambda view: (OmbreMove.CONQUER, 9.5), "must always return a move and a hex"),
-        (lambda view: (0, view.hexs), "no field 'hexs'; did you mean hexes"),
+        (lambda view: (0, view.hexs), "no field 'hexs'. Did you mean hexes"),
         (lambda view: (0, command()), r"line \d+, cannot be compiled: .*'command'"),
         (lambda view: (0, np.random.randint(3)), "use view.luck"),
         (lambda: (0, 0), "must take one argument"),

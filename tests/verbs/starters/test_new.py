@@ -43,6 +43,7 @@ def test_with_no_word_it_lists_the_templates(tmp_path):
     assert listed == [
         "warzone_army",
         "environment",
+        "hazard",
         "games",
         "study",
         "scenario",

@@ -6,7 +6,7 @@ import re
 
 from sim.core.errors import shown
 from sim.core.files.sheets import Row, Table, is_nothing
-from sim.core.language import later
+from sim.core.language import later, names
 from sim.games.magamance.files import weapons, words
 from sim.games.magamance.files.drafts import Arm, Figure, Line
 from sim.games.magamance.files.notes import Notes
@@ -136,7 +136,7 @@ class SheetWeapons:
             "{name} has no profile; add it to the table of weapons, or move it to Wargear.",
             name=shown(name),
         )
-        for close in difflib.get_close_matches(words.singular(name), self.lines, 1):
+        for close in difflib.get_close_matches(words.singular(name), self.lines, 1, names.CLOSE):
             title = shown(self.lines[close].name)
             said = later("{said} Did you mean {title}?", said=said, title=title)
         return said

@@ -115,14 +115,12 @@ def _compile(function: Callable[..., Any]) -> Any:
             return user_functions.hook(function, Hook)
     except KeyError as error:  # numba's way of saying that a record has no such field
         guess = names.nearest(str(error.args[0]), View.__annotations__)
-        raise InputError(
-            later(
-                "strategy {function}: the view has no field {cause}; did you mean {guess}?",
-                function=function.__name__,
-                cause=error,
-                guess=guess,
-            )
-        ) from None
+        said = later(
+            "strategy {function}: the view has no field {cause}.",
+            function=function.__name__,
+            cause=error,
+        )
+        raise InputError(names.guessing(said, guess)) from None
     except user_functions.UncompilableError as error:
         why = error.complaint("the view")
         raise InputError(

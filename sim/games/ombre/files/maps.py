@@ -94,15 +94,12 @@ def setting(value: Any) -> str:
         if shipped := names.find(text, SHIPPED):
             return shipped
         if not re.search(r"[./\\]", text) and not os.path.exists(text):  # noqa: PTH110 (never raises)
-            raise ValueError(
-                later(
-                    "{text} is neither a file nor a shipped map ({shipped}); did you mean "
-                    "{nearest}?",
-                    text=shown(text),
-                    shipped=", ".join(SHIPPED),
-                    nearest=names.nearest(text, SHIPPED),
-                )
+            said = later(
+                "{text} is neither a file nor a shipped map ({shipped}).",
+                text=shown(text),
+                shipped=", ".join(SHIPPED),
             )
+            raise ValueError(names.guessing(said, names.nearest(text, SHIPPED)))
     name = " ".join(text.split())
     return f"# {name}\n{_read(Path(text))}"
 

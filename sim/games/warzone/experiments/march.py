@@ -9,10 +9,16 @@ from pydantic import model_validator
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.experiments.settings import Legal, group, printed, stand_in
 from sim.core.kernels.records import pack
-from sim.games.warzone.experiments.squad import LOSSES, SquadExperiment
+from sim.games.warzone.experiments.squad import LOSSES, HazardedSquad
 from sim.games.warzone.keys.base import Weapon
 from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL
-from sim.games.warzone.keys.places import Place, climate_in, place_id, place_warnings
+from sim.games.warzone.keys.places import (
+    Place,
+    check_hazards,
+    environment_laws,
+    place_id,
+    place_warnings,
+)
 from sim.games.warzone.keys.rules import Rules
 from sim.games.warzone.keys.rulings import Rulings
 
@@ -27,7 +33,7 @@ def _hits(weapon: Weapon, skill: int, ranges: tuple[float, ...]) -> tuple[float,
     return sum(scores) / 20 / len(ranges), sum(volleys) / 20 / len(ranges)
 
 
-class March(SquadExperiment):
+class March(HazardedSquad):
     """One squad's activations over a game, with no enemy.
 
     `firepower` (hits) and `distance` are shares of what the same squad would do by day in no
@@ -50,6 +56,7 @@ class March(SquadExperiment):
     @model_validator(mode="after")
     def _known_environment(self) -> Self:
         vars(self)["environment"] = place_id(self.rules, self.environment, self.level, "none")
+        check_hazards(self)
         return self
 
     def warnings(self) -> Sequence[str]:
@@ -77,9 +84,8 @@ class March(SquadExperiment):
         from sim.games.warzone.experiments import squad_engine
 
         values = self.drill(
-            climate=climate_in(self.rules, self.environment, self.level),
+            **environment_laws(self),
             dark=self.night,
-            hazards=self.rules.hazards,
             penalties=self.rules.penalties,
             night=self.rules.night,
             rulings=self.rulings,

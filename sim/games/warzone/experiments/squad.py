@@ -18,6 +18,7 @@ from sim.games.warzone.keys.base import (
     default_weapons,
     known_id,
 )
+from sim.games.warzone.keys.known_hazards import KnownHazards
 
 MAX_FIGHTERS = 100
 
@@ -99,3 +100,13 @@ class SquadExperiment(Experiment):
             "nearest": self.ranges()[0],
             "ranges": len(self.ranges()),
         }
+
+
+class HazardedSquad(SquadExperiment):
+    """One that has `rules.hazards` and an `environment`."""
+
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        return {**super().labels(), **KnownHazards(self).labels()}
+
+    def worked_out(self) -> Mapping[str, Any]:
+        return KnownHazards(self).printed_steps()

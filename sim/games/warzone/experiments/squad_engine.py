@@ -15,9 +15,10 @@ from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.records import Record, Slots
 from sim.core.kernels.spans import span
 from sim.games.warzone.experiments.squad import MAX_FIGHTERS
+from sim.games.warzone.keys.hazard_script import END, Lasting
 from sim.games.warzone.rules import activation, attacks
-from sim.games.warzone.rules.clouds import covers
-from sim.games.warzone.rules.field import Field, Figure, Hold, Laws, Morale, State, Unit
+from sim.games.warzone.rules.clouds import cloud_over, covers
+from sim.games.warzone.rules.field import NOBODY, Field, Figure, Hold, Laws, Morale, State, Unit
 from sim.games.warzone.rules.figures import able, everyone, members, pace, present
 from sim.games.warzone.rules.rescue import can_struggle
 
@@ -132,7 +133,7 @@ def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool)
 @inline_kernel
 def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score, actions: int) -> None:
     """The same where no shot is rolled, and one action cannot change the next."""
-    if (figure.glare or field.cloud_count) and actions:
+    if (figure.glare or field.cloud_count or field.units[0].penalised) and actions:
         score.shots_blocked += actions * _blind(setup, field, figure, _range(setup, field, figure))
     for _ in range(actions * field.units[0].in_mirage):
         actions -= not attacks.trusts_eyes(field, figure)
@@ -169,19 +170,26 @@ def _act_in_turn(setup: Setup, drill: Drill, firing: bool, one_by_one: bool) -> 
 def _act_in_line(setup: Setup, drill: Drill) -> None:
     """The same for a squad that is calm and stays so: there is no order of play to work out."""
     field, unit = drill.field, drill.field.units[0]
+    unusual = (field.cloud_count > 0) | unit.in_mirage | unit.penalised
+    shaken, had = unit.morale != Morale.STEADY, 0
     for figure in everyone(field):
-        if present(figure):
-            actions = activation.actions_in_calm(field, unit, figure)
-            if figure.glare or field.cloud_count or unit.in_mirage:
-                _act_at_once(setup, field, figure, drill.score, actions)
-                activation.after_figure(field)
-            else:
-                drill.score.actions_had += actions
+        # With no branch on who is dead, which dice decide.
+        here, busy = present(figure), figure.down | (figure.leeches | figure.glare > 0)
+        if not here & (busy | shaken | unusual):
+            had += here * activation.allowance(field, unit, figure)
+            continue
+        actions = activation.actions_in_calm(field, unit, figure)
+        if figure.glare or unusual:
+            _act_at_once(setup, field, figure, drill.score, actions)
+            activation.after_figure(field)
+        else:
+            had += actions
+    drill.score.actions_had += had
 
 
 @inline_kernel
-def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
-    """`firing`: whether shots are rolled. Only `march` has a use for hits."""
+def _activate(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
+    """A turn, but for its end. `firing`: whether shots are rolled, as only `march` needs."""
     field, unit, score = drill.field, drill.field.units[0], drill.score
     activation.begin_turn(field)
     activation.begin_activation(field, unit, hazard)
@@ -196,7 +204,6 @@ def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
         else:
             _act_in_line(setup, drill)
     activation.end_activation(field, unit)
-    activation.end_turn(field)
 
 
 @kernel
@@ -209,16 +216,22 @@ def _flee(field: Field, score: Score) -> None:
 
 
 @inline_kernel
+def _lingers(field: Field) -> bool:
+    unit = field.units[0]
+    return unit.troubled | (unit.owed | field.cloud_count | field.plant_count > 0)
+
+
+@inline_kernel
 def _unsettled(field: Field) -> bool:
     """Whether a hazard has more to do."""
     unit = field.units[0]
     pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
-    if not (unit.troubled or field.cloud_count or field.plant_count):
+    if not _lingers(field):
+        busy = False
         for figure in everyone(field):
-            if (pending or figure.down or figure.leeches) and present(figure):
-                return True
-        return False
-    return _can_change(field, unit, pending)
+            busy |= (pending | figure.down | (figure.leeches > 0)) & present(figure)
+        return busy
+    return unit.owed > 0 or _can_change(field, unit, pending)
 
 
 @kernel
@@ -230,7 +243,9 @@ def _can_change(field: Field, unit: Unit, pending: bool) -> bool:
             return True
         if not present(figure):
             continue
-        if field.plant_count or figure.infested or figure.hold in (Hold.QUICKSAND, Hold.FUMES):
+        if field.plant_count or figure.infested or figure.hold == Hold.FUMES:
+            return True
+        if figure.hold == Hold.STUCK and field.cloud_count and _stuck_in_harm(field, figure):
             return True
         if figure.hold == Hold.FAINT:
             fainted = True
@@ -248,8 +263,14 @@ def _can_change(field: Field, unit: Unit, pending: bool) -> bool:
 def _in_a_cloud(field: Field, figure: Figure) -> bool:
     inside = False
     for cloud in span(field.clouds, 0, field.cloud_count):
-        inside |= covers(cloud, figure)
+        inside |= covers(cloud, figure) & (cloud.zone.hinders | (cloud.zone.lasts != Lasting.GAME))
     return inside
+
+
+@kernel
+def _stuck_in_harm(field: Field, figure: Figure) -> bool:
+    index = cloud_over(field, figure, field.laws.scripts.snares[figure.snare].hazard)
+    return index != NOBODY and field.clouds[index].zone.at_turn_end != END
 
 
 @inline_kernel
@@ -271,7 +292,11 @@ def play_hazard(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
         _line_up(setup, drill, batch, trial)
         hazard, unsettled = setup.hazard, True
         while unsettled and field.turn < setup.turns:
-            _play_turn(setup, drill, hazard, False)
+            _activate(setup, drill, hazard, False)
+            if not (_lingers(field) or field.dice.tracing or _unsettled(field)):
+                unsettled = False  # most trials stop here: the turn's end has nothing to do
+                break
+            activation.end_turn(field)
             hazard, unsettled = activation.BY_THE_TABLES, _unsettled(field)
         _write_losses(drill, rows[trial])
         rows[trial, 5] = drill.score.shots_blocked
@@ -301,7 +326,8 @@ def play_march(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
         _line_up(setup, drill, batch, trial)
         left_behind = 0
         for _ in range(setup.turns):
-            _play_turn(setup, drill, activation.BY_THE_TABLES, True)
+            _activate(setup, drill, activation.BY_THE_TABLES, True)
+            activation.end_turn(field)
             if unit.hazards_met > left_behind and not _unsettled(field):
                 left_behind = unit.hazards_met
                 _regroup(setup, field)

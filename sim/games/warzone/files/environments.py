@@ -10,11 +10,19 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, is_nothing, read_book, read_span, titles
+from sim.core.files.sheets import Book, Row, Table, is_nothing, read_book, read_span, titles
 from sim.core.language import later, names
-from sim.games.warzone.ids import Peril
-from sim.games.warzone.keys.environments import HIGHEST_LEVEL, LOWEST_LEVEL, Band, read_entry
+from sim.games.warzone.files import hazard_sheets
+from sim.games.warzone.keys.environments import (
+    HIGHEST_LEVEL,
+    LOWEST_LEVEL,
+    Band,
+    read_entry,
+    read_hazard,
+    unprinted,
+)
 from sim.games.warzone.keys.places import Tables
+from sim.reporting.results import exports
 
 _SPELLINGS = {
     "environment": "Environnement, Milieu",
@@ -25,8 +33,13 @@ _SPELLINGS = {
     "penalties": "Penalty, Failed test, Failure, Pénalités, Pénalité, Échec, Test raté",
     "hazards": "Hazard, Dangers, Danger, Danger environnemental, Dangers environnementaux",
 }
-_TITLES = titles(_SPELLINGS)
-_PRINTED_TITLES = {"en_cas_d_echec": "penalties", "en_cas_de_danger": "hazards"}
+_TITLES = titles(_SPELLINGS | hazard_sheets.SPELLINGS)
+_PRINTED_TITLES = {
+    "en_cas_d_echec": "penalties",
+    "on_a_failed_survival": "penalties",
+    "en_cas_de_danger": "hazards",
+    "on_a_hazard": "hazards",
+}
 _DIE = re.compile(r"(^|_)(1?d20|des?|jets?|rolls?|faces?|die)($|_)")
 _FACES = re.compile(
     r"(?<!\S)(\d{1,3}(?: ?(?:[-–—−]|à|to|\.\.) ?\d{1,3})?) ?[:.=]? ?(?!(?:pas|ps)\b)(?=[^\W\d])",
@@ -34,16 +47,36 @@ _FACES = re.compile(
 )
 
 
+# What `curve` writes beside the tables in a CSV file.
+_FIGURES = exports.spellings(
+    *("metric", "id", "mean", "low", "high", "trials", "wanted", "before", "reached"),
+    *("experiment", "seed", "version", "settings", "stand_ins", "warnings", "seal"),
+)
+
+
 def _known(title: str) -> str | None:
+    if title in _FIGURES:
+        return title
     printed = (id_ for start, id_ in _PRINTED_TITLES.items() if names.fold(title).startswith(start))
-    return _TITLES(title) or next(printed, None)
+    # A table of levels ignores the columns of steps, however many of them it has.
+    again = title.removeprefix("second ") in hazard_sheets.SPELLINGS and title.startswith("second ")
+    return title if again else _TITLES(title) or next(printed, None)
 
 
 def read_tables(path: Path) -> Tables:
-    book = read_book(path, _known, "Level,Automatic,Penalties,Hazards")
+    book = _without_figures(read_book(path, _known, "Level,Automatic,Penalties,Hazards"))
     warnings = list(book.warnings)
     rows: dict[range, list[Row]] = {}
-    for table in book.tables:
+    of_steps = [table for table in book.tables if hazard_sheets.holds_steps(table)]
+    hazards = hazard_sheets.read_hazards(of_steps)
+    warnings += [said for table in of_steps for said in table.unread(hazard_sheets.SPELLINGS)]
+    of_levels = [table for table in book.tables if table not in of_steps]
+    for table in of_levels:
+        table.columns = {
+            id_: at
+            for id_, at in table.columns.items()
+            if id_ not in hazard_sheets.SPELLINGS and not id_.startswith("second ")
+        }
         _find_dice(table)
         warnings += table.unread(_SPELLINGS)
         levels = None
@@ -51,11 +84,11 @@ def read_tables(path: Path) -> Tables:
             if row.text("level") or levels is None:
                 levels = row.read("level", _read_levels)
             rows.setdefault(levels, []).append(row)
-    if not rows:
+    if not (rows or hazards):
         raise book.tables[0].error(
             later("nothing is under these titles; give a row for each band.")
         )
-    _check_one_environment([row for table in book.tables for row in table.rows])
+    _check_one_environment([row for table in of_levels for row in table.rows])
     for levels, own in rows.items():
         for other in rows:  # of two bands that hold a level, the narrower one applies
             if other.start < levels.start < other.stop and len(other) == len(levels):
@@ -67,7 +100,23 @@ def read_tables(path: Path) -> Tables:
                     ),
                     "level",
                 )
-    return Tables({_band(levels): _read_band(own) for levels, own in rows.items()}, warnings)
+    bands = {_band(levels): _read_band(own) for levels, own in rows.items()}
+    mentions = {
+        typed: row.table.place(row.line, "hazards")
+        for row in reversed([row for own in rows.values() for row in own])
+        for _, typed in unprinted(tuple(_entries(row, "hazards")))
+    }
+    return Tables(bands, hazards, warnings, mentions)
+
+
+def _without_figures(book: Book) -> Book:
+    """The workbook that `curve` saves goes on with its figures, in sheets that every export has."""
+    exported = exports.spellings("rows", "about", "settings", "tables")
+    tables = [table for table in book.tables if table.sheet not in exported]
+    if not tables or not any(table.sheet in exports.spellings("rows") for table in book.tables):
+        return book
+    named = [shown(sheet) for sheet in exported]
+    return Book(tables, [said for said in book.warnings if not any(own in said for own in named)])
 
 
 def _find_dice(table: Table) -> None:
@@ -153,4 +202,4 @@ def _result(part: str, text: str) -> str:
     text = re.sub(r"""(?<=\d) ?(?:["”″]|'')""", "", text).strip(" .")
     if is_nothing(text) or names.fold(text) in ("rien", "nothing", "no_effect", "aucun_effet"):
         text = "none"
-    return str(Peril.parse(text) if part == "hazards" else read_entry(text))
+    return read_hazard(text) if part == "hazards" else str(read_entry(text))

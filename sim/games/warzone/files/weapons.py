@@ -157,14 +157,12 @@ class Armoury:
         if stock or names.fold(name) in _SWORDS:
             self.warnings.append(stand_in(name))
             return stock or Blade(_UNARMED + _SWORD, plus_strength=True)
+        said = later(
+            "{name} has no figures; give its ranges and DOM on this row or in a table of weapons.",
+            name=shown(name),
+        )
         raise row.error(
-            later(
-                "{name} has no figures; give its ranges and DOM on this row or in a table of "
-                "weapons. Or did you mean {nearest}?",
-                name=shown(name),
-                nearest=names.nearest(name, [*self.described, *_STOCK]),
-            ),
-            column,
+            names.or_else(said, names.nearest(name, [*self.described, *_STOCK])), column
         )
 
     def _id(self, name: str, weapon: Weapon) -> str:

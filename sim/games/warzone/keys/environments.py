@@ -7,11 +7,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter
 
+from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import dice_tables
 from sim.core.experiments.settings import Legal, Settings, printed, read_data
 from sim.core.kernels.records import Byte, Record, Short, Slots
-from sim.core.language import later, names
+from sim.core.language import later, names, say
 from sim.games.warzone.ids import HAZARD, NO_EFFECT, PENALTIES, Penalty, Peril
 
 LOWEST_LEVEL, HIGHEST_LEVEL = 11, 19
@@ -72,6 +73,31 @@ def _read_automatic(value: Any) -> tuple[str, ...]:
     return tuple(map(str, entries))
 
 
+def in_print(entry: Entry) -> str:
+    """As the book prints it, in the current language: "Combat difficile (-2)"."""
+    if entry.outcome == NO_EFFECT:
+        return say("No effect")
+    if entry.outcome == HAZARD:
+        return say("table::Hazard")
+    name = language.capital(language.name(_OUTCOMES[entry.outcome]))
+    if entry.outcome == Penalty.LOW_VISIBILITY:
+        return f"{name} ({entry.amount} pas)"
+    return f"{name} (-{entry.amount})" if entry.outcome in _MODIFIERS else name
+
+
+@lru_cache(maxsize=1024)
+def read_hazard(text: str) -> str:
+    """A printed hazard's id. Other text may be a designer's own, which `KnownHazards` checks."""
+    return names.find(text, Peril.ids()) or text
+
+
+@lru_cache(maxsize=1024)
+def unprinted(hazards: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The rows of a table that name no printed hazard, each with what it names."""
+    rows = [(row, row.partition(" ")[2]) for row in hazards]
+    return [(row, typed) for row, typed in rows if typed not in Peril.ids()]
+
+
 class Band(Settings):
     """One row of an environment's printed table."""
 
@@ -85,7 +111,7 @@ class Band(Settings):
     ] = printed("What a failed survival test leads to")
     hazards: Annotated[
         tuple[str, ...],
-        BeforeValidator(lambda table: dice_tables.read_table(table, Peril.parse)),
+        BeforeValidator(lambda table: dice_tables.read_table(table, read_hazard)),
         Legal("rows of d20 faces, each with a hazard"),
     ] = printed("Which hazard strikes")
 
@@ -158,8 +184,14 @@ def band_at(rules: EnvironmentRules, environment: str, level: int) -> Band:
     return bands[_band_of(level, tuple(bands))]
 
 
+def band_holding(bands: Mapping[str, Band], level: int) -> Band | None:
+    """For a file, whose bands need not cover every level."""
+    held = any(level in _levels(band) for band in bands)
+    return bands[_band_of(level, tuple(bands))] if held else None
+
+
 def climate(rules: EnvironmentRules, environment: str, level: int) -> dict[str, Any]:
-    """The values of a `Climate`."""
+    """The values of a `Climate`, but for its hazards."""
     if environment not in rules.environments:
         return {}
     return {"level": level} | _tables(band_at(rules, environment, level))
@@ -173,5 +205,4 @@ def _tables(band: Band) -> dict[str, Any]:
         "automatic": [automatic.get(penalty, 0) for penalty in Penalty],
         "outcomes": outcomes,
         "amounts": amounts,
-        "hazards": dice_tables.by_face(band.hazards, Peril.parse),
     }

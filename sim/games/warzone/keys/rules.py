@@ -2,7 +2,7 @@
 
 from sim.core.experiments.settings import Settings, group, printed, read_data
 from sim.games.warzone.keys.environments import EnvironmentRules
-from sim.games.warzone.keys.hazards import HazardRules
+from sim.games.warzone.keys.hazards import HazardRules, OwnHazards
 
 _PRINTED = read_data(__file__, "rules.toml")
 
@@ -23,6 +23,15 @@ class Night(Settings):
     long_shot: int = printed("TIR beyond sight, at a unit that has fired", ge=-20, le=0)
 
 
-class Rules(HazardRules, EnvironmentRules):
+class HazardAndPenaltyRules(HazardRules):
     penalties: Penalties = group(Penalties, _PRINTED["penalties"])
+
+
+class TableRules(EnvironmentRules):
+    """For an experiment that rolls on the tables, and plays no hazard."""
+
+    hazards: OwnHazards = group(OwnHazards)
+
+
+class Rules(HazardAndPenaltyRules, EnvironmentRules):
     night: Night = group(Night, _PRINTED["night"])

@@ -14,13 +14,13 @@ from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
 from sim.games.warzone.ids import HAZARD, PENALTIES
-from sim.games.warzone.keys.rulings import Lasts
+from sim.games.warzone.keys.hazard_script import When
 from sim.games.warzone.rules import clouds, footing, penalties, rescue
 from sim.games.warzone.rules.attacks import avoids_vines
 from sim.games.warzone.rules.checks import count_losses, leadership, set_morale, wound
-from sim.games.warzone.rules.field import NOBODY, Field, Figure, Hold, Morale, State, Unit, Veil
+from sim.games.warzone.rules.field import NOBODY, Field, Figure, Hold, Morale, State, Unit
 from sim.games.warzone.rules.figures import able, leader, members, present, work
-from sim.games.warzone.rules.hazards import arctic, desert, jungle, plant, underground, vipers
+from sim.games.warzone.rules.hazards import buried, plant, steps, unconscious, vipers
 from sim.games.warzone.rules.hazards.strike import strike
 from sim.games.warzone.rules.survival_test import take_test
 from sim.tabletop.events import TURN, drawn
@@ -69,6 +69,8 @@ def begin_activation(field: Field, unit: Unit, hazard: int = BY_THE_TABLES) -> N
             if figure.infested:
                 wound(field, figure)
         penalties.come_round(field, unit)
+    if unit.owed:
+        steps.play_owed(field, unit, When.NEXT_TURN)
 
     if unit.has_flyers and field.turn > field.landed_until:
         for figure in members(field, unit):
@@ -121,7 +123,7 @@ def _next_in_line(field: Field, unit: Unit) -> int:
 
 
 @inline_kernel
-def _allowance(field: Field, unit: Unit, figure: Figure) -> int:
+def allowance(field: Field, unit: Unit, figure: Figure) -> int:
     panic = field.laws.base.panic_actions * (unit.morale == Morale.PANICKED)
     return max(figure.full_actions + unit.limits.actions + panic - figure.docked, 0)
 
@@ -129,14 +131,14 @@ def _allowance(field: Field, unit: Unit, figure: Figure) -> int:
 @inline_kernel
 def after_figure(field: Field) -> None:
     if field.cloud_count:
-        desert.drift_dust_devil(field)
+        clouds.drift(field)
 
 
 @inline_kernel
 def _call_up(field: Field, unit: Unit, figure: Figure) -> None:
     """It is this figure's go: count out its actions."""
     unit.rallying = unit.rallying or figure.number + 1
-    figure.actions, figure.acted = _allowance(field, unit, figure), True
+    figure.actions, figure.acted = allowance(field, unit, figure), True
 
 
 @inline_kernel
@@ -190,9 +192,9 @@ def _rally(field: Field, unit: Unit, figure: Figure) -> None:
 @kernel
 def _face_markers(field: Field, figure: Figure) -> bool:
     return (
-        clouds.leave(field, figure, Veil.FUMES)
+        clouds.leave(field, figure, deadly=True)
         or plant.fight_plants(field, figure)
-        or clouds.leave(field, figure, Veil.SWARM)
+        or clouds.leave(field, figure, deadly=False)
     )
 
 
@@ -202,13 +204,13 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
     fleeing = unit.morale == Morale.ROUTED
     if figure.hold != Hold.FREE:
         rescue.struggle(field, figure)
-    elif field.buried and not fleeing and arctic.search_snow(field, figure):
+    elif field.buried and not fleeing and buried.search(field, figure):
         pass
     elif figure.down and not figure.lying:
         get_up(field, figure)
     elif figure.leeches and not (figure.infested or fleeing):
         if avoids_vines(field, figure):
-            underground.pluck_leech(field, figure, figure)
+            rescue.pluck_leech(field, figure, figure)
     elif _must_rally(field, unit, figure):
         _rally(field, unit, figure)
     elif fleeing:
@@ -227,8 +229,8 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
     while figure.actions > 0:
         figure.actions -= 1
         if unit.troubled or field.menaced or figure.leeches:
-            stung = field.menaced and jungle.stung(field, figure)
-            if not stung and not _duty(field, unit, figure):
+            wasted = field.menaced and steps.wastes_action(field, figure)
+            if not wasted and not _duty(field, unit, figure):
                 return True
         elif figure.down and not figure.lying:  # the two commonest duties are left
             get_up(field, figure)
@@ -251,10 +253,14 @@ def own_action(field: Field, figure: Figure) -> bool:
 @inline_kernel
 def actions_in_calm(field: Field, unit: Unit, figure: Figure) -> int:
     """A figure's go in a unit that is not troubled or menaced: the actions that duties leave it."""
-    if not (figure.down or figure.leeches or unit.morale != Morale.STEADY):
-        return _allowance(field, unit, figure)
-    _call_up(field, unit, figure)
-    return 1 + figure.actions if _own_action(field, unit, figure) else 0
+    if figure.leeches or (unit.morale != Morale.STEADY and not unit.rallying):
+        _call_up(field, unit, figure)
+        return 1 + figure.actions if _own_action(field, unit, figure) else 0
+    actions = allowance(field, unit, figure)
+    while figure.down and actions:
+        actions -= 1
+        get_up(field, figure)
+    return actions
 
 
 @inline_kernel
@@ -265,19 +271,10 @@ def end_activation(field: Field, unit: Unit) -> None:
             if present(figure) and figure.hold == Hold.COMA:
                 vipers.end_coma(field, figure)
     if field.buried:
-        arctic.suffocate_further(field, unit.side)
-    if field.menaced:
-        jungle.settle_swarms(field)
+        buried.suffocate_further(field, unit.side)
     if field.cloud_count:
-        _clear(field, Veil.DUST_DEVIL)
+        clouds.clear_spent(field, False)
     count_losses(field, unit)
-
-
-@inline_kernel
-def _clear(field: Field, veil: Veil) -> None:
-    for index in range(field.cloud_count - 1, -1, -1):
-        if field.clouds[index].veil == veil:
-            clouds.disperse(field, index)
 
 
 @inline_kernel
@@ -285,13 +282,13 @@ def end_turn(field: Field) -> None:
     note(field.dice, TURN_END, field.turn)
     if field.plant_count:
         plant.feed_plants(field)
+    if field.menaced:
+        steps.end_turn_in_zones(field)
+    for unit in span(field.units, 0, field.unit_count):
+        if unit.owed:
+            steps.play_owed(field, unit, When.TURN_END)
     if field.cloud_count:
-        _clear(field, Veil.ERUPTION)
-    if field.cloud_count:
-        underground.breathe_fumes(field)
-        if field.laws.rulings.fumes_lasts == Lasts.TURN:
-            _clear(field, Veil.FUMES)
-        jungle.settle_swarms(field)
+        clouds.clear_spent(field, True)
     for unit in span(field.units, 0, field.unit_count):
         if unit.troubled:
             _end_troubled_turn(field, unit)
@@ -309,8 +306,6 @@ def end_turn(field: Field) -> None:
 def _end_troubled_turn(field: Field, unit: Unit) -> None:
     for figure in members(field, unit):
         if figure.state == State.BURIED:
-            arctic.suffocate(field, figure)
-        elif present(figure) and figure.hold == Hold.QUICKSAND:
-            jungle.sink(field, figure)
+            buried.suffocate(field, figure)
         elif present(figure) and figure.hold == Hold.FUMES:
-            underground.wake_in_clear_air(field, figure)
+            unconscious.wake_in_clear_air(field, figure)

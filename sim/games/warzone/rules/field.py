@@ -12,7 +12,8 @@ from sim.games.warzone.ids import MAX_SIDES, PENALTIES
 from sim.games.warzone.keys.base import MAX_WEAPONS, BaseRules, CombatRules, Weapon
 from sim.games.warzone.keys.environments import Climate
 from sim.games.warzone.keys.fieldworks import MAX_KINDS, FieldworkNumbers, Material, MineKind
-from sim.games.warzone.keys.hazards import Hazards
+from sim.games.warzone.keys.hazard_script import MAX_WAITING, Onset, Scripts, Zone
+from sim.games.warzone.keys.hazards import CodedHazards
 from sim.games.warzone.keys.rules import Night, Penalties
 from sim.games.warzone.keys.scenarios import Barrels, BattleRulings, Convoy
 from sim.tabletop.crowd import Crowd
@@ -42,31 +43,20 @@ class State(Choice):
 
 
 class Hold(Choice):
-    """What keeps a figure from acting. Those up to SNOW are stuck until someone frees them."""
+    """What keeps a figure from acting."""
 
     FREE = 0
-    STRANGLING_VINE = 1
-    QUICKSAND = 2
-    SAND_PIT = 3
-    CREVASSE = 4
-    SNOW = 5
-    BARBED_VINES = 6
-    FUMES = 7
-    FAINT = 8
-    COMA = 9
+    STUCK = 1  # until someone frees it, as its snare says
+    BARBED_VINES = 2
+    FUMES = 3  # or whatever else has left it unconscious
+    FAINT = 4
+    COMA = 5
 
 
 class Morale(Choice):
     STEADY = 0
     PANICKED = 1
     ROUTED = 2
-
-
-class Veil(Choice):
-    SWARM = 0
-    DUST_DEVIL = 1
-    FUMES = 2
-    ERUPTION = 3
 
 
 class Gun(Choice):
@@ -129,6 +119,10 @@ class Figure(Record):
     shielded: bool  # it has tried to take a hit for the personality
     savable: bool  # lost this turn, in a way that a medic can undo
     marked: Byte  # scratch, for a hazard that picks its victims before it strikes
+    # What hazards have left on it.
+    snare: Byte  # the last that held it
+    owed: int  # a bit for each step that is still to be played on it
+    preyed_in: int  # the last of its unit's `hazards_met` to take it as prey
 
 
 class Limits(Record):
@@ -165,6 +159,8 @@ class Unit(Record):
     rolled: Annotated[list[Short], Slots(PENALTIES)]  # by penalty, as in Climate.automatic
     penalised: bool
     limits: Limits
+    owed: int  # a bit for each hazard's step that is still to be played
+    turns_left: Annotated[list[Byte], Slots(MAX_WAITING)]
     # This turn only.
     fired: bool
     in_vines: bool
@@ -184,7 +180,7 @@ class Cloud(Record):
     x: float
     y: float
     radius: float
-    veil: Veil
+    zone: Zone  # whose `turns` count down
 
 
 class Plant(Record):
@@ -234,7 +230,8 @@ class Laws(Record):
 
     climate: Climate
     dark: bool
-    hazards: Hazards
+    hazards: CodedHazards
+    scripts: Scripts
     penalties: Penalties
     night: Night
     rulings: BattleRulings
@@ -259,7 +256,7 @@ class FieldHead(Record):
     fighting: Annotated[list[Dice], Slots(MAX_SIDES)]  # each side's attacks
     turn: int
     turn_over: bool
-    menaced: bool  # there may be a swarm, fumes or a plant
+    menaced: bool  # there may be a zone that hinders, or a plant
     storm_until: int  # the last turn in which a sandstorm stops moves and shots
     landed_until: int  # the last turn that flyers spend on the ground
     figure_count: int
@@ -267,6 +264,7 @@ class FieldHead(Record):
     cloud_count: int
     plant_count: int
     buried: int
+    onset: Onset
     # On a table only.
     activations: int
     striking: int  # 1 + the side whose attack is being resolved

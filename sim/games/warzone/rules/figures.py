@@ -13,11 +13,12 @@ from sim.tabletop.geometry import HAIR, heading, length, random_heading, within
 
 THROWN = drawn("thrown", "{who} is carried to ({x}, {y})", who="fighter", x=tenths, y=tenths)
 FLOORED = drawn("knocked_down", "{who} is knocked down", who="fighter")
-HELD = drawn("held", "{who} is helpless: {hold}", who="fighter", hold=Hold)
+HELD = drawn("held", "{who} is helpless: {hold}", who="fighter", hold="hold")
 FREED = drawn("freed", "{who} is free", who="fighter", down=bool)
 DEVIATES = event(
     "deviation", "deviation of {pas} pas, to ({x}, {y})", pas=tenths, x=tenths, y=tenths
 )
+_HOLDS = len(Hold)  # in the labels of `hold`, each hazard's follows these
 
 
 @inline_kernel
@@ -56,7 +57,7 @@ def near(figure: Figure, x: float, y: float, radius: float) -> bool:
     return present(figure) and within(figure.x - x, figure.y - y, radius)
 
 
-@kernel
+@inline_kernel
 def leader(field: Field, unit: Unit) -> Figure:
     """When a leader is lost, the next figure takes over."""
     for figure in members(field, unit):
@@ -71,17 +72,20 @@ def unmark(field: Field, unit: Unit) -> None:
         figure.marked = 0
 
 
-@kernel
-def farthest(field: Field, unit: Unit, x: float, y: float, wounded_first: bool = False) -> int:
-    """The unmarked figure farthest from (x, y). Ties go to the last, so the leader comes last."""
+@inline_kernel
+def farthest(
+    field: Field, unit: Unit, x: float, y: float, wounded_first: bool = False, spared: int = NOBODY
+) -> int:
+    """The unmarked figure farthest from (x, y). Ties go to the last, so the leader comes last.
+
+    Those whose `preyed_in` is `spared` are left out.
+    """
     found, bar = NOBODY, -1.0
     for figure in members(field, unit):
-        if present(figure) and not figure.marked:
-            rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
-            if wounded_first and figure.wounds < figure.full_wounds:
-                rank += 1e8
-            if rank >= bar:
-                found, bar = figure.number, rank - HAIR
+        rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
+        rank += 1e8 * (wounded_first & (figure.wounds < figure.full_wounds))
+        if present(figure) & (not figure.marked) & (figure.preyed_in != spared) & (rank >= bar):
+            found, bar = figure.number, rank - HAIR
     return found
 
 
@@ -164,7 +168,7 @@ def walk(field: Field, figure: Figure, dx: float, dy: float, share: float = 1.0)
     return approach(field, figure, figure.x + dx * far, figure.y + dy * far, 0.0, share)
 
 
-@kernel
+@inline_kernel
 def knock_down(field: Field, figure: Figure) -> None:
     if present(figure) and (figure.lying or not figure.down):
         figure.down, figure.lying = True, False
@@ -177,12 +181,19 @@ def call_for_help(unit: Unit) -> None:
 
 
 @kernel
-def seize(field: Field, figure: Figure, hold: Hold) -> None:
+def seize(field: Field, figure: Figure, hold: Hold, hazard: int = NOBODY) -> None:
     """A figure has one hold at a time. Being stuck does not wake the unconscious."""
     if present(figure) and figure.hold != Hold.FAINT:
         figure.hold, figure.lying = hold, False
         call_for_help(field.units[figure.unit])
-        note(field.dice, HELD, figure.number, hold)
+        note(field.dice, HELD, figure.number, hold if hazard == NOBODY else _HOLDS + hazard)
+
+
+@inline_kernel
+def ensnare(field: Field, figure: Figure, hold: Hold, snare: int) -> None:
+    if present(figure):
+        figure.snare = snare
+        seize(field, figure, hold, field.laws.scripts.snares[snare].hazard)
 
 
 @kernel

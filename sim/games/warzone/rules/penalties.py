@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.ids import PENALTIES, Penalty
 from sim.games.warzone.keys.rulings import Kinds, Lasts, Recovery, Stacking
 from sim.games.warzone.rules.checks import survival
-from sim.games.warzone.rules.field import ALL_ACTIONS, CLEAR_SIGHT, Field, Hold, Unit
+from sim.games.warzone.rules.field import ALL_ACTIONS, CLEAR_SIGHT, Field, Figure, Hold, Unit
 from sim.games.warzone.rules.figures import conscious, members, present, release, seize
 
 
@@ -90,8 +90,14 @@ def _faint(field: Field, unit: Unit) -> None:
         if conscious(figure) and not survival(
             field, figure, field.laws.climate.level + figure.survival
         ):
-            seize(field, figure, Hold.FAINT)
-            figure.down, figure.docked = True, ALL_ACTIONS
+            faint(field, figure)
+
+
+@kernel
+def faint(field: Field, figure: Figure) -> None:
+    if present(figure):
+        seize(field, figure, Hold.FAINT)
+        figure.down, figure.docked = True, ALL_ACTIONS
 
 
 @kernel

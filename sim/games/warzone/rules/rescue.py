@@ -3,6 +3,7 @@
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel, rare_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event, tenths
+from sim.games.warzone.keys.hazard_script import END
 from sim.games.warzone.keys.rulings import Rescue
 from sim.games.warzone.rules.attacks import avoids_vines
 from sim.games.warzone.rules.checks import Check, chance, strength
@@ -27,13 +28,14 @@ from sim.games.warzone.rules.figures import (
     release,
     work,
 )
-from sim.games.warzone.rules.hazards.desert import tear_from_vines
-from sim.games.warzone.rules.hazards.jungle import brave_vine, pull_from_quicksand
-from sim.games.warzone.rules.hazards.underground import can_drag_out, drag_from_fumes, pluck_leech
+from sim.games.warzone.rules.hazards.barbed_vines import tear_from_vines
+from sim.games.warzone.rules.hazards.steps import run_risk
+from sim.games.warzone.rules.hazards.unconscious import can_drag_out, drag_out
 from sim.tabletop.events import drawn
 from sim.tabletop.geometry import HAIR
 
 HELPS = event("helps", "{who} helps {victim}", who="fighter", victim="fighter")
+PLUCKS = event("leech_removed", "{who} pulls a leech off {host}", who="fighter", host="fighter")
 CLIMBS = drawn("climbs", "{who} climbs out", who="fighter")
 REVIVED = drawn("revived", "{who} is saved by the medic", who="fighter", x=tenths, y=tenths)
 
@@ -106,20 +108,18 @@ def _choose_victim(field: Field, unit: Unit, figure: Figure) -> int:
 @kernel
 def terms(field: Field, victim: Figure) -> tuple[float, int]:
     """How close a rescuer must be, and how many actions the rescue takes."""
-    numbers = field.laws.hazards
     if victim.state == State.DEAD:
         return field.laws.base.medic_reach, 1
-    if victim.hold == Hold.SAND_PIT:
-        return max(numbers.sand_pit.rescue_reach, CONTACT), numbers.sand_pit.rescue_actions
-    if victim.hold == Hold.CREVASSE:
-        return max(numbers.crevasse.rescue_reach, CONTACT), numbers.crevasse.rescue_actions
-    if victim.hold == Hold.QUICKSAND:
-        return CONTACT, numbers.quicksand.rescue_actions
-    if victim.hold == Hold.SNOW:
-        return CONTACT, numbers.avalanche.rescue_actions
-    if victim.hold == Hold.STRANGLING_VINE:
-        return CONTACT, numbers.strangling_vine.rescue_actions
+    if victim.hold == Hold.STUCK:
+        snare = field.laws.scripts.snares[victim.snare]
+        return max(snare.reach, CONTACT), snare.actions
     return CONTACT, 1
+
+
+@inline_kernel
+def is_risky(field: Field, victim: Figure) -> bool:
+    """Whether a rescuer must `run_risk` on reaching it."""
+    return victim.hold == Hold.STUCK and field.laws.scripts.snares[victim.snare].risk != END
 
 
 @part_kernel
@@ -134,8 +134,8 @@ def rescue(field: Field, figure: Figure) -> bool:
     if apart(figure, victim) > reach + HAIR:
         if not approach(field, figure, victim.x, victim.y, reach):
             return False
-        if victim.hold == Hold.STRANGLING_VINE and apart(figure, victim) <= reach + HAIR:
-            brave_vine(field, figure)  # on coming into contact
+        if is_risky(field, victim) and apart(figure, victim) <= reach + HAIR:
+            run_risk(field, figure, victim)  # on coming into contact
             figure.actions *= able(figure)  # freeing itself would take a whole activation
         return True
     begun = figure.task == number + 1
@@ -155,7 +155,7 @@ def rescue(field: Field, figure: Figure) -> bool:
 def aid(field: Field, figure: Figure, victim: Figure, actions: int) -> None:
     """One action, within reach of the victim."""
     if victim.hold == Hold.FUMES:
-        drag_from_fumes(field, figure, victim)
+        drag_out(field, figure, victim)
         return
     note(field.dice, HELPS, figure.number, victim.number)
     if victim.hold == Hold.BARBED_VINES:
@@ -174,9 +174,16 @@ def aid(field: Field, figure: Figure, victim: Figure, actions: int) -> None:
 
 
 @kernel
+def pluck_leech(field: Field, figure: Figure, host: Figure) -> None:
+    note(field.dice, PLUCKS, figure.number, host.number)
+    host.leeches -= 1
+    host.infested &= host.leeches > 0
+
+
+@kernel
 def _free(field: Field, figure: Figure) -> None:
-    if figure.hold == Hold.QUICKSAND:
-        pull_from_quicksand(figure)
+    if figure.hold == Hold.STUCK and field.laws.scripts.snares[figure.snare].spends_turn:
+        figure.docked, figure.actions = ALL_ACTIONS, 0
     release(field, figure)
 
 
@@ -191,32 +198,38 @@ def _revive(field: Field, figure: Figure) -> None:
     note(field.dice, REVIVED, figure.number, figure.x, figure.y)
 
 
+@inline_kernel
+def _climb(field: Field, figure: Figure) -> int:
+    """The actions in which a held figure climbs out alone, or 0 if it cannot."""
+    climbs = figure.climber and figure.hold == Hold.STUCK
+    return field.laws.scripts.snares[figure.snare].climb if climbs else 0
+
+
 @kernel
 def frees_itself_first(field: Field, figure: Figure) -> bool:
     """Whether the rulebook gives a held figure a way out that needs no ally."""
     actions = figure.full_actions + field.units[figure.unit].limits.actions
-    climbs = figure.climber and actions >= field.laws.hazards.crevasse.climb_actions
-    return figure.hold == Hold.BARBED_VINES or (figure.hold == Hold.CREVASSE and climbs)
+    return figure.hold == Hold.BARBED_VINES or 0 < _climb(field, figure) <= actions
 
 
 @kernel
 def can_struggle(field: Field, figure: Figure) -> bool:
-    by_ruling = field.laws.rulings.stuck_rescue == Rescue.SELF and figure.hold <= Hold.SNOW
+    by_ruling = field.laws.rulings.stuck_rescue == Rescue.SELF and figure.hold <= Hold.STUCK
     return by_ruling or frees_itself_first(field, figure)
 
 
 @part_kernel
 def struggle(field: Field, figure: Figure) -> None:
     """One action of a held figure. Where the try takes more, they are spent too."""
-    climb = field.laws.hazards.crevasse.climb_actions - 1
+    climb = _climb(field, figure) - 1
     if figure.hold == Hold.BARBED_VINES:
         tear_from_vines(field, figure, figure)
-    elif figure.hold == Hold.CREVASSE and figure.climber and figure.actions >= climb:
+    elif 0 <= climb <= figure.actions:
         figure.actions -= climb
         figure.hold, figure.down = Hold.FREE, False
         note(field.dice, CLIMBS, figure.number)
     else:
         figure.actions = 0
-        by_ruling = field.laws.rulings.stuck_rescue == Rescue.SELF and figure.hold <= Hold.SNOW
+        by_ruling = field.laws.rulings.stuck_rescue == Rescue.SELF and figure.hold <= Hold.STUCK
         if by_ruling and strength(field, figure):
             _free(field, figure)

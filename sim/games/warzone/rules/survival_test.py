@@ -5,7 +5,7 @@ from sim.core.kernels.decorator import Rows, inline_kernel, kernel
 from sim.core.kernels.dice import Dice, deal, note, roll
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Record
-from sim.games.warzone.ids import HAZARD, NO_EFFECT, PASSED, PENALTIES, Penalty, Peril
+from sim.games.warzone.ids import HAZARD, NO_EFFECT, PASSED, PENALTIES, Penalty
 from sim.games.warzone.keys.environments import Climate
 
 TESTED = event(
@@ -26,7 +26,7 @@ SIGHT = event(
 )
 NOTHING = event("no_effect", _ON_TABLE + "no effect", roll=int)
 DANGER = event("danger", _ON_TABLE + "a hazard", roll=int)
-WHICH = event("hazard_roll", "hazard table: rolls {roll}, {hazard}", roll=int, hazard=Peril)
+WHICH = event("hazard_roll", "hazard table: rolls {roll}, {hazard}", roll=int, hazard="hazard")
 
 
 @inline_kernel

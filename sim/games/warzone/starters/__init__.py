@@ -15,6 +15,7 @@ ENVIRONMENT = Starter(
     TABLE_ENDINGS,
     "run march environment={} level=11..19",
 )
+HAZARD = Starter("danger", later("A Warzone hazard of your own"), STUDY_ENDINGS, "run {}")
 GAMES = Starter(
     "parties",
     later("Recorded games, to check the model against"),

@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
-from sim.core.experiments.experiment import Experiment
+from sim.core.errors import InputError
+from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.study import Study
 from sim.core.experiments.sweep import Cell
-from sim.core.language import say
+from sim.core.files import seals
+from sim.core.language import later, metric_names, say
+from sim.games.warzone.files import hazard_sheets
+from sim.games.warzone.files.book_layout import BookLayout
+from sim.games.warzone.files.saved_environments import for_a_page
+from sim.games.warzone.tools.ladder import LEVELS
 from sim.reporting.results import saving, study_file
 from sim.reporting.results.base import Measured, in_own_language
 from sim.reporting.text import phrases, terminal, terms
@@ -25,6 +31,9 @@ if TYPE_CHECKING:
 
     from sim.games.warzone.tools.curve import Curved, Rung
 
+_PAGES = (".html", ".htm")
+ENDINGS = (*_PAGES, *saving.WITH_STUDY)
+
 _EDITED = " *"
 
 
@@ -33,17 +42,17 @@ class Curve(Measured):
     `wanted`, the one `before` the edits, and whether it is `reached`.
     """
 
-    _endings = saving.WITH_STUDY
+    _endings = ENDINGS
 
     def __init__(self, curved: Curved, seed: int, source: Study) -> None:
         self._curved = curved
         self._heading = study_file.heading(source)
         self._seed = seed
-        self._edits = curved.ladder.changes({rung.level: rung.table for rung in curved.rungs})
+        self._edits = curved.ladder.changes(curved.tables)
 
     @property
     def reached(self) -> bool:
-        """Whether every level is within the tolerance of its target."""
+        """Whether every level is within the tolerance of its targets."""
         return all(rung.reached for rung in self._curved.rungs)
 
     @property
@@ -57,43 +66,108 @@ class Curve(Measured):
         import pandas as pd
 
         return pd.DataFrame(
-            {"level": rung.level} | {part: "; ".join(rows) for part, rows in self._marked(rung)}
-            for rung in self._curved.rungs
+            {"level": int(span) if span.isdigit() else span}
+            | {part: "; ".join(rows) for part, rows in self._marked(level)}
+            for level, span in self._curved.ladder.spans.items()
         )
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the new tables as a study that sweeps the levels (.toml), or the rows or plot."""
-        if saving.ending(path) != saving.STUDY:
-            return super().save(path)
-        answer = {"environment": self._curved.ladder.environment, **self._edits}
-        sweep = {"level": [rung.level for rung in self._curved.rungs]}
-        note = f"{self._verdict()} {self._basis()}"
-        return study_file.save(
-            path, self.experiment, answer, note, self._heading | {"sweep": sweep}
-        )
+        """Write the new tables as a page to print (.html), a spreadsheet or a study; or the plot.
 
-    def plot(self) -> Figure:
-        """A matplotlib figure of each level's cost: today, wanted, and with the new tables."""
+        All but the plot can then be given as `environment`.
+        """
+        file, ending = saving.destination(path, ENDINGS), saving.ending(path)
+        if ending in _PAGES:
+            seals.write(file, self._page())
+        elif ending in saving.TABLES:
+            seals.write(file, self._spreadsheet(file))
+        elif ending == saving.STUDY:
+            answer = {"environment": self._curved.ladder.environment, **self._edits}
+            note = " ".join([*map(self._verdict, self._curved.metrics), self._basis()])
+            rest = self._heading | {"sweep": {"level": list(LEVELS)}}
+            study_file.save(file, self.experiment, answer, note, rest)
+        else:
+            super().save(path)
+        return file
+
+    def _spreadsheet(self, file: Path) -> bytes:
+        from sim.reporting.results import exports
+
+        layout, document = BookLayout(self.experiment), self.to_dict()
+        sheets = layout.sheets()
+        if file.suffix.lower() != ".csv":
+            return exports.spreadsheet(file, document, sheets)
+        # A CSV file is one table, which programs read too: the book's columns join the figures.
+        titles = sheets.pop(next(iter(sheets)))[0][1:]
+        rows = []
+        for printed in layout.rows():
+            cells = dict(zip(titles, map("; ".join, printed.cells.values()), strict=True))
+            for level in reversed(printed.levels):
+                own = [row for row in document["rows"] if row["level"] == level] or [{}]
+                rows += [{"level": level} | own[0] | cells, *own[1:]]
+        return exports.spreadsheet(file, document | {"rows": rows}, sheets)
+
+    def _page(self) -> str:
+        from sim.reporting.html import markup
+
+        layout, before = BookLayout(self.experiment), BookLayout(self._curved.ladder.experiment)
+        was = {level: row.cells for row in before.rows() for level in row.levels}
+        rows = [
+            (
+                row.label(),
+                [
+                    [(own, any(own not in was[n][part] for n in row.levels)) for own in entries]
+                    for part, entries in row.cells.items()
+                ],
+            )
+            for row in layout.rows()
+        ]
+        removed = [
+            terms.labelled(span, terms.entry(own))
+            for level, span in self._curved.ladder.spans.items()
+            for own in self._dropped(level)
+        ]
+        body = markup.beside(
+            __file__,
+            "curve_page",
+            title=layout.title(),
+            rows=rows,
+            removed=say("Removed: {limits}.", limits="; ".join(removed)) if removed else "",
+            hazards=hazard_sheets.sheet(layout.hazards()),
+            settings=terminal.title(self._curved.ladder.given, ["level"]),
+            metrics=[(self._verdict(own), self._figures(own)) for own in self._curved.metrics],
+            notes=terminal.footnotes(self._basis(), self.to_dict(), brief=True),
+            environment=for_a_page(layout.tables),
+            zip=zip,
+        )
+        return markup.document("plain", title=layout.title(), signature="{}", body=body)
+
+    def plot(self, metric: str | None = None) -> Figure:
+        """A matplotlib figure of each level's cost: today, wanted, and with the new tables.
+
+        It shows the first `metric`, unless another is named.
+        """
         from sim.reporting import charts
         from sim.reporting.text.amount import Amount
         from sim.reporting.text.lookup import rows_of
 
         curved, stand_in = self._curved, bool(self.to_dict()["stand_ins"])
-        amounts = {}
-        for rung in curved.rungs:
+        aimed = {own.name: own for own in curved.metrics}
+        if not (id_ := metric_names.find(metric or next(iter(aimed)), aimed)):
+            raise InputError(later("metric {cause}", cause=metric_names.unknown(metric, aimed)))
+        amounts, rate = {}, aimed[id_].rate
+        for rung in self._rungs(aimed[id_]):
             for name, own in ((say("before"), rung.before), (say("edited"), rung.after)):
-                amount = Amount(*own, curved.metric.rate, rung.trials, self._seed, stand_in)
-                amounts[name, rung.level] = amount
+                amounts[name, rung.level] = Amount(*own, rate, rung.trials, self._seed, stand_in)
             target = rung.goal.target
-            wanted = Amount(target, target, target, curved.metric.rate)
-            amounts[say("wanted"), rung.level] = wanted
+            amounts[say("wanted"), rung.level] = Amount(target, target, target, rate)
         return charts.lines(
             rows_of(amounts, "tables", "level"),
             "level",
             by="tables",
             title=say(
                 "{metric} at each level of the {environment}",
-                metric=phrases.metric(curved.metric.name),
+                metric=phrases.metric(id_),
                 environment=language.name(curved.ladder.environment),
             ),
             xlabel=say("level (harsher to the right)"),
@@ -104,84 +178,100 @@ class Curve(Measured):
         curved = self._curved
         rows = [
             {"level": rung.level}
-            | row(curved.metric.name, rung.after, rung.trials)
+            | row(rung.metric.name, rung.after, rung.trials)
             | {"wanted": rung.goal.target, "before": rung.before.mean, "reached": rung.reached}
             for rung in curved.rungs
         ]
-        cells = [Cell({"level": rung.level}, curved.ladder.given) for rung in curved.rungs]
+        cells = [Cell({"level": level}, curved.ladder.given) for level in curved.tables]
         return provenance(cells, self._seed, curved.warnings) | {
             "reached": self.reached,
             "tolerance": curved.rungs[0].goal.tolerance,
+            "tolerances": {rung.metric.name: rung.goal.tolerance for rung in curved.rungs},
             "edits": self._edits,
-            "tables": [{"level": rung.level} | rung.table.written() for rung in curved.rungs],
+            "tables": [
+                {"level": level, "span": curved.ladder.spans[level]} | table.written()
+                for level, table in curved.tables.items()
+            ],
             "rolled": curved.rolled,
             "rows": rows,
         }
 
-    def _marked(self, rung: Rung) -> list[tuple[str, list[str]]]:
-        printed, new = self._curved.ladder.printed[rung.level].written(), rung.table.written()
+    def _rungs(self, metric: Metric) -> list[Rung]:
+        return [rung for rung in self._curved.rungs if rung.metric == metric]
+
+    def _dropped(self, level: int) -> list[str]:
+        printed, new = self._curved.ladder.printed[level], self._curved.tables[level]
+        kept = {own.outcome for own in new.automatic}
+        return [str(own).partition(" ")[0] for own in printed.automatic if own.outcome not in kept]
+
+    def _marked(self, level: int) -> list[tuple[str, list[str]]]:
+        printed = self._curved.ladder.printed[level].written()
         marked = {
             part: [terms.entry(own) + _EDITED * (own not in printed[part]) for own in rows]
-            for part, rows in new.items()
+            for part, rows in self._curved.tables[level].written().items()
         }
-        kept = {own.partition(" ")[0] for own in new["automatic"]}
-        dropped = [own.partition(" ")[0] for own in printed["automatic"]]
         marked["automatic"] += [
             say("({penalty} removed)", penalty=terms.entry(own)) + _EDITED
-            for own in dropped
-            if own not in kept
+            for own in self._dropped(level)
         ]
         return list(marked.items())
 
-    def _verdict(self) -> str:
-        curved = self._curved
+    def _verdict(self, metric: Metric) -> str:
+        rungs, spans = self._rungs(metric), self._curved.ladder.spans
         facts = {
-            "metric": phrases.quoted(curved.metric.name),
-            "within": gap(curved.rungs[0].goal.tolerance, curved.metric.rate),
+            "metric": phrases.quoted(metric.name),
+            "within": gap(rungs[0].goal.tolerance, metric.rate),
         }
-        if self.reached:
+        if missed := [spans[rung.level] for rung in rungs if not rung.reached]:
             return say(
-                "With these tables, {metric} is within {within} of what is wanted at every level.",
+                "With these tables, {metric} is within {within} of what is wanted at {n} "
+                "{n:level|levels} of {all}. No edit found reaches {missed}.",
+                n=len(rungs) - len(missed),
+                all=len(rungs),
+                missed=", ".join(missed),
+                **facts,
+            )
+        if len(rungs) < len(LEVELS):
+            return say(
+                "With these tables, {metric} is within {within} of what is wanted in every band.",
                 **facts,
             )
         return say(
-            "With these tables, {metric} is within {within} of what is wanted at {n} "
-            "{n:level|levels} of {all}. No edit found reaches {missed}.",
-            n=sum(rung.reached for rung in curved.rungs),
-            all=len(curved.rungs),
-            missed=", ".join(str(rung.level) for rung in curved.rungs if not rung.reached),
+            "With these tables, {metric} is within {within} of what is wanted at every level.",
             **facts,
         )
 
     def _basis(self) -> str:
-        return say(
+        basis = say(
             "{count} trials a figure, on other dice than the search's; {rolled:,} in all; "
             "seed {seed}. ± gives the 95% interval.",
             count=span(rung.trials for rung in self._curved.rungs),
             rolled=self._curved.rolled,
             seed=self._seed,
         )
+        banded = len(self._curved.tables) < len(LEVELS)
+        return f"{say('A band is measured at its mildest level.')} {basis}" if banded else basis
 
-    def __repr__(self) -> str:
-        rungs, rate = self._curved.rungs, self._curved.metric.rate
-        figures = {
-            say("level"): [str(rung.level) for rung in rungs],
+    def _figures(self, metric: Metric) -> dict[str, list[str]]:
+        rungs, rate = self._rungs(metric), metric.rate
+        return {
+            say("level"): [self._curved.ladder.spans[rung.level] for rung in rungs],
             say("before"): [written(rung.before, rate) for rung in rungs],
             say("wanted"): [plain(rung.goal.target, rate) for rung in rungs],
             say("edited"): [written(rung.after, rate) for rung in rungs],
             say("verdict"): [say("reached" if rung.reached else "missed") for rung in rungs],
         }
+
+    def __repr__(self) -> str:
         lines: list[tuple[str, ...]] = []
-        for rung in rungs:
-            columns = [rows for _, rows in self._marked(rung)]
-            lines += [*zip_longest([str(rung.level)], *columns, fillvalue=""), ("",) * 4]
+        for level, levels in self._curved.ladder.spans.items():
+            columns = [rows for _, rows in self._marked(level)]
+            lines += [*zip_longest([levels], *columns, fillvalue=""), ("",) * 4]
         titles = (say("level"), say("automatic"), say("penalties (d20)"), say("hazards (d20)"))
         tables = dict(zip(titles, zip(*lines[:-1], strict=True), strict=True))
-        parts = [
-            terminal.title(self._curved.ladder.given, ["level"]),
-            paragraph(self._verdict()),
-            terminal.table(figures),
-            terminal.table(tables, left=4),
-        ]
+        parts = [terminal.title(self._curved.ladder.given, ["level"])]
+        for metric in self._curved.metrics:
+            parts += [paragraph(self._verdict(metric)), terminal.table(self._figures(metric))]
+        parts.append(terminal.table(tables, left=4))
         star = say("A star marks an edit.")
         return laid_out(parts, f"{star} {self._basis()}", self.to_dict())

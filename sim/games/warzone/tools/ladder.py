@@ -28,12 +28,24 @@ from sim.games.warzone.keys.places import as_keys
 LEVELS = range(HIGHEST_LEVEL, LOWEST_LEVEL - 1, -1)  # the mildest first, as printed
 
 _SIGHTS = (*range(1, 25), 30, 36)
-_MOST_HAZARD_FACES = 10
+_HAZARD_FACES = range(1, 11)
+_FEW_SIGHTS, _FEW_FACES = (3, 6, 12, 18, 24), (1, 4, 10)
 _DANGER = Entry(HAZARD, 1)
 
 
 def _harshness(entry: Entry) -> float:
     return 1 / entry.amount if entry.outcome == Penalty.LOW_VISIBILITY else entry.amount
+
+
+class Freedom(NamedTuple):
+    """What the edits must keep to."""
+
+    locked: frozenset[str] = frozenset()  # columns
+    steps: tuple[tuple[int, int], ...] = ()  # a penalty, and what its amounts are multiples of
+    coarse: bool = False  # only a few large edits are tried, as battles are slow and noisy
+
+    def allows(self, entry: Entry) -> bool:
+        return not entry.amount % dict(self.steps).get(entry.outcome, 1)
 
 
 class Table(NamedTuple):
@@ -90,32 +102,53 @@ class Table(NamedTuple):
             + 2 * (self.hazards != other.hazards)
         )
 
-    def edits(self, printed: Sequence["Table"]) -> Iterator[Self]:
+    def edits(self, printed: Sequence["Table"], freedom: Freedom) -> Iterator[Self]:
         """Every table that is one edit away, within what the `printed` ones use."""
+        if "automatic" not in freedom.locked:
+            yield from self._other_limits(printed, freedom)
+        if "penalties" not in freedom.locked:
+            yield from self._other_penalties(printed, freedom)
+        if "hazards" not in freedom.locked:
+            yield from (self._replace(hazards=table.hazards) for table in printed)
+
+    def _other_limits(self, printed: Sequence["Table"], freedom: Freedom) -> Iterator[Self]:
         limits = [entry for table in printed for entry in table.automatic]
         for outcome in dict.fromkeys(entry.outcome for entry in limits):
             heaviest = max(entry.amount for entry in limits if entry.outcome == outcome)
             sight = outcome == Penalty.LOW_VISIBILITY
-            yield self._with_limit(outcome, None)
-            for amount in _SIGHTS if sight else range(1, heaviest + 1):
-                yield self._with_limit(outcome, Entry(outcome, amount))
-        results = {entry: 0 for table in printed for entry in table.penalties if entry != _DANGER}
-        for run in self._runs():
-            for entry in [*results, Entry(NO_EFFECT, 1)] * (self.penalties[run[0]] != _DANGER):
-                rolled = [entry if face in run else own for face, own in enumerate(self.penalties)]
-                yield self._replace(penalties=tuple(rolled))
+            entries = [Entry(outcome, n) for n in (_SIGHTS if sight else range(1, heaviest + 1))]
+            entries = [*filter(freedom.allows, entries)]
+            if freedom.coarse:
+                few = [entry for entry in entries if sight and entry.amount in _FEW_SIGHTS]
+                entries = few or entries[:: -max(len(entries) // 2, 1)]
+            yield from (self._with_limit(outcome, entry) for entry in [None, *entries])
+
+    def _other_penalties(self, printed: Sequence["Table"], freedom: Freedom) -> Iterator[Self]:
+        rolled = (entry for table in printed for entry in table.penalties if entry != _DANGER)
+        results = [*filter(freedom.allows, dict.fromkeys(rolled)), Entry(NO_EFFECT, 1)]
+        for run in () if freedom.coarse else self._runs():
+            for entry in results * (self.penalties[run[0]] != _DANGER):
+                faces = [entry if face in run else own for face, own in enumerate(self.penalties)]
+                yield self._replace(penalties=tuple(faces))
+        for table in printed if freedom.coarse else ():
+            if all(map(freedom.allows, table.penalties)):
+                yield self._replace(penalties=table.penalties)
         safe = [entry for entry in self.penalties if entry != _DANGER] or [Entry(NO_EFFECT, 1)]
-        for count in range(1, _MOST_HAZARD_FACES + 1):
+        for count in _FEW_FACES if freedom.coarse else _HAZARD_FACES:
             kept = (safe + safe[-1:] * 20)[: 20 - count]
             yield self._replace(penalties=(*kept, *[_DANGER] * count))
-        for table in printed:
-            yield self._replace(hazards=table.hazards)
 
 
 class Ladder:
-    """An experiment's environment, level by level."""
+    """An experiment's environment, level by level or band by band.
 
-    def __init__(self, experiment: Experiment) -> None:
+    A band goes by its mildest level, at which it is measured.
+    """
+
+    def __init__(
+        self, experiment: Experiment, freedom: Freedom | None = None, bands: bool = False
+    ) -> None:
+        self.freedom = freedom or Freedom()
         self.given = experiment  # which may name a file, whose tables become keys here
         if isinstance(file := getattr(experiment, "environment", None), Loaded):
             experiment = experiment.changed(as_keys(file, vars(experiment)["rules"]))
@@ -133,12 +166,16 @@ class Ladder:
                 later("curve needs an environment; give one, as in environment=jungle.")
             )
         self.experiment = experiment
-        self.printed = {n: Table.of(band_at(rules, self.environment, n)) for n in LEVELS}
+        today = {n: band_at(rules, self.environment, n) for n in LEVELS}
+        runs = [[*run] for _, run in groupby(LEVELS, lambda n: today[n] if bands else n)]
+        self.spans = {run[0]: f"{run[-1]}-{run[0]}" if run[1:] else str(run[0]) for run in runs}
+        self.levels = [*self.spans]
+        self.printed = {n: Table.of(today[n]) for n in self.levels}
 
     def changes(self, tables: Mapping[int, Table]) -> dict[str, Any]:
         """The keys that give each edited level a band of its own."""
         return {
-            f"rules.environments.{self.environment}.{level}.{part}": rows
+            f"rules.environments.{self.environment}.{self.spans[level]}.{part}": rows
             for level, table in tables.items()
             if table != self.printed[level]
             for part, rows in table.written().items()

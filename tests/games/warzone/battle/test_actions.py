@@ -250,7 +250,7 @@ def test_a_fighter_of_any_unit_frees_the_stuck():
     assert not table.go(2).do("aid", whom=1)
     assert table.do("move", at=(3, 5))
     assert table.go(2).do("aid", whom=1)
-    assert table.figures[1].hold == Hold.SAND_PIT  # "dépense 2 actions"
+    assert table.figures[1].hold == Hold.STUCK  # "dépense 2 actions"
     assert table.go(2).do("aid", whom=1)
     assert table.figures[1].hold == Hold.FREE
 

@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.games.warzone.keys.hazards import OwnHazard
+from sim.games.warzone.keys.places import Tables
 from sim.games.warzone.tools.ladder import Ladder
 from tests.core.files.books import xlsx
 from tests.verbs.starters.playing import assert_plays
@@ -72,7 +74,7 @@ def saved(tmp_path, content, name="marsh.csv"):
 def test_the_rulebooks_jungle_reads_as_the_shipped_one(tmp_path, content, levels):
     test = sim.Survival(environment=saved(tmp_path, content), level=18)
     jungle = test.rules.environments["jungle"]
-    assert test.environment.content == ({band: jungle[band] for band in levels}, [])
+    assert test.environment.content == Tables({band: jungle[band] for band in levels}, {}, [])
 
 
 def test_a_file_is_played_and_then_no_longer_needed(tmp_path):
@@ -136,3 +138,68 @@ def test_any_slip_gives_tables_or_a_clear_error(tmp_path_factory, at, cut, patch
 
 def test_the_template_plays_alike_in_every_format_and_language(tmp_path):
     assert_plays("environment", tmp_path)
+
+
+OWN = """Niveau;Pénalités;Dangers
+11 à 19;1-20 Danger;1-10 Gaz des marais 11-20 Python
+
+Danger;Qui;Test;Échec;Quand;Table
+Gaz des marais;à 4 pas du chef;Autorité;jeté à terre, perd 2 actions;;
+;ont échoué;survie 10;blessure;fin du tour;
+Python;le chef;;;;1-10 rien 11-20 tué
+"""
+
+
+def test_hazards_on_a_sheet_are_the_studys(tmp_path):
+    hazards = sim.March(environment=saved(tmp_path, OWN)).environment.content.hazards
+    gas = [
+        {"who": "within 4 of leader", "test": "leadership", "fail": "knocked_down, lose 2 actions"},
+        {"who": "failed", "test": "survival 10", "fail": "wound", "when": "turn_end"},
+    ]
+    python = [{"who": "leader", "table": ["1-10 nothing", "11-20 killed"]}]
+    assert {id_: own.read() for id_, own in hazards.items()} == {
+        "gaz_des_marais": OwnHazard(steps=gas).read(),
+        "python": OwnHazard(steps=python).read(),
+    }
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "said"),
+    [
+        ("blessure", "blesure", "line 6, column 'Échec': 'blesure' .* did you mean blessure"),
+        ("survie 10", "", "line 6, column 'Échec': there is no test"),
+        ("10 Gaz des", "10 Gaz du", "line 2, column 'Dangers': .* did you mean Gaz des marais"),
+        ("Gaz des marais;à", ";à", "line 5, column 'Danger': is empty"),
+        ("tué\n", "tué\nGaz des marais;tous;moral;;;\n", "line 8, .* began at line 5"),
+    ],
+)  # fmt: skip
+def test_a_faulty_step_names_its_cell(tmp_path, right, wrong, said):
+    with pytest.raises(sim.InputError, match=said):
+        sim.March(environment=saved(tmp_path, OWN.replace(right, wrong)))
+
+
+def test_a_study_can_define_a_hazard_that_a_sheet_names(tmp_path):
+    file = saved(tmp_path, OWN.partition("\n\n")[0])
+    gas = {"name": "Gaz des marais", "steps": [{"effect": "wound"}]}
+    odds = sim.exact(sim.Survival(environment=file, rules={"hazards": {"gas": gas}})).summary()
+    assert odds.set_index("metric")["mean"]["hazard.gas"] == pytest.approx(5 / 20 / 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("own.toml", 'experiment = "march"\nenvironment = "own.toml"', "its own environment"),
+        ("own.toml", 'experiment = "conquest"', "conquest has no environment"),
+        ("own.toml", 'experiment = "march"\nsweep.environment = "jungle,desert"', "keep one"),
+        ("own.html", "<table></table>", "holds no environment"),
+    ],
+)
+def test_a_study_or_a_page_that_holds_no_environment(tmp_path, name, content, said):
+    with pytest.raises(sim.InputError, match=said):
+        sim.March(environment=saved(tmp_path, content, name))
+
+
+def test_a_study_says_which_of_its_rules_are_left_behind(tmp_path):
+    study = saved(tmp_path, 'experiment = "march"\nrules.penalties.fatigue_actions = -2', "s.toml")
+    [said] = sim.March(environment=study).warnings()
+    assert "rules.penalties.fatigue_actions is no part of an environment" in said

@@ -14,7 +14,8 @@ from sim.games.warzone.experiments.battle.profiles import as_keys, completed
 from sim.games.warzone.experiments.battle.settings import BattleSettings
 from sim.games.warzone.ids import MAX_SIDES, Measure
 from sim.games.warzone.keys.base import known_id
-from sim.games.warzone.keys.places import place_id, place_warnings
+from sim.games.warzone.keys.known_hazards import KnownHazards
+from sim.games.warzone.keys.places import check_hazards, place_id, place_warnings
 from sim.games.warzone.keys.playbooks import Player
 from sim.games.warzone.keys.scenarios import Victory
 
@@ -50,6 +51,7 @@ class Warzone(BattleSettings):
     def _playable(self) -> Self:
         vars(self)["scenario"] = known_id(self.scenario, self.rules.scenarios, "scenario")
         vars(self)["environment"] = place_id(self.rules, self.environment, self.level, "none")
+        check_hazards(self)
         self.order()
         return self
 
@@ -107,7 +109,11 @@ class Warzone(BattleSettings):
             "weapon": ["none", *map(order.barracks.weapon_name, order.barracks.weapons)],
             "material": order.materials,
             "mine": list(self.rules.mines),
+            **KnownHazards(self).labels(),
         }
+
+    def worked_out(self) -> Mapping[str, Any]:
+        return KnownHazards(self).printed_steps()
 
     def warnings(self) -> Sequence[str]:
         said = place_warnings(self.environment)

@@ -15,7 +15,7 @@ from sim.games.warzone.experiments.battle.order_of_battle import DOOR_MATERIAL, 
 from sim.games.warzone.experiments.battle.settings import DeadlineWinner
 from sim.games.warzone.keys.armies import Soldier
 from sim.games.warzone.keys.base import BANDS, Weapon
-from sim.games.warzone.keys.places import climate_in
+from sim.games.warzone.keys.places import environment_laws
 from sim.games.warzone.keys.scenarios import Deployment, Markers
 from sim.games.warzone.rules.battle.state import (
     ATTACKER,
@@ -46,12 +46,9 @@ def _laws(order: OrderOfBattle) -> dict[str, Any]:
         name: getattr(order.horde, name) for name in ("jams_from", "empty_from", "broken_from")
     }
     return {
-        **{
-            name: getattr(rules, name)
-            for name in ("hazards", "penalties", "night", "fieldworks", "convoy")
-        },
+        **{name: getattr(rules, name) for name in ("penalties", "night", "fieldworks", "convoy")},
         **{name: getattr(settings, name) for name in ("rulings", "base", "combat")},
-        "climate": climate_in(rules, settings.environment, settings.level),
+        **environment_laws(settings),
         "dark": settings.night,
         "weapons": [_NO_WEAPON, *order.barracks.weapons.values()],
         "materials": [*rules.materials().values(), barrel],

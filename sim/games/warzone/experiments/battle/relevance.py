@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from sim.core.experiments import dice_tables
 from sim.core.language import names
 from sim.games.warzone.experiments.battle.order_of_battle import DOOR_MATERIAL, OrderOfBattle
-from sim.games.warzone.ids import Peril
+from sim.games.warzone.keys.known_hazards import KnownHazards
 from sim.games.warzone.keys.places import band_in
 from sim.games.warzone.keys.rulings import Rulings
 from sim.games.warzone.keys.scenarios import Difficulty, Markers, TerrainStyle, Victory
@@ -83,6 +82,7 @@ def _of_the_scenario(order: OrderOfBattle) -> Iterator[str]:
 
 def _of_the_weather(order: OrderOfBattle) -> Iterator[str]:
     settings, hazards = order.settings, []
+    known = KnownHazards(settings)
     if settings.environment == "none":
         mined = any(force.mines for force in order.forces)
         yield "level"
@@ -90,7 +90,7 @@ def _of_the_weather(order: OrderOfBattle) -> Iterator[str]:
         yield from _others("rules.penalties", vars(settings.rules.penalties), ["jam_modifier"])
     else:
         band = band_in(settings.rules, settings.environment, settings.level)
-        hazards = [str(hazard) for hazard in dice_tables.by_face(band.hazards, Peril.parse)]
-    yield from _others("rules.hazards", Peril.ids(), hazards)
+        hazards = [known.ids[number] for number in known.by_face(band)]
+    yield from _others("rules.hazards", known.ids, hazards)
     if not settings.night:
         yield "rules.night"

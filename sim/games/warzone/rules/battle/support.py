@@ -12,7 +12,7 @@ from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Hold
 from sim.games.warzone.rules.fieldworks import mines
 from sim.games.warzone.rules.figures import able, apart, approach, pace, present, throw, work
 from sim.games.warzone.rules.footing import IN_CONTACT
-from sim.games.warzone.rules.hazards.jungle import brave_vine
+from sim.games.warzone.rules.hazards.steps import run_risk
 from sim.tabletop.geometry import within
 from sim.tabletop.rects import contains
 from sim.tabletop.sight import in_sight
@@ -77,9 +77,9 @@ def aid(battle: Battle, figure: Figure, victim: Figure) -> bool:
         return False
     field = battle.field
     actions.use_up(battle)  # `rescue.aid` has the barbed vines' save
-    if victim.hold == Hold.STRANGLING_VINE and battle.go.braved != victim.number + 1:
+    if rescue.is_risky(field, victim) and battle.go.braved != victim.number + 1:
         battle.go.braved = victim.number + 1
-        brave_vine(field, figure)
+        run_risk(field, figure, victim)
         if not able(figure) or (figure.down and not figure.lying):
             return True
     rescue.aid(field, figure, victim, rescue.terms(field, victim)[1])

@@ -22,7 +22,7 @@ from sim.games.warzone.rules.figures import (
     seize,
 )
 from sim.games.warzone.rules.footing import IN_CONTACT
-from sim.games.warzone.rules.hazards.jungle import count_creatures
+from sim.games.warzone.rules.hazards.steps import count_creatures
 from sim.tabletop.geometry import HAIR
 
 LUNGES = event(
@@ -49,7 +49,7 @@ def _next_outward(field: Field, unit: Unit, chief: Figure, last: Figure) -> Figu
 @kernel
 def sand_vipers(field: Field, unit: Unit) -> None:
     numbers, chief = field.laws.hazards.sand_vipers, leader(field, unit)
-    vipers, figure = count_creatures(field, numbers.faces_per_creature), chief
+    vipers, figure = count_creatures(field, 20, numbers.faces_per_creature), chief
     for _ in range(_MOST_ROLLS):
         face = roll(field.dice, 20)
         bitten = face >= numbers.strikes_on
