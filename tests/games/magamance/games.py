@@ -9,7 +9,10 @@ RHINO = {"points": 35, "type": "vehicle", "front": 11, "side": 11, "rear": 10}
 
 
 def duel(one, other, apart=18, gun=None, models=1, **keys):
-    """One turn on a bare table: the attacker's `one` against an idle `other`."""
+    """One turn on a bare table: the attacker's `one` against an idle `other`.
+
+    `basic` plays it, since what that player does never changes.
+    """
     zones = {
         side: {"zone": f"at 0 {y} 12 x 1"}
         for side, y in (("attacker", -apart / 2), ("defender", apart / 2))
@@ -28,7 +31,7 @@ def duel(one, other, apart=18, gun=None, models=1, **keys):
         armies={
             name: {"units": {name: {"models": [f"{models} {name}"]}}} for name in ("one", "other")
         },
-        attacker={"army": "one"},
+        attacker={"army": "one", "doctrine": "basic"},
         defender={"army": "other", "doctrine": "idle"},
         **keys,
     )
@@ -39,6 +42,11 @@ def battle(mission="pitched_battle", attacker="elite", defender="elite", points=
     return sim.Mission(
         mission=mission, **sides | {"attacker.points": points, "defender.points": points} | keys
     )
+
+
+def plain_battle(*arguments, **keys):
+    """For a test of the rules that counts on what the players do."""
+    return battle(*arguments, **{"attacker.doctrine": "basic", "defender.doctrine": "basic"} | keys)
 
 
 def games(experiment, count):

@@ -21,7 +21,7 @@ from sim.games.magamance.rules import (
 )
 from sim.games.magamance.rules.state import Arrival, Ask, Place
 from tests.games.magamance.bench import Bench, move, position, shot_at
-from tests.games.magamance.games import battle
+from tests.games.magamance.games import plain_battle
 
 
 def test_a_unit_moves_once_in_its_own_phase_and_no_farther_than_its_pace():
@@ -178,7 +178,7 @@ def test_synapse_makes_fearless_within_12_inches(x, tests):
 
 
 def test_players_place_markers_and_may_give_away_the_first_turn():
-    bench = Bench(battle(**{"terrain.pieces": "none"}))
+    bench = Bench(plain_battle(**{"terrain.pieces": "none"}))
     state, winner = bench.battle, bench.battle.lucky
     bench.until(Ask.MARKER, winner)
     assert not battlefield.place_marker(state, 25.0, 0.0)
@@ -191,7 +191,7 @@ def test_players_place_markers_and_may_give_away_the_first_turn():
 
 
 def test_only_those_that_may_are_held_in_reserve():
-    state = Bench(battle("war_of_attrition")).until(Ask.DEPLOYMENT)
+    state = Bench(plain_battle("war_of_attrition")).until(Ask.DEPLOYMENT)
     troops, terminators = state.units[1], state.units[3]
     assert not deployment.hold(state, troops, int(Arrival.EDGE))
     assert not deployment.hold(state, terminators, int(Arrival.OUTFLANK))
@@ -201,7 +201,7 @@ def test_only_those_that_may_are_held_in_reserve():
 
 def test_a_game_that_nobody_answers_is_legal_and_ends():
     for mission in ("bridgehead", "recon_in_force", "invasion"):
-        bench = Bench(battle(mission, "marines", "tyranids"))
+        bench = Bench(plain_battle(mission, "marines", "tyranids"))
         while turns.advance(bench.battle) != Ask.NOTHING:
             pass
         assert bench.events("result")
@@ -232,7 +232,7 @@ def _played_to(experiment, questions):
 
 @pytest.mark.parametrize("questions", [0, 5, 8, 20, 41, 77, 110])
 def test_a_copy_plays_on_as_the_battle_would(questions):
-    bench = _played_to(battle("recovery", "marines", "orks", 1500), questions)
+    bench = _played_to(plain_battle("recovery", "marines", "orks", 1500), questions)
     same, other = _copy(bench.game), _copy(bench.game)
     copying.reroll(other.battle, 0, 1)
     noted = bench.batch.noted
@@ -251,7 +251,7 @@ def _rerolled(state, side, name):
 
 
 def test_a_copy_rolls_afresh_what_a_player_cannot_know():
-    state = Bench(battle("recon_in_force")).until(Ask.DEPLOYMENT, 1)
+    state = Bench(plain_battle("recon_in_force")).until(Ask.DEPLOYMENT, 1)
     assert _rerolled(state, 1, "last_turn") == pytest.approx({5: 300, 6: 300, 7: 300}, abs=50)
     assert len(_rerolled(state, 1, "seizing")) == 6
     assert len(_rerolled(state, 1, "secret_edge")) == 4

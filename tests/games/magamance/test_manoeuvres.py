@@ -3,7 +3,16 @@
 from collections import Counter
 from itertools import pairwise
 
-from tests.games.magamance.games import MARINE, ORK, battle, duel, games, seen, side_of, timeline
+from tests.games.magamance.games import (
+    MARINE,
+    ORK,
+    duel,
+    games,
+    plain_battle,
+    seen,
+    side_of,
+    timeline,
+)
 
 BIKER = MARINE | {"type": "bike"}
 
@@ -39,13 +48,13 @@ def test_a_bike_that_goes_round_a_wood_takes_no_test():
 
 
 def test_landing_in_dangerous_terrain_takes_a_test():
-    drop = battle("bridgehead", **{"rules.missions.bridgehead.special": ["landslide"]})
+    drop = plain_battle("bridgehead", **{"rules.missions.bridgehead.special": ["landslide"]})
     assert seen(drop, "roll", lambda e: _dangerous(e) and not e["on_turn"])
 
 
 def test_difficult_terrain_is_dangerous_to_a_deep_strike():
     def tested(terrain):
-        drop = battle("bridgehead", **{"terrain.pieces": terrain})
+        drop = plain_battle("bridgehead", **{"terrain.pieces": terrain})
         return seen(drop, "roll", lambda e: _dangerous(e) and not e["on_turn"], 2)
 
     assert (tested("wood at 0 0 72 x 48"), tested("none")) == (True, False)
@@ -64,7 +73,7 @@ def test_all_jump_infantry_may_deep_strike():
     def drops(event):
         return event["unit"].startswith("stormboyz") and event["by"] == "deep_strike"
 
-    assert seen(battle("counter_attack", "horde"), "arrives", drops)
+    assert seen(plain_battle("counter_attack", "horde"), "arrives", drops)
 
 
 def test_a_flame_hits_every_enemy_unit_under_it():
@@ -81,7 +90,7 @@ def test_both_sides_pile_in_after_the_blows():
     """An idle and fearless defender has no other reason to move."""
     keys = {"defender.doctrine": "idle", "defender.veterans": "fearless"}
     piled = False
-    for phase in _phases(battle("take_and_hold", "horde", "horde", **keys), 40):
+    for phase in _phases(plain_battle("take_and_hold", "horde", "horde", **keys), 40):
         fought = set()
         for event in phase:
             if event["event"] == "attacks" and event["active"] != side_of(event) == "defender":
@@ -95,7 +104,7 @@ def test_tank_shock_tests_the_morale_of_all_but_tank_hunters():
         keys = {"defender.veterans": skills, "defender.doctrine": "idle"}
         return {
             (after["event"], after.get("unit")) == ("leadership", event["target"])
-            for game in games(battle("breakthrough", "mechanised", "gunline", **keys), 15)
+            for game in games(plain_battle("breakthrough", "mechanised", "gunline", **keys), 15)
             for event, after in pairwise(game.events)
             if event["event"] == "tank_shock"
         }
@@ -106,7 +115,7 @@ def test_tank_shock_tests_the_morale_of_all_but_tank_hunters():
 
 def test_a_unit_boards_its_transport_again_and_stays_in_for_that_turn():
     boarded = 0
-    for phase in _phases(battle("relentless_advance", "mechanised", "gunline", 1500), 15):
+    for phase in _phases(plain_battle("relentless_advance", "mechanised", "gunline", 1500), 15):
         aboard = {_tag(e["who"]) for e in phase if e.get("state") == "embarked"}
         boarded += len(aboard)
         first = next((n for n, e in enumerate(phase) if e.get("state") == "embarked"), 0)
@@ -118,13 +127,13 @@ def test_a_unit_boards_its_transport_again_and_stays_in_for_that_turn():
 
 def test_a_unit_on_a_marker_may_go_to_ground():
     """These armies have nothing that pins."""
-    assert seen(battle("recovery", "horde", "horde"), "gone_to_ground", count=20)
-    assert not seen(battle("search_and_destroy", "horde", "horde"), "gone_to_ground")
+    assert seen(plain_battle("recovery", "horde", "horde"), "gone_to_ground", count=20)
+    assert not seen(plain_battle("search_and_destroy", "horde", "horde"), "gone_to_ground")
 
 
 def test_marines_that_regroup_move_at_once():
     moved = False
-    for phase in _phases(battle("recovery", "elite", "gunline"), 20):
+    for phase in _phases(plain_battle("recovery", "elite", "gunline"), 20):
         if phase and phase[0].get("phase") == "movement":
             regrouped = {_tag(e["unit"]) for e in phase if e["event"] == "regroups"}
             movers = {_tag(e["who"]) for e in phase if e["event"] == "move"}
@@ -135,7 +144,7 @@ def test_marines_that_regroup_move_at_once():
 
 def test_a_mob_is_fearless_above_ten_and_then_as_brave_as_it_is_large():
     tested = []
-    for game in games(battle("night_fight", "horde", "gunline"), 15):
+    for game in games(plain_battle("night_fight", "horde", "gunline"), 15):
         alive, shot_at = Counter(), False
         for event in game.events:
             shot_at = event.get("phase", "shooting" * shot_at) == "shooting"
@@ -153,7 +162,7 @@ def test_a_mob_is_fearless_above_ten_and_then_as_brave_as_it_is_large():
 
 def test_a_character_on_foot_does_not_ride_with_bikes():
     keys = {"armies.fast.units.captain.models": ["1 captain"]}
-    for phase in _phases(battle(attacker="fast", **keys), 2):
+    for phase in _phases(plain_battle(attacker="fast", **keys), 2):
         tags = {_tag(e["who"]) for e in phase if e["event"] == "move"}
         if ("A1" in tags) != ("A2" in tags):
             return

@@ -6,7 +6,16 @@ from functools import cache
 
 import pytest
 
-from tests.games.magamance.games import MARINE, ORK, battle, duel, games, seen, side_of, timeline
+from tests.games.magamance.games import (
+    MARINE,
+    ORK,
+    duel,
+    games,
+    plain_battle,
+    seen,
+    side_of,
+    timeline,
+)
 from tests.support import assert_means, means
 
 # Objective, markers, and the chance that the initiative is seized.
@@ -93,7 +102,7 @@ def _expected_scores(kind, events):
 @pytest.mark.parametrize("mission", PRINTED)
 def test_objective_and_initiative(mission):
     kind, counts, seize = PRINTED[mission]
-    plain, scored = battle(mission, "plain", "plain", None, **PLAIN), 0
+    plain, scored = plain_battle(mission, "plain", "plain", None, **PLAIN), 0
     for game in games(plain, 6):
         events = list(timeline(game))
         assert sum(e["event"] == "token" and e["thing"] == "objective" for e in events) in counts
@@ -108,7 +117,9 @@ def test_objective_and_initiative(mission):
 
 def as_printed(mission, army="elite", points=1000):
     """With the attacker in the south-west, whoever would pick."""
-    return battle(mission, army, army, points, **{f"rules.missions.{mission}.picks_zones": False})
+    return plain_battle(
+        mission, army, army, points, **{f"rules.missions.{mission}.picks_zones": False}
+    )
 
 
 @cache
@@ -170,7 +181,7 @@ def _lost_combat_unmodified(mission, side):
     rules = {f"profiles.{name}.rules": [] for name in orks}
     tests = [
         after["needed"]
-        for game in games(battle(mission, "horde", "horde", **rules), 8)
+        for game in games(plain_battle(mission, "horde", "horde", **rules), 8)
         for event, after in zip(game.events, game.events[1:], strict=False)
         if event["event"] == "combat_lost"
         and after["event"] == "leadership"
@@ -224,7 +235,7 @@ def _rolls(check):
     ],
 )
 def test_a_special_rule_shows_only_in_its_mission(mission, name, where):
-    assert seen(battle(mission), name, where, 40)
+    assert seen(plain_battle(mission), name, where, 40)
     assert not some("domination", name, where)
 
 
@@ -233,8 +244,8 @@ def test_stealth_and_smoke_give_a_cover_save_of_3(mission):
     def saves(e):
         return e["check"] == "to_save" and e["needed"] == 3 and e["who"].startswith("boy A")
 
-    assert seen(battle(mission, "horde"), "roll", saves, 20)
-    assert not seen(battle("search_and_destroy", "horde"), "roll", saves, 4)
+    assert seen(plain_battle(mission, "horde"), "roll", saves, 20)
+    assert not seen(plain_battle("search_and_destroy", "horde"), "roll", saves, 4)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +254,7 @@ def test_stealth_and_smoke_give_a_cover_save_of_3(mission):
 def test_dusk_and_dawn(mission):
     nights = [
         {e["on_turn"] for e in timeline(game) if e["event"] == "activation" and e["dark"]}
-        for game in games(battle(mission, points=150), 30)
+        for game in games(plain_battle(mission, points=150), 30)
     ]
     assert {min(night, default=None) for night in nights} == {None, 1, 5}
 
@@ -280,7 +291,7 @@ def test_defenders_keep_clear_of_the_teleporter():
             and e["who"].startswith("terminator")
         ),
     )
-    lured = battle(
+    lured = plain_battle(
         "invasion", "horde", "gunline", **{"rules.missions.invasion.defender.home": "centre 1"}
     )
     assert seen(lured, "teleporter", count=40)
@@ -290,7 +301,7 @@ def test_defenders_keep_clear_of_the_teleporter():
 def test_readings_of_the_initiative(ruling, chance):
     mission = "ambush" if ruling == "six_everywhere" else "crusade"
     assert_means(
-        battle(mission, points=150, **{"rulings.seize_initiative": ruling}),
+        plain_battle(mission, points=150, **{"rulings.seize_initiative": ruling}),
         trials=500,
         seized=chance,
     )
@@ -301,7 +312,10 @@ def test_readings_of_the_initiative(ruling, chance):
 )
 def test_the_army_with_more_units_starts_ahead(ruling, result):
     keys = {f"{side}.doctrine": "idle" for side in SIDES} | {"rulings.survivor_points": ruling}
-    assert means(battle("search_and_destroy", "gunline", "elite", **keys), trials=20)[result] == 1
+    assert (
+        means(plain_battle("search_and_destroy", "gunline", "elite", **keys), trials=20)[result]
+        == 1
+    )
 
 
 FOOT = {
@@ -337,7 +351,7 @@ def _edges(models):
 def test_a_bridgehead_is_attacked_from_one_random_edge():
     counts, flanks = Counter(), []
     brief = {"rules.turns": 1, "base.sixth_turn": 7, "rules.early_reserves": 1}
-    for game in games(battle("bridgehead", "plain", "plain", None, **FOOT | brief), 240):
+    for game in games(plain_battle("bridgehead", "plain", "plain", None, **FOOT | brief), 240):
         entries = _entries(game.events, "defender")
         [edge] = _edges([model for by, models in entries if by == "edge" for model in models])
         counts[edge] += 1
@@ -350,7 +364,7 @@ def test_a_bridgehead_is_attacked_from_one_random_edge():
 
 
 def test_the_secret_edge_is_the_one_nearest_to_the_markers():
-    used, usual = set(), battle("recon_in_force", "plain", "plain", None, **FOOT)
+    used, usual = set(), plain_battle("recon_in_force", "plain", "plain", None, **FOOT)
     eastern = usual.changed({"rules.missions.recon_in_force.markers": ["24 0"]})
     for game in [*games(usual, 10), *games(eastern, 1)]:
         markers = [e for e in game.events if e["event"] == "token"]
@@ -373,7 +387,7 @@ def test_a_counter_attack_comes_from_the_edges_of_the_empty_quarters():
 
 
 def test_camouflage_covers_the_passengers_of_a_transport():
-    mounted = battle("counter_attack", "mechanised", **{"profiles.marine.save": 7})
+    mounted = plain_battle("counter_attack", "mechanised", **{"profiles.marine.save": 7})
 
     def saves(e):
         return e["check"] == "to_save" and e["needed"] == 3 and e["who"].startswith("marine A")
@@ -393,7 +407,7 @@ def test_scorched_terrain_hides_what_is_behind_it_but_not_what_is_in_it():
 
 def test_the_winner_of_the_roll_off_picks_the_zone_nearer_to_the_markers():
     halves = set()
-    for game in games(battle(points=200, **{"terrain.pieces": "none"}), 12):
+    for game in games(plain_battle(points=200, **{"terrain.pieces": "none"}), 12):
         picked = next(e for e in game.events if e["event"] == "zone")
         assert picked["y"] * sum(e["y"] for e in game.events if e["event"] == "token") > 0
         halves.add((picked["side"], picked["y"]))
@@ -405,7 +419,7 @@ def test_a_deep_strike_on_the_teleporter_is_destroyed():
     keys = {
         "rules.missions.duel.special": ["teleporter"], "rules.teleporter": 11, "rules.turns": 2,
         "rules.missions.duel.attacker.zone": "centre 1", "base.reserves": 1,
-        "attacker.doctrine": "idle", "defender.doctrine": "objective",
+        "attacker.doctrine": "idle", "defender.doctrine": "basic",
     }  # fmt: skip
     drop = duel(ORK, MARINE | {"rules": ["deep_strike"]}).changed(keys)
     mishaps = Counter(e.get("result") for game in games(drop, 400) for e in game.events)

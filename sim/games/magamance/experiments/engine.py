@@ -9,7 +9,7 @@ from sim.core.kernels.dice import deal
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.records import Record, Slots
 from sim.games.magamance.bots.play import Game, seat
-from sim.games.magamance.keys.armies import Doctrine
+from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, Roster
 from sim.games.magamance.rules.state import DRAW, Laws, Terms
@@ -19,7 +19,7 @@ from sim.games.magamance.rules.units import everyone
 class Setup(Record):
     laws: Laws
     terms: Terms
-    doctrines: Annotated[list[Doctrine], Slots(2)]
+    doctrines: Annotated[list[Playbook], Slots(2)]
     rosters: Annotated[list[Roster], Slots(4)]  # the attacker, the defender, then any ally of each
     companies: Annotated[list[Company], Slots(4)]
     fate_columns: bool  # a column for each unit of each roster, which the fast model is fitted to

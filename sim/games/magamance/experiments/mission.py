@@ -17,6 +17,7 @@ from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Measure, Party,
 from sim.games.magamance.keys.armies import Side
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.missions import SHIPPED
+from sim.games.magamance.keys.playbooks import Player
 
 SIDES = Party.ids()
 _CREW_SKILLS = range(Skill.CREW_GUNNERY, Skill.CREW_ARMOUR + 1)
@@ -217,22 +218,27 @@ class Mission(BattleSettings):
         ]
 
     def styles(self) -> Mapping[str, Mapping[str, Any]]:
-        active = [name for name, doctrine in self.doctrines.items() if not doctrine.idle]
+        active = [
+            name
+            for name, doctrine in self.doctrines.items()
+            if not doctrine.idle and doctrine.player != Player.EXPERT
+        ]
         return {name: {f"{side}.doctrine": name for side in SIDES} for name in active}
 
     def engine(self) -> Engine:
         from sim.core.kernels.records import pack
-        from sim.games.magamance.bots.play import fight
+        from sim.games.magamance.bots.play import fight_for
         from sim.games.magamance.experiments import engine
 
+        playbooks = [self.doctrines[side.doctrine] for side in (self.attacker, self.defender)]
         rosters, companies = zip(*map(self.army, SIDES), strict=True)
         setup = pack(
             engine.Setup,
             laws=packing.laws(self.stocked()),
             terms=packing.terms(self, self.rules.missions[self.mission]),
-            doctrines=[self.doctrines[side.doctrine] for side in (self.attacker, self.defender)],
+            doctrines=playbooks,
             rosters=rosters,
             companies=companies,
             fate_columns=self.fate_columns,
         )
-        return Engine(engine.play, setup, hooks=(fight.dispatcher(),))
+        return Engine(engine.play, setup, hooks=(fight_for(playbooks),))

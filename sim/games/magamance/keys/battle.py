@@ -11,7 +11,7 @@ from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.settings import Legal, Settings, entries, group, stand_in
 from sim.core.language import names
 from sim.games.magamance.ids import MAX_ENTRIES
-from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK, Army, Doctrine, Profile, Weapon
+from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK, Army, Profile, Weapon
 from sim.games.magamance.keys.missions import (
     SHIPPED,
     BaseRules,
@@ -19,6 +19,7 @@ from sim.games.magamance.keys.missions import (
     MissionRules,
     SharedRules,
 )
+from sim.games.magamance.keys.playbooks import Playbook
 from sim.tabletop.ground import read_terrain
 
 MAX_MISSIONS = 64
@@ -50,7 +51,7 @@ class BattleSettings(Experiment):
     rulings: BattleRulings = group(BattleRulings)
     base: BaseRules = group(BaseRules)
     terrain: Terrain = group(Terrain)
-    doctrines: dict[str, Doctrine] = entries(Doctrine, STOCK["doctrines"], MAX_ARMIES)
+    doctrines: dict[str, Playbook] = entries(Playbook, STOCK["doctrines"], MAX_ARMIES)
     armies: dict[str, Army] = entries(Army, STOCK["armies"], MAX_ARMIES)
     profiles: dict[str, Profile] = entries(Profile, STOCK["profiles"], MAX_ENTRIES)
     weapons: dict[str, Weapon] = entries(Weapon, STOCK["weapons"], MAX_ENTRIES)

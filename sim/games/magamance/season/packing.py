@@ -140,7 +140,7 @@ def engine(season: "Magamance") -> Engine:
                 losses=[t for a in season.fielded().values() for t in _losses(season, fitted, a)],
             ),
         )
-    from sim.games.magamance.bots.play import fight
+    from sim.games.magamance.bots.play import fight_for
     from sim.games.magamance.season import played
 
     setup = pack(
@@ -151,4 +151,4 @@ def engine(season: "Magamance") -> Engine:
         points_per_skill=1 / max(fmean(mission.slope for mission in fitted.missions.values()), 1),
         missions=[battles.terms(season, mission) for mission in season.rules.missions.values()],
     )
-    return Engine(played.play, setup, hooks=(fight.dispatcher(),))
+    return Engine(played.play, setup, hooks=(fight_for([season.doctrines[season.doctrine]]),))

@@ -12,8 +12,8 @@ from sim.core.kernels.spans import span
 from sim.games.magamance.bots import play as players
 from sim.games.magamance.bots.play import Game
 from sim.games.magamance.ids import Fate
-from sim.games.magamance.keys.armies import Doctrine
 from sim.games.magamance.keys.battle import MAX_MISSIONS
+from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, buy
 from sim.games.magamance.rules.state import Laws, Terms
@@ -25,7 +25,7 @@ from sim.games.magamance.season.state import League, Season
 class Setup(Record):
     league: League
     laws: Laws
-    doctrine: Doctrine
+    doctrine: Playbook
     points_per_skill: float
     missions: Annotated[list[Terms], Slots(MAX_MISSIONS)]
 

@@ -58,6 +58,7 @@ def _hurt(table, event):
     model, attack = table.model(event["who"]), table.attack
     require(model.wounds > 0, "it is already dead")
     saved = table.before().get("check") in ("to_save", "to_feel_no_pain")
+    saved = saved and table.model(table.before()["who"]).unit is model.unit
     require(not (saved and table.before()["roll"] >= table.before()["needed"]), "it made its save")
     return model, attack if attack and attack.wound_roll and model.kind not in ARMOURED else None
 

@@ -1,0 +1,253 @@
+"""The Shooting and Assault phases: who runs, who fires at what and in which order, who charges."""
+
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.lanes import ALL, WIDTH, each, lane, where
+from sim.games.magamance.bots.objective import clock, spots, threat
+from sim.games.magamance.bots.objective.arms import RUN, body_of, size_up, size_up_all
+from sim.games.magamance.bots.objective.duels import charge_worth, duel_of, past_cover, worth_of
+from sim.games.magamance.bots.objective.mind import Duty, Mind
+from sim.games.magamance.bots.objective.moving import next_in_rank, short_move
+from sim.games.magamance.bots.objective.roles import hold
+from sim.games.magamance.bots.objective.spots import MANNER
+from sim.games.magamance.bots.objective.weighing import errand, errand_at
+from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
+from sim.games.magamance.rules import charges, moves, shooting, sight, volleys
+from sim.games.magamance.rules.paces import WALK, charge_range, fleet
+from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.units import armoured, army, gap, has, on_table, ready, rough_gap
+from sim.tabletop import threats
+from sim.tabletop.geometry import heading, length
+
+_OPENERS = 2.0  # the rank of those who may spill a transport's passengers, for others to shoot
+
+
+@kernel
+def _harm(battle: Battle, mind: Mind, unit: Unit, target: Unit) -> float:
+    """Of its fire from where it stands, in the open."""
+    body = body_of(battle, unit)
+    moved, dx, dy = max(unit.moved, body.moved), body.x - target.x, body.y - target.y
+    speeds = (ALL * (moved == 0), ALL * (0 < moved <= WALK), ALL * (WALK < moved <= 2 * WALK))
+    away, ahead = each(length(dx, dy)), each(dx * target.facing_x + dy * target.facing_y)
+    harm = threat.fire_at(battle, mind, unit, target, speeds, away, ahead)
+    return lane(harm, 0) * mind.arms[unit.number].firing
+
+
+@kernel
+def _best_target(battle: Battle, mind: Mind, unit: Unit, roughly: bool) -> tuple[int, float, float]:
+    """Its number and worth, and the next best worth. `roughly`: cover is where it stands."""
+    body, own, foes = body_of(battle, unit), mind.arms[unit.number], battle.sides[1 - unit.side]
+    for enemy in army(battle, 1 - unit.side):
+        other = mind.arms[enemy.number]
+        near = on_table(enemy) and not enemy.combat and rough_gap(body, enemy) <= unit.longest
+        other.aimed = _harm(battle, mind, unit, enemy) if near else 0.0
+        other.appeal = worth_of(other, other.aimed)
+    best, most, second = NOBODY, 0.0, 0.0
+    while True:  # sight and cover take long to check, so the most promising go first
+        number, bound = NOBODY, second if roughly else most
+        for candidate in range(foes.first, foes.end):
+            if mind.arms[candidate].appeal > bound:
+                number, bound = candidate, mind.arms[candidate].appeal
+        if number == NOBODY:
+            return best, most, second
+        enemy, other = battle.units[number], mind.arms[number]
+        other.appeal = 0.0
+        if own.indirect or sight.in_view(battle, body, enemy):
+            save = enemy.shelter if roughly else sight.cover_save(battle, body, enemy)
+            worth = worth_of(
+                other, other.aimed * past_cover(duel_of(battle, mind, unit, enemy), save)
+            )
+            second = max(second, min(worth, most))
+            if worth > most:
+                best, most = number, worth
+
+
+@kernel
+def _any_target(battle: Battle, unit: Unit) -> int:
+    """By the rules' own measure, for a shot that a glance has missed."""
+    body, best, least = body_of(battle, unit), NOBODY, 1e9
+    longest = max(unit.longest, 2 * WALK)  # pistols are not among its batteries
+    for enemy in army(battle, 1 - unit.side):
+        away = rough_gap(body, enemy)
+        nearer = on_table(enemy) and not enemy.combat and away < min(least, longest)
+        if nearer and volleys.could_hurt(battle, unit, enemy):
+            best, least = enemy.number, away
+    return best
+
+
+@kernel
+def _charge_gain(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, inches: float) -> float:
+    """A charge also moves the unit, on to a marker or off it, and shelters it from fire."""
+    order = mind.orders[unit.number]
+    gain = charge_worth(battle, mind, unit, enemy, True)
+    if enemy.kind != Kind.VEHICLE:
+        gain += 0.3 * order.danger
+    if order.marker != NOBODY or order.duty == Duty.SCREEN:
+        dx, dy = heading(enemy.x - unit.x, enemy.y - unit.y)
+        inches += 0.5 * mind.arms[unit.number].depth
+        gain += errand_at(battle, mind, unit, unit.x + dx * inches, unit.y + dy * inches)
+        gain -= errand_at(battle, mind, unit, unit.x, unit.y)
+    return gain
+
+
+@kernel
+def _best_charge(battle: Battle, mind: Mind, unit: Unit, runs: bool) -> tuple[int, float, float]:
+    """The target, what trying is worth, and the inches that the unit is short."""
+    best, most, short, reach = NOBODY, 0.0, 0.0, charge_range(unit)
+    if unit.kind == Kind.VEHICLE or unit.fleeing or not (unit.may_assault and ready(unit)):
+        return best, most, short
+    for enemy in army(battle, 1 - unit.side):
+        allowed = unit.fired_at == NOBODY or charges.may_charge(battle, unit, enemy)
+        if on_table(enemy) and allowed and rough_gap(unit, enemy) < reach + WALK * runs:
+            inches = gap(battle, unit, enemy)
+            lacking = inches - reach + 1.5 * (min(enemy.shelter, unit.shelter) < NO_SAVE)
+            if inches < reach + WALK * runs:
+                likely = min(max(1.1 - lacking / WALK if runs else 1 - lacking / 2.5, 0.0), 1.0)
+                worth = likely * _charge_gain(battle, mind, unit, enemy, inches)
+                if worth > most:
+                    best, most, short = enemy.number, worth, lacking
+    return best, most, short
+
+
+@kernel
+def _call_waaagh(battle: Battle, mind: Mind, side: int) -> None:
+    """Once it brings a fair share of the army into charge range, or its last chance has come."""
+    gain, army_worth, caller = 0.0, 1.0, NOBODY
+    for unit in army(battle, side):
+        if has(unit.all_rules, Skill.WAAAGH) and moves.may_call_waaagh(battle, unit):
+            caller, army_worth = unit.number, army_worth + unit.worth
+            if unit.kind == Kind.INFANTRY:
+                gain += _best_charge(battle, mind, unit, True)[1]
+                gain -= _best_charge(battle, mind, unit, False)[1]
+    if caller != NOBODY and gain > 0.02 * army_worth * clock.sure_turns(battle):
+        moves.call_waaagh(battle, battle.units[caller])
+
+
+@kernel
+def _runs(battle: Battle, mind: Mind, unit: Unit, fire: float) -> bool:
+    """If the ground that it gains is worth more than that fire."""
+    order, rolls = mind.orders[unit.number], each(0.0)
+    x, y = spots.goal(battle, mind, unit, spots.is_marker_bound(order))
+    away = length(x - unit.x, y - unit.y)
+    for roll in range(1, 7):
+        rolls = where(1 << roll, min(float(roll), away), rolls)
+    worths = errand(battle, mind, unit, each(unit.x), each(unit.y), rolls, each(0.0))
+    gain = (threats.total(worths) - WIDTH * lane(worths, 0)) / 6
+    if gain > fire + 0.5 * order.danger and away > 0.5 and not order.wary:
+        return moves.run(battle, unit, x, y, MANNER)
+    if gain + 0.5 * order.danger <= fire:
+        return False
+    best, listed = short_move(battle, mind, unit, RUN), mind.spots
+    if listed.worth[best] - listed.worth[0] <= fire + 0.01:
+        return False
+    return moves.run(battle, unit, listed.aim_x[best], listed.aim_y[best], MANNER)
+
+
+@kernel
+def _prepare(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """A unit with one good target fires before those that have a choice."""
+    order = mind.orders[unit.number]
+    order.done, order.rank = not shooting.may_fire(battle, unit), -1.0
+    if order.done:
+        return
+    target, most, second = _best_target(battle, mind, unit, True)
+    if shooting.may_pop_smoke(battle, unit):
+        fire = most
+        if unit.cargo != NOBODY and shooting.may_fire(battle, battle.units[unit.cargo]):
+            fire += 0.5 * _best_target(battle, mind, battle.units[unit.cargo], True)[1]
+        if 0.4 * order.danger > fire + 0.02 * mind.arms[unit.number].stake:
+            order.done = shooting.pop_smoke(battle, unit)
+    if target != NOBODY:
+        opens = battle.units[target].cargo != NOBODY
+        order.rank = 1 - second / most + _OPENERS * opens + armoured(battle.units[target])
+
+
+@kernel
+def _fire(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """Or run, or hold back the guns that would stop a charge."""
+    target, worth, _ = _best_target(battle, mind, unit, False)
+    may_run = moves.may_run(battle, unit)
+    quarry, charge, short = _best_charge(battle, mind, unit, may_run and fleet(battle, unit))
+    if quarry != NOBODY:
+        enemy = battle.units[quarry]
+        softening = worth_of(mind.arms[quarry], _harm(battle, mind, unit, enemy))
+        if charge + softening * (0.7 if unit.brawler else 0.3) >= worth:
+            if short > 0 and may_run and fleet(battle, unit):
+                moves.run(battle, unit, enemy.x, enemy.y, MANNER)
+            elif volleys.could_hurt(battle, unit, enemy):
+                shooting.shoot(battle, unit, enemy, volleys.FOR_A_CHARGE)
+            return
+    if may_run and _runs(battle, mind, unit, worth):
+        size_up(battle, mind, unit)
+        return
+    if target == NOBODY or not volleys.could_hurt(battle, unit, battle.units[target]):
+        target = _any_target(battle, unit)
+    if target != NOBODY:
+        shooting.shoot(battle, unit, battle.units[target], volleys.NONE_HELD)
+
+
+@kernel
+def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
+    """Up to its next volley."""
+    if battle.moment.fresh:
+        size_up_all(battle, mind)
+        _call_waaagh(battle, mind, side)
+        for unit in army(battle, side):
+            _prepare(battle, mind, unit)
+    else:
+        target = battle.units[mind.last_target]
+        size_up(battle, mind, target)
+        for number in (mind.last_cargo, mind.last_escort):
+            if number != NOBODY:
+                size_up(battle, mind, battle.units[number])
+    while not battle.moment.answered:
+        number = next_in_rank(battle, mind, side)
+        if number == NOBODY:
+            return
+        if shooting.may_fire(battle, battle.units[number]):
+            _fire(battle, mind, battle.units[number])
+    target = battle.units[battle.volley.target]
+    mind.last_target, mind.last_cargo, mind.last_escort = target.number, target.cargo, target.escort
+
+
+@kernel
+def assault_phase(battle: Battle, mind: Mind, side: int) -> None:
+    size_up_all(battle, mind)
+    for unit in army(battle, side):
+        quarry = _best_charge(battle, mind, unit, False)[0]
+        if quarry != NOBODY:
+            charges.charge(battle, unit, battle.units[quarry], NOBODY)
+
+
+@kernel
+def _next_turn(battle: Battle, mind: Mind, unit: Unit) -> float:
+    """What the unit's next turn is worth: its attack, and the ground that it has to cover."""
+    own, order = mind.arms[unit.number], mind.orders[unit.number]
+    way = length(order.x - unit.x, order.y - unit.y) - order.radius
+    worth = 0.7 * own.best + order.pull * min(max(way, 0.0), own.speed) + 0.1 * order.output
+    if not hold.is_there(battle, mind, unit):
+        worth += order.prize * (0.3 if clock.sure_turns(battle) > 2 else 0.6)
+    return worth * clock.plays_again(battle, unit.side)
+
+
+@kernel
+def under_fire(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """It goes to ground if that saves more than its next turn is worth."""
+    firer, own, turn = (
+        battle.units[battle.volley.unit],
+        mind.arms[unit.number],
+        _next_turn(battle, mind, unit),
+    )
+    if turn > 0.15 * (own.stake + own.bounty):
+        return
+    size_up(battle, mind, unit)
+    size_up(battle, mind, firer)
+    harm = 1.5 * _harm(battle, mind, firer, unit)  # others may fire at it too
+    if worth_of(own, harm) <= 2 * turn:
+        return
+    save, duel = (
+        sight.cover_save(battle, body_of(battle, firer), unit),
+        duel_of(battle, mind, firer, unit),
+    )
+    before = worth_of(own, harm * past_cover(duel, save))
+    if before - worth_of(own, harm * past_cover(duel, max(save - 1, 2))) > turn:
+        shooting.go_to_ground(battle, unit)

@@ -1,0 +1,174 @@
+"""The choices before anyone deploys: markers, the first turn, the zones and a secret edge."""
+
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import clock, planning, ways
+from sim.games.magamance.bots.objective.arms import in_play, size_up_all
+from sim.games.magamance.bots.objective.mind import Mind
+from sim.games.magamance.bots.objective.roles import hold
+from sim.games.magamance.ids import NOBODY, First, Objective, Special, Start
+from sim.games.magamance.rules import battlefield, turns, zones
+from sim.games.magamance.rules.paces import WALK, wheeled
+from sim.games.magamance.rules.state import Battle
+from sim.games.magamance.rules.units import army, special
+from sim.tabletop.geometry import length
+from sim.tabletop.ground import COVER, OPAQUE, SOLID
+from sim.tabletop.rects import distance_to, nearest_part, nearest_point, random_point
+from sim.tabletop.table import any_at
+
+_CANDIDATES = 40
+_CLAIM = 1.5  # the worth of a marker that is one side's alone, against 1 for a zone full of cover
+_SHELTERED = 0.15  # what standing in cover adds to that
+_MARKER = 0.04  # of an army's fire, for a marker's lead in the choice of zones
+
+
+@kernel
+def _muster(battle: Battle, mind: Mind) -> None:
+    """How fast each side gets to a marker, and how much of it can use woods and ruins."""
+    size_up_all(battle, mind)
+    for party in range(2):
+        own, scorers, speed, afoot, worth = mind.hosts[party], 0.0, 0.0, 0.0, 1e-9
+        own.scores, own.models = False, 0
+        for unit in army(battle, party):
+            if in_play(unit):
+                weight = 1.0 if hold.scores(battle, unit) else 0.05
+                scorers, speed = scorers + weight, speed + weight * mind.arms[unit.number].speed
+                afoot, worth = afoot + unit.worth * (not wheeled(unit)), worth + unit.worth
+                own.scores, own.models = own.scores or weight == 1, own.models + unit.alive
+        own.speed, own.afoot = max(speed / max(scorers, 0.05), 1.0), afoot / worth
+
+
+@kernel
+def _way(battle: Battle, mind: Mind, side: int, image: int, x: float, y: float) -> float:
+    """From where the side starts, in one mirror image of the zones."""
+    orders, (across, along) = battle.terms.orders[side], zones.signs(image)
+    if orders.start == Start.DEEP_STRIKE:
+        return ways.SCATTER
+    if orders.start == Start.WALK_ON and special(battle, Special.SECRET_EDGE):
+        bounds = battle.table.bounds
+        return min(bounds.half_width - abs(x), bounds.half_depth - abs(y))
+    zone = orders.zone if orders.start == Start.DEPLOY else orders.home
+    from_x, from_y = nearest_point(nearest_part(zone, x * across, y * along), x * across, y * along)
+    inches = ways.between(battle, mind, SOLID, from_x * across, from_y * along, x, y)
+    return max(inches, orders.clearance - length(x, y))
+
+
+@kernel
+def _claim(battle: Battle, mind: Mind, side: int, image: int, x: float, y: float) -> float:
+    """From 1, for a marker that only this side can get to, to -1."""
+    claim = 0.0
+    for party in range(2):
+        own = mind.hosts[party]
+        late = _way(battle, mind, party, image, x, y) / own.speed / (0.4 * clock.turns_left(battle))
+        claim += (1.0 if own.scores else 0.5) / (1 + late * late) * (1 if party == side else -1)
+    return claim
+
+
+@kernel
+def _shelter(battle: Battle, mind: Mind, side: int, image: int) -> float:
+    """From 0, for a bare zone, toward 1 for one with cover for the whole army."""
+    (across, along), zone, own = (
+        zones.signs(image),
+        battle.terms.orders[side].zone,
+        mind.hosts[side],
+    )
+    area = 0.0
+    for piece in span(battle.table.pieces, 0, battle.table.count):
+        x, y, rect = piece.rect.x * across, piece.rect.y * along, piece.rect
+        away = distance_to(nearest_part(zone, x, y), x, y) - min(rect.half_width, rect.half_depth)
+        use = (
+            1.0 if piece.traits & OPAQUE else (piece.traits & COVER != 0) * (0.8 * own.afoot - 0.1)
+        )
+        frontage = 2 * max(rect.half_width, rect.half_depth)
+        area += use * frontage * min(max(1 - away / WALK, 0.0), 1.0)
+    return area / (abs(area) + 10 + 0.5 * own.models)
+
+
+@kernel
+def _lead_in(battle: Battle, mind: Mind, side: int, image: int) -> float:
+    """In one mirror image of the zones."""
+    lead = _shelter(battle, mind, side, image) - _shelter(battle, mind, 1 - side, image)
+    across, along = (1, 1) if battle.markers_wanted else zones.signs(image)  # printed ones follow
+    for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
+        lead += _CLAIM * _claim(battle, mind, side, image, marker.x * across, marker.y * along)
+    return lead
+
+
+@kernel
+def _best_image(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
+    _muster(battle, mind)
+    best, most = 0, _lead_in(battle, mind, side, 0)
+    for image in range(1, zones.IMAGES * battle.terms.picks_zones):
+        lead = _lead_in(battle, mind, side, image)
+        if lead > most:
+            best, most = image, lead
+    return best, most
+
+
+@kernel
+def place_marker(battle: Battle, mind: Mind, side: int) -> None:
+    """On its own ground. If the enemy is to pick the zones, so as to leave it no good pick."""
+    spacing, picks = battle.laws.rules.markers.spacing, battle.lucky == side
+    images = zones.IMAGES if battle.terms.picks_zones else 1
+    _muster(battle, mind)
+    leads = (
+        _lead_in(battle, mind, side, 0),
+        _lead_in(battle, mind, side, 1),
+        _lead_in(battle, mind, side, 2),
+        _lead_in(battle, mind, side, 3),
+    )
+    best_x, best_y, most = 0.0, 0.0, -1e9
+    for _ in range(_CANDIDATES):
+        x, y = random_point(mind.dice, battle.table.bounds, spacing, spacing)
+        if battlefield.may_place_marker(battle, x, y):
+            sheltered, merit = any_at(battle.table, COVER, x, y, 1.0), -1e9 if picks else 1e9
+            for image in range(images):
+                claim = _CLAIM * _claim(battle, mind, side, image, x, y)
+                lead = leads[image] + claim * (1 + _SHELTERED * sheltered)
+                merit = max(merit, lead) if picks else min(merit, lead)
+            if merit > most:
+                best_x, best_y, most = x, y, merit
+    if most > -1e9:
+        battlefield.place_marker(battle, best_x, best_y)
+
+
+@kernel
+def choose_turn(battle: Battle, mind: Mind, side: int) -> None:
+    """The first volley and the better zone, against deploying second and the last word."""
+    planning.survey(battle, mind, side)
+    ours, our_worth = planning.firepower(battle, mind, side)
+    theirs, their_worth = planning.firepower(battle, mind, 1 - side)
+    first, stance = ours / their_worth + theirs / our_worth, mind.stances[side]
+    if battle.terms.picks_zones and battle.terms.first == First.ROLL_OFF:
+        leads = _best_image(battle, mind, side)[1] + _best_image(battle, mind, 1 - side)[1]
+        first += _MARKER * leads
+    objective = battle.terms.objective
+    second = stance.book.last_word * (1.0 if objective >= Objective.CAPTURE else 0.2)
+    second *= objective != Objective.DOMINATION  # where the first player scores once more
+    if stance.wish.pick > 0 or (stance.wish.pick == NOBODY and first < second):
+        turns.go_second(battle)
+
+
+@kernel
+def pick_zones(battle: Battle, mind: Mind, side: int) -> None:
+    wished = mind.stances[side].wish.pick
+    zones.pick_zones(battle, _best_image(battle, mind, side)[0] if wished == NOBODY else wished)
+
+
+@kernel
+def pick_edge(battle: Battle, mind: Mind, side: int) -> None:
+    """The one from which most markers are in reach."""
+    best, most, speed, count = 0, -1e9, 0.0, 0
+    planning.survey(battle, mind, side)
+    for unit in army(battle, side):
+        speed, count = speed + mind.arms[unit.number].speed * in_play(unit), count + in_play(unit)
+    for edge in range(zones.IMAGES):
+        zones.set_edge(battle, battle.rect, edge)
+        merit = 0.01 * battle.rect.half_width  # with no markers, the longer edge
+        for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
+            turns_away = distance_to(battle.rect, marker.x, marker.y) * count / max(speed, 1.0)
+            merit += 1 / (1 + (turns_away / 3) ** 2)
+        if merit > most:
+            best, most = edge, merit
+    wished = mind.stances[side].wish.pick
+    zones.pick_edge(battle, best if wished == NOBODY else wished)

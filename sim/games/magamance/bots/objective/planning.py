@@ -1,0 +1,188 @@
+"""A side's plan for the turn, from the score and a forecast; and each unit's role in it."""
+
+from sim.core.kernels.decorator import kernel
+from sim.core.kernels.dice import note
+from sim.core.kernels.events import event
+from sim.core.kernels.lanes import each, lane
+from sim.games.magamance.bots.objective import clock, stakes, threat
+from sim.games.magamance.bots.objective.arms import HATCH, in_play, size_up_all
+from sim.games.magamance.bots.objective.duels import worth_of
+from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
+from sim.games.magamance.bots.objective.roles import fight, hide, hold, screen
+from sim.games.magamance.ids import NOBODY, Kind, Objective
+from sim.games.magamance.rules.state import Battle, Place, Unit
+from sim.games.magamance.rules.units import army, everyone
+from sim.tabletop.geometry import length
+
+PLANS = event("plan", "{side} adopts the plan: {plan}", depth=1, side="side", plan=Plan)
+TAKES_ROLE = event("role", "{unit} is given the role: {role}", unit="unit", role=Duty)
+
+_ATTRITION = 0.1  # the share of its units that an army loses in a turn of even fighting
+
+
+@kernel
+def _size_targets(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """The best two that it could attack in its next turn."""
+    own = mind.arms[unit.number]
+    own.best, own.second, own.victim, most = 0.0, 0.0, NOBODY, 0.0
+    farthest = max(unit.longest + own.pace + 2 * HATCH, own.lunge) + own.rim + own.depth + 1
+    for target in army(battle, 1 - unit.side):
+        other = mind.arms[target.number]
+        if in_play(target) and target.place != Place.EMBARKED and other.presence > 0.5:
+            inches = length(other.x - own.x, other.y - own.y)
+            if inches > farthest + other.rim + other.depth:
+                continue
+            away = each(inches)
+            harm = 0.7 * lane(threat.fire_from(battle, mind, unit, target, away)[0], 0)
+            other.pressure += harm * own.presence
+            if unit.kind != Kind.VEHICLE and threat.beyond_charge(mind, unit, target, away) < 0.0:
+                harm += threat.dreaded(battle, mind, unit, target)
+            worth = worth_of(other, harm)
+            own.second = max(own.second, min(worth, own.best))
+            if worth > own.best:
+                own.best, own.victim, most = worth, target.number, harm
+    if own.victim != NOBODY and battle.units[own.victim].cargo != NOBODY:
+        cargo = mind.arms[battle.units[own.victim].cargo]
+        cargo.exposure = min(cargo.exposure + 0.5 * most, 0.8)
+
+
+@kernel
+def firepower(battle: Battle, mind: Mind, side: int) -> tuple[float, float]:
+    """The worth of its next turn's attacks as the armies stand, and that of all its units."""
+    attacks = worth = 0.0
+    for unit in army(battle, side):
+        if in_play(unit):
+            arms = mind.arms[unit.number]
+            attacks, worth = attacks + arms.best * arms.presence, worth + arms.stake + arms.bounty
+    return attacks, max(worth, 1.0)
+
+
+@kernel
+def survey(battle: Battle, mind: Mind, side: int) -> None:
+    """What every unit is worth, and could do; and where the danger lies."""
+    stance, x, y, total = mind.stances[side], 0.0, 0.0, 1e-9
+    size_up_all(battle, mind)
+    stakes.set_stakes(battle, mind, side)
+    for unit in everyone(battle):
+        arms = mind.arms[unit.number]
+        arms.exposure *= unit.place != Place.EMBARKED
+        arms.pressure = arms.claimed = 0.0
+    for party in range(2):
+        for unit in army(battle, party):
+            if in_play(unit):
+                _size_targets(battle, mind, unit)
+                arms = mind.arms[unit.number]
+                weight = (party != side) * (arms.best + 1) * (arms.presence + 0.01)
+                x, y, total = x + arms.x * weight, y + arms.y * weight, total + weight
+    stance.threat_x, stance.threat_y = x / total, y / total
+    stakes.add_menace(battle, mind, side)
+
+
+@kernel
+def _safety(battle: Battle, mind: Mind, side: int, strength: float) -> float:
+    """From 1, for a lead that only a blunder could lose, to -1 for a game that is as good as lost.
+
+    `strength` is the share of the enemy that the side could destroy in a turn, once it had closed.
+    """
+    lead, turns = mind.stances[side].lead, clock.turns_left(battle) + 0.5
+    if battle.terms.objective >= Objective.CAPTURE:  # until the end, markers change hands
+        return 0.0 if clock.sure_turns(battle) else 0.3 * min(max(lead - 0.5, -1.0), 1.0)
+    points = least = 0.0
+    for unit in army(battle, side if lead > 0 else 1 - side):
+        if in_play(unit):
+            points, least = points + stakes.at_risk(battle, unit), least + 1
+    if lead > 0:
+        safety = lead / (lead + points * turns * min(strength, _ATTRITION))
+        return max(safety, lead / (lead + hide.lost_in_leaving(battle, mind, side)))
+    behind = points / max(least, 1.0) / 2 - lead  # a draw is not enough
+    return -behind / (behind + points * turns * _ATTRITION + 1e-9)
+
+
+@kernel
+def _choose_plan(battle: Battle, mind: Mind, side: int) -> None:
+    stance, book, strength, attainable = mind.stances[side], mind.stances[side].book, 0.0, 0.0
+    ours, our_worth = firepower(battle, mind, side)
+    theirs, their_worth = firepower(battle, mind, 1 - side)
+    for unit in army(battle, side):
+        if in_play(unit):
+            strength += mind.orders[unit.number].output / their_worth
+            attainable += mind.orders[unit.number].rank / their_worth
+    # A side that is outgunned does not live to use all its strength.
+    attainable *= min(2 * strength / (strength + theirs / our_worth + 1e-9), 1.0)
+    safety, plan = _safety(battle, mind, side, attainable), Plan.PRESS
+    if safety > 0.5:
+        plan = Plan.EVADE
+    elif safety < -0.5:
+        plan = Plan.GAMBLE
+    elif ours / their_worth > max(1.5 * theirs / our_worth, 0.5 * strength):
+        plan = Plan.STAND
+    stance.plan = stance.wish.plan if stance.wish.plan else plan
+    if stance.wish.plan == Plan.EVADE or stance.wish.plan == Plan.GAMBLE:
+        safety = max(safety, 0.6) if stance.wish.plan == Plan.EVADE else min(safety, -0.8)
+    stance.caution = book.caution * (1 + book.timidity * max(safety, 0.0)) / stance.wish.daring
+    stance.caution /= 1 + book.desperation * max(-safety, 0.0)
+    stance.drive = book.drive * (1 - safety) * (0.5 if stance.plan == Plan.STAND else 1.0)
+    stance.work = 1 / (strength + 1e-9)
+
+
+@kernel
+def _steel(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """With turns to spare it need not hurry. But waiting does not lessen a fire to be crossed."""
+    own, order, stance = mind.arms[unit.number], mind.orders[unit.number], mind.stances[unit.side]
+    turns = (length(order.x - own.x, order.y - own.y) - order.radius) / own.speed
+    order.pull *= min((stance.work + max(turns, 0.0)) / (clock.turns_left(battle) + 1), 1.0)
+    if turns > 0 and stance.plan != Plan.STAND and stance.lead <= 0:
+        pressed = turns + 2 > clock.turns_left(battle) and battle.turn > 0
+        order.nerve = stance.book.nerve * (0.5 if pressed else 1.0)
+    elif order.duty == Duty.ASSAULT:
+        order.nerve = stance.book.nerve
+
+
+@kernel
+def chauffeur(battle: Battle, mind: Mind, vehicle: Unit) -> None:
+    """A transport's errand is that of its passengers."""
+    order, cargo = mind.orders[vehicle.number], mind.orders[vehicle.cargo]
+    order.duty = Duty.LEAVE if cargo.duty == Duty.LEAVE else Duty.CARRY
+    order.x, order.y, order.radius, order.pull = cargo.x, cargo.y, cargo.radius, cargo.pull
+    order.marker, order.prize = cargo.marker, cargo.prize
+    order.nerve = cargo.nerve * (
+        1.0 if cargo.duty == Duty.HIDE else mind.stances[vehicle.side].book.escorting
+    )
+
+
+@kernel
+def _tell(battle: Battle, mind: Mind, side: int) -> None:
+    stance = mind.stances[side]
+    if stance.told != stance.plan:
+        stance.told = stance.plan
+        note(battle.fate, PLANS, side, stance.plan)
+    for unit in army(battle, side):
+        order = mind.orders[unit.number]
+        if in_play(unit) and order.told != order.duty:
+            order.told = order.duty
+            note(battle.fate, TAKES_ROLE, unit.label, order.duty)
+
+
+@kernel
+def plan_turn(battle: Battle, mind: Mind, side: int) -> None:
+    stance = mind.stances[side]
+    survey(battle, mind, side)
+    for unit in army(battle, side):
+        mind.orders[unit.number].asked = stance.wish.duty * (stance.wish.unit == unit.number)
+        if in_play(unit):
+            fight.choose_prey(battle, mind, unit)
+    _choose_plan(battle, mind, side)
+    for unit in army(battle, side):
+        order = mind.orders[unit.number]
+        if in_play(unit):
+            order.pull, order.nerve, order.prize = order.pull * stance.drive, 1.0, 0.0
+            _steel(battle, mind, unit)
+            hide.consider(battle, mind, unit)
+    if battle.terms.marker_count:
+        hold.share_markers(battle, mind, side)
+    screen.post_screens(battle, mind, side)
+    for unit in army(battle, side):
+        if in_play(unit) and unit.cargo != NOBODY:
+            chauffeur(battle, mind, unit)
+    if battle.turn:
+        _tell(battle, mind, side)

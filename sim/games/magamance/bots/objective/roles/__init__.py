@@ -1,0 +1,1 @@
+"""What a unit may be sent to do. Each file holds one idea."""

@@ -1,0 +1,158 @@
+"""How far it is to a place: round the walls, and for a unit that is not on the table yet."""
+
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.lanes import Lanes, each, greater, lane, lesser, lowest, sqrt, squared, where
+from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective.arms import body_of, will_deploy
+from sim.games.magamance.bots.objective.mind import Mind
+from sim.games.magamance.ids import Skill
+from sim.games.magamance.rules import deployment, placing, terrain
+from sim.games.magamance.rules.paces import flies
+from sim.games.magamance.rules.state import Arrival, Ask, Battle, Unit
+from sim.games.magamance.rules.units import asked_about, has, nearest_enemy, on_table
+from sim.tabletop import threats
+from sim.tabletop.geometry import length
+from sim.tabletop.ground import SOLID
+from sim.tabletop.rects import Rect, Zone, contains, nearest_part, nearest_point
+from sim.tabletop.table import any_at, having
+
+ASKEW = 1e-7  # keeps a line off the axes, so that it can be divided by
+SCATTER = 5.0  # by which a deep strike misses, on average
+
+_ELBOW_ROOM = 0.8  # in which a corner is rounded
+_NO_WAY = 200.0
+
+
+@inline_kernel
+def _corner(rect: Rect, number: int) -> tuple[float, float]:
+    x = rect.x + (rect.half_width + _ELBOW_ROOM) * (1 - 2 * (number & 1))
+    return x, rect.y + (rect.half_depth + _ELBOW_ROOM) * (1 - (number & 2))
+
+
+@kernel
+def chart(battle: Battle, mind: Mind) -> None:
+    """The corners that nobody gets round, for the table's edge or another wall."""
+    table = battle.table
+    for piece in span(table.pieces, mind.charted, table.count):
+        mind.dead_ends[piece.number] = 0
+        for number in range(4 * (piece.traits & SOLID != 0)):
+            x, y = _corner(piece.rect, number)
+            shut = any_at(table, SOLID, x, y, 0.0) or not contains(table.bounds, x, y)
+            mind.dead_ends[piece.number] |= shut << number
+    mind.charted = table.count
+
+
+@inline_kernel
+def _round(rect: Rect, dead_ends: int, x: float, y: float, dx: Lanes, dy: Lanes) -> Lanes:
+    """By the farthest corner on the left, or that on the right."""
+    left, right = each(0.0), each(0.0)
+    for number in range(4):
+        corner_x, corner_y = _corner(rect, number)
+        to_x, to_y = corner_x - x, corner_y - y
+        inches = sqrt(squared(dx - to_x, dy - to_y)) + length(to_x, to_y)
+        inches = inches + _NO_WAY * has(dead_ends, number)
+        leftward = dx * to_y > dy * to_x
+        left = where(leftward, greater(left, inches), left)
+        right = where(leftward, right, greater(right, inches))
+    return lesser(left, right)
+
+
+@kernel
+def lengths(
+    battle: Battle, mind: Mind, walls: int, x: float, y: float, dx: Lanes, dy: Lanes
+) -> Lanes:
+    """From (x, y) to eight points so far from it, round each piece that has those traits."""
+    table, direct = battle.table, sqrt(squared(dx, dy))
+    per_x, per_y, inches = each(1.0) / (dx + ASKEW), each(1.0) / (dy + ASKEW), direct
+    for shelf in range(table.shelves_used):
+        pieces = having(table, shelf, walls)
+        while pieces:
+            piece, pieces = table.pieces[64 * shelf + lowest(pieces)], pieces & pieces - 1
+            barred = threats.through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0
+            if barred and not contains(piece.rect, x, y):
+                detour = _round(piece.rect, mind.dead_ends[piece.number], x, y, dx, dy) - direct
+                inches = where(barred, inches + greater(detour, each(0.0)), inches)
+    return inches
+
+
+@inline_kernel
+def walls_of(battle: Battle, unit: Unit) -> int:
+    return placing.barred(battle, unit) * (not flies(body_of(battle, unit)))
+
+
+@kernel
+def between(
+    battle: Battle, mind: Mind, walls: int, x: float, y: float, to_x: float, to_y: float
+) -> float:
+    return lane(lengths(battle, mind, walls, to_x, to_y, each(x - to_x), each(y - to_y)), 0)
+
+
+@kernel
+def shortcut(
+    battle: Battle, mind: Mind, unit: Unit, goal_x: float, goal_y: float, x: float, y: float
+) -> float:
+    """What `lengths` overlooks of a step to (x, y) along the rules' way, among several walls."""
+    walls = walls_of(battle, unit)
+    if not terrain.meets(battle.table, walls, unit.x, unit.y, goal_x, goal_y, 0.0):
+        return 0.0
+    gained = between(battle, mind, walls, unit.x, unit.y, goal_x, goal_y)
+    gained -= between(battle, mind, walls, x, y, goal_x, goal_y)
+    return max(0.8 * length(x - unit.x, y - unit.y) - gained, 0.0)
+
+
+@kernel
+def from_zone(battle: Battle, mind: Mind, unit: Unit, zone: Zone, x: float, y: float) -> float:
+    from_x, from_y = nearest_point(nearest_part(zone, x, y), x, y, -mind.arms[unit.number].rim)
+    return between(battle, mind, walls_of(battle, unit), from_x, from_y, x, y)
+
+
+@kernel
+def from_flank(battle: Battle, mind: Mind, unit: Unit, flank: int, x: float, y: float) -> float:
+    """`flank` is 1 or -1."""
+    bounds, entry = battle.table.bounds, battle.terms.orders[unit.side].entry
+    from_x, from_y = flank * (bounds.half_width - 0.5), y
+    if entry.count == 1 and entry.rects[0].half_depth > entry.rects[0].half_width:
+        from_x, from_y = x, flank * (bounds.half_depth - 0.5)
+    inches = between(battle, mind, walls_of(battle, unit), from_x, from_y, x, y)
+    return inches + mind.arms[unit.number].rim
+
+
+@kernel
+def _from_the_start(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> float:
+    """Infiltrators and scouts have a head start."""
+    orders, body = battle.terms.orders[unit.side], body_of(battle, unit)
+    inches = max(from_zone(battle, mind, unit, orders.zone, x, y), orders.clearance - length(x, y))
+    if deployment.can_infiltrate(battle, body):
+        sentry = nearest_enemy(battle, unit.side, x, y)[1] - mind.arms[unit.number].rim
+        inches = min(inches, max(battle.laws.base.infiltration + 1 - sentry, 0.0))
+    return inches
+
+
+@kernel
+def to(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> float:
+    """From where it is, or could come to the table. A wait in reserve counts as inches too."""
+    body, arms = body_of(battle, unit), mind.arms[unit.number]
+    if on_table(body):
+        inches = between(battle, mind, walls_of(battle, unit), arms.x, arms.y, x, y)
+        return inches + arms.speed * (unit.combat != 0)
+    if will_deploy(battle, body):
+        return max(_from_the_start(battle, mind, unit, x, y) - head_start(battle, mind, body), 0.0)
+    wait = arms.speed * (0.0 if body.arrival == Arrival.WALK_ON else max(2.0 - battle.turn, 0.5))
+    if body.arrival == Arrival.DEEP_STRIKE:
+        return wait + SCATTER + arms.pace
+    if asked_about(battle, body, Ask.ARRIVAL):
+        return from_zone(battle, mind, unit, battle.gate, x, y)
+    if body.arrival == Arrival.OUTFLANK:
+        one, other = (
+            from_flank(battle, mind, unit, 1, x, y),
+            from_flank(battle, mind, unit, -1, x, y),
+        )
+        return wait + min(one, other)
+    return wait + from_zone(battle, mind, unit, battle.terms.orders[unit.side].entry, x, y)
+
+
+@inline_kernel
+def head_start(battle: Battle, mind: Mind, body: Unit) -> float:
+    """The scout move that it has still to make."""
+    scouts = has(body.all_rules, Skill.SCOUTS) and battle.terms.orders[body.side].infiltrates
+    return mind.arms[body.number].pace * (scouts and battle.moment.ask < Ask.SCOUTING)

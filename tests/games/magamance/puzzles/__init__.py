@@ -1,0 +1,13 @@
+"""Small positions that good play wins nearly always, each on one skill.
+
+Each draws its distances and its models, within bounds that leave its answer the same.
+"""
+
+from tests.games.magamance.puzzles import fighting, opening, scoring, veterans
+
+PUZZLES = [
+    puzzle
+    for module in (opening, fighting, scoring, veterans)
+    for name, puzzle in vars(module).items()
+    if getattr(puzzle, "__module__", "") == module.__name__ and not name.startswith("_")
+]

@@ -1,0 +1,138 @@
+"""Puzzles on where to stand, and on who fires at what."""
+
+from tests.games.magamance.puzzles.positions import DEADLY, Position, model, unit
+
+
+def half_range(draw):
+    """Meltaguns seldom harm armour 14 from beyond 6 inches, and have four volleys from within."""
+    tank = model("bunker", weapons=["lascannon", "heavy_bolter"], points=draw.choice((120, 250)))
+    gunner = draw.choice(("melta_marine", "melta_veteran", "fire_dragon", "melta_biker"))
+    x = draw.uniform(-20, 20)
+    return Position(
+        "kills", [unit(5, gunner)], (x + draw.uniform(-4, 4), -draw.uniform(4, 9), 10, 6),
+        [unit(1, tank, "heavy_support")], (x, 8, 4, 4), rivals=("idle",),
+    )  # fmt: skip
+
+
+def rear_armour(draw):
+    """Strength 7 harms only its rear."""
+    kind, x = draw.choice(("bike", "jump_infantry")), draw.uniform(-20, 20)
+    gun = {"type": "assault", "range": draw.choice((18, 24, 48)), "strength": 7, "shots": 3}
+    tank = model("bunker", rear=10, weapons=["heavy_bolter"], points=200)
+    return Position(
+        "kills", [unit(5, model(gun=gun, type=kind, t=5, save=3, points=45))], (x, -9, 14, 8),
+        [unit(1, tank, "heavy_support")], (x, draw.uniform(4, 10), 4, 4), rivals=("idle",),
+    )  # fmt: skip
+
+
+def side_armour(draw):
+    """Strength 7 cannot harm its front, and its side is two walks away."""
+    gun = {"type": "assault", "range": draw.choice((12, 24, 36)), "strength": 7, "shots": 4}
+    tank, x = model("bunker", side=10, rear=10, weapons=["autocannon"]), draw.uniform(-15, 15)
+    return Position(
+        "kills", [unit(5, model(gun=gun, points=30))], (x, -draw.uniform(4, 8), 6, 4),
+        [unit(1, tank, "heavy_support")], (x, 6, 4, 4), rivals=("idle",),
+    )  # fmt: skip
+
+
+def rapid_fire(draw):
+    """One turn. A step gives it two shots for one, and 20 are needed to be sure of 6 wounds."""
+    gun = {"type": "rapid_fire", "range": 24, "strength": 10, "ap": 1, "rules": ["twin_linked"]}
+    beast, x = model("statue", t=6, w=10, points=200), draw.uniform(-25, 25)
+    return Position(
+        "kills", [unit(10, model(gun=gun, bs=5))], (x, -draw.uniform(9, 10), 14, 5),
+        [unit(1, beast)], (x, 6, 1, 1), rivals=("idle",), turns=1,
+    )  # fmt: skip
+
+
+def kite(draw):
+    """The ogre kills what it catches, but the guns outreach its charge for two volleys or more."""
+    kind = draw.choice(("infantry", "jump_infantry", "bike"))
+    gun = {"type": "assault", "range": draw.choice((18, 24)), "strength": 6, "ap": 2, "shots": 3}
+    x = draw.uniform(-15, 15)
+    return Position(
+        "kills", [unit(5, model(gun=gun, type=kind, points=30))], (x, -4, 10, 4),
+        [unit(1, model("ogre", t=6, w=5), "hq")], (x, draw.uniform(15, 20), 3, 3),
+        rivals=("basic", "aggressive"),
+    )  # fmt: skip
+
+
+def keep_away(draw):
+    """It leads on survivors, and is twice as fast as an ogre that it cannot hurt."""
+    runner = draw.choice(("biker", "rider", "speeder"))
+    return Position(
+        "kills_survivors",
+        [unit(1 if runner == "speeder" else draw.randint(1, 4), runner) for _ in range(2)],
+        (0, -18, 72, 12), [unit(1, model("ogre", invulnerable=2), "hq")], (0, 18, 72, 12),
+        first=draw.choice(("us", "them")),
+    )  # fmt: skip
+
+
+def screen_the_holder(draw):
+    """In a street, the ogre reaches the marker's holder this turn, unless others are in its way."""
+    x, width = draw.uniform(-20, 20), draw.uniform(6, 8)
+    walls = [("building", (x + side * (width / 2 + 3), 0, 6, 40)) for side in (-1, 1)]
+    return Position(
+        "capture", [unit(1, model(points=50)), unit(10, model(points=4), "elites")],
+        (x, -5, width, 6), [unit(1, model("ogre", a=2), "hq")], (x, draw.uniform(4, 5), 3, 3),
+        turns=1, markers=[(x, -5)], pieces=[*walls, ("building", (x, -9.5, width, 3))],
+    )  # fmt: skip
+
+
+def screen_the_gun(draw):
+    """The gun cannot move and fire, and needs two volleys. The ogre must not reach it between."""
+    x = draw.uniform(-20, 20)
+    gun = {"type": "heavy", "range": 48, "strength": 10, "ap": 1, "shots": 20}
+    gun["rules"] = ["ignores_cover", "twin_linked"]
+    return Position(
+        "kills",
+        [unit(1, model(gun=gun, points=200, bs=5), "heavy_support"), unit(12, model(points=4))],
+        (x, -20, 10, 8), [unit(1, model("ogre", t=6, w=20, a=20, i=10), "hq")],
+        (x, -draw.uniform(10.5, 11.5), 3, 3), rivals=("basic", "aggressive"), turns=2,
+    )  # fmt: skip
+
+
+def open_the_transport(draw):
+    """One turn, and it needs both kills. The rifles cannot hurt the truck, and have to step up."""
+    lance = model(gun=DEADLY | {"range": 48, "strength": 10}, points=50)
+    rifle = model(gun=DEADLY | {"range": draw.choice((18, 36)), "strength": 3}, points=20)
+    ours, x = [unit(3, rifle), unit(1, lance, "heavy_support")], draw.uniform(-20, 20)
+    theirs = [unit(3, "porter"), unit(1, "truck", "transport", carries=0)]
+    theirs += [unit(1, "statue", "elites") for _ in range(3)]
+    return Position(
+        "kills_survivors", draw.sample(ours, 2), (x, -9, 12, 4), theirs, (x, 8, 14, 5),
+        rivals=("idle",), turns=1,
+    )  # fmt: skip
+
+
+def share_the_targets(draw):
+    """One turn, and it needs both kills. One gun can kill either target, and the other only one."""
+    strong = model(gun=DEADLY | {"range": 48, "strength": 10, "shots": 30}, points=60)
+    weak = model(gun=DEADLY | {"range": 48, "strength": 4, "shots": 30}, points=60)
+    hard = draw.choice((model("truck", capacity=0, front=11, side=11, rear=11), model(t=8)))
+    theirs = [unit(2, model(points=draw.choice((10, 150)))), unit(1, hard, "elites")]
+    return Position(
+        "kills_survivors", draw.sample([unit(1, strong), unit(1, weak)], 2), (0, -15, 30, 6),
+        [*theirs, *[unit(1, model("statue", invulnerable=2, w=20))] * 3], (0, 15, 60, 6),
+        rivals=("idle",), turns=1,
+    )  # fmt: skip
+
+
+def charge_the_gunners(draw):
+    """They win any exchange of fire, and cannot fight. Rapid fire would forbid the charge."""
+    fighter = model(weapons=["bolter", "power_weapon"], ws=6, s=5, i=6, a=4, points=25)
+    gunner, x = model(gun=DEADLY | {"range": 24}, ws=1, a=0, points=30), draw.uniform(-25, 25)
+    return Position(
+        "kills", [unit(5, fighter)], (x, -draw.uniform(3, 4.5), 8, 5),
+        [unit(5, gunner | {"save": 2})], (x, 5, 8, 5),
+    )  # fmt: skip
+
+
+def silence_the_gun(draw):
+    """Its one volley must go to the cheap gun that would kill it, and not to the costly crowd."""
+    gun = DEADLY | {"range": 48, "rules": ["ignores_cover"]}
+    return Position(
+        "kills", [unit(1, model(gun=gun, points=100))], (0, -15, 30, 6),
+        [unit(2, model(points=draw.choice((40, 100)))), unit(1, model(gun=gun, points=20))],
+        (0, 12, 30, 6), turns=draw.randint(1, 3),
+    )  # fmt: skip

@@ -1,0 +1,108 @@
+"""Puzzles that are won or lost before the first turn."""
+
+from tests.games.magamance.puzzles.positions import DEADLY, Position, model, unit
+
+
+def place_a_marker(draw):
+    """One turn, so only a marker within a walk of its zone counts. The rival has no Troops."""
+    zone = (draw.uniform(-12, 12), draw.uniform(-17, -8), 30, 4)
+    return Position(
+        "capture", [unit(draw.randint(3, 10), "porter")], zone,
+        [unit(1, "bunker", "heavy_support")], (draw.uniform(-30, 30), 21, 5, 5),
+        rivals=("idle",), turns=1, keys={"rules.markers.die": 1, "rules.markers.extra": 1},
+    )  # fmt: skip
+
+
+def take_the_open_zone(draw):
+    """A wall cuts one zone off from the marker. Its woods tempt the rival, when that one picks."""
+    wall = -draw.uniform(5, 9)
+    return Position(
+        "capture", [unit(5, "statue")], (0, -18, 40, 10), [unit(5, "statue")], (0, 18, 40, 10),
+        rivals=("basic",), markers=[(draw.uniform(-10, 10), 0)], mission={"picks_zones": True},
+        pieces=[("building", (0, wall, 72, 2)), ("wood", (draw.uniform(-9, 9), -18, 10, 6))],
+    )  # fmt: skip
+
+
+def have_the_last_word(draw):
+    """Each holds a marker. The rider can contest theirs, and lives only if no turn follows."""
+    x, y = draw.uniform(-20, 20), draw.uniform(9, 12)
+    guard = model("statue", DEADLY | {"range": 6})
+    return Position(
+        "capture", [unit(1, "statue"), unit(1, "rider", "fast_attack")], (x, -y, 12, 6),
+        [unit(1, guard)], (x, y, 2, 2),
+        rivals=("basic",), first="roll_off", turns=draw.randint(1, 3), markers=[(x, y), (x, -y)],
+    )  # fmt: skip
+
+
+def wait_in_reserve(draw):
+    """It leads on survivors, the gun covers the table, and no reserve comes on the only turn."""
+    gun = model("statue", DEADLY | {"range": 96}, points=draw.choice((50, 200)))
+    squad = draw.choice(("porter", "marine", "guardsman"))
+    return Position(
+        "kills_survivors", [unit(draw.randint(1, 4), squad) for _ in range(2)], (0, -18, 72, 12),
+        [unit(1, gun)], (0, 18, 30, 12), first=draw.choice(("us", "them")), turns=1, reserves=True,
+    )  # fmt: skip
+
+
+def deep_strike_over_the_wall(draw):
+    """No one walks through it, and the marker has room for any scatter."""
+    squad = unit(5, "porter", rules=["deep_strike"])
+    return Position(
+        "capture", [squad], (0, -21, 72, 6), [unit(1, "bunker", "heavy_support")], (32, 21, 5, 5),
+        rivals=("idle",), markers=[(draw.uniform(-18, 8), draw.uniform(2, 8))], reserves=True,
+        pieces=[("building", (0, draw.uniform(-16, -14), 72, 2))],
+    )  # fmt: skip
+
+
+def outflank(draw):
+    """A marker lies by each flank, too far for a walk from its corner in five turns."""
+    y, skill = draw.uniform(16, 21), draw.choice(("outflank", "scouts"))
+    return Position(
+        "capture", [unit(5, "porter", rules=[skill])], (0, -22, 6, 4),
+        [unit(1, "bunker", "heavy_support")], (0, 20, 5, 5),
+        rivals=("idle",), turns=5, markers=[(-32, y), (32, y)], reserves=True,
+        pieces=[("building", (0, -12, 72, 2))] * draw.randint(0, 1),
+    )  # fmt: skip
+
+
+def start_on_the_table(draw):
+    """It could deep strike, but the game is too short to count on a reserve."""
+    x, skill = draw.uniform(-25, 25), draw.choice(("deep_strike", "outflank"))
+    return Position(
+        "capture", [unit(5, "porter", rules=[skill])], (0, -18, 72, 12),
+        [unit(1, "bunker", "heavy_support")], (0, 20, 5, 5),
+        rivals=("idle",), turns=2, markers=[(x, draw.uniform(-8, 0))], reserves=True,
+    )  # fmt: skip
+
+
+def deploy_out_of_range(draw):
+    """They fire first, after a move of 6. Its own gun reaches from the back of its zone."""
+    reach, size = draw.choice((18, 24, 30)), draw.randint(1, 3)
+    cannon = model(gun=DEADLY | {"range": 60, "type": "heavy"}, points=60)
+    raider = model(gun=DEADLY | {"range": reach}, points=60)
+    return Position(
+        "kills", [unit(size, cannon)], (0, -8, 30, 32),
+        [unit(size, raider)], (draw.uniform(-9, 9), 20, 6, 4), first="them",
+    )  # fmt: skip
+
+
+def deploy_out_of_the_charge(draw):
+    """The beasts cover 24 inches at most, and die to one volley."""
+    beast = model(type="beast", ws=8, s=6, i=8, a=8, points=40)
+    gunner = model(gun=DEADLY | {"range": 24}, points=30)
+    return Position(
+        "kills", [unit(3, gunner)], (0, -9, 40, 30),
+        [unit(3, beast)], (draw.uniform(-12, 12), draw.uniform(10, 14), 6, 4),
+        rivals=("basic", "aggressive"), first="them",
+    )  # fmt: skip
+
+
+def deploy_out_of_sight(draw):
+    """They fire first, and whoever is seen dies. It leads if nobody is."""
+    gun = model("statue", DEADLY | {"range": 96, "type": "heavy"}, points=150)
+    x = draw.uniform(-22, 22)
+    return Position(
+        "kills_survivors", [unit(draw.randint(1, 4), "porter") for _ in range(2)], (0, -18, 72, 12),
+        [unit(1, gun)], (draw.uniform(-15, 15), 20, 3, 3), first="them", turns=1,
+        pieces=[("building", (x, draw.uniform(-12, -8), draw.uniform(9, 14), 3))],
+    )  # fmt: skip

@@ -1,0 +1,142 @@
+"""Puzzles on the score and the clock."""
+
+from tests.games.magamance.puzzles.positions import DEADLY, Position, model, unit
+
+
+def contest_with_anything(draw):
+    """One marker each is a draw. What it has to spare cannot score, and may have far to go."""
+    spare = draw.choice(
+        ("rhino", "predator", "dreadnought", "speeder", "captain", "biker", "loota")
+    )
+    x, y = draw.uniform(-25, 25), draw.uniform(8, 14)
+    return Position(
+        "capture", [unit(3, "porter"), unit(1, spare, "elites")], (x, -y, 16, 6),
+        [unit(1, model("statue", w=20))], (x, y, 2, 2),
+        rivals=("idle",), markers=[(x, y), (x, -y)],
+    )  # fmt: skip
+
+
+def split_up(draw):
+    """They hold two markers, so it needs the other three, with one squad on each."""
+    y, spread = draw.uniform(-8, 0), draw.uniform(18, 28)
+    return Position(
+        "capture", [unit(5, draw.choice(("marine", "guardsman", "boy"))) for _ in range(3)],
+        (0, -20, 14, 6), [unit(2, model("statue", w=20))], (0, 21, 2, 2), rivals=("idle",),
+        markers=[(-spread, y), (0, y), (spread, y), (-1.5, 21), (1.5, 21)],
+    )  # fmt: skip
+
+
+def stop_firing_and_walk(draw):
+    """Its heavy guns have a target all game, but only the marker counts."""
+    x = draw.uniform(-20, 20)
+    return Position(
+        "capture", [unit(5, "lascannon_marine")], (x, -20, 10, 4),
+        [unit(10, model("statue", points=100), "elites")], (0, 20, 10, 6),
+        rivals=("idle",), markers=[(x + draw.uniform(-8, 8), draw.uniform(-4, 4))],
+    )  # fmt: skip
+
+
+def go_round_the_wall(draw):
+    """The nearer marker is walled off. The way to the other is through a gap."""
+    gap = draw.uniform(6, 12)
+    walls = [(gap / 2 - 20, -8, gap + 32, 2), (gap / 2 + 20, -8, 32 - gap, 2), (-5, 9, 2, 32)]
+    return Position(
+        "capture", [unit(5, "porter")], (-6, -14, 6, 4),
+        [unit(1, "bunker", "heavy_support")], (-30, 20, 5, 5), rivals=("idle",),
+        markers=[(-12, -1), (draw.uniform(2, 10), draw.uniform(0, 6))],
+        pieces=[("building", box) for box in walls],
+    )  # fmt: skip
+
+
+def ride_to_the_marker(draw):
+    """It is too far for a walk, and the transport is at hand."""
+    squad, x = draw.choice(("marine", "guardsman", "boy")), draw.uniform(18, 26)
+    return Position(
+        draw.choice(("capture", "control", "secure")),
+        [unit(8, squad), unit(1, "carrier", "transport", carries=0)], (-x, -18, 10, 8),
+        [unit(1, "bunker", "heavy_support")], (-30, 20, 5, 5),
+        rivals=("idle",), markers=[(x - 8, 10)],
+    )  # fmt: skip
+
+
+def clear_the_marker(draw):
+    """On the last turn, a cheap model contests its marker while a costly unit stands in view."""
+    x, gunner = draw.uniform(-20, 20), model("statue", DEADLY | {"range": 48, "type": "heavy"})
+    tower = model("statue", {"type": "heavy", "range": 48, "strength": 1}, t=7, points=300)
+    return Position(
+        "capture", [unit(1, gunner)], (x, -2, 1, 1),
+        [unit(1, model(points=5, a=0), "elites"), unit(1, tower, "hq")],
+        (x, 6.5, 5, 3), rivals=("basic",), first="them", turns=1, markers=[(x, 0)],
+    )  # fmt: skip
+
+
+def hide_the_kill_points(draw):
+    """It leads on survivors, starts in the gun's sight, and has a building within a move."""
+    gun = model("statue", DEADLY | {"range": 96, "type": "heavy"}, points=150)
+    x, squad = draw.uniform(-15, 15), draw.choice(("porter", "marine", "boy"))
+    return Position(
+        "kills_survivors", [unit(draw.randint(1, 3), squad) for _ in range(2)], (x + 7, -16, 4, 6),
+        [unit(1, gun)], (x, 21, 3, 3), turns=draw.randint(2, 3),
+        pieces=[("building", (x - 2, -9, 14, 5))],
+    )  # fmt: skip
+
+
+def hide_aboard(draw):
+    """Nothing of theirs can harm the transport, and it leads while its passengers live."""
+    gun = model("statue", DEADLY | {"range": 60}, points=150)
+    squad = draw.choice(("marine", "guardsman", "plasma_veteran"))
+    return Position(
+        "kills_survivors", [unit(5, squad), unit(1, "carrier", "heavy_support")], (0, -15, 10, 6),
+        [unit(1, gun)], (draw.uniform(-20, 20), 15, 3, 3),
+    )  # fmt: skip
+
+
+def hide_in_a_unit(draw):
+    """Alone, the character is a sure kill. Among statues, few of the wounds are his."""
+    hero = model(rules=["independent_character"], points=80, t=3, w=2, save=7)
+    gun = model("statue", DEADLY | {"range": 96, "strength": 5}, points=150)
+    return Position(
+        "kills_survivors", [unit(1, hero, "hq"), unit(draw.randint(3, 6), "statue")],
+        (0, -18, 30, 8), [unit(1, gun)], (0, 15, 30, 3), first=draw.choice(("us", "them")),
+    )  # fmt: skip
+
+
+def leave_with_the_lead(draw):
+    """It leads 3 to 2, and every unit is within one move of an exit."""
+    runner, x = draw.choice((("biker", 14), ("marine", 31.5), ("speeder", 14), ("rhino", 26)))
+    guns = [unit(4, model(gun=DEADLY | {"range": 96, "strength": 9}, t=6, save=2))] * 2
+    return Position(
+        "kills_survivors", [unit(1, runner) for _ in range(3)], (x + 2, 0, 4, 30),
+        guns, (draw.uniform(-20, 20), 18, 20, 8), exits=[(35.5, 0, 1, 48), (-35.5, 0, 1, 48)],
+    )  # fmt: skip
+
+
+def kill_then_leave(draw):
+    """It is level, so it has to make one kill before it leaves, ahead of the ogre."""
+    gunner, y = model(gun=DEADLY | {"range": 36}, points=50), draw.uniform(-6, 6)
+    return Position(
+        "kills", [unit(1, gunner)], (32, y, 2, 2),
+        [unit(1, "porter"), unit(1, "ogre", "hq")], (draw.uniform(8, 12), y, 5, 8),
+        exits=[(35.5, 0, 1, 48)],
+    )  # fmt: skip
+
+
+def take_the_sure_kill(draw):
+    """One volley: it would do most harm to the costly squad, but only the straggler will die."""
+    gun = {"type": "assault", "range": 48, "strength": 6, "ap": 2, "shots": 2}
+    crowd = model(points=draw.choice((20, 50)))
+    return Position(
+        draw.choice(("kills", "destruction")), [unit(4, model(gun=gun))], (0, -15, 20, 6),
+        [unit(draw.randint(9, 15), crowd), unit(1, model(points=5))], (0, 12, 50, 6),
+        rivals=("idle",), turns=1,
+    )  # fmt: skip
+
+
+def trade_up(draw):
+    """Their HQ is worth 3 and its gunner 1, who can fire only from within reach of an ogre."""
+    gunner = model(gun=DEADLY | {"range": 12, "rules": ["ignores_cover"]}, points=150)
+    x = draw.uniform(-20, 20)
+    return Position(
+        "weighted_kills", [unit(1, gunner), unit(1, "statue", "elites")], (x, -8, 6, 2),
+        [unit(1, model(points=10), "hq"), unit(1, "ogre", "elites")], (x, 6, 8, 3), turns=1,
+    )  # fmt: skip
