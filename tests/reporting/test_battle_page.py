@@ -174,6 +174,9 @@ def test_a_french_page_tells_the_game_in_french_and_fits(visit, french, window):
         tab.click()
         assert not overflows(page)
     assert english_in(page) == []
+    roles = {event["role"].replace("_", " ") for event in replay.events if event["event"] == "role"}
+    assert roles
+    assert not [role for role in roles if re.search(rf"\b{role}\b", page.text_content("#cast"))]
 
 
 def test_one_unit_can_be_followed(visit, french):
@@ -189,6 +192,7 @@ def test_one_unit_can_be_followed(visit, french):
     for _ in range(2):
         page.click("#unit-on")
         assert tag in page.inner_text("#acting")
+    assert "rôle" in page.inner_text("#following")
     lines = page.locator("#journal .log > div:not([hidden])").all_text_contents()
     assert len(lines) < len(replay.events) / 2
     page.reload()

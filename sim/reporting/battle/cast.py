@@ -91,7 +91,7 @@ class Cast:
             elif kind in _ACTS:
                 attackers[None] = attackers[self._figures.get(event.get("victim", ""))] = member
             elif kind == "role":
-                record.roles.append(name(event["role"], "Role"))
+                record.roles.append(narration.named(event, "role"))
                 self.roles.append((moment, member, record.roles[-1]))
             elif kind == "revived" and event["who"] in killers:
                 killers.pop(event["who"]).kills -= 1

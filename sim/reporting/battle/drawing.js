@@ -35,7 +35,7 @@ const DRAW = {
   token(token) {
     const holder = bases[token.holder];
     return [
-      holder && svg("g", { transform: "scale(3.4)", class: "holder" }, base(holder, { ...pen(holder.ink, 0.05, holder.fill), "fill-opacity": 0.4 })),
+      holder && svg("g", { transform: "scale(3.4)", class: "holder" }, base(holder, { ...pen(holder.ink, 0.05, holder.fill), "fill-opacity": 0.25, "pointer-events": "none" })),
       path("M-.7 0L-.35 -.6H.35L.7 0L.35 .6H-.35Z", pen(INK, 0.08, GOLD)),
       letter(token.label ?? "", INK, token.label?.length > 1 ? 0.62 : 0.8),
     ];
@@ -87,7 +87,7 @@ function sample(thing) {
 
 const scene = {
   closeUp: 26,
-  layers: ["terrain", "zone", "objective", "fallen", "under", "token", "figure", "above"],
+  layers: ["terrain", "zone", "objective", "fallen", "under", "figure", "token", "above"],
 
   layer({ what, gone }) {
     if (gone) return what === "figure" ? "fallen" : null;

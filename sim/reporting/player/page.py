@@ -6,10 +6,11 @@ from markupsafe import Markup
 
 from sim.core import language
 from sim.core.experiments.offers import Events
-from sim.core.language import capital, name, say
+from sim.core.language import capital, say
 from sim.reporting.html import markup
 from sim.reporting.html.replay_page import log, said_by
 from sim.reporting.player.scene import Scene
+from sim.reporting.text.narration import named
 
 
 def player(scene: Scene, events: Events) -> Markup:
@@ -17,9 +18,6 @@ def player(scene: Scene, events: Events) -> Markup:
 
     def each(kind: str) -> list[tuple[int, Any]]:
         return [(moment, event) for moment, event in enumerate(events) if event["event"] == kind]
-
-    def measure(event: Any) -> str:
-        return name(event["measure"], "measure")
 
     turns = each("turn")
     leads = [(moment, sides.get(event.get("side"))) for moment, event in each("ahead")]
@@ -41,16 +39,16 @@ def player(scene: Scene, events: Events) -> Markup:
         "pace": scene.pace,
         "turns": [(moment, event.get("turn", n)) for n, (moment, event) in enumerate(turns, 1)],
         "scores": [
-            (moment, sides[event["side"]], measure(event), _score(event))
+            (moment, sides[event["side"]], named(event, "measure"), _score(event))
             for moment, event in each("standing")
         ],
         "plans": [
-            (at, sides[own["side"]], name(own["plan"], "Plan"))
+            (at, sides[own["side"]], named(own, "plan"))
             for at, own in each("plan")
             if "side" in own
         ],
         "phases": [
-            (moment, name(event["phase"], "Phase") if "phase" in event else "")
+            (moment, named(event, "phase") if "phase" in event else "")
             for moment, event in sorted(turns + each("activation"), key=lambda pair: pair[0])
         ],
         "leads": leads,

@@ -18,10 +18,20 @@ def told(log: Sequence[Event]) -> Sequence[Event]:
 
 
 def _french(text: str) -> str:
-    if not isinstance(text, Sentence):  # already told, or written by a user
+    if not isinstance(text, Sentence):  # written by a user
         return text
     values = {name: _value(value, text.lists.get(name, "")) for name, value in text.values.items()}
-    return language.capital(language.fill(language.template(text.template), values))
+    said = Sentence(language.capital(language.fill(language.template(text.template), values)))
+    vars(said).update(vars(text))
+    return said
+
+
+def named(event: Event, field: str) -> str:
+    """A value of an event that is a name, as its sentence has it, without an article."""
+    text = event["text"]
+    if not isinstance(text, Sentence):
+        return language.name(event[field])
+    return language.fill("{it}", {"it": label(text.values[field], text.lists.get(field, ""))})
 
 
 def _value(value: Any, kind: str) -> Any:
