@@ -1,18 +1,20 @@
 """Reading what `tune` may vary: each key with the values that it may take."""
 
+import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
-from sim.core.experiments import keys
+from sim.core.experiments import keys, sweep
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
 from sim.core.experiments.study import Study
 from sim.core.experiments.values import Steps, read_values
 from sim.core.language import later
 
-MAX_KEYS = 12
+MAX_KEYS, MAX_CELLS = 12, 200
 _FEWEST_STEPS = 100  # along a range of decimals that gives no step
 
 
@@ -82,19 +84,30 @@ def _axis(key: Key, given: Any) -> Axis:
     return Axis(key.name, listed, values.ordered, values.numbers)
 
 
+def each_cell(study: Study, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Study]]:
+    """The study in each cell of its sweep, less the keys that are varied."""
+    swept = {
+        name: sweep.listed(keys.find_key(study.base, name), values)
+        for name, values in study.sweep.items()
+        if all(axis.name != name for axis in axes)
+    }
+    if not 0 < math.prod(map(len, swept.values())) <= MAX_CELLS:
+        raise InputError(
+            later(
+                "tune searches 1 to {most} cells of a sweep; sweep other values.", most=MAX_CELLS
+            ),
+            next(iter(swept)),
+        )
+    cells = [dict(zip(swept, own, strict=True)) for own in itertools.product(*swept.values())]
+    return [(values, study.override(values, None)) for values in cells]
+
+
 def at(study: Study, values: Mapping[str, Any]) -> Experiment:
     return study.override(values, None).cells()[0].experiment
 
 
 def first_allowed(study: Study, axes: Sequence[Axis]) -> Experiment:
     """One experiment of the search, to read the targets by. A mistyped choice is refused here."""
-    if swept := [name for name in study.sweep if all(axis.name != name for axis in axes)]:
-        raise InputError(
-            later(
-                "tune takes no sweep; give one value for {choices}, or vary it.",
-                choices=", ".join(swept),
-            )
-        )
     refusals = []
     for share in (0.5, 0, 1, 0.25, 0.75):
         values = {axis.name: axis.value(int(share * (axis.size - 1))) for axis in axes}

@@ -48,6 +48,7 @@ class Race(Generic[P]):
         key: int,
         plainest: Callable[[P], float],
         enough: float = 0,
+        sampler: Callable[..., Sample] = Sample,
     ) -> None:
         self.goals = goals
         self.samples: dict[P, Sample] = {}
@@ -60,6 +61,7 @@ class Race(Generic[P]):
         self.cap = min(plan.trials, max(needed, _FEWEST))
         self.first = min(self.cap, max(self.cap // _FIRST_SHARE, _FEWEST))
         self._build, self._roller, self._key = build, roller, key
+        self._sampler = sampler
         self.plainest, self.enough = cache(plainest), enough
 
     def measure(self, candidates: Iterable[P], trials: int) -> list[P]:
@@ -73,8 +75,10 @@ class Race(Generic[P]):
                     self.refused[candidate] = error
                     continue
                 # Candidates that play alike, such as budgets that buy the same army, share trials.
-                sample = Sample([built], figures, self._key)
-                self.samples[candidate] = self._alike.setdefault(_fingerprint(built), sample)
+                # Another sampler may play them with other costs, and then they differ.
+                sample = self._sampler([built], figures, self._key)
+                alike = _fingerprint(built) if self._sampler is Sample else candidate
+                self.samples[candidate] = self._alike.setdefault(alike, sample)
         allowed = [candidate for candidate in candidates if candidate in self.samples]
         self._roller.extend([self.samples[candidate] for candidate in allowed], trials)
         return allowed

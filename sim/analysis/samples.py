@@ -49,6 +49,9 @@ class Sample:
         """What names its next trials in a stored result."""
         return [list(self.variants), list(self.columns), self.key, self.trials]
 
+    def recipe(self) -> Recipe:
+        return partial(NextTrials, self)
+
     @property
     def trials(self) -> int:
         return self.tally.trials
@@ -95,12 +98,12 @@ class Sample:
         return self._sums(Figure(term))[0] / self.trials / self.terms[term].scale
 
 
-class _NextTrials:
+class NextTrials:
     """A source of the trials that a sample has not yet played."""
 
     def __init__(self, sample: Sample) -> None:
         self._key, self._played = sample.key, sample.trials
-        self._runners = [TrialRunner(variant, sample.key) for variant in sample.variants]
+        self._runners = [self.runner(variant, sample) for variant in sample.variants]
         places = [{m.name: c for c, m in enumerate(own.metrics)} for own in self._runners]
         self._picks: list[tuple[list[int], list[int]]] = [([], []) for _ in self._runners]
         for column, term in enumerate(sample.terms):
@@ -118,6 +121,10 @@ class _NextTrials:
         ]
         self.least = min(own.least for own in self._runners)
         self.most = min(own.most for own in self._runners)
+
+    @staticmethod
+    def runner(variant: Experiment, sample: Sample) -> TrialRunner:
+        return TrialRunner(variant, sample.key)
 
     def tally(self, first: int, count: int) -> Tally:
         first += self._played
@@ -149,6 +156,10 @@ class Roller:
         self.expected = 0  # trials in all; while it is unknown, no time left is shown
         self._watch = watch
 
+    def anew(self, trials: int) -> "Roller":
+        """For another part of the question, with its own count."""
+        return Roller(replace(self.plan, trials=trials), self._watch)
+
     def extend(self, samples: Iterable[Sample], trials: int) -> None:
         """Bring each sample up to so many trials."""
         behind: dict[int, list[Sample]] = {}
@@ -157,7 +168,7 @@ class Roller:
                 behind.setdefault(trials - sample.trials, []).append(sample)
         for missing, group in behind.items():
             work = missing * sum(len(sample.variants) for sample in group)
-            sources = [partial(_NextTrials, sample) for sample in group]
+            sources = [sample.recipe() for sample in group]
             try:
                 _add(group, self.play(sources, missing, work))
             except runner.Interrupted as stop:

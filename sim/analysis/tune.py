@@ -11,16 +11,21 @@ from sim.analysis.lattice import Lattice, Point, moved
 from sim.analysis.measures import WIN, Figure, Term
 from sim.analysis.race import Race
 from sim.analysis.samples import Roller, Sample
+from sim.analysis.worlds.pooling import Pool
+from sim.analysis.worlds.quantities import find_quantity
+from sim.analysis.worlds.survey import Figures, Survey
+from sim.analysis.worlds.verdict import usual_worlds
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.options import Plan
+from sim.core.experiments.ranges import Range
 from sim.core.experiments.study import Study
-from sim.core.experiments.sweep import Cell
 from sim.core.kernels.batch import seed_key
 from sim.core.language import later
 from sim.core.running.intervals import Estimate
-from sim.core.running.measurement import Measurement
 
 _SIDE_SHARE = 4  # the edges and the styles play this many times fewer trials than the best
+_FEWEST_IN_A_WORLD = 4
 _EXPECTED = 7  # times the best's trials, in a usual search
 
 
@@ -30,18 +35,22 @@ class Reading(NamedTuple):
     values: dict[str, Any]
     figures: Sequence[Estimate]
     trials: int
+    numbers: dict[str, float]  # of the keys that are ordered; for a text, the one in its range
 
 
 class Tuned(NamedTuple):
     axes: Sequence[Axis]
     goals: Sequence[Goal]
     best: Reading
-    measurement: Measurement  # of every metric, at the best
+    experiment: Experiment  # at the best
+    metrics: dict[str, Estimate]  # there
+    plan: Plan
     as_good: dict[str, list[Reading]]  # by key: the ends of its range, or its choices
     styles: dict[str, Reading]
     searched: list[Reading]
     rolled: int
     warnings: list[str]
+    worlds: Figures | None  # for a robust search: the first target's spread, at the best
 
     def meets(self, reading: Reading) -> list[bool]:
         pairs = zip(self.goals, reading.figures, strict=True)
@@ -50,12 +59,19 @@ class Tuned(NamedTuple):
 
 class _Tuner:
     def __init__(
-        self, study: Study, axes: Sequence[Axis], goals: Sequence[Goal], roller: Roller
+        self,
+        study: Study,
+        axes: Sequence[Axis],
+        goals: Sequence[Goal],
+        roller: Roller,
+        pool: Pool | None,
     ) -> None:
+        self.sampler = pool.sampler() if pool else Sample
+        self.each = pool.each if pool else 1  # trials behind each of a sample's
         self.study, self.axes, self.goals, self.roller = study, axes, goals, roller
         self.key = seed_key(roller.plan.seed)  # so `run` with this seed gives the same rows
         key = seed_key(roller.plan.seed, "search")
-        self.race = Race(self.build, goals, roller, key, self.remoteness)
+        self.race = Race(self.build, goals, roller, key, self.remoteness, sampler=self.sampler)
         self.lattice = Lattice(axes, self.race, key)
         self.side_trials = max(self.race.first, self.race.cap // _SIDE_SHARE)
         usual = {key.name: value for key, value in keys.walk(study.base)} | dict(study.values)
@@ -78,12 +94,17 @@ class _Tuner:
                 total += axis.value(place) != usual
         return total
 
-    def reading(self, sample: Sample, own: Experiment | None = None) -> Reading:
-        values = {a.name: keys.value_of(own or sample.variants[0], a.name) for a in self.axes}
-        return Reading(values, [sample.estimate(goal.figure) for goal in self.goals], sample.trials)
+    def reading(self, sample: Sample, point: Point) -> Reading:
+        own = self.race.built[point]
+        values = {axis.name: keys.value_of(own, axis.name) for axis in self.axes}
+        numbers = {
+            a.name: a.number(at) for a, at in zip(self.axes, point, strict=True) if a.ordered
+        }
+        figures = [sample.estimate(goal.figure) for goal in self.goals]
+        return Reading(values, figures, sample.trials * self.each, numbers)
 
     def afresh(self, experiment: Experiment) -> Sample:
-        sample = Sample([experiment], [goal.figure for goal in self.goals], self.key)
+        sample = self.sampler([experiment], [goal.figure for goal in self.goals], self.key)
         self.roller.extend([sample], self.side_trials)
         return sample
 
@@ -113,24 +134,25 @@ class _Tuner:
             others = [moved(best, number, place) for place in range(self.axes[number].size)]
             near = [p for p in race.measure(others, race.first) if excess(p) <= race.noise(p)]
             good = [p for p in race.measure(near, self.side_trials) if excess(p) <= 0]
-            return [self.reading(sample) for sample in map(confirmed, good) if sample]
+            return [self.reading(sample, p) for p in good if (sample := confirmed(p))]
         ends = []
         for way in (-1, 1):
             end = self.lattice.edge(best, number, way, self.side_trials, excess)
             while not (race.measure([end], 1) and (found := confirmed(end))):
                 end = moved(best, number, best[number] + int((end[number] - best[number]) / 2))
-            ends.append(self.reading(found))
+            ends.append(self.reading(found, end))
         return ends
 
-    def styles(self, best: Experiment, final: Sample) -> dict[str, Reading]:
+    def styles(self, point: Point, final: Sample) -> dict[str, Reading]:
         """A verdict on who wins describes the bots as much as the rules."""
         if not any(goal.name.startswith(WIN) for goal in self.goals):
             return {}
-        readings = {}
+        readings, best = {}, self.race.built[point]
         for name, changes in best.styles().items():
             if not any(axis.name in changes for axis in self.axes):
                 styled = best.changed(changes)
-                readings[name] = self.reading(final if styled == best else self.afresh(styled))
+                sample = final if styled == best else self.afresh(styled)
+                readings[name] = self.reading(sample, point)
         return readings
 
     def warnings(self, best: Point) -> list[str]:
@@ -152,8 +174,8 @@ class _Tuner:
             elsewhere = [
                 later(
                     "between {low:g} and {high:g}",
-                    low=self.axes[0].value(a[0]),
-                    high=self.axes[0].value(b[0]),
+                    low=self.axes[0].number(a[0]),
+                    high=self.axes[0].number(b[0]),
                 )
                 for a, b in pairwise(sure)
                 if race.errors(a)[0] * race.errors(b)[0] < 0 and not a <= best <= b
@@ -164,15 +186,25 @@ class _Tuner:
 
 
 def tune(
-    study: Study, axes: Sequence[Axis], goals: Sequence[Goal], roller: Roller, strict: bool
+    study: Study,
+    axes: Sequence[Axis],
+    goals: Sequence[Goal],
+    roller: Roller,
+    strict: bool,
+    doubts: Sequence[Range] = (),
 ) -> Tuned:
-    """Unless `strict`, a tolerance finer than the trials can measure is widened, with a warning."""
-    tuner = _Tuner(study, axes, goals, roller)
+    """Unless `strict`, a tolerance finer than the trials can measure is widened, with a warning.
+
+    With `doubts`, every figure is a mean over the worlds that they make.
+    """
+    plan, pool = roller.plan, Pool.of(doubts, roller.plan.trials) if doubts else None
+    roller = roller.anew(pool.worlds if pool else plan.trials)
+    tuner = _Tuner(study, axes, goals, roller, pool)
     roller.expected = _EXPECTED * tuner.race.cap
     best = tuner.lattice.search()
     experiment = tuner.build(best)
     every = [Figure(Term(metric.name)) for metric in experiment.metrics()]
-    final = Sample([experiment], every + [goal.figure for goal in goals], tuner.key)
+    final = tuner.sampler([experiment], every + [goal.figure for goal in goals], tuner.key)
     roller.complete([final])
     warnings = roller.shortfall([final]) + tuner.warnings(best)
 
@@ -195,15 +227,29 @@ def tune(
     if 1 < worst <= 1 + racing.noise(final, tuner.goals):
         warnings.append(later("The miss is so narrow that it may be luck; more trials would tell."))
     as_good = {axis.name: tuner.as_good(best, final, number) for number, axis in enumerate(axes)}
-    styles, race = tuner.styles(experiment, final), tuner.race
+    race, styles = tuner.race, {} if pool else tuner.styles(best, final)
+    rolled, worlds = roller.rolled * tuner.each, None
+    if pool:
+        survey = _spread(experiment, doubts, goals[0], roller.anew(plan.trials))
+        worlds = survey.attempt(max(plan.trials // 2 // len(survey.draws), _FEWEST_IN_A_WORLD))
+        rolled, warnings = rolled + survey.roller.rolled, warnings + survey.warnings()
     return Tuned(
         axes,
         tuner.goals,
-        tuner.reading(final),
-        Measurement([Cell({}, experiment)], [final.tally], roller.plan),
+        tuner.reading(final, best),
+        experiment,
+        {figure.term.metric: final.estimate(figure) for figure in every},
+        plan.bare(),
         as_good,
         styles,
-        [tuner.reading(race.samples[point], race.built[point]) for point in sorted(race.samples)],
-        roller.rolled,
+        [tuner.reading(race.samples[point], point) for point in sorted(race.samples)],
+        rolled,
         warnings,
+        worlds,
     )
+
+
+def _spread(experiment: Experiment, doubts: Sequence[Range], goal: Goal, roller: Roller) -> Survey:
+    quantity = find_quantity(experiment, None if goal.figure.minus else goal.figure.term.metric)
+    count = usual_worlds(doubts, roller.plan.trials)
+    return Survey(experiment, doubts, quantity, count, roller, "robust")

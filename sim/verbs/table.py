@@ -35,6 +35,7 @@ _DOUBT = Option(
     later("or KEY=a,b,c, or none: draw only these keys (default: every stand-in and ruling)"),
     repeated=True,
 )
+_ROBUST = Option("robust", "", later("aim the mean over all plausible worlds at the target"))
 _WORLDS = Option("worlds", "N", later("how many worlds to draw"))
 _GAMES = Option("games", "FILE", later("weigh the worlds by these recorded games"))
 _IN_WORLDS = (
@@ -93,7 +94,7 @@ VERBS: dict[str, Verb] = {
     "tune": Verb(
         later("Which value brings a metric to its target?"),
         "sim.verbs.tune:tune",
-        (_VARY, _TARGET, TOLERANCE, *SAMPLING, OUT_STUDY),
+        (_VARY, _TARGET, TOLERANCE, _ROBUST, _DOUBT, *SAMPLING, OUT_STUDY),
         gives="sim.reporting.results.tuning:Tuning",
         step=True,
     ),

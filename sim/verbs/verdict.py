@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.recorded_games import Records, read_records
-from sim.analysis.worlds.doubts import read_doubts, read_worlds
+from sim.analysis.worlds.doubts import as_typed, read_doubts, read_worlds
 from sim.analysis.worlds.quantities import find_quantity
 from sim.core.errors import InputError, shown
 from sim.core.experiments.file_keys import Loaded
@@ -66,7 +66,7 @@ def verdict(
 
     asked = {
         "metric": quantity.name,
-        "doubt": {key: str(values) for own in doubts for key, values in own.members.items()},
+        "doubt": as_typed(doubts),
         "worlds": count,
         "games": records and Loaded[None].of(str(records.path), None, records.digest()),
     }

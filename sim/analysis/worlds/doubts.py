@@ -42,6 +42,10 @@ def read_doubts(
     return _bearing(experiment, list(left))
 
 
+def as_typed(doubts: Sequence[Range]) -> dict[str, str]:
+    return {key: str(values) for own in doubts for key, values in own.members.items()}
+
+
 def _named(experiment: Experiment, doubt: Any, plausible: Sequence[Range]) -> list[Range]:
     """Each is a cause by itself, and no other key moves with it."""
     words = [doubt] if isinstance(doubt, str) else doubt

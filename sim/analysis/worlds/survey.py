@@ -112,6 +112,7 @@ class Figures:
 
     def __init__(self, survey: Survey, readings: Readings, weights: Floats) -> None:
         self._readings, self._weights, self._key = readings, weights, survey.key("resamples")
+        self.quantity = survey.quantity
         self._sides = [own.side for own in survey.sides]
         self.trials = int(readings.trials[readings.allowed[:, 0]].sum())
         self.spread = self._spread(0, survey.quantity.rate)

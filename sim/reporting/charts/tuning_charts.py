@@ -123,7 +123,7 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
     names = [phrases.value(own.values[key], key) for own in line]
 
     def place(reading: Reading) -> Any:
-        value = reading.values[key]
+        value = reading.numbers[key] if tuned.axes[axis].numbers else reading.values[key]
         return value if ordered else names.index(phrases.value(value, key))
 
     axes.axhspan(
@@ -146,6 +146,37 @@ def _search_panel(axes: Axes, tuned: Tuned, axis: int, number: int) -> None:
         axes.set_xticks(range(len(names)), names, rotation=90 * (len("".join(names)) > 30))
     axes.set_xlabel(phrases.key_name(key))
     scale(axes.yaxis, goal.rate, textwrap.fill(terms.goal(goal, phrases.metric), 28))
+
+
+@style.applied()
+def searches(cells: Mapping[str, Tuned], head: Head) -> Canvas:
+    """A panel for each varied key. `cells` are by their label."""
+    shown = list(cells.items())[: 2 * _MOST_BARS]
+    varied = shown[0][1].axes[:3]
+    legend = {
+        say("target::reached"): Line2D([], [], **style.series(0, joined=False)),
+        say("closest"): Line2D([], [], **style.series(1, joined=False)),
+        say("as good"): Line2D([], [], color=style.FAINT, linewidth=7),
+    }
+    said = note(say("{rolled:,} trials in all", rolled=head["rolled"]), head)
+    figure = style.canvas(0.3 * len(shown) + 0.8, say("The best value in each cell"), said, legend)
+    panels = figure.subplots(1, len(varied), sharey=True, squeeze=False)[0]
+    for axes, axis in zip(panels, varied, strict=True):
+        for place, (_, tuned) in enumerate(shown):
+            best, *good = (
+                own.numbers[axis.name] if axis.ordered else terminal.spelled(own.values[axis.name])
+                for own in (tuned.best, *tuned.as_good[axis.name])
+            )
+            if axis.ordered:
+                axes.plot(good, [place] * len(good), color=style.FAINT, linewidth=7)
+            missed = not all(tuned.meets(tuned.best))
+            axes.plot([best], [place], **style.series(missed, joined=False))
+        axes.set_xlabel(phrases.key_name(axis.name))
+        if axis.ordered:
+            scale(axes.xaxis, False, phrases.key_name(axis.name))
+    panels[0].set_yticks(range(len(shown)), [textwrap.shorten(own, 40) for own, _ in shown])
+    panels[0].set_ylim(len(shown) - 0.5, -0.5)
+    return figure
 
 
 @style.applied()

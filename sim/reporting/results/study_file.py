@@ -11,6 +11,7 @@ from sim.core.errors import InputError
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.study import Study
+from sim.core.experiments.values import Values
 from sim.core.files import seals
 from sim.core.language import later
 from sim.reporting.results import saving
@@ -20,8 +21,19 @@ from sim.reporting.text import terminal
 def heading(source: Study) -> dict[str, Any]:
     """What a saved answer keeps of the study that was asked. Its steps would search again."""
     outline, lang = source.outline, source.options.lang
-    kept = {"title": outline.title, "notes": outline.notes, "options": lang and {"lang": lang}}
+    kept: dict[str, Any] = {
+        "title": outline.title,
+        "notes": outline.notes,
+        "options": lang and {"lang": lang},
+    }
+    kept["ranges"] = {key: _written(own) for key, own in source.ranges.items()}
     return {name: own for name, own in kept.items() if own}
+
+
+def _written(values: Values | None) -> Any:
+    if values is None:
+        return "none"
+    return values.listed if isinstance(values.listed, list) else str(values)
 
 
 def save(

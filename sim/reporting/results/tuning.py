@@ -11,11 +11,14 @@ from sim.analysis.goals import EVEN
 from sim.analysis.measures import WIN, sign
 from sim.core import language
 from sim.core.experiments import outline
+from sim.core.experiments.provenance import provenance
+from sim.core.experiments.sweep import Cell
 from sim.core.language import later, say, translated
 from sim.core.running.intervals import Estimate
 from sim.reporting.results import saving, study_file
 from sim.reporting.results.base import Measured
-from sim.reporting.text import phrases, terminal, terms
+from sim.reporting.results.verdict import summed_up
+from sim.reporting.text import phrases, terminal, terms, verdict_text
 from sim.reporting.text.estimates import (
     Row,
     assigned,
@@ -62,7 +65,7 @@ class Tuning(Measured):
     @property
     def experiment(self) -> Experiment:
         """The experiment at the best values, for any other verb."""
-        return self._tuned.measurement.cells[0].experiment
+        return self._tuned.experiment
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the experiment at the best values as a study file (.toml), or the rows or plot."""
@@ -97,9 +100,9 @@ class Tuning(Measured):
                 tuned.goals, reading.figures, self._figures(reading), strict=True
             )
         ]
-        head = tuned.measurement.head()
+        head = provenance([Cell({}, tuned.experiment)], tuned.plan.seed, tuned.warnings)
+        head |= {"partial": False} | (summed_up(tuned.worlds) if tuned.worlds else {})
         return head | {
-            "warnings": list(dict.fromkeys([*head["warnings"], *tuned.warnings])),
             "best": self.best,
             "reached": self.reached,
             "tolerance": max(goal.tolerance for goal in tuned.goals),
@@ -109,7 +112,7 @@ class Tuning(Measured):
             "styles": styles,
             "searched": self._rows(tuned.searched),
             "rolled": tuned.rolled,
-            "rows": list(tuned.measurement.rows()),
+            "rows": [row(name, own, tuned.best.trials) for name, own in tuned.metrics.items()],
         }
 
     def _figures(self, reading: Reading) -> list[Row]:
@@ -145,7 +148,10 @@ class Tuning(Measured):
     def _range(self) -> str:
         said = []
         for axis in self._tuned.axes:
-            own = [terminal.spelled(r.values[axis.name]) for r in self._tuned.as_good[axis.name]]
+            good = self._tuned.as_good[axis.name]
+            own = [
+                terminal.spelled((r.numbers if axis.numbers else r.values)[axis.name]) for r in good
+            ]
             if len(set(own)) > 1:
                 said.append(f"{axis.name}={('..' if axis.ordered else ',').join(own)}")
         if not said:
@@ -155,6 +161,23 @@ class Tuning(Measured):
             several=len(self._tuned.axes) > 1,
             values=" ".join(said),
         )
+
+    def _in_worlds(self) -> str:
+        if not (worlds := self._tuned.worlds):
+            return ""
+        said = (
+            say("These are means over plausible worlds.")
+            + " "
+            + say(
+                "At the best, {metric} runs from {low} to {high} in nine worlds out of ten.",
+                metric=verdict_text.measure(worlds.quantity),
+                **verdict_text.ends(worlds, worlds.quantity.rate),
+            )
+        )
+        if not worlds.favoured:
+            return said
+        share = verdict_text.figure(worlds.favoured[EVEN], rate=True)
+        return f"{said} {say('The game is even in {share} of them.', share=share)}"
 
     def _table(self, labels: Mapping[str, list[str]], readings: list[Reading]) -> dict[str, Any]:
         figures = {
@@ -187,19 +210,15 @@ class Tuning(Measured):
         return [paragraph(said), terminal.table(columns)]
 
     def _metrics(self) -> str:
-        rows = {own["metric"]: own for own in self._tuned.measurement.rows()}
+        found = self._tuned.metrics
         metrics = {metric.name: metric for metric in self.experiment.metrics()}
-        shown = worth_showing([*metrics.values()], [name for name in rows if rows[name]["mean"]])
+        shown = worth_showing([*metrics.values()], [name for name in found if found[name].mean])
         labels = terminal.metric_columns(shown)
-        means = [
-            written(Estimate(*(rows[name][end] for end in Estimate._fields)), metrics[name].rate)
-            for name in shown
-        ]
+        means = [written(found[name], metrics[name].rate) for name in shown]
         return terminal.table(labels | {say("at the best"): means}, left=len(labels))
 
     def _basis(self) -> str:
-        tuned, plan = self._tuned, self._tuned.measurement.plan
-        assert plan is not None
+        tuned, plan = self._tuned, self._tuned.plan
         return say(
             "{n:,} {n:trial|trials} at the best, on other dice than the search's; {rolled:,} "
             "in all, over {values:,} {values:value|values}; seed {seed}. ± gives the 95% "
@@ -216,6 +235,7 @@ class Tuning(Measured):
         parts = [
             terminal.title(self.experiment, self.best),
             paragraph(self._verdict(), self._range()),
+            paragraph(self._in_worlds()),
             terminal.table(self._table(labels, good), left=len(labels)) if len(good) > 1 else "",
             *self._styles(),
             self._metrics(),

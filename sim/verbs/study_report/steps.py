@@ -67,7 +67,10 @@ class Step:
         for name, value in self.options.items():
             listed = [*map(terminal.spelled, value if isinstance(value, list) else [value])]
             for own in listed if name in _REPEATED else [",".join(listed)]:
-                words += [f"--{name}", own] * (name != "threads")
+                switch = isinstance(value, bool)
+                words += (
+                    [f"--{name}"] * value if switch else [f"--{name}", own] * (name != "threads")
+                )
         return " ".join(map(terminal.typed, words))
 
 
@@ -161,7 +164,11 @@ def _read(study: Study, table: dict[str, Any]) -> Step:
             )
     values, swept = study.file.set_and_swept(study.base, table, sweep or {}, "steps.sweep")
     metric = options.pop("metric", None) if verb in _ANY_METRIC else options.get("metric")
-    if study.sweep and not _takes(verb, "sweep"):  # it plays one cell, which the page names
+    if verb == "tune" and swept:
+        raise InputError(later("a tune step takes no sweep; write a step for each value."))
+    if study.sweep and (
+        verb == "tune" or not _takes(verb, "sweep")
+    ):  # it plays one cell, which the page names
         study = study.override(study.cells(repeats=True)[0].swept, None)
     own = frozenset([*values, *swept])
     return Step(
