@@ -41,6 +41,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.reporting.results.agreement import Agreement as Agreement
     from sim.reporting.results.army import Army as Army
     from sim.reporting.results.comparison import Comparison as Comparison
+    from sim.reporting.results.errata import Errata as Errata
     from sim.reporting.results.ranking import Ranking as Ranking
     from sim.reporting.results.replay import Replay as Replay
     from sim.reporting.results.result import Result as Result
@@ -49,6 +50,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.reporting.results.verdict import Verdict as Verdict
     from sim.verbs.check import check as check
     from sim.verbs.compare import compare as compare
+    from sim.verbs.errata import errata as errata
     from sim.verbs.lookups import army as army
     from sim.verbs.lookups import list as list
     from sim.verbs.lookups import load as load

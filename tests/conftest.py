@@ -23,6 +23,8 @@ _ENGINES = {
         "verbs/starters/",
         "released/test_interface.py::test_a_verb_keeps_its_json_fields[price",
         "core/store/test_resuming.py::test_a_verb_goes_on_in_another_process[price",
+        "core/store/test_resuming.py::test_a_verb_goes_on_in_another_process[errata",
+        "core/store/test_resuming.py::test_a_verb_goes_on_in_another_process[rank a battle",
     ),
     "mission": (
         "games/magamance/",

@@ -58,6 +58,9 @@ OUT_STORE = OUT._replace(
 OUT_PAGE = OUT._replace(
     meaning=later("{exports}; NAME.html for a page; or a folder", exports=_EXPORTS)
 )
+OUT_BOOK = OUT._replace(
+    meaning=later("NAME.html, .md, .xlsx, .ods or .csv for the table; NAME.png; or a folder")
+)
 OUT_STUDY = OUT._replace(
     meaning=later("{exports}; NAME.toml for the answer, as a study; or a folder", exports=_EXPORTS)
 )

@@ -21,8 +21,10 @@ from sim.reporting.answering import (
     takes_lang,
 )
 from sim.reporting.results.advice import Advice
+from sim.reporting.results.choices import Choices
 from sim.reporting.results.ranking import Ranking
 from sim.reporting.text.progress import progress
+from sim.verbs.rank_battles import rank_battles
 
 _RANK_TRIALS = 100_000
 
@@ -41,15 +43,20 @@ def rank(
     out: File | None = None,
     scheduler: Any = None,
     lang: str | None = None,
-) -> Ranking:
+) -> Ranking | Choices:
     """Which strategy is best, and can it be exploited?
 
     Plays `strategies` (names or functions; by default all) in every mix and seat, about `trials`
     games each. Then searches the weights for the best reply to a `field`: one strategy, or one for
     each opponent; by default the best that is quick enough to search against.
+
+    In a battle, each side chooses its list, its purchases and its way of playing instead.
     """
     options = Options.read(trials, precision, seed, threads)
     study = open_study(experiment).override({}, sweep)
+    if hasattr(study.base, "menus"):
+        refused = {"strategies": strategies, "field": field, "precision": precision}
+        return rank_battles(study, options, None, refused, out, scheduler)
     entries = [enter(cell, strategies, field) for cell in study.cells()]
     plan = options.plan(_RANK_TRIALS, study.options)
 

@@ -5,6 +5,7 @@ from sim.core.language import later
 from sim.core.verb import (
     METRIC,
     OUT,
+    OUT_BOOK,
     OUT_EXPORT,
     OUT_PAGE,
     OUT_STORE,
@@ -97,6 +98,12 @@ VERBS: dict[str, Verb] = {
         (_VARY, _TARGET, TOLERANCE, _ROBUST, _DOUBT, *SAMPLING, OUT_STUDY),
         gives="sim.reporting.results.tuning:Tuning",
         step=True,
+    ),
+    "errata": Verb(
+        later("Which single change makes each scenario or mission even?"),
+        "sim.verbs.errata:errata",
+        (_WORLDS, *_IN_WORLDS, OUT_BOOK),
+        gives="sim.reporting.results.errata:Errata",
     ),
     "sensitivity": Verb(
         later("Which rules, rulings and stand-ins move a metric most?"),

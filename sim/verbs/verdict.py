@@ -23,7 +23,7 @@ from sim.reporting.results.verdict import Verdict
 if TYPE_CHECKING:
     from sim.analysis.samples import Roller
 
-_FEWEST_TRIALS = 12_288  # 48 in each of 256 worlds
+_FEWEST_TRIALS = 6144  # 48 in each of 128 worlds
 _MOST_SETTINGS = 64  # of the recorded games: each is played in every world
 
 

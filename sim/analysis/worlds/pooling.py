@@ -1,6 +1,6 @@
 """An experiment over all plausible worlds, for a search: each of its trials is one world's mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -35,7 +35,7 @@ class Pool:
         worlds = max(2, min(trials // _FEWEST_TRIALS, _MOST_WORLDS))
         return cls(doubts, worlds, max(trials // worlds, 1))
 
-    def sampler(self) -> "partial[Sample]":
+    def sampler(self) -> Callable[..., Sample]:
         return partial(PooledSample, pool=self, designs={})
 
 
@@ -60,6 +60,9 @@ class PooledSample(Sample):
         if key not in designs:
             designs[key] = design(pool.worlds, len(pool.doubts), key)[0]
         self.places = designs[key]
+
+    def stored_as(self) -> list[object]:
+        return [*super().stored_as(), self.pool.worlds, self.pool.each]
 
     def recipe(self) -> Recipe:
         return partial(_NextWorlds, self)

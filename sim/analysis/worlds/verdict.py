@@ -17,7 +17,7 @@ from sim.core.experiments.ranges import Range
 from sim.core.language import later
 
 _TRIALS_A_WORLD, _FEWEST_TRIALS = 48, 4
-_CAUSE_SHARE = 6  # a cause is played on this many times fewer trials than its world
+_CAUSE_SHARE = 8  # a cause is played on this many times fewer trials than its world
 _SHIPPED_SHARE = 16  # likewise the shipped values, against all the worlds
 _FEWEST_WORLDS, _MOST_WORLDS, _MOST_IN_GROUPS = 8, 1024, 512
 _THIN = 20  # worlds that still count, once the games have weighed them
@@ -64,7 +64,7 @@ def verdict(
     records: Records | None,
     roller: Roller,
 ) -> Judged:
-    """The plan's trials are shared among the worlds. The causes take about twice as many again."""
+    """The plan's trials are shared among the worlds. The causes take up to twice as many again."""
     plan, in_doubt = roller.plan, not all(own.values.single for own in doubts)
     count = (worlds or usual_worlds(doubts, plan.trials)) if in_doubt else 1
     chosen = "trials" in plan.given or not in_doubt

@@ -101,7 +101,7 @@ _SEALS: dict[str, _Seal] = {
     ".csv": _AtTheEnd(b"\r\n", lambda seal: seal + b"\r\n"),  # fills the last cell
     **dict.fromkeys((".xlsx", ".ods"), _AtTheEnd(_zip_comment(b""), _zip_comment)),
     ".png": _AtTheEnd(_PNG_END, lambda seal: _png_chunk(b"tEXt", b"Comment\0" + seal) + _PNG_END),
-    **dict.fromkeys((".svg", ".html", ".htm"), _AtTheEnd(b"", _markup_comment)),
+    **dict.fromkeys((".svg", ".html", ".htm", ".md"), _AtTheEnd(b"", _markup_comment)),
     ".toml": _OnTheFirstLine(b"# Written by sim"),
     ODDS: _OnTheFirstLine(b"# Fitted by sim"),
     ".ipynb": _InTheMetadata(),

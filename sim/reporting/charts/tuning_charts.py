@@ -164,7 +164,7 @@ def searches(cells: Mapping[str, Tuned], head: Head) -> Canvas:
     for axes, axis in zip(panels, varied, strict=True):
         for place, (_, tuned) in enumerate(shown):
             best, *good = (
-                own.numbers[axis.name] if axis.ordered else terminal.spelled(own.values[axis.name])
+                own.numbers[axis.name] if axis.ordered else phrases.value(own.values[axis.name])
                 for own in (tuned.best, *tuned.as_good[axis.name])
             )
             if axis.ordered:

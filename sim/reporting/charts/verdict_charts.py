@@ -1,4 +1,4 @@
-"""The plot of `verdict`."""
+"""The plots of `verdict`, of `errata`, and of `rank` for a battle."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from matplotlib.patches import Patch
 from sim.analysis.findings import Standing
 from sim.analysis.worlds.quantities import EVEN, EVEN_WITHIN, favours
 from sim.core.language import capital, name, say
+from sim.core.running.intervals import Estimate
 from sim.reporting.charts import style
 from sim.reporting.charts.style import Canvas
 from sim.reporting.charts.tuning_charts import note, scale, whiskers
@@ -22,11 +23,13 @@ from sim.reporting.text import verdict_text as words
 
 if TYPE_CHECKING:
     from sim.analysis.worlds.causes import Cause
+    from sim.analysis.worlds.errata import Erratum
     from sim.analysis.worlds.survey import Figures
     from sim.analysis.worlds.turning import Level
     from sim.analysis.worlds.verdict import Judged
 
-_PALE_ORANGE, _GREEN, PALE_GREEN = "#f0a875", "#4dbb9c", "#d5efe6"
+_PALE_ORANGE, _GREEN, _PALE_GREEN = "#f0a875", "#4dbb9c", "#d5efe6"
+_PALER_ORANGE, _PALE_BLUE = "#f8d9c0", "#bcdbee"
 _BINS, _MOST_KEYS, _MOST_LEVELS, _MOST_CAUSES = 20, 3, 7, 8
 _ROW = 0.19  # inches
 
@@ -58,7 +61,7 @@ def worlds(judged: Judged, standing: Standing, head: Mapping[str, Any]) -> Canva
     heights = [
         1.5,
         *(_ROW * len(own) for own in levels),
-        *[1.2 * _ROW * len(causes)] * bool(causes),
+        *[1.5 * _ROW * len(causes)] * bool(causes),
     ]
     title = words.headline(judged, standing)
     figure = style.canvas(sum(heights) + 0.62 * len(heights), title, note(said, head), legend)
@@ -70,7 +73,7 @@ def worlds(judged: Judged, standing: Standing, head: Mapping[str, Any]) -> Canva
         _levels(axes, own)
     for number, axes in enumerate(panels[: 1 + len(levels)]):
         if two_sides:
-            axes.axvspan(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, color=PALE_GREEN, zorder=0)
+            axes.axvspan(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, color=_PALE_GREEN, zorder=0)
         mean = (judged.weighed.before if number and judged.weighed else judged.figures).mean
         axes.axvline(mean.mean, color=style.INK, linewidth=1.2 if number == 0 else 0.6)
         axes.set_xlim(edges[0] - np.ptp(edges) / 80, edges[-1] + np.ptp(edges) / 80)
@@ -115,10 +118,7 @@ def _histogram(axes: Axes, judged: Judged, edges: np.ndarray, colours: Mapping[s
 
 def _rows(axes: Axes, title: str, labels: Sequence[str]) -> None:
     axes.set_title(title, size=9.5, pad=3)
-    short = [
-        textwrap.shorten(label, 28, placeholder="…") if " " in label else label[-28:]
-        for label in labels
-    ]
+    short = [textwrap.fill(label, 36, max_lines=2, placeholder=" …") for label in labels]
     axes.set_yticks(range(len(labels)), short, size=8.5)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params("y", length=0)
@@ -141,3 +141,62 @@ def _causes(axes: Axes, causes: Sequence[Cause]) -> None:
     _rows(axes, say("Share of the spread"), labels)
     axes.set_xlim(-1 / 80, 1 + 1 / 80)
     scale(axes.xaxis, True, "")
+
+
+@style.applied()
+def errata(found: Mapping[str, Erratum], title: str, head: Mapping[str, Any]) -> Canvas:
+    """`found` is by the name of each subject."""
+    looks = [style.series(number, joined=False) for number in (1, 0)]
+    legend: dict[str, Artist] = {
+        say("as printed"): Line2D([], [], **looks[0]),
+        say("with the change"): Line2D([], [], **looks[1]),
+        say("nine worlds in ten"): Line2D([], [], color=_PALE_BLUE, linewidth=6),
+        say("verdict::even"): Patch(color=_PALE_GREEN),
+    }
+    said = say(
+        "{worlds:,} worlds, dice taken out; 95% intervals; {trials:,} trials in all",
+        worlds=head["worlds"],
+        trials=head["rolled"],
+    )
+    figure = style.canvas(0.4 * len(found) + 0.7, title, note(said, head), legend)
+    axes = figure.subplots()
+    for place, own in enumerate(found.values()):
+        shown = [own.before, own.after][: 1 + bool(own.proposed)]
+        for number, figures in enumerate(shown):
+            y = place + 0.36 * (number - (len(shown) - 1) / 2)
+            pale = (_PALER_ORANGE, _PALE_BLUE)[number]
+            ends = [end.mean for end in figures.range]
+            axes.plot(ends, [y, y], color=pale, linewidth=6, solid_capstyle="butt", zorder=1)
+            mean, reach = whiskers([figures.mean])
+            axes.errorbar(mean, [y], xerr=reach, elinewidth=1, **looks[number])
+    axes.axvspan(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, color=_PALE_GREEN, zorder=0)
+    _rows(axes, "", list(found))
+    axes.set_xlim(-1 / 80, 1 + 1 / 80)
+    scale(axes.xaxis, True, words.measure(next(iter(found.values())).before.quantity))
+    return figure
+
+
+@style.applied()
+def choices(
+    scores: Mapping[str, Estimate],
+    mixes: Mapping[str, Mapping[str, Estimate]],
+    head: Mapping[str, Any],
+) -> Canvas:
+    """The first side's `scores`, by what was chosen; then each side's mix, by its name."""
+    heights = [2 * _ROW * len(own) for own in (scores, *mixes.values())]
+    said = note(say("{rolled:,} trials in all", rolled=head["rolled"]), head)
+    figure = style.canvas(
+        sum(heights) + 0.62 * len(heights), say("What each side should choose"), said
+    )
+    panels = figure.subplots(len(heights), height_ratios=heights)
+    first = say("The {side}'s score", side=name(next(iter(mixes))))
+    titles = [first, *(say("The {side}'s choices", side=name(side)) for side in mixes)]
+    for axes, title, own in zip(panels, titles, (scores, *mixes.values()), strict=True):
+        mean, reach = whiskers(list(own.values()))
+        axes.barh(range(len(own)), mean, 0.6, color=style.BAR if own is scores else "#c9ced3")
+        axes.errorbar(mean, range(len(own)), xerr=reach, fmt="none", ecolor=style.INK, elinewidth=1)
+        _rows(axes, title, list(own))
+        axes.set_xlim(0, 1 + 1 / 80)
+        scale(axes.xaxis, True, "")
+    panels[0].axvspan(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, color=_PALE_GREEN, zorder=0)
+    return figure

@@ -32,15 +32,15 @@ def result(shown: Measured) -> str:
     plot = picture(shown.plot())
     title, *parts, foot = _parts(shown)
     heading = Markup("<p><strong>{}</strong></p>").format(title)
-    return in_a_notebook(heading, *map(_block, parts), plot, _block(foot, "note"))
+    return in_a_notebook(heading, *map(block, parts), plot, block(foot, "note"))
 
 
 def page(shown: Measured) -> str:
     """A file of its own, under the heading of its plot."""
     figure = shown.plot()
     settings, lead, *parts, foot = _parts(shown)
-    blocks = [_block(settings, "note"), _block(lead, "finding"), picture(figure)]
-    blocks += [*map(_block, parts), _block(foot, "note")]
+    blocks = [block(settings, "note"), block(lead, "finding"), picture(figure)]
+    blocks += [*map(block, parts), block(foot, "note")]
     return markup.document("result", title=str(figure.get_label()), signature="", blocks=blocks)
 
 
@@ -48,7 +48,7 @@ def body(shown: Measured) -> Markup:
     """For a report, which has a title and a foot of its own. All but the first table is folded."""
     _, *parts, foot = _parts(shown)
     first = next((n + 1 for n, part in enumerate(parts) if isinstance(part, Table)), len(parts))
-    blocks = [*map(_block, parts), _block(foot, "note")]
+    blocks = [*map(block, parts), block(foot, "note")]
     return Markup("").join([*blocks[:first], _folded(say("More detail"), *blocks[first:])])
 
 
@@ -64,15 +64,15 @@ def game(replay: Replay, command: str = "") -> Markup:
     watch = Markup('<p class="note">{} <code>{} --out game.html</code></p>').format(
         say("To see it on a page of its own:"), command
     )
-    chosen = _block(replay._chosen(), "note") if replay._chosen() else Markup()
+    chosen = block(replay._chosen(), "note") if replay._chosen() else Markup()
     if viewer.pictures is None:
         log = replay_page.log(events)
         if len(events) > _SHORT_LOG:
             log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
-        return _block(replay._notes()[0]) + log + watch * bool(command)
+        return block(replay._notes()[0]) + log + watch * bool(command)
     if not command:
         return chosen + player(replay)
-    on_paper = _block(replay_page.ending(events)) + Markup(viewer.pictures(replay))
+    on_paper = block(replay_page.ending(events)) + Markup(viewer.pictures(replay))
     return (
         chosen + player(replay) + Markup('<div class="on-paper">{}</div>').format(on_paper) + watch
     )
@@ -113,7 +113,7 @@ def _folded(summary: str, *blocks: Markup) -> Markup:
     )
 
 
-def _block(part: str, kind: str = "") -> Markup:
+def block(part: str, kind: str = "") -> Markup:
     if isinstance(part, Table):
         return markup.part(
             "table",

@@ -15,7 +15,7 @@ Rows = list[list[Any]]
 
 # Fields that have a sheet of their own, or a line for each of their entries.
 _APART = ("settings", "sweep", "stand_ins", "rulings", "warnings")
-_WORDS = ("verdict", "origin")  # columns of words, not of ids
+_WORDS = ("verdict", "origin", "outcome")  # columns of words, not of ids
 
 
 def spreadsheet(path: Path, document: Document, own: Mapping[str, Rows] | None = None) -> bytes:
@@ -36,6 +36,11 @@ def spreadsheet(path: Path, document: Document, own: Mapping[str, Rows] | None =
     sheets |= {name: _table(table, document) for name, table in others.items() if name != "rows"}
     titled = {_title(name): table for name, table in sheets.items()}
     return book_bytes(path, {**(own or {}), **titled}, language.french())
+
+
+def one_table(path: Path, table: Rows, document: Document) -> bytes:
+    """A CSV file of a verb's own table, in place of its rows."""
+    return book_bytes(path, {"rows": _with_basis(table, document)}, language.french())
 
 
 def spellings(*fields: str) -> set[str]:

@@ -181,7 +181,7 @@ class _Page:
         document = result.to_dict()
         if step.verb == "tune":
             return findings.of_a_tuning(document, result.experiment), []
-        if step.verb == "verdict":
+        if "sentences" in document:
             return Finding(result.sentences[0], sentences(*result.sentences[1:])), []
         if step.verb == "rank":
             return findings.of_a_ranking(document), []

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.cli.main import answer
 from sim.core.store.digests import digest
-from sim.core.verb import OUT_PAGE, OUT_STORE, OUT_STUDY
+from sim.core.verb import OUT_BOOK, OUT_PAGE, OUT_STORE, OUT_STUDY
 from sim.verbs.table import VERBS
 from tests.core.store import rolling
 from tests.released.survey import ADVISED, KEPT, SMALL_BATTLE
@@ -26,6 +26,11 @@ LINES = {
     "sensitivity": "sensitivity conquest --trials 500",
     "price": f"price warzone {SMALL_BATTLE} --items armour --trials 200",
     "verdict": "verdict conquest --worlds 8 --trials 800 --games KEPT/games.csv",
+    "tune over worlds": "tune survival --vary level=14..16 --target failed=0.25 --doubt bonus=0..2 "
+    "--trials 160",
+    "errata": f"errata warzone {SMALL_BATTLE} --trials 8",
+    "rank a battle": f"rank warzone {SMALL_BATTLE} attacker.mines=none defender.mines=none "
+    "defender.fortifications=none --trials 8",
     "check": "check conquest KEPT/games.csv --trials 500",
     "rank": "rank ombre --strategies greedy,raider --trials 40",
     "rank to a precision": "rank ombre --strategies greedy,raider --precision 0.001 --trials 2000",
@@ -44,7 +49,7 @@ def elsewhere(*arguments):
 
 
 def test_every_verb_that_stores_is_tried_here():
-    ways = {OUT_PAGE, OUT_STORE, OUT_STUDY}
+    ways = {OUT_BOOK, OUT_PAGE, OUT_STORE, OUT_STUDY}
     storing = {name for name, verb in VERBS.items() if ways & {*verb.options}}
     assert storing == {"exact", *(line.split()[0] for line in LINES.values())}
 

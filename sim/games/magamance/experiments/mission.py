@@ -5,6 +5,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
+from sim.analysis.choices import Menu, Slot, usual_first
+from sim.analysis.levers import Lever, Subjects
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.caching import by_entries
@@ -14,10 +16,11 @@ from sim.core.language import later
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, packing, warnings
 from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Measure, Party, Skill, unit_label
-from sim.games.magamance.keys.armies import Side
+from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK, Side
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.missions import SHIPPED
 from sim.games.magamance.keys.playbooks import Player
+from sim.games.magamance.tools import levers
 
 SIDES = Party.ids()
 _CREW_SKILLS = range(Skill.CREW_GUNNERY, Skill.CREW_ARMOUR + 1)
@@ -224,6 +227,31 @@ class Mission(BattleSettings):
             if not doctrine.idle and doctrine.player != Player.EXPERT
         ]
         return {name: {f"{side}.doctrine": name for side in SIDES} for name in active}
+
+    def subjects(self) -> Subjects:
+        """What `errata` goes through."""
+        return Subjects("mission", later("errata::mission"), list(self.rules.missions))
+
+    def levers(self) -> list[Lever]:
+        """What `errata` may change."""
+        points = {side: round(self._points(side)) for side in SIDES}
+        return list(levers.of_a_mission(self, self.mission, points))
+
+    def menus(self) -> list[Menu]:
+        """What `rank` lets each side choose: a real army or a study's own, and a way to play."""
+        armies = [
+            name for name in self.armies if name in REAL_ARMIES or name not in STOCK["armies"]
+        ]
+        return [
+            Menu(
+                name,
+                [
+                    Slot(f"{name}.doctrine", usual_first(side.doctrine, list(self.styles()))),
+                    Slot(f"{name}.army", armies),
+                ],
+            )
+            for name, side in zip(SIDES, (self.attacker, self.defender), strict=True)
+        ]
 
     def engine(self) -> Engine:
         from sim.core.kernels.records import pack

@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Self, cast
 
 from pydantic import model_validator
 
+from sim.analysis.choices import Menu
+from sim.analysis.levers import Lever, Subjects
 from sim.core import language
 from sim.core.experiments.experiment import Engine, Metric
 from sim.core.language import later
@@ -18,6 +20,7 @@ from sim.games.warzone.keys.known_hazards import KnownHazards
 from sim.games.warzone.keys.places import check_hazards, place_id, place_warnings
 from sim.games.warzone.keys.playbooks import Player
 from sim.games.warzone.keys.scenarios import Victory
+from sim.games.warzone.tools import levers, menus
 
 _OWN_METRICS = {
     Victory.ESCORT: {Metric("escaped"): columns.ESCAPED},
@@ -140,6 +143,18 @@ class Warzone(BattleSettings):
             for name, doctrine in self.doctrines.items()
             if not doctrine.idle and doctrine.player != Player.EXPERT
         }
+
+    def subjects(self) -> Subjects:
+        """What `errata` goes through."""
+        return Subjects("scenario", later("errata::scenario"), list(self.rules.scenarios))
+
+    def levers(self) -> list[Lever]:
+        """What `errata` may change."""
+        return list(levers.of_a_scenario(self.order()))
+
+    def menus(self) -> list[Menu]:
+        """What `rank` lets each side choose."""
+        return [menus.of_a_side(self.order(), side, self.styles()) for side in self.order().sides]
 
     def engine(self) -> Engine:
         from sim.games.warzone.experiments.battle import engine, packing
