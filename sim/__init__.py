@@ -18,6 +18,7 @@ from sim.core.version import __version__ as __version__
 from sim.verbs.table import VERBS as _VERBS
 
 if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
+    from sim.games.magamance.experiments.clash import Clash as Clash
     from sim.games.magamance.experiments.mission import Mission as Mission
     from sim.games.magamance.season.experiment import Magamance as Magamance
     from sim.games.magamance.tools.fit_verb import fit as fit
@@ -29,6 +30,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.games.warzone.experiments.hazard import Hazard as Hazard
     from sim.games.warzone.experiments.march import March as March
     from sim.games.warzone.experiments.mine import Mine as Mine
+    from sim.games.warzone.experiments.skirmish import Skirmish as Skirmish
     from sim.games.warzone.experiments.survival import Survival as Survival
     from sim.games.warzone.tools.curve_result import Curve as Curve
     from sim.games.warzone.tools.curve_verb import curve as curve

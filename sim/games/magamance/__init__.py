@@ -4,8 +4,13 @@ TITLE = "Les Sentiers de Magamance"
 EXPERIMENTS = {
     "mission": ("experiments.mission", "a whole Magamance battle"),
     "magamance": ("season.experiment", "a whole season of the league"),
+    "clash": ("experiments.clash", "one 40K unit shooting at another, or charging it"),
 }
-MAIN_KEYS = ("mission",)
+MAIN_KEYS = (
+    "attacker.unit",
+    "defender.unit",
+    "mission",
+)
 FOCUS = "findings:FOCUS"
 VIEWERS = {"mission": "sim.reporting.battle.viewer:VIEWER"}
 SCENERY = "viewer:SCENERY"

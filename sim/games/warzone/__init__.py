@@ -8,8 +8,18 @@ EXPERIMENTS = {
     "breach": ("experiments.breach", "hits on one obstacle or fortification until it falls"),
     "mine": ("experiments.mine", "one squad crossing one mine"),
     "warzone": ("experiments.battle.experiment", "a whole battle, figure by figure"),
+    "skirmish": ("experiments.skirmish", "one unit shooting at another, or charging it"),
 }
-MAIN_KEYS = ("environment level", "hazard", "obstacle", "damage", "mine", "scenario")
+MAIN_KEYS = (
+    "attacker.unit",
+    "defender.unit",
+    "environment level",
+    "hazard",
+    "obstacle",
+    "damage",
+    "mine",
+    "scenario",
+)
 FOCUS = "findings:FOCUS"
 VIEWERS = {"warzone": "sim.reporting.battle.viewer:VIEWER"}
 SCENERY = "viewer:SCENERY"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core import language
 from sim.core.experiments.experiment import Experiment
 from sim.core.language import french, say, translated
-from sim.reporting.text import layout, number_formats, phrases, terms
+from sim.reporting.text import duels, layout, number_formats, phrases, terms
 from sim.reporting.text.number_formats import spelled as spelled
 
 if TYPE_CHECKING:
@@ -178,6 +178,8 @@ def measurement(found: Measurement) -> str:
     else:
         rates = {metric.name for metric in first.experiment.metrics() if metric.rate}
         body = _one_cell([cells[0][name] for name in shown], rates)
+    extra = duels.tables(cells, [*first.swept], table)
+    body = "\n\n".join([body, *extra] if len(cells) == 1 else [*extra, body])
     notes = [_basis(found)]
     if unseen := len(names) - len(shown):
         never = say("{n} other {n:outcome|outcomes} never occurred.", n=unseen)

@@ -30,7 +30,7 @@ from sim.games.warzone.rules.field import Figure, State
 from sim.tabletop import areas, ground
 from sim.tabletop.ground import Ground
 
-_NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
+NO_WEAPON = {"ranges": "/".join("x" * len(BANDS))}
 _WINNERS = {
     DeadlineWinner.ATTACKER: ATTACKER,
     DeadlineWinner.DEFENDER: DEFENDER,
@@ -50,7 +50,7 @@ def _laws(order: OrderOfBattle) -> dict[str, Any]:
         **{name: getattr(settings, name) for name in ("rulings", "base", "combat")},
         **environment_laws(settings),
         "dark": settings.night,
-        "weapons": [_NO_WEAPON, *order.barracks.weapons.values()],
+        "weapons": [NO_WEAPON, *order.barracks.weapons.values()],
         "materials": [*rules.materials().values(), barrel],
         "mines": list(rules.mines.values()),
         "barrels": vars(rules.barrels) | {"count": barrels},
@@ -207,7 +207,7 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
     kinds = {name: number for number, name in enumerate(dict.fromkeys(profiles))}
-    models = [_model(order.barracks.profiles[name], order.barracks.weapons) for name in kinds]
+    models = [model(order.barracks.profiles[name], order.barracks.weapons) for name in kinds]
     for records, own in zip((figures, kits), zip(*models, strict=True), strict=True):
         # As plain bytes: NumPy would copy a record one field at a time.
         plain = np.frombuffer(b"".join(map(np.void.tobytes, own)), f"V{records.itemsize}")
@@ -216,7 +216,7 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
     figures["number"] = range(len(rows))
 
 
-def _model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
+def model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
     ids = ["none", *weapons]
     carried = [names.resolve(name, ids) for name in (profile.weapon, profile.second_weapon)]
     first, second = map(ids.index, carried)
