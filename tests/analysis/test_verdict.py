@@ -103,8 +103,8 @@ def test_with_nothing_in_doubt_it_is_run(doubt):
 def test_it_says_where_the_verdict_turns_and_what_to_look_up():
     found = verdict(doubt=["odds=0.3,0.5,0.7,0.8,0.9", "edge=-0.02..0.02"])
     said = " ".join(str(found).split())
-    assert "On average the red is favoured" in said
-    assert "the blue is favoured if odds is 0.3" in said
+    assert "On average red is favoured" in said
+    assert "blue is favoured if odds is 0.3" in said
     assert "the game is even if odds is 0.5" in said
     assert "Look up first: odds" in said
     assert found.standing()[::2] == ("depends", ("odds", "edge"))
@@ -209,6 +209,20 @@ def test_by_default_causes_are_groups_with_their_main_keys(tmp_path):
     page = tmp_path / "verdict.html"
     assert "En moyenne" in answer([*words, "--lang", "fr", "--out", str(page)])
     assert "le DOM d’une touche" in page.read_text("utf-8")
+
+
+def test_a_study_takes_it_as_a_step_and_a_folder_keeps_it(tmp_path):
+    (tmp_path / "club.csv").write_text("hits\n5\n9\n7\n")
+    path = tmp_path / "own.toml"
+    path.write_text(
+        'experiment = "breach"\n[[steps]]\nverb = "verdict"\ndoubt = ["damage=8..13"]\n'
+        'worlds = 32\ntrials = 3200\ngames = "club.csv"\n'
+    )
+    page = sim.report(path, out=tmp_path, seed=1).read_text("utf-8")
+    assert "in nine plausible worlds out of ten" in page
+    assert "3 recorded games" in " ".join(page.split())
+    found = sim.verdict(path, worlds=8, trials=800, seed=1, out=tmp_path / "kept")
+    assert sim.load(tmp_path / "kept").to_dict() == json.loads(json.dumps(found.to_dict()))
 
 
 @pytest.mark.parametrize(

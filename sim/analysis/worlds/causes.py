@@ -88,7 +88,11 @@ def _share(halves: Floats, spread: Spread) -> Estimate:
     if a > 0:
         root = max(b * b - a * c, 0) ** 0.5
         low, high = (b - root) / a, (b + root) / a
-    return Estimate(*(min(max(float(end), 0.0), 1.0) for end in (top / bottom, low, high)))
+    # An estimate that luck has put past 0 or 1 is no surer for that, so its interval moves with it.
+    found = float(top / bottom)
+    share = min(max(found, 0.0), 1.0)
+    low, high = min(low, low + share - found), max(high, high + share - found)
+    return Estimate(share, max(float(low), 0.0), min(float(high), 1.0))
 
 
 def _main_keys(

@@ -41,6 +41,11 @@ class Judged(NamedTuple):
     warnings: Sequence[str]
 
     @property
+    def has_causes(self) -> bool:
+        """False if the worlds do not detectably differ, so that there is nothing to share out."""
+        return (self.weighed.before if self.weighed else self.figures).spread.detectable
+
+    @property
     def keys(self) -> list[Cause]:
         return _keys(self.causes)
 

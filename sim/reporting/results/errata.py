@@ -147,9 +147,9 @@ class Errata(Measured):
     def _caveat(self) -> str:
         loose = sum(not _surely_even(own.after) for own in self._errata if own.proposed)
         said = say(
-            "{n} of these {n:change is|changes are} even only on average: in your own world, "
-            "{n:it|they} may go too far or fall short. `sim verdict` says what to look up first, "
-            "and a study's [ranges] takes what you find.",
+            "{n} of these changes {n:works|work} only on average: in your own world, {n:it|they} "
+            "may go too far or fall short. `sim verdict` says what to look up first, and a study's "
+            "[ranges] takes what you find.",
             n=loose,
         )
         return said if loose else ""

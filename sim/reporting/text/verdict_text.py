@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sim.analysis.worlds.verdict import Judged, Weighed
 
 _NAMED = 3  # causes or turns in a sentence
+_ROLES = ("attacker", "defender")  # sides that take an article in English
 _SLIGHT = 0.05  # a share of the spread that is not worth a sentence
 _TRIED_AT_THE_TABLE = ("players", "terrain")  # groups that no book settles
 
@@ -40,6 +41,8 @@ def called(doubt: Range) -> str:
 
 
 def measure(quantity: Quantity) -> str:
+    if quantity.among and quantity.side not in _ROLES:
+        return say("named::{side}'s share of decided games", side=name(quantity.side))
     if quantity.among:
         return say("the {side}'s share of decided games", side=name(quantity.side))
     return phrases.quoted(quantity.metric)
@@ -96,6 +99,8 @@ def _condition(level: Level) -> str:
 def leaning(side: str) -> str:
     if side == EVEN:
         return say("the game is even")
+    if side not in _ROLES:
+        return say("named::{side} is favoured", side=name(side))
     return say("the {side} is favoured", side=name(side))
 
 
@@ -148,12 +153,10 @@ def _worlds(judged: Judged, standing: Standing) -> str:
         return f"{capital(leaning(first))}."
     if alone:
         return say("These trials are too few to say who is favoured.")
+    share, low, high = favoured[first]
+    facts = {"share": percent(share), "low": round(100 * low), "high": round(100 * high)}
     split = [
-        say(
-            "{leaning} in {share} of the worlds",
-            leaning=leaning(first),
-            share=figure(favoured[first], True),
-        )
+        say("{leaning} in {share} of the worlds ({low} to {high})", leaning=leaning(first), **facts)
     ]
     split += [
         say("{leaning} in {share}", leaning=leaning(side), share=percent(favoured[side].mean))
@@ -184,7 +187,7 @@ def _causes(judged: Judged) -> str:
     if len(judged.survey.draws) == 1:
         return ""
     if not (main := _main(judged)):
-        if judged.figures.spread.detectable:
+        if judged.has_causes:
             return say("No single cause of the spread stands out at these trials.")
         return say("The worlds differ by no more than their dice explain.")
     named = [f"{label(own)} ({percent(own.share.mean)})" for own in main]
@@ -286,7 +289,7 @@ def parts(judged: Judged, standing: Standing) -> list[str]:
         terminal.title(survey.experiment, [key for own in survey.doubts for key in own.members]),
         paragraph(" ".join(sentences(judged, standing))),
         paragraph(_games(judged), shipped),
-        _table(judged.causes) if len(survey.draws) > 1 else "",
+        _table(judged.causes) if judged.has_causes else "",
         paragraph(advice(judged, standing)),
     ]
 
