@@ -3,6 +3,7 @@
 import bisect
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
@@ -121,8 +122,13 @@ class Weapon(Settings):
 
     def reach(self) -> tuple[int, int]:
         """The shortest and longest whole ranges at which it fires."""
-        bands = [n for n, m in enumerate(band_modifiers(self.ranges)) if m != OUT_OF_RANGE]
-        return (0, *BANDS)[bands[0]] + 1, BANDS[bands[-1]]
+        return _reach(self.ranges)
+
+
+@lru_cache(maxsize=256)  # every cell and world asks
+def _reach(ranges: str) -> tuple[int, int]:
+    bands = [n for n, m in enumerate(band_modifiers(ranges)) if m != OUT_OF_RANGE]
+    return (0, *BANDS)[bands[0]] + 1, BANDS[bands[-1]]
 
 
 def default_weapons() -> dict[str, Weapon]:
@@ -156,5 +162,8 @@ class Profile(Settings):
 
     def figure(self) -> dict[str, Any]:
         """The values of an unhurt `Figure` with this profile, but for its weapon."""
-        values = {name: getattr(self, name) for name in Profile.model_fields if name != "weapon"}
+        values = {name: getattr(self, name) for name in _OF_A_FIGURE}
         return values | {"full_actions": self.actions, "full_wounds": self.wounds}
+
+
+_OF_A_FIGURE = [name for name in Profile.model_fields if name != "weapon"]

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.core.kernels.records import pack
 from sim.core.language import names
@@ -142,7 +141,8 @@ def _hiding(order: OrderOfBattle, force: Force) -> dict[str, Any]:
     return {"hides": hides, "decoys": decoys * (hides and order.scenario.decoys)}
 
 
-def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
+def _setup(order: OrderOfBattle, columns: Sequence[int]) -> dict[str, Any]:
+    """The values of a `Setup`, but for its figures."""
     ends: list[int] = []
     sides, carried, first = [], [], 0
     kinds = list(order.settings.rules.mines)
@@ -170,33 +170,39 @@ def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
             }
         )
         first = end
-    setup = pack(
-        Setup,
-        laws=_laws(order),
-        terms=_terms(order),
-        layout=layout(order),
-        columns=columns,
-        sides=sides,
-        side_count=len(sides),
-        unit_ends=ends,
-        unit_count=len(ends),
-        figure_count=first,
-        works=_works(order),
-        work_count=len(order.works),
-        carried=carried,
-        carried_count=len(carried),
-    )
-    _enrol(order, np.asarray(setup.figures)[:first], np.asarray(setup.kits)[:first])
-    np.asarray(setup.figures)["sapper"][[mine["carrier"] for mine in carried]] = True
+    return {
+        "laws": _laws(order),
+        "terms": _terms(order),
+        "layout": layout(order),
+        "columns": columns,
+        "sides": sides,
+        "side_count": len(sides),
+        "unit_ends": ends,
+        "unit_count": len(ends),
+        "figure_count": first,
+        "works": _works(order),
+        "work_count": len(order.works),
+        "carried": carried,
+        "carried_count": len(carried),
+    }
+
+
+def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
+    values = _setup(order, columns)
+    setup = pack(Setup, **values)
+    _enrol(order, setup, values["carried"])
     return setup
 
 
 def pack_match(order: OrderOfBattle, columns: Sequence[int]) -> Match:
-    playbooks = [force.doctrine for force in order.forces]
-    return pack(Match, playbooks=playbooks, setup=pack_battle(order, columns))
+    """Packed in place: a `Setup` takes longer to copy than to fill."""
+    values = _setup(order, columns)
+    match = pack(Match, playbooks=[force.doctrine for force in order.forces], setup=values)
+    _enrol(order, match.setup, values["carried"])
+    return match
 
 
-def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> None:
+def _enrol(order: OrderOfBattle, setup: Setup, mines: Sequence[Mapping[str, int]]) -> None:
     """A column at a time, which is far quicker than a figure at a time."""
     rows, rank = [], 0
     for side, force in enumerate(order.forces):
@@ -206,6 +212,7 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
                 rows.append((name, rank, side, int(state)))
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
+    figures, kits = (np.asarray(own)[: len(rows)] for own in (setup.figures, setup.kits))
     kinds = {name: number for number, name in enumerate(dict.fromkeys(profiles))}
     models = [model(order.barracks.profiles[name], order.barracks.weapons) for name in kinds]
     for records, own in zip((figures, kits), zip(*models, strict=True), strict=True):
@@ -213,7 +220,8 @@ def _enrol(order: OrderOfBattle, figures: NDArray[Any], kits: NDArray[Any]) -> N
         plain = np.frombuffer(b"".join(map(np.void.tobytes, own)), f"V{records.itemsize}")
         records.view(plain.dtype)[:] = plain[[kinds[name] for name in profiles]]
     figures["unit"], figures["side"], figures["state"] = columns
-    figures["number"] = range(len(rows))
+    figures["number"] = np.arange(len(rows))
+    figures["sapper"][[mine["carrier"] for mine in mines]] = True
 
 
 def model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
