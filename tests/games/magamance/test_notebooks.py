@@ -7,8 +7,8 @@ from sim.reporting.notebooks import execution, page
 
 FEW = {
     "TRIALS = 40": "TRIALS = 1",
-    "30 * TRIALS": "2",
-    "list(stock.armies)": "['elite', 'mechanised']",
+    "list(+met)": "['recovery']",
+    "season.drawn()": "['marines', 'necrons']",
 }
 
 

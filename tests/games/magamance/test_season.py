@@ -208,7 +208,7 @@ def test_large_advantages_snowball(ruling):
 
 
 def test_the_fit_finds_known_odds():
-    edges, slope, draw, leads = np.array([-1.0, 0.5]), 4, 0.6, np.array([0.15, -0.15])
+    edges, slope, draw, leads = np.array([-1.0, 0.5, 2.0, 0.0]), 4, 0.6, np.array([0.15, -0.15])
     half = np.exp((edges[:, None] + slope * leads) / 2)
     weights = np.stack([half, 1 / half, np.full_like(half, draw)], -1)
     found = _fit_mission(5000 * weights / weights.sum(-1, keepdims=True), leads)

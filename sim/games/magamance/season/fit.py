@@ -1,6 +1,7 @@
 """Fitting the fast model to played battles, and measuring it on others."""
 
 import itertools
+import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -34,7 +35,10 @@ _LEAD = 0.15  # in army points, for each side in turn
 _HELD_OUT = 60  # match-ups, each played this many times more often than a fitted one
 _HELD_OUT_FACTOR = 5
 _TEAMS = 36  # match-ups of each kind of team game
-_PRIOR = 1.5  # the spread, in log-odds, that a match-up is expected to have
+# The spreads, in log-odds, that are expected of the armies' strengths in a mission, and of what a
+# match-up adds to those of its two armies. With few battles, a match-up leans on the others.
+_STRENGTHS = 1.5
+_MATCH_UPS = 0.6
 
 
 class Fit(Answer):
@@ -84,9 +88,15 @@ def _fit_mission(counts: Floats, leads: Floats) -> Floats:
         likelihood = (
             counts * np.log(_chances(edges[:, None] + slope * leads, log_draw) + 1e-12)
         ).sum()
-        return float(edges.var() * len(edges) / (2 * _PRIOR**2) + log_draw**2 / 50 - likelihood)
+        table = edges.reshape(math.isqrt(len(edges)), -1) - edges.mean()
+        attacking, defending = table.mean(1, keepdims=True), table.mean(0, keepdims=True)
+        surprise = ((attacking**2).sum() + (defending**2).sum()) / _STRENGTHS**2
+        surprise += ((table - attacking - defending) ** 2).sum() / _MATCH_UPS**2
+        return float(surprise / 2 + log_draw**2 / 50 - likelihood)
 
-    best: Floats = optimize.minimize(cost, np.zeros(len(counts) + 2), method="L-BFGS-B").x
+    best: Floats = optimize.minimize(
+        cost, np.zeros(len(counts) + 2), method="L-BFGS-B", options={"maxfun": 10**6}
+    ).x
     return best
 
 
