@@ -53,6 +53,7 @@ def gun(strength, ap, *rules, **more):
         (gun(4, 5, "rending"), GIANT | {"rules": ["feel_no_pain"]}, HIT / 6),
         (gun(4, 5, "rending"), MARINE, HIT * (Fraction(1, 6) + Fraction(2, 6) / 3)),
         (gun(1, 7, "poisoned"), GIANT, HIT / 2 / 3),
+        (gun(6, 5, "poisoned"), ORK, HIT * 5 / 6),
         (gun(4, 5, "rerolls_wounds"), ORK, HIT * 3 / 4),
         (gun(4, 5, "master_crafted"), ORK, Fraction(8, 9) / 2),
         (gun(8, 3), MARINE | {"w": 2, "rules": ["eternal_warrior"]}, 0),

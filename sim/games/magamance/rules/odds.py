@@ -70,9 +70,11 @@ def armour_against(armour: int, rules: int) -> int:
 @inline_kernel
 def needed_to_wound(strength: int, rules: int, toughness: int) -> int:
     """A rending 6 wounds whatever the Toughness."""
-    if has(rules, Quality.SNIPER) or has(rules, Quality.POISONED):
+    if has(rules, Quality.SNIPER):
         return 4
     needed = to_wound(strength, toughness)
+    if has(rules, Quality.POISONED):
+        return min(needed, 4)
     return min(needed, 6) if has(rules, Quality.RENDING) else needed
 
 

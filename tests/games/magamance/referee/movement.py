@@ -18,9 +18,23 @@ ASSAULTS = ("charge", "pile_in")
 _WITHIN_A_MOVE = ("move", "roll", "wound", "killed", "damage", "unshaken", "teleporter")
 
 
+def _near(models, others, inches):
+    """Those of the others that may be within so many inches, centre to centre. It saves time."""
+    if not models:
+        return []
+    xs, ys = zip(*(model.at for model in models), strict=True)
+    west, east, south, north = (
+        min(xs) - inches,
+        max(xs) + inches,
+        min(ys) - inches,
+        max(ys) + inches,
+    )
+    return [other for other in others if west < other.at[0] < east and south < other.at[1] < north]
+
+
 def _require_room(table, unit, models, away):
     """For these models of the unit, where they now stand."""
-    others = [model for other in table.units.values() for model in other.placed]
+    others = _near(models, [m for other in table.units.values() for m in other.placed], away + 4)
     for model in models:
         x, y = model.at
         require(max(abs(x) - 36, abs(y) - 24) + model.radius <= SLACK, "it is off the table")
@@ -65,24 +79,29 @@ def _require_the_right_to_move(table, unit, gait):
         table.require_free(unit)
 
 
-def _in_the_way(table, unit, model, gait):
-    """The discs that its centre must keep out of."""
-    discs = []
+def _in_the_way(table, unit, gait):
+    """The enemy models that it must go round."""
+    models, tank = [], unit.is_tank()
     for enemy in table.enemies(unit):
-        shocked = unit.is_tank() and enemy.kind not in ARMOURED
+        shocked = tank and enemy.kind not in ARMOURED
         leaving = gait in ("fall_back", "break_off") and unit.fighting and enemy.fighting
-        for other in enemy.placed * (not (shocked or leaving)):
-            away = gait not in ASSAULTS and gap(model, other) > 1 + SLACK
-            discs.append((other.at, model.radius + other.radius + away - SLACK))
-    return discs
+        models += enemy.placed * (not (shocked or leaving))
+    return models
+
+
+def _disc(model, other, gait):
+    """That the model's centre must keep out of."""
+    away = gait not in ASSAULTS and gap(model, other) > 1 + SLACK
+    return other.at, model.radius + other.radius + away - SLACK
 
 
 def _require_paths(table, unit, gait, inches, ends):
     flying = unit.flies() and gait not in ASSAULTS
     walls = table.terrain("building", *DIFFICULT * (gait == "boost")) * (not flying)
+    enemies = [] if flying else _near(ends, _in_the_way(table, unit, gait), inches + 5)
     for model, end in ends.items():
         require(math.dist(model.at, end) <= inches + SLACK, "a model goes too far")
-        discs = [] if flying else _in_the_way(table, unit, model, gait)
+        discs = [_disc(model, other, gait) for other in enemies]
         way = has_path(model.at, end, inches + SLACK, walls, discs, -SLACK)
         require(way, "a model has no way there, round walls and enemies")
         if gait == "boost":
@@ -178,6 +197,10 @@ def on_arrives(table, event):
     unit = table.unit(event["unit"])
     table.require_own_phase(unit, "movement")
     require(not unit.placed, "it is already on the table")
+    rolled = table.before()
+    due = rolled.get("check") == "for_reserves" and table.model(rolled["who"]).unit is unit
+    due = due and rolled["roll"] >= rolled["needed"]
+    require(due or table.turn >= 5 or event["by"] == "walk_on", "it arrives without its roll")
     unit.deeds.arrived, unit.deeds.has_moved = event["by"], True
     if event["by"] == "deep_strike":
         drops = unit.kind == "jump_infantry" or unit.all_have("deep_strike")

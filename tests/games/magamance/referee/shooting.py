@@ -14,6 +14,7 @@ def _require_the_right_to_fire(table, unit, target):
     require(not (deeds.gaits["run"] or deeds.gaits["boost"]), "no fire after a run or a boost")
     require(not (deeds.smoke or deeds.surprised), "it may not fire this turn")
     require(target.side != unit.side and not target.locked(), "that unit cannot be shot at")
+    require(not table.night or deeds.spotted, "it does not see so far at night")
     if not deeds.fired:  # casualties are removed after the whole volley
         places = {model: model.at for model in target.placed}
         able = {model: model.silenced < table.player_turn for model in unit.models}
@@ -99,6 +100,10 @@ def on_fires(table, event):
     table.attack = Attack(
         model, target, weapon.strength, weapon.ap, rules, needed, shots, toughness
     )
+
+
+def on_night_sight(table, event):
+    table.unit(event["unit"]).deeds.spotted = event["inches"] >= event["needed"] - SLACK
 
 
 def on_smoke(table, event):

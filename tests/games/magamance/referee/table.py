@@ -62,6 +62,7 @@ class Deeds:
     target: "Unit" = None
     fired: dict = field(default_factory=dict)  # each model's weapons
     smoke: bool = False
+    spotted: bool = False  # its target, at night
     surprised: bool = False
 
 

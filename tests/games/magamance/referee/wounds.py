@@ -6,9 +6,9 @@ _AREAS = {"blast", "large_blast", "template"}  # they may hit other units than t
 
 
 def _to_wound(attack):
-    if attack.rules & {"sniper", "poisoned"}:
-        return 4
     lead = attack.strength - attack.toughness
+    if "sniper" in attack.rules or ("poisoned" in attack.rules and lead < 0):
+        return 4
     needed = {1: 3, 0: 4, -1: 5, -2: 6, -3: 6}.get(lead, 2 if lead > 0 else None)
     return needed or (6 if "rending" in attack.rules else None)
 
@@ -35,6 +35,17 @@ def _check_save(table, event, model, attack):
         require(hurt and after["who"] == event["who"], "the model that fails its save suffers")
 
 
+def _made(event, *checks):
+    return event.get("check", "").removesuffix("_again") in checks and (
+        event["roll"] >= event["needed"]
+    )
+
+
+def _require_a_hit(table, attack):
+    hit = attack.rules & _AREAS or _made(table.before(), "to_hit", "to_strike")
+    require(hit, "only a hit can harm")
+
+
 def on_roll(table, event):
     model, attack, check = table.model(event["who"]), table.attack, event["check"]
     require(1 <= event["roll"] <= 6, "a die has six faces")
@@ -47,7 +58,13 @@ def on_roll(table, event):
         require(
             not known or event["needed"] == _to_wound(attack), f"it wounds on {_to_wound(attack)}"
         )
+        if check == "to_wound":
+            _require_a_hit(table, attack)
         attack.wound_roll = event["roll"]
+    elif check == "for_reserves":
+        needed = 4 if table.turn == 1 else 6 - table.turn
+        require(event["needed"] == needed, f"reserves come on {needed}+")
+        require(_made(event, check) <= (table.after()["event"] == "arrives"), "it must arrive")
     elif check == "to_save":
         require(model.wounds > 0, "the dead take no save")
         _check_save(table, event, model, attack)
@@ -97,6 +114,12 @@ def on_penetration(table, event):
     most = 12 if "lance" in attack.rules else 15
     values = {min(value + (better and value < 14), most) for value in faces.values()}
     require(event["armour"] in values, "that is not its armour")
+    _require_a_hit(table, attack)
+    harms = event["roll"] + event["strength"] >= event["armour"]
+    harms |= "gauss" in attack.rules and event["roll"] == 6
+    after = table.after()
+    struck = after["event"] in ("damage", "unshaken") or after.get("check") == "to_save"
+    require(harms == struck, "a hit that equals the armour does damage, and no other")
 
 
 def on_damage(table, event):
