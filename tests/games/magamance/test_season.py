@@ -215,6 +215,15 @@ def test_the_fit_finds_known_odds():
     assert found == pytest.approx([*edges, slope, math.log(draw)], abs=0.02)
 
 
+def test_a_match_up_with_no_battles_in_a_mission_keeps_its_usual_edge():
+    usual, leads = np.array([0.0, 1.0, -1.0, 0.0]), np.array([0.15, -0.15])
+    half = np.exp((usual[:, None] + 0.5 + 4 * leads) / 2)  # this mission favours the attacker
+    weights = np.stack([half, 1 / half, np.ones_like(half)], -1)
+    counts = 5000 * weights / weights.sum(-1, keepdims=True)
+    counts[1] = 0
+    assert _fit_mission(counts, leads, usual)[1] == pytest.approx(1.5, abs=0.02)
+
+
 def _odds(folder, wiped_out, hurt):
     path = folder / "odds.toml"
     path.write_text(

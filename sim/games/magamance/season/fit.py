@@ -35,10 +35,10 @@ _LEAD = 0.15  # in army points, for each side in turn
 _HELD_OUT = 60  # match-ups, each played this many times more often than a fitted one
 _HELD_OUT_FACTOR = 5
 _TEAMS = 36  # match-ups of each kind of team game
-# The spreads, in log-odds, that are expected of the armies' strengths in a mission, and of what a
-# match-up adds to those of its two armies. With few battles, a match-up leans on the others.
-_STRENGTHS = 1.5
-_MATCH_UPS = 0.6
+# How far, in log-odds, a mission is expected to move an army's strength, and one match-up besides.
+# So with few battles, a match-up leans on its armies' other battles.
+_STRENGTHS = 1.0
+_MATCH_UPS = 0.5
 
 
 class Fit(Answer):
@@ -80,23 +80,28 @@ def _chances(log_odds: Floats, log_draw: float) -> Floats:
     return chances
 
 
-def _fit_mission(counts: Floats, leads: Floats) -> Floats:
-    """`counts`: by match-up, lead and result. Gives the edges, the slope and the draw."""
+def _fit_mission(counts: Floats, leads: Floats, usual: Floats | float = 0.0) -> Floats:
+    """From counts by match-up, lead and result: each match-up's edge, the slope, and the draw's.
 
-    def cost(values: Floats) -> float:
+    `usual` holds the match-ups' edges over all missions.
+    """
+
+    def cost(values: Floats) -> tuple[float, Floats]:
+        """With its gradient."""
         edges, slope, log_draw = values[:-2], values[-2], values[-1]
-        likelihood = (
-            counts * np.log(_chances(edges[:, None] + slope * leads, log_draw) + 1e-12)
-        ).sum()
-        table = edges.reshape(math.isqrt(len(edges)), -1) - edges.mean()
-        attacking, defending = table.mean(1, keepdims=True), table.mean(0, keepdims=True)
-        surprise = ((attacking**2).sum() + (defending**2).sum()) / _STRENGTHS**2
-        surprise += ((table - attacking - defending) ** 2).sum() / _MATCH_UPS**2
-        return float(surprise / 2 + log_draw**2 / 50 - likelihood)
+        chances = _chances(edges[:, None] + slope * leads, log_draw)
+        excess = chances * counts.sum(-1, keepdims=True) - counts
+        wins = (excess[..., 0] - excess[..., 1]) / 2
+        table = (edges - usual).reshape(math.isqrt(len(edges)), -1)
+        table = table - table.mean()
+        strengths = table.mean(1, keepdims=True) + table.mean(0, keepdims=True)
+        pull = strengths / (len(table) * _STRENGTHS**2) + (table - strengths) / _MATCH_UPS**2
+        surprise = (table * pull).sum() / 2 + log_draw**2 / 50
+        shared = (wins * leads).sum(), excess[..., 2].sum() + log_draw / 25
+        gradient = np.array([*(wins.sum(1) + pull.ravel()), *shared])
+        return float(surprise - (counts * np.log(chances + 1e-12)).sum()), gradient
 
-    best: Floats = optimize.minimize(
-        cost, np.zeros(len(counts) + 2), method="L-BFGS-B", options={"maxfun": 10**6}
-    ).x
+    best: Floats = optimize.minimize(cost, np.zeros(len(counts) + 2), jac=True, method="L-BFGS-B").x
     return best
 
 
@@ -143,14 +148,17 @@ def _fitted(season: "Magamance", sampler: Sampler, each: Each, trials: int) -> _
             ]
         )
     )
-    for mission in season.rules.missions:
-        counts = []
+    results = []
+    for _ in season.rules.missions:
         for (pair, _), sample in zip(cases, samples, strict=False):
-            counts.append(sample.results)
+            results.append(sample.results)
             for army, units in zip(pair, sample.fates, strict=True):
                 for unit, fates in units.items():
                     model.fates[army, unit] += fates
-        model.missions[mission] = _fit_mission(np.reshape(counts, (-1, len(leads), 3)), leads)
+    counts = np.reshape(results, (-1, len(model.pairs), len(leads), 3))
+    usual = _fit_mission(counts.sum(0), leads)[:-2]
+    for mission, own in zip(season.rules.missions, counts, strict=True):
+        model.missions[mission] = _fit_mission(own, leads, usual)
     model.fates = {key: seen / seen.sum(1, keepdims=True) for key, seen in model.fates.items()}
     return model
 

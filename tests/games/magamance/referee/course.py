@@ -85,7 +85,7 @@ def on_parts(table, event):
         require(not host.deeds.gaits, "a character leaves its unit before that moves")
     character.host = host.character = None
     character.deeds, character.ride = replace(host.deeds), host.ride
-    character.deeds.gaits = host.deeds.gaits.copy()
+    character.deeds.gaits, character.deeds.fired = host.deeds.gaits.copy(), host.deeds.fired.copy()
     character.pinned, character.fleeing = host.pinned, host.fleeing
     character.fighting, character.last_ride = set(host.fighting), host.last_ride
     for enemy in host.fighting:

@@ -8,7 +8,7 @@ from tests.games.magamance.referee import FoulError, judge
 
 _STOCK = sim.Mission()
 MISSIONS, ARMIES = list(_STOCK.rules.missions), list(_STOCK.armies)
-DOCTRINES = [*_STOCK.doctrines, *["objective"] * 4]
+DOCTRINES = [name for name in _STOCK.doctrines if name != "expert"] + ["objective"] * 4
 SKILLS = (
     "infiltrate", "scouts", "fleet", "hit_and_run", "counter_attack", "furious_charge",
     "feel_no_pain", "relentless", "move_through_cover", "crew_armour", "crew_gunnery",
@@ -25,6 +25,8 @@ def fixture(number, doctrine=None):
             "doctrine": doctrine or draw.choice(DOCTRINES),
             "veterans": draw.sample(SKILLS, draw.choice((0, 0, 1))),
         }
+    if number % 49 == 48 and not doctrine:  # seldom, since it is slow
+        keys[draw.choice(("attacker", "defender"))]["doctrine"] = "expert"
     return sim.Mission(**keys)
 
 
