@@ -268,7 +268,7 @@ def test_an_army_that_cannot_deploy_or_score_is_said():
 
 
 def test_the_battles_of_a_fit_field_allies_and_count_fates():
-    sampler, army = Sampler(sim.Magamance(), 1), ("elite", 500)
+    sampler, army = Sampler(sim.Magamance(drawn_armies="elite"), 1), ("elite", 500)
     wins, losses, _ = sampler.teams("night_fight", [[army], [army, army]], 100)
     assert losses > 3 * wins
     sample = sampler.duel("night_fight", [army, army], 50, 0)
