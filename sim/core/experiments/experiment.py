@@ -112,6 +112,10 @@ class Experiment(Settings):
         """For `rules` to show: the values of keys that, left unset, follow from other keys."""
         return {}
 
+    def _absent(self) -> Sequence[str]:
+        """The groups of keys of players who are not at this table. No result rests on them."""
+        return ()
+
     def styles(self) -> Mapping[str, Mapping[str, Any]]:
         """The ways in which the bots can play, by name, each as changes to some keys.
 

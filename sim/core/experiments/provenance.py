@@ -78,7 +78,9 @@ def _facts(cells: Sequence[Cell], sweep: Mapping[str, Sequence[Any]]) -> Mapping
     found = list(keys.walk(cells[0].experiment))
     values = [*(value for _, value in found), *(v for own in sweep.values() for v in own)]
     files = {str(value): value.digest for value in values if isinstance(value, Loaded)}
+    absent = set.intersection(*(set(cell.experiment._absent()) for cell in cells))
     stand_ins = [key.name for key, _ in found if key.origin == "stand-in"]
+    stand_ins = [name for name in stand_ins if name.partition(".")[0] not in absent]
     return {
         "settings": {key.name: value for key, value in found},
         "version": __version__,

@@ -1,9 +1,9 @@
-"""Le Pillage d'Ombre: a campaign of four coalitions on a map of hexes."""
+"""Le Pillage d'Ombre: a campaign of coalitions on a map of hexes."""
 
 TITLE = "Le Pillage d’Ombre"
 EXPERIMENTS = {
     "conquest": ("experiments.conquest", "one 2d6 roll to take a hex"),
-    "ombre": ("experiments.campaign", "a whole campaign of four coalitions"),
+    "ombre": ("experiments.campaign", "a whole campaign"),
 }
 EXPORTS = {"OmbreMove": "keys.rules"}
 VIEWERS = {"ombre": "viewer.hexmap:VIEWER"}

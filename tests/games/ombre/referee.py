@@ -3,12 +3,14 @@
 It shares no code with the engine: it has its own map, board and arithmetic.
 """
 
+import copy
 import math
 from collections import Counter
 
 import pytest
 
-COLOURS = ["yellow", "blue", "red", "green"]
+EIGHT = ["yellow", "blue", "red", "green", "purple", "orange", "black", "white"]
+COLOURS = EIGHT[:4]
 BLOCKS = """
 A0   A1c  A2w  B3   B4c  B5
   A6   A7r  A8   B9   B10r B11w
@@ -34,13 +36,18 @@ def out_of_36(needed):
 class Referee:
     def __init__(self, settings, drawing=BLOCKS):
         self.key = settings
+        self.colours = EIGHT[: settings["coalitions"]]
         lines = [line.split() for line in drawing.strip().splitlines()]
-        symbols = [symbol for line in lines for symbol in line]
+        cells = [symbol for line in lines for symbol in line]
+        places = [place for place, symbol in enumerate(cells) if symbol != "."]
+        symbols = [cells[place].partition("+") for place in places]
         self.hexes = range(len(symbols))
-        self.near = [neighbours(h, len(lines), len(lines[0])) for h in self.hexes]
-        self.owner = [COLOURS["ABCD".index(symbol[0])] for symbol in symbols]
-        self.terrain = [symbol[1:] for symbol in symbols]
-        self.building = ["none"] * len(symbols)
+        around = [neighbours(place, len(lines), len(lines[0])) for place in places]
+        self.near = [{places.index(p) for p in own if p in places} for own in around]
+        self.owner = [EIGHT["ABCDEFGH".index(hex_[0])] for hex_, _, _ in symbols]
+        self.terrain = [hex_[1:] for hex_, _, _ in symbols]
+        self.building = [building or "none" for _, _, building in symbols]
+        self.binding = settings["rulings.planning"] == "binding"
         self.generals = settings["rules.generals.armageddon"] + settings["rules.generals.netepic"]
         self.points, self.count, self.skills = Counter(), Counter(), {}
         self.pairings, self.history, self.ever_taken = [], [], set()
@@ -50,7 +57,8 @@ class Referee:
         for event in events:
             if event["event"] in ("attack", "built", "passed"):
                 before_action(self, event)
-            if event["event"] not in ("assets", "double", "won", "tied"):
+                self.obey(event)
+            if event["event"] not in ("assets", "double", "won", "tied", "tie_broken", "skipped"):
                 getattr(self, f"on_{event['event']}")(event)
         return self
 
@@ -64,23 +72,64 @@ class Referee:
 
     def on_turn(self, event):
         self.turn, self.opponent, self.wins, self.order = event["turn"], {}, Counter(), []
-        self.opening_power = {colour: self.power(colour) for colour in COLOURS}
-        self.opening_points = Counter(self.points)
+        self.opening_power = {colour: self.power(colour) for colour in self.colours}
+        self.opening_points, self.plans = Counter(self.points), {}
 
     def on_meeting(self, event):
         one, other = event["colour"], event["opponent"]
         self.opponent |= {one: other, other: one}
         self.fought = {one: [], other: []}
-        if len(self.opponent) < 4:
+        self.check_pairs()
+
+    def on_bye(self, event):
+        assert len(self.colours) % 2
+        assert all(one != other for one, other in self.opponent.items())
+        self.opponent[event["colour"]] = event["colour"]
+        self.wins[event["colour"]] = min(self.key["duels.bye"], self.generals)
+        self.check_pairs()
+
+    def check_pairs(self):
+        if len(self.opponent) < len(self.colours):
             return
-        how, round_ = self.key["rulings.pairings"], (self.turn - 1) % 4
-        if how == "swiss" or (how == "round_robin" and round_ == 3):
-            pair = [self.power(colour) for colour in (one, other)]
-            rest = [self.power(colour) for colour in COLOURS if colour not in (one, other)]
-            assert min(pair) >= max(rest) or min(rest) >= max(pair)
+        pairs = {frozenset(pair) for pair in self.opponent.items()}
+        rounds = len(self.colours) - 1 + len(self.colours) % 2
+        how, round_ = self.key["rulings.pairings"], (self.turn - 1) % (rounds + 1)
+        if how == "swiss" or (how == "round_robin" and round_ == rounds):
+            powers = [sorted(map(self.power, pair), reverse=True) for pair in pairs]
+            powers.sort(key=lambda pair: (len(pair), pair), reverse=True)  # a bye comes last
+            listed = [power for pair in powers for power in pair]
+            assert listed == sorted(listed, reverse=True)
         elif how == "round_robin" and round_:
-            assert self.opponent["yellow"] not in self.pairings[-round_:]
-        self.pairings.append(self.opponent["yellow"])
+            assert not any(pairs & earlier for earlier in self.pairings[-round_:])
+        self.pairings.append(pairs)
+
+    def on_plan(self, event):
+        assert self.binding
+        assert len(self.opponent) == len(self.colours)
+        assert not self.order  # nobody has acted yet
+        assert event["colour"] not in self.plans
+        self.plans[event["colour"]] = self.writing = []
+
+    def on_planned(self, event):
+        assert event["hex"] in self.hexes
+        self.writing.append((event.get("building", "attack"), event["hex"], event.get("retry")))
+
+    def obey(self, event):
+        """Under binding plans, an action is the first entry left that is legal."""
+        if not self.binding:
+            return
+        plan = self.plans[self.me]
+        while plan and plan[0][1] not in self.where(plan[0][0]):
+            plan.pop(0)
+        if event["event"] == "passed":
+            assert not plan
+            return
+        assert plan[0][:2] == (event.get("building", "attack"), event["hex"])
+        if not plan[0][2]:  # one to retry stays until its hex is taken, and so no longer a target
+            plan.pop(0)
+
+    def where(self, move):
+        return self.targets() if move == "attack" else self.sites(move)
 
     def on_duel(self, event):
         generals = event["general"], event["opponent"]
@@ -123,7 +172,7 @@ class Referee:
         live = self.key["rulings.turn_order"] == "live"
         waiting = {
             colour: self.power(colour) if live else self.opening_power[colour]
-            for colour in COLOURS
+            for colour in self.colours
             if colour not in self.order
         }
         if self.key["rules.turn.order"] != "random":
@@ -134,6 +183,24 @@ class Referee:
         self.free = self.key["rules.turn.free_builds"]
         self.attempts, self.fresh, self.new = 0, set(), set()
         self.count[f"duels.{me}"] += self.wins[me]
+        assert len(self.opponent) == len(self.colours)
+        if self.turn == self.key["turns"] and len(self.order) == len(self.colours):
+            self.last_phase = self.copy()
+
+    def copy(self):
+        other = copy.copy(self)
+        for name in ("owner", "building", "count", "fresh", "new", "ever_taken"):
+            setattr(other, name, copy.copy(getattr(self, name)))
+        return other
+
+    def winner(self):
+        def standing(colour):
+            second = {"none": 0, "duels": self.count[f"duels.{colour}"]}
+            return self.power(colour), second.get(tie_break, len(self.owned(colour)))
+
+        tie_break = self.key["rulings.tie_break"]
+        first, second = sorted(self.colours, key=standing, reverse=True)[:2]
+        return first if standing(first) > standing(second) else None
 
     def end_phase(self):
         assert self.me is None or self.actions == self.free == 0
@@ -207,6 +274,9 @@ class Referee:
         dice = event["first"], event["second"]
         success = dice == (6, 6) or (dice != (1, 1) and sum(dice) >= event["needed"])
         assert event["success"] == success
+        self.settle(success)
+
+    def settle(self, success):
         self.actions -= 1
         self.attempts += 1
         self.count[f"attempts.{self.me}"] += 1
@@ -240,20 +310,24 @@ class Referee:
 
     def on_standings(self, event):
         self.end_phase()
-        assert sorted(self.order) == sorted(COLOURS)
-        self.history.append({colour: self.power(colour) for colour in COLOURS})
-        assert self.history[-1] == {colour: event[colour] for colour in COLOURS}
+        assert sorted(self.order) == sorted(self.colours)
+        self.history.append({colour: self.power(colour) for colour in self.colours})
+        if len(self.colours) == 4:
+            assert self.history[-1] == {colour: event[colour] for colour in self.colours}
+
+    def on_power(self, event):
+        assert event["power"] == self.power(event["colour"])
 
     def metrics(self):
-        """Every metric that is not 0, but for best_generals.wins, as skills stay hidden."""
+        """Every metric that is not 0, but for best_generals.wins and kingmaker."""
 
         def alone(powers, pick):
-            found = [colour for colour in COLOURS if powers[colour] == pick(powers.values())]
+            found = [colour for colour in self.colours if powers[colour] == pick(powers.values())]
             return found[0] if len(found) == 1 else None
 
         leaders = [alone(powers, max) for powers in self.history]
         trailers = [alone(powers, min) for powers in self.history]
-        winner, led = leaders[-1], [leader for leader in leaders if leader]
+        winner, led = self.winner(), [leader for leader in leaders if leader]
         found = dict(self.count) | {
             "tie": winner is None,
             "lead_changes": sum(led[n] != led[n - 1] for n in range(1, len(led))),
@@ -266,7 +340,7 @@ class Referee:
             found["comeback"] = winner in trailers
             found["early_leader.wins"] = winner == leaders[0]
             found["early_trailer.wins"] = winner == trailers[0]
-        for colour in COLOURS:
+        for colour in self.colours:
             found[f"power.{colour}"] = self.power(colour)
             found[f"hexes.{colour}"] = len(self.owned(colour))
             for turn, powers in enumerate(self.history, start=1):

@@ -10,8 +10,8 @@ from scipy import integrate, stats
 
 import sim
 from sim import OmbreMove
-from tests.games.ombre.referee import COLOURS
-from tests.games.ombre.variants import drawings, everyone, refereed, variants
+from tests.games.ombre.referee import COLOURS, EIGHT
+from tests.games.ombre.variants import drawings, everyone, refereed, stock, variants
 from tests.support import assert_means, means, scripted
 
 
@@ -37,22 +37,27 @@ def test_the_worked_example(ruins, rolls):
     assert trace.metrics["conquests.yellow"] == 2
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(
     variants,
-    drawings,
+    st.one_of(drawings.map(lambda own: (4, own)), st.integers(2, 8).map(stock)),
+    st.sampled_from(["live", "binding"]),
     st.lists(
-        st.sampled_from(["random", "random", "turtle", "investor", "lookahead"]),
-        min_size=4,
-        max_size=4,
+        st.sampled_from(["random", "random", "turtle", "investor", "lookahead", "expert"]),
+        min_size=8,
+        max_size=8,
     ),
     st.integers(0, 10**6),
 )
-def test_a_referee_agrees_with_every_line_and_metric(variant, drawing, strategies, trial):
-    seats = {f"{colour}.strategy": name for colour, name in zip(COLOURS, strategies, strict=True)}
-    replay, referee = refereed(variant | seats | {"strategies.lookahead.budget": 1}, drawing, trial)
+def test_a_referee_agrees_with_every_line_and_metric(variant, table, planning, strategies, trial):
+    coalitions, drawing = table
+    keys = {f"{colour}.strategy": name for colour, name in zip(EIGHT, strategies, strict=True)}
+    keys |= {"strategies.lookahead.budget": 1, "strategies.expert.budget": 1}
+    keys |= {"coalitions": coalitions, "rulings.planning": planning}
+    replay, referee = refereed(variant | keys, drawing, trial)
     found = {name: value for name, value in replay.metrics.items() if value}
     found.pop("best_generals.wins", None)
+    found.pop("kingmaker", None)
     assert found == referee.metrics()
 
 

@@ -97,7 +97,7 @@ def test_a_map_of_64_hexes_is_played_to_its_last_hex():
         ("A B C\nA B\nA B C", "line 2: the map is ragged, with 2 hexes in this row and 3"),
         ("A0 B1 C2\nA3 B4\nA6 B7 C8", "line 2: the map is ragged"),
         ("A B\nC Dx", "line 2, symbol 2: 'Dx' is an unknown symbol"),
-        ("A B\nE D", "line 2, symbol 1: 'E' is an unknown symbol"),
+        ("A B\nJ D", "line 2, symbol 1: 'J' is an unknown symbol"),
         ("A c\nC D", "line 1, symbol 2: 'c' has no owner"),
         ("A Br+mine\nC D", r"line 1, symbol 2: 'Br\+mine' has a mine on a plain hex"),
         ("A B+cty\nC D", "did you mean city"),

@@ -1,12 +1,9 @@
-"""Starting from the middle of a campaign, and asking what to do there."""
-
-import json
+"""Starting from the middle of a campaign."""
 
 import pytest
 
 import sim
-from sim.cli.main import answer
-from tests.support import agrees, assert_means
+from tests.support import assert_means
 
 # The last action of the campaign. Yellow has power 3, blue 4, red and green 1.
 LAST_ACTION = {
@@ -23,38 +20,6 @@ LAST_ACTION = {
 def events(kind, trial=0, **keys):
     log = sim.replay(sim.Ombre(**keys), seed=1, trial=trial).events
     return [event for event in log if event["event"] == kind]
-
-
-def test_advice_gives_the_odds_worked_out_by_hand():
-    # A third attempt needs 5+. Any of blue's hexes wins, and any other hex or a city only ties.
-    truths = {"conquer 6": 30 / 36, "conquer 5": 26 / 36, "conquer 3": 21 / 36}
-    advice = sim.advise(sim.Ombre(**LAST_ACTION), trials=4000, seed=1)
-    rows = [row for row in advice.to_dict()["rows"] if row["metric"] == "win.yellow"]
-    builds = [f"{kind} {h}" for kind in ("bunker", "factory", "generator") for h in (1, 2)]
-    legal = ["pass", "city 0", *builds, *(f"conquer {h}" for h in range(3, 8))]
-    assert sorted(row["action"] for row in rows) == sorted(legal)
-    for row in rows:
-        assert agrees(row, truths.get(row["action"], 0)), row
-    assert (advice.best, advice.to_dict()["as_good"]) == ("conquer 6", [])
-    lead = advice.summary().query("action == 'conquer 5' and metric == 'lead'").iloc[0]
-    assert agrees(lead, -4 / 36)
-
-
-def test_advice_says_when_actions_are_as_good_as_each_other():
-    position = sim.Ombre(
-        **LAST_ACTION | {"map": "A A A B\n C B B D", "start.builds": 3, "start.attempts": 0}
-    )
-    found = sim.advise(position, trials=500, seed=1).to_dict()
-    assert {found["best"], *found["as_good"]} == {f"conquer {h}" for h in (3, 4, 5, 6)}  # in reach
-
-
-def test_advice_on_the_command_line(tmp_path):
-    study = tmp_path / "now.toml"
-    lines = [f"{key} = {json.dumps(value)}" for key, value in LAST_ACTION.items()]
-    study.write_text("\n".join(['experiment = "ombre"', *lines]))
-    assert "Best: conquer 6." in answer(["advise", str(study), "--trials", "2k", "--seed", "1"])
-    with pytest.raises(sim.InputError, match="advise needs to know who is acting"):
-        answer(["advise", "ombre"])
 
 
 def test_a_chosen_action_is_played_first():

@@ -3,7 +3,8 @@
 from hypothesis import strategies as st
 
 import sim
-from tests.games.ombre.referee import BLOCKS, COLOURS, Referee
+from sim.games.ombre.files import maps
+from tests.games.ombre.referee import BLOCKS, EIGHT, Referee
 
 SWITCHES = {
     "rulings.pairings": ["round_robin", "swiss", "random"],
@@ -15,6 +16,7 @@ SWITCHES = {
     "rulings.build_on_ruins": ["allowed", "forbidden"],
     "rulings.captured_buildings": ["survive", "razed"],
     "rulings.same_turn_city": ["allowed", "next_turn"],
+    "rulings.tie_break": ["none", "duels", "hexes"],
     "rules.turn.order": ["weakest_first", "strongest_first", "random"],
     "rules.turn.free_builds": [1, 0, 3],
     "rules.turn.actions_per_win": [1, 2],
@@ -42,8 +44,12 @@ variants = st.fixed_dictionaries({key: st.sampled_from(values) for key, values i
 drawings = st.sampled_from([BLOCKS, EIGHT_BY_EIGHT, "Aw Br\nDc C"])
 
 
-def everyone(strategy):
-    return {f"{colour}.strategy": strategy for colour in COLOURS}
+def stock(coalitions):
+    return coalitions, maps.load("blocks", coalitions).drawing()
+
+
+def everyone(strategy, coalitions=4):
+    return {f"{colour}.strategy": strategy for colour in EIGHT[:coalitions]}
 
 
 def refereed(keys, drawing, trial, **how):

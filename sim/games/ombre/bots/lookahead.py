@@ -1,25 +1,23 @@
 """The strategy that plays out its options, on dice of its own.
 
-It knows what a Généralissime knows: the map, this turn's duels and order of play, and each
-coalition's mean skill. It takes all generals of a coalition as equal, and its rivals as greedy.
+It weighs few options, and plays for a lead. `search` is the thorough way.
 """
 
 import math
 from typing import Annotated
 
-from sim.core.kernels.decorator import kernel
-from sim.core.kernels.dice import draw, fork
+from sim.core.kernels.decorator import kernel, part_kernel
+from sim.core.kernels.dice import draw
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.records import Record, Slots
-from sim.games.ombre.bots.quick import best_sites, best_targets, by_weights, play_phase
-from sim.games.ombre.keys.rules import BUILDINGS, COALITIONS, Building, OmbreMove
+from sim.games.ombre.bots import futures
+from sim.games.ombre.bots.quick import best_sites, best_targets, weights_choice
+from sim.games.ombre.keys.rules import BUILDINGS, MAX_COALITIONS, Building, OmbreMove
 from sim.games.ombre.rules.actions import act, legal
-from sim.games.ombre.rules.board import best_rival_power, power
-from sim.games.ombre.rules.hexes import count, pick
+from sim.games.ombre.rules.hexes import pick
 from sim.games.ombre.rules.state import Game, Mind, Setup
-from sim.games.ombre.rules.turn import deal_phase, deal_turn, open_turn, someone_acts
 
-_MAX_OPTIONS = COALITIONS + BUILDINGS
+_MAX_OPTIONS = MAX_COALITIONS + BUILDINGS
 
 
 class Option(Record):
@@ -52,9 +50,9 @@ def _consider(thoughts: Thoughts, move: int, hex_: int) -> None:
 def _list_options(setup: Setup, game: Game, mind: Mind, thoughts: Thoughts) -> None:
     """The weights' choice, the best target in each rival's empire, and each building."""
     thoughts.count = 0
-    move, hex_ = by_weights(setup, game, mind)
+    move, hex_ = weights_choice(setup, game, mind)
     _consider(thoughts, move, hex_)
-    for colour in range(COALITIONS):
+    for colour in range(setup.coalitions):
         targets = legal(setup, game, OmbreMove.CONQUER) & game.held[colour]
         if targets and not (move == OmbreMove.CONQUER and game.owner[hex_] == colour):
             targets = best_targets(setup, game, mind, targets)[1]
@@ -68,23 +66,14 @@ def _list_options(setup: Setup, game: Game, mind: Mind, thoughts: Thoughts) -> N
 
 
 @kernel
-def _play_out(setup: Setup, mind: Mind, thoughts: Thoughts, option: Option, number: int) -> float:
+def _play_out(setup: Setup, thoughts: Thoughts, option: Option, number: int) -> float:
     """How well one future ends, from -1 to 1. Rollouts of one `number` meet the same dice."""
     game, me = thoughts.game, thoughts.known.phase.me
-    copy(game, thoughts.known)
-    fork(game.fate, game.whims, number)
-    deal_turn(game)
-    deal_phase(game)
+    futures.imagine(setup, thoughts.known, number, game)
     act(setup, game, option.move, option.hex)
-    while True:
-        while someone_acts(setup, game):
-            play_phase(setup, game, mind if game.phase.me == me else setup.rival)
-        if game.turn == setup.turns:
-            break
-        game.turn += 1
-        open_turn(setup, game, False)
+    futures.play_to_the_end(setup, game, me)
     # A near miss says more than a rout, so a few rollouts tell more than their wins alone would.
-    lead = power(setup, game, me) - best_rival_power(setup, game, me) - 0.5
+    lead = futures.lead(setup, game, me)
     blur = 0.5 + 1.5 * (setup.turns - thoughts.known.turn)
     return lead / (abs(lead) + blur)
 
@@ -106,26 +95,23 @@ def _drop_worst(thoughts: Thoughts) -> None:
     copy(thoughts.options[worst], thoughts.options[thoughts.count])
 
 
-@kernel
+@part_kernel
 def by_rollouts(setup: Setup, game: Game, mind: Mind, thoughts: Thoughts) -> tuple[int, int]:
     """Successive halving: the challengers that look worst drop out, and the rest get more games."""
     _list_options(setup, game, mind, thoughts)
     options = thoughts.options
     if thoughts.count == 1:
         return options[0].move, options[0].hex
-    copy(thoughts.known, game)
-    for colour in range(COALITIONS):
-        for general in range(setup.generals):
-            thoughts.known.staffs[colour].strength[general] = 1.0
-    # Counted in phases. Near the end rollouts are short, so the same budget buys many more.
-    length = COALITIONS * (setup.turns - game.turn) + count(game.waiting) + 1
+    futures.know(setup, game, game.phase.me, thoughts.known)
+    copy(thoughts.known.whims, game.whims)
+    length = futures.phases_left(setup, game)
     rounds = 1 + int(thoughts.count > 2) + int(thoughts.count > 3) + int(thoughts.count > 5)
-    played = 0
+    played, phases = 0, mind.budget * setup.coalitions
     for _ in range(rounds):
-        for _ in range(max(1, mind.budget * COALITIONS // (length * rounds * thoughts.count))):
-            usual = _play_out(setup, mind, thoughts, options[0], played)
+        for _ in range(max(1, phases // (length * rounds * thoughts.count))):
+            usual = _play_out(setup, thoughts, options[0], played)
             for slot in range(1, thoughts.count):
-                gain = _play_out(setup, mind, thoughts, options[slot], played) - usual
+                gain = _play_out(setup, thoughts, options[slot], played) - usual
                 options[slot].gain += gain
                 options[slot].squares += gain * gain
             played += 1

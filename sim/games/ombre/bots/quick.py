@@ -3,7 +3,7 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import below, draw
 from sim.games.ombre.bots.outlook import chance, fussy, likely
-from sim.games.ombre.keys.rules import BUILDINGS, COALITIONS, MOVES, Building, OmbreMove
+from sim.games.ombre.keys.rules import BUILDINGS, MOVES, Building, OmbreMove
 from sim.games.ombre.rules.actions import act, attack, build, can_act, legal, roll_needed, sites
 from sim.games.ombre.rules.board import best_rival_power, border, power
 from sim.games.ombre.rules.hexes import Hexes, count, first, has, pick, prefer, rest
@@ -33,7 +33,7 @@ def at_random(setup: Setup, game: Game) -> tuple[int, int]:
 def _leaders(setup: Setup, game: Game) -> Hexes:
     """The hexes of the strongest rivals."""
     best, hexes = best_rival_power(setup, game, game.phase.me), 0
-    for colour in range(COALITIONS):
+    for colour in range(setup.coalitions):
         hexes |= game.held[colour] if power(setup, game, colour) == best else 0
     return hexes
 
@@ -48,15 +48,34 @@ def _better(best: Best, score: int, hexes: Hexes) -> Best:
 
 
 @inline_kernel
+def _conquest_score(
+    setup: Setup, game: Game, mind: Mind, hex_: int, leaders: Hexes, plain: bool
+) -> int:
+    worth = mind.worth[game.building[hex_]]
+    if not plain:
+        worth += mind.shelter * game.defence[hex_] + mind.leader * has(leaders, hex_)
+    return chance(setup, roll_needed(setup, game, hex_)) * worth
+
+
+@kernel
+def score_of(setup: Setup, game: Game, mind: Mind, move: int, hex_: int) -> int:
+    """What the weights make of one legal action, in 36ths."""
+    if move == OmbreMove.CONQUER:
+        leaders = _leaders(setup, game) if mind.leader else 0
+        return _conquest_score(setup, game, mind, hex_, leaders, False) + 36 * mind.attack
+    wishes = mind.wishes if game.turn < setup.turns else mind.last_wishes
+    for rank in range(BUILDINGS - 1):
+        if wishes[rank].building == move:
+            return wishes[rank].score
+    return 0
+
+
+@inline_kernel
 def _best_of(
     setup: Setup, game: Game, mind: Mind, best: Best, hexes: Hexes, leaders: Hexes, plain: bool
 ) -> Best:
     while hexes:
-        hex_ = first(hexes)
-        worth = mind.worth[game.building[hex_]]
-        if not plain:
-            worth += mind.shelter * game.defence[hex_] + mind.leader * has(leaders, hex_)
-        score = chance(setup, roll_needed(setup, game, hex_)) * worth
+        score = _conquest_score(setup, game, mind, first(hexes), leaders, plain)
         best = _better(best, score, hexes ^ rest(hexes))
         hexes = rest(hexes)
     return best
@@ -146,6 +165,12 @@ def by_weights(setup: Setup, game: Game, mind: Mind, plain: bool = False) -> tup
     if score > 0:
         return OmbreMove.CONQUER, pick(lot, targets)
     return OmbreMove.PASS, 0
+
+
+@kernel
+def weights_choice(setup: Setup, game: Game, mind: Mind) -> tuple[int, int]:
+    """`by_weights`, for callers that need no copy of its code."""
+    return by_weights(setup, game, mind)
 
 
 @inline_kernel

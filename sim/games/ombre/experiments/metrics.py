@@ -1,52 +1,53 @@
 """What is measured of a campaign, and in which column of its row."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 from sim.core.experiments.experiment import Metric
-from sim.games.ombre.keys.rules import BUILDINGS, COALITIONS, Building, Colour
-
-WIN = 0
-TIE = WIN + COALITIONS
-POWER = TIE + 1
-HEXES = POWER + COALITIONS
-CONQUESTS = HEXES + COALITIONS
-LEAD_CHANGES = CONQUESTS + COALITIONS
-COMEBACK = LEAD_CHANGES + 1
-WIPE_OUT = COMEBACK + 1
-EARLY_LEADER = WIPE_OUT + 1  # then whether it wins
-EARLY_TRAILER = EARLY_LEADER + 2  # then whether it wins
-BEST_GENERALS = EARLY_TRAILER + 2
-ACTS = BEST_GENERALS + 1
-ATTEMPTS = ACTS + COALITIONS
-DUELS = ATTEMPTS + COALITIONS
-BUILDS = DUELS + COALITIONS
-FATES = BUILDS + COALITIONS * (BUILDINGS - 1)
-FATE = COALITIONS + 1  # columns for each hex; power by turn comes after the last
-
-
-def _each(name: str, rate: bool = False, detail: bool = False) -> list[Metric]:
-    return [Metric(f"{name}.{colour}", rate=rate, detail=detail) for colour in Colour]
+from sim.games.ombre.keys.rules import Building, Colour
 
 
 @lru_cache(maxsize=64)
-def campaign(hexes: int, first_turn: int, last_turn: int) -> tuple[Metric, ...]:
-    metrics = [*_each("win", rate=True), Metric("tie", rate=True)]
-    metrics += [*_each("power"), *_each("hexes"), *_each("conquests"), Metric("lead_changes")]
-    metrics += [Metric(name, rate=True) for name in ("comeback", "wipe_out")]
-    rates = [f"early_{who}{what}" for who in ("leader", "trailer") for what in ("", ".wins")]
-    rates += ["best_generals.wins", *(f"acts{place + 1}.wins" for place in range(COALITIONS))]
-    metrics += [Metric(name, rate=True, detail=True) for name in rates]
-    metrics += [*_each("attempts", detail=True), *_each("duels", detail=True)]
-    metrics += [
-        Metric(f"builds.{colour}.{building}", detail=True)
-        for colour in Colour
-        for building in Building
-        if building
-    ]
-    assert len(metrics) == FATES
-    for number in range(hexes):
-        metrics += _each(f"hex{number}", rate=True, detail=True)
-        metrics.append(Metric(f"hex{number}.taken", rate=True, detail=True))
-    for turn in range(first_turn, last_turn + 1):
-        metrics += _each(f"turn{turn}.power", detail=True)
-    return tuple(metrics)
+def families(
+    coalitions: int, hexes: int, first_turn: int, last_turn: int
+) -> dict[str, list[Metric]]:
+    """In the order of a row, under the names of `state.Columns`."""
+    colours = Colour.ids()[:coalitions]
+
+    def each(name: str) -> list[str]:
+        return [f"{name}.{colour}" for colour in colours]
+
+    def rates(*names: str, detail: bool = False) -> list[Metric]:
+        return [Metric(name, rate=True, detail=detail) for name in names]
+
+    def counts(*names: str, detail: bool = False) -> list[Metric]:
+        return [Metric(name, detail=detail) for name in names]
+
+    builds = [f"{own}.{building}" for own in each("builds") for building in Building if building]
+    fates = [own for n in range(hexes) for own in (*each(f"hex{n}"), f"hex{n}.taken")]
+    course = [own for n in range(first_turn, last_turn + 1) for own in each(f"turn{n}.power")]
+    return {
+        "win": rates(*each("win")),
+        "tie": rates("tie"),
+        "power": counts(*each("power")),
+        "hexes": counts(*each("hexes")),
+        "conquests": counts(*each("conquests")),
+        "lead_changes": counts("lead_changes"),
+        "comeback": rates("comeback"),
+        "wipe_out": rates("wipe_out"),
+        "early_leader": rates("early_leader", "early_leader.wins", detail=True),
+        "early_trailer": rates("early_trailer", "early_trailer.wins", detail=True),
+        "best_generals": rates("best_generals.wins", detail=True),
+        "acts": rates(*(f"acts{place + 1}.wins" for place in range(coalitions)), detail=True),
+        "attempts": counts(*each("attempts"), detail=True),
+        "duels": counts(*each("duels"), detail=True),
+        "builds": counts(*builds, detail=True),
+        "fates": rates(*fates, detail=True),
+        "course": counts(*course, detail=True),
+        "kingmaker": rates("kingmaker"),
+    }
+
+
+def columns(by_family: dict[str, list[Metric]]) -> dict[str, int]:
+    starts = accumulate(map(len, by_family.values()), initial=0)
+    return dict(zip(by_family, starts, strict=False))

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 from sim.core.errors import InputError
 from sim.core.language import later, name
-from sim.games.ombre.experiments.engine import IllegalActionError, Table
-from sim.games.ombre.files import maps
-from sim.games.ombre.keys.position import Action
+from sim.games.ombre.experiments.engine import DONE, ORDERED, WRITTEN, IllegalActionError, Table
 from sim.games.ombre.keys.rules import MOVES, Building, Colour, OmbreMove
+from sim.games.ombre.keys.steps import Action
 from sim.games.ombre.rules.state import Game
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ def blame(ombre: "Ombre", error: Exception, table: Table) -> InputError | None:
     illegal = isinstance(error, IllegalActionError)
     if not (illegal or table.asking):
         return None
-    game, move, hex_ = table.game, int(table.move), int(table.hex)
+    game, move, hex_ = table.board, int(table.move), int(table.hex)
     me = Colour(game.phase.me)
     key = f"{me}.strategy"
     who = later(
@@ -46,15 +45,21 @@ def blame(ombre: "Ombre", error: Exception, table: Table) -> InputError | None:
         )
     said = f'"{Action(OmbreMove(move), hex_)}"'
     why = _reason(ombre, game, OmbreMove(move), hex_)
-    if table.ordered:
+    if table.source == WRITTEN:
+        return InputError(
+            later("{who} planned {said}, but {why}.", who=who, said=said, why=why), key
+        )
+    if table.source in (ORDERED, DONE):
+        key = "start.action" if table.source == ORDERED else "start.done"
         return InputError(
             later(
-                "start.action: {me} cannot play {said}: {why}. `sim advise` lists what is legal.",
+                "{key}: {me} cannot play {said}: {why}. `sim advise` lists what is legal.",
+                key=key,
                 me=name(me),
                 said=said,
                 why=why,
             ),
-            "start.action",
+            key,
         )
     return InputError(
         later(
@@ -68,7 +73,7 @@ def blame(ombre: "Ombre", error: Exception, table: Table) -> InputError | None:
 
 
 def _reason(ombre: "Ombre", game: Game, move: OmbreMove, number: int) -> str:
-    hexes, phase = maps.load(ombre.map).hexes, game.phase
+    hexes, phase = ombre._map().hexes, game.phase
     if not 0 <= number < len(hexes):
         return later("hexes go from 0 to {count}", count=len(hexes) - 1)
     owner, standing = Colour(game.owner[number]), Building(game.building[number])

@@ -9,19 +9,19 @@ from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.core.errors import shown
+from sim.core.errors import InputError, shown
 from sim.core.files.text import read_text, until_edited
-from sim.core.language import later, names
-from sim.games.ombre.keys.rules import MAX_HEXES, Building, Colour
+from sim.core.language import later, name, names
+from sim.games.ombre.keys.rules import MAX_HEXES, USUAL_COALITIONS, Building, Colour
 
-SHIPPED = ("blocks", "pinwheel")
-OWNERS = "ABCD"
+SHIPPED = ("blocks", "pinwheel", "ring")
+OWNERS = "ABCDEFGH"
 TERRAIN = {"w": "river", "c": "carbonite", "r": "ruins"}
 
 _GAP = "."
-_HEX = re.compile(r"([abcd])[0-9]{0,4}([wcr]*)(?:\+(.+))?", re.IGNORECASE)
+_HEX = re.compile(r"([a-h])[0-9]{0,4}([wcr]*)(?:\+(.+))?", re.IGNORECASE)
 _KEY = later(
-    "A hex is its owner (A, B, C or D), any terrain (w river, c carbonite, r ruins), then any "
+    "A hex is its owner (A to H), any terrain (w river, c carbonite, r ruins), then any "
     "building, as in Aw+mine; a dot leaves a gap."
 )
 
@@ -100,8 +100,8 @@ def setting(value: Any) -> str:
                 shipped=", ".join(SHIPPED),
             )
             raise ValueError(names.guessing(said, names.nearest(text, SHIPPED)))
-    name = " ".join(text.split())
-    return f"# {name}\n{_read(Path(text))}"
+    title = " ".join(text.split())
+    return f"# {title}\n{_read(Path(text))}"
 
 
 @until_edited
@@ -112,11 +112,50 @@ def _read(path: Path) -> str:
 
 
 @lru_cache(maxsize=64)
-def load(kept: str) -> Map:
-    """The map of a value that `setting` gave."""
-    if kept in SHIPPED:
-        return _parse(read_text(Path(__file__).parents[1] / "data" / f"{kept}.txt"), kept)
-    return _parse(kept, "drawing")
+def load(kept: str, coalitions: int = USUAL_COALITIONS) -> Map:
+    """The map of a value that `setting` gave. There is a `ring` for each number of coalitions."""
+    if kept not in SHIPPED:
+        return _parse(kept, "drawing")
+    ring = kept == "ring" or (kept == "blocks" and coalitions != USUAL_COALITIONS)
+    file = f"ring{coalitions}" if ring else kept
+    return _parse(read_text(Path(__file__).parents[1] / "data" / f"{file}.txt"), kept)
+
+
+def check_seats(kept: str, coalitions: int) -> None:
+    hexes = load(kept, coalitions).hexes
+    if kept == "pinwheel" and coalitions != USUAL_COALITIONS:
+        raise InputError(
+            later(
+                "pinwheel seats 4 coalitions, not {count}; use ring, or draw a map.",
+                count=coalitions,
+            ),
+            "map",
+        )
+    # The usual four may share any map, even one of a hex or two that sets a small problem.
+    if coalitions > len(hexes) and coalitions != USUAL_COALITIONS:
+        raise InputError(
+            later(
+                "{hexes} {hexes:hex|hexes} cannot seat {count} coalitions; draw more, or lower "
+                "coalitions.",
+                hexes=len(hexes),
+                count=coalitions,
+            ),
+            "map",
+        )
+    number, last = max(enumerate(hexes), key=lambda own: own[1].owner)
+    if last.owner >= coalitions:
+        raise InputError(
+            later(
+                "hex {number} belongs to {letter} ({owner}), but only {count} coalitions play; set "
+                "coalitions={needed}, or give the hex to another.",
+                number=number,
+                letter=OWNERS[last.owner],
+                owner=name(last.owner),
+                count=coalitions,
+                needed=last.owner + 1,
+            ),
+            "map",
+        )
 
 
 class _Row(NamedTuple):
@@ -179,7 +218,7 @@ def _parse(text: str, source: str) -> Map:
     for number, (_, _, symbol, place) in enumerate(drawn):
         if capitals and symbol[0] == "c":  # more likely carbonite than red
             raise ValueError(
-                later("{place} has no owner; start it with A, B, C or D.", place=place)
+                later("{place} has no owner; start it with a letter from A to H.", place=place)
             )
         if (typed := re.match(r".([0-9]+)", symbol)) and int(typed[1]) != number:
             raise ValueError(

@@ -2,34 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
 from sim.core.errors import InputError, shown
 from sim.core.experiments.settings import Legal, Settings, group, printed, stand_in
-from sim.core.language import later, name, names
+from sim.core.language import later, name
 from sim.games.ombre.keys import strategies
-from sim.games.ombre.keys.rules import MAX_TURNS, CampaignRules, Colour, OmbreMove
-
-
-class Action(NamedTuple):
-    move: OmbreMove
-    hex: int
-
-    def __str__(self) -> str:
-        return f"{self.move} {self.hex}" if self.move else "pass"
-
-    @classmethod
-    def parse(cls, text: object) -> "Action":
-        words = names.fold(text) if isinstance(text, str) else ""
-        match = re.fullmatch(r"(?:build_)?(\D+?)(?:_on)?(?:_hex)?_?([0-9]{1,4})?", words)
-        move = OmbreMove.parse(match[1]) if match else None
-        if match is None or move is None or bool(move) != bool(match[2]):
-            raise ValueError(
-                later('expected "conquer 9", "city 1" or "pass", not {text}.', text=shown(text))
-            )
-        return cls(move, int(match[2] or 0))
+from sim.games.ombre.keys.rules import MAX_TURNS, CampaignRules, Colour
+from sim.games.ombre.keys.steps import Action, Done, Planned
 
 
 def _action(value: Any) -> str:
@@ -70,6 +52,10 @@ class Coalition(Settings):
     duels_won: int | None = printed(
         "Duels won in the starting turn, if they are already fought", None, ge=0, le=16
     )
+    earlier_duels: int = printed(
+        "Duels won before the starting turn, for the tie-break", 0, ge=0, le=16 * (MAX_TURNS - 1)
+    )
+    plan: Planned = printed("The first entries of its plan for the starting turn", "")
     built: Built = group(Built)
 
 
@@ -77,6 +63,7 @@ class Start(Settings):
     turn: int = printed("The turn that play starts in", 1, ge=1, le=MAX_TURNS)
     met: Colours = printed("Yellow's opponents in earlier turns", ())
     opponent: Colour | None = printed("Yellow's opponent in the starting turn, if known", None)
+    pairs: Colours = printed("Who meets whom in that turn, two by two, if known", ())
     order: Colours = printed("Who has yet to act in that turn; the first is acting now", ())
     attempts: int = printed("Conquest rolls that the first has made this turn", 0, ge=0, le=80)
     taken: int = printed("How many of those rolls succeeded", 0, ge=0, le=80)
@@ -84,11 +71,32 @@ class Start(Settings):
     action: Annotated[str, PlainValidator(_action), Legal("conquer HEX, BUILDING HEX, pass")] = (
         printed("What the first does next; if empty, its strategy chooses", "")
     )
+    done: Done = printed("Actions that the first has made since the map was drawn", "")
+    advised: Colour | None = printed(
+        "Whom advise is for; by default the one acting now, or else yellow", None
+    )
 
 
-def opponent_of(colour: int, yellows_opponent: int) -> int:
-    """Yellow's opponent settles the other pair too."""
-    return colour ^ yellows_opponent
+def round_of(coalitions: int, yellows_opponent: int) -> list[int]:
+    """Each coalition's opponent in one round of the round robin, or itself for a bye.
+
+    The others stand in a circle, and each meets its mirror image about yellow's opponent.
+    """
+    seats = coalitions + coalitions % 2  # of an odd number, whoever meets the empty seat has a bye
+    pivot = yellows_opponent or seats - 1
+    met = [pivot, *((2 * pivot - own - 1) % (seats - 1) + 1 for own in range(1, seats))]
+    met[pivot] = 0
+    return [other if other < coalitions else own for own, other in enumerate(met[:coalitions])]
+
+
+def opponents(start: Start, coalitions: int) -> list[int] | None:
+    """Each coalition's opponent in the starting turn, if they are known."""
+    if not start.pairs:
+        return None if start.opponent is None else round_of(coalitions, start.opponent)
+    met = list(range(coalitions))
+    for one, other in zip(start.pairs[::2], start.pairs[1::2], strict=True):
+        met[one], met[other] = other, one
+    return met
 
 
 def duels_won(
@@ -97,15 +105,16 @@ def duels_won(
     """Each coalition's wins in the starting turn. One side of a pair won what the other did not."""
     duels = rules.generals.armageddon + rules.generals.netepic
     wins = [coalition.duels_won for coalition in coalitions]
+    met = opponents(start, len(coalitions))
     for colour, won in enumerate(list(wins)):
         if won is None:
             continue
-        if start.opponent is None:
+        if met is None:
             raise InputError(
                 later("is needed once duels are won; name yellow's."), "start.opponent"
             )
-        other = opponent_of(colour, start.opponent)
-        if (both := won + (coalitions[other].duels_won or 0)) > duels:
+        other = met[colour]
+        if (both := won + ((other != colour and coalitions[other].duels_won) or 0)) > duels:
             raise InputError(
                 later(
                     "{name} and {other} fight {duels} duels, so cannot win {both}.",
@@ -127,11 +136,7 @@ def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, t
         raise InputError(
             later("must be at most turns, which is {turns}.", turns=turns), "start.turn"
         )
-    for key, opponents in (("opponent", [start.opponent]), ("met", start.met)):
-        if Colour.YELLOW in opponents:
-            raise InputError(
-                later("yellow cannot meet itself; name blue, red or green."), f"start.{key}"
-            )
+    _check_colours(start, len(coalitions))
     if len(start.met) >= start.turn:
         raise InputError(
             later(
@@ -148,7 +153,7 @@ def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, t
             later("must be at most start.attempts, which is {attempts}.", attempts=start.attempts),
             "start.taken",
         )
-    for colour, coalition in zip(Colour, coalitions, strict=True):
+    for colour, coalition in zip(Colour, coalitions, strict=False):
         for building, count in vars(coalition.built).items():
             if count > rules.buildings.cap:
                 raise InputError(
@@ -161,11 +166,42 @@ def check(start: Start, coalitions: Sequence[Coalition], rules: CampaignRules, t
     wins = duels_won(start, coalitions, rules)
     if start.order:
         _check_actor(start, wins[start.order[0]], rules)
-    elif start.action or start.attempts or start.builds:
+    elif start.action or start.attempts or start.builds or start.done:
         raise InputError(
             later('is needed to know who is acting; list who has yet to act, as in "red blue".'),
             "start.order",
         )
+
+
+def _check_colours(start: Start, coalitions: int) -> None:
+    named = {"opponent": [start.opponent], "met": start.met, "pairs": start.pairs}
+    named |= {"order": start.order, "advised": [start.advised]}
+    for key, colours in named.items():
+        for colour in colours:
+            if colour is not None and colour >= coalitions:
+                raise InputError(
+                    later(
+                        "{name} is not among the {count} coalitions in play; set coalitions.",
+                        name=name(colour),
+                        count=coalitions,
+                    ),
+                    f"start.{key}",
+                )
+        # Of an odd number, yellow stands for its own bye.
+        if key in ("opponent", "met") and Colour.YELLOW in colours and coalitions % 2 == 0:
+            raise InputError(later("yellow cannot meet itself; name a rival."), f"start.{key}")
+    if not start.pairs:
+        return
+    if not len(set(start.pairs)) == len(start.pairs) == coalitions // 2 * 2:
+        raise InputError(
+            later(
+                'must name {count} different coalitions, two by two, as in "red blue ...".',
+                count=coalitions // 2 * 2,
+            ),
+            "start.pairs",
+        )
+    if start.opponent is not None:
+        raise InputError(later("is settled by start.pairs; give only one."), "start.opponent")
 
 
 def _check_actor(start: Start, wins: int | None, rules: CampaignRules) -> None:

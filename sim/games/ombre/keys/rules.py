@@ -5,11 +5,13 @@ from sim.core.language.names import Choice
 
 PRINTED = read_data(__file__, "rules.toml")
 
-COALITIONS = 4
+USUAL_COALITIONS = 4
+MAX_COALITIONS = 8
 MAX_HEXES = 64  # a set of hexes is one machine word
 MAX_GENERALS = 16
 MAX_ACTIONS_PER_WIN = 5
 MAX_TURNS = 40
+MAX_STEPS = 96  # in a plan: more than the actions that the keys' limits allow in a turn
 
 
 class Colour(Choice):
@@ -17,6 +19,10 @@ class Colour(Choice):
     BLUE = 1
     RED = 2
     GREEN = 3
+    PURPLE = 4
+    ORANGE = 5
+    BLACK = 6
+    WHITE = 7
 
 
 class Building(Choice):
@@ -98,6 +104,17 @@ class SameTurnCity(Choice):
     NEXT_TURN = 1
 
 
+class Planning(Choice):
+    LIVE = 0
+    BINDING = 1
+
+
+class TieBreak(Choice):
+    NONE = 0
+    DUELS = 1
+    HEXES = 2
+
+
 class ConquestNumbers(Settings):
     target: int = printed("What 2d6 and its modifiers must reach", ge=-30, le=30)
     not_adjacent: int = printed("Modifier if the hex touches none of the attacker's", ge=-20, le=20)
@@ -153,7 +170,7 @@ class CampaignRules(ConquestRules):
 
 class CampaignRulings(ConquestRulings):
     pairings: Pairings = stand_in(
-        "Who meets whom: the three rounds in random order then by power, always by power, by lot",
+        "Who meets whom: every round in random order then by power, always by power, by lot",
         Pairings.ROUND_ROBIN,
     )
     turn_order: TurnOrder = ruling(
@@ -174,6 +191,14 @@ class CampaignRulings(ConquestRulings):
     same_turn_city: SameTurnCity = ruling(
         "When a bunker just built can become a city", SameTurnCity.ALLOWED
     )
+    planning: Planning = ruling(
+        "Whether each action is chosen on the board as it stands, or all plan before anyone acts",
+        Planning.LIVE,
+    )
+    tie_break: TieBreak = ruling(
+        "What parts coalitions of equal power at the end: nothing, duels won, or hexes held",
+        TieBreak.NONE,
+    )
 
 
 class Duels(Settings):
@@ -183,3 +208,4 @@ class Duels(Settings):
     reroll: float = stand_in("Edge in a duel for each reroll more", 0.05, ge=-10, le=10)
     card: float = stand_in("Edge in a duel for holding a bonus card", 0.2, ge=-10, le=10)
     bunker: float = stand_in("Edge in a duel for having more bunkers", 0.15, ge=-10, le=10)
+    bye: int = stand_in("Duels counted as won by a coalition with no opponent", 2, ge=0, le=16)

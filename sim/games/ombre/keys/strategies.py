@@ -3,13 +3,15 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from sim.core.errors import shown
-from sim.core.experiments.settings import Settings, read_data, stand_in
+from sim.core.experiments.settings import Legal, Settings, read_data, stand_in
 from sim.core.language import later
 
 RANDOM = "random"
+STOCK_RIVAL = "greedy"  # as shipped, even if a study changes its weights
+THINKING = {"budget", "expert", "expects"}  # the keys of a strategy that are not weights
 
 
 def _weight(meaning: str, default: float = 0.0) -> Any:
@@ -37,6 +39,13 @@ class Weights(Settings):
         0,
         ge=0,
         le=100_000,
+    )
+    expert: bool = stand_in(
+        "It plays for its chance of winning, weighs every useful action and solves the last phase",
+        False,
+    )
+    expects: Annotated[str, Legal("a name under strategies")] = stand_in(
+        "The strategy whose weights it expects its rivals to play", STOCK_RIVAL
     )
 
 

@@ -129,17 +129,31 @@ def _take(setup: Setup, game: Game, hex_: int) -> None:
 
 
 @inline_kernel
-def attack(setup: Setup, game: Game, hex_: int) -> None:
+def _settle(setup: Setup, game: Game, hex_: int, success: bool) -> None:
     phase = game.phase
-    if game.fate.tracing:
-        _note_attack(setup, game, hex_)
-    need = roll_needed(setup, game, hex_)
     phase.actions -= 1
     phase.attempts += 1
     game.empires[phase.me].attempts += 1
-    if conquer(game.rolls, need):
+    if success:
         _take(setup, game, hex_)
     feel_strain(setup, phase)
+
+
+@inline_kernel
+def attack(setup: Setup, game: Game, hex_: int) -> None:
+    if game.fate.tracing:
+        _note_attack(setup, game, hex_)
+    _settle(setup, game, hex_, conquer(game.rolls, roll_needed(setup, game, hex_)))
+
+
+@kernel
+def suppose(setup: Setup, game: Game, move: int, hex_: int, success: bool) -> bool:
+    """As `act`, where the outcome of a roll is known, or imagined."""
+    rolled = move == OmbreMove.CONQUER and 0 <= hex_ < setup.grid.size
+    if not (rolled and has(legal(setup, game, move), hex_)):
+        return act(setup, game, move, hex_)
+    _settle(setup, game, hex_, success)
+    return True
 
 
 @kernel

@@ -1,9 +1,9 @@
 """The map in play: who holds what, and what that is worth."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.games.ombre.keys.rules import COALITIONS, Building
+from sim.games.ombre.keys.rules import Building
 from sim.games.ombre.rules.hexes import Hexes, count, first, has, rest
-from sim.games.ombre.rules.state import Game, Grid, Setup
+from sim.games.ombre.rules.state import SEAT, Game, Grid, Setup
 
 
 @inline_kernel
@@ -32,9 +32,28 @@ def power(setup: Setup, game: Game, colour: int) -> int:
 @inline_kernel
 def best_rival_power(setup: Setup, game: Game, colour: int) -> int:
     best = 0
-    for step in range(1, COALITIONS):
-        best = max(best, power(setup, game, (colour ^ step) & 3))
+    for rival in range(setup.coalitions):
+        best = max(best, power(setup, game, rival) * (rival != colour))
     return best
+
+
+@inline_kernel
+def standing(setup: Setup, game: Game, colour: int, lost: Hexes = 0) -> int:
+    """Its power and then its tie-break, as one number, once it has `lost` these hexes."""
+    held, worth = game.held[colour] & ~lost, setup.worth
+    duels = game.empires[colour].duels + setup.earlier_duels[colour]
+    cities = count(held & game.holding[Building.CITY])
+    return count(held) * worth.hex + cities * worth.city + duels * worth.duel
+
+
+@inline_kernel
+def best_rival(setup: Setup, game: Game, spared: int, lost: Hexes = 0) -> tuple[int, int]:
+    """The highest standing outside the set of coalitions `spared`, and who has it."""
+    best = -1
+    for colour in range(setup.coalitions):
+        own = standing(setup, game, colour, lost) << SEAT | colour
+        best = max(best, -1 if has(spared, colour) else own)
+    return best >> SEAT, best & 7
 
 
 @inline_kernel

@@ -11,7 +11,7 @@ from sim.core.kernels.dice import Dice, below, draw, note, uniform, word
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Word
 from sim.core.language.names import Choice
-from sim.games.ombre.keys.rules import COALITIONS, MAX_GENERALS, Building, Colour
+from sim.games.ombre.keys.rules import MAX_COALITIONS, MAX_GENERALS, Building, Colour
 from sim.games.ombre.rules.board import owned
 from sim.games.ombre.rules.state import SKILL_LEVELS, Game, Setup, Staff
 
@@ -52,7 +52,7 @@ _SURE = 300.0  # log-odds beyond which a duel is settled, and exp would soon ove
 
 @kernel
 def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
-    for colour in range(COALITIONS):
+    for colour in range(setup.coalitions):
         for general in range(setup.generals):
             level = below(draw(dice), SKILL_LEVELS)
             game.staffs[colour].strength[general] = setup.strengths[level]
@@ -98,14 +98,14 @@ def _odds(setup: Setup, one: int, other: int, rerolls: int, bunkers: int) -> flo
 
 @inline_kernel
 def _slot(one: int, other: int, bunkers: int) -> Word:
-    slot: Word = word((one * COALITIONS + other) * 3 + 1 + bunkers)
+    slot: Word = word((one * MAX_COALITIONS + other) * 3 + 1 + bunkers)
     return slot
 
 
 @kernel
 def list_usual_odds(setup: Setup) -> None:
-    for one in range(COALITIONS):
-        for other in range(one + 1, COALITIONS):
+    for one in range(setup.coalitions):
+        for other in range(one + 1, setup.coalitions):
             for bunkers in (-1, 0, 1):
                 setup.usual_odds[_slot(one, other, bunkers)] = _odds(setup, one, other, 0, bunkers)
 
@@ -180,6 +180,6 @@ def _any_fight(setup: Setup, game: Game, one: int, other: int) -> None:
 def fight(setup: Setup, game: Game, one: int, other: int) -> None:
     """The duels of two coalitions, general against general of the same rank."""
     if setup.rules.generals.armageddon == 4 and setup.generals == 5 and not game.fate.tracing:
-        _fight(setup, game, one & 3, other & 3, 4, 5, False)  # as constants, they let loops unroll
+        _fight(setup, game, one & 7, other & 7, 4, 5, False)  # as constants, they let loops unroll
     else:
         _any_fight(setup, game, one, other)

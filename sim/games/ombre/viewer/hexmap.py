@@ -1,8 +1,10 @@
 """An Ombre campaign as pictures: the map at the start, and after each turn."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
@@ -18,7 +20,8 @@ from sim.reporting.html.replay_page import log
 from sim.reporting.text.narration import told
 
 # Pale enough for dark text. Each hex also bears its owner's initial, for the colour-blind.
-FILLS = ("#f5dc6a", "#8fc3ea", "#f09a86", "#8fd3ae")
+FILLS = ("#f5dc6a", "#8fc3ea", "#f09a86", "#8fd3ae", "#c9aee6", "#f8bd77", "#a3a8ae", "#e9e7e0")
+_ENDINGS = ("tie_broken", "won", "tied")
 _RADIUS = 50  # as in the template
 
 
@@ -28,8 +31,8 @@ def centre(drawn: maps.Map, hex_: maps.Hex) -> tuple[float, float]:
 
 
 def campaign(ombre: Ombre, events: Events, logs: bool = True) -> Markup:
-    outcome = next((event["text"] for event in events if event["event"] in ("won", "tied")), "")
-    stages = list(_stages(maps.load(ombre.map), events))
+    outcome = ". ".join(event["text"] for event in events if event["event"] in _ENDINGS)
+    stages = list(_stages(ombre, events))
     return markup.beside(__file__, "campaign", outcome=outcome, stages=stages, logs=logs)
 
 
@@ -41,21 +44,36 @@ def pictures(replay: Any) -> Markup:
 VIEWER = Viewer(campaign, pictures)
 
 
-def _stages(drawn: maps.Map, events: Events) -> Iterator[dict[str, Any]]:
+def _stages(ombre: Ombre, events: Events) -> Iterator[dict[str, Any]]:
+    drawn, colours = ombre._map(), initials(ombre.coalitions)
     start = say("At the start")
-    yield {"picture": _picture(drawn, [], start), "caption": start}
-    turn: list[Any] = []
-    for event in events:
-        turn.append(event)
+    yield {"picture": _picture(drawn, [], start, colours), "caption": start}
+    starts = [place for place, event in enumerate(events) if event["event"] == "turn"]
+    for first, end in pairwise([*starts, len(events)]):
+        heading, *turn = (event for event in events[first:end] if event["event"] not in _ENDINGS)
+        drawn = _after(drawn, turn)
+        powers = [f"{language.name(colour)} {power}" for colour, power in _powers(turn).items()]
+        caption = say("Turn {turn}: {powers}", turn=heading["turn"], powers=", ".join(powers))
+        picture = _picture(drawn, turn, caption, colours)
+        yield {"heading": heading["text"], "log": log(turn), "picture": picture, "caption": caption}
+
+
+def _powers(turn: Events) -> dict[Colour, int]:
+    """Four coalitions' are in one event. With any other number, each has its own."""
+    powers: dict[Colour, int] = {}
+    for event in turn:
         if event["event"] == "standings":
-            drawn = _after(drawn, turn)
-            picture = _picture(drawn, turn, event["text"])
-            stage = {"heading": turn[0]["text"], "log": log(turn[1:]), "picture": picture}
-            caption = say(
-                "Turn {turn}: yellow {yellow}, blue {blue}, red {red}, green {green}", **event
-            )
-            yield stage | {"caption": caption}
-            turn = []
+            powers |= {colour: event[str(colour)] for colour in Colour if str(colour) in event}
+        elif event["event"] == "power":
+            powers[Colour.parse(event["colour"])] = event["power"]
+    return powers
+
+
+def initials(coalitions: int) -> list[str]:
+    """The fewest letters that tell each coalition from the others in play."""
+    named = [language.name(colour).capitalize() for colour in list(Colour)[:coalitions]]
+    starts = Counter(own[:length] for own in named for length in (1, 2))
+    return [next((own[:n] for n in (1, 2) if starts[own[:n]] == 1), own[:3]) for own in named]
 
 
 def _after(drawn: maps.Map, events: Events) -> maps.Map:
@@ -69,7 +87,7 @@ def _after(drawn: maps.Map, events: Events) -> maps.Map:
     return replace(drawn, hexes=tuple(hexes))
 
 
-def _picture(drawn: maps.Map, turn: Events, caption: str) -> Markup:
+def _picture(drawn: maps.Map, turn: Events, caption: str, letters: list[str]) -> Markup:
     taken = {event["hex"] for event in turn if event["event"] == "taken"}
     built = {event["hex"] for event in turn if event["event"] == "built"}
     hexes = []
@@ -84,7 +102,7 @@ def _picture(drawn: maps.Map, turn: Events, caption: str) -> Markup:
                 "y": y,
                 "number": number,
                 "fill": FILLS[hex_.owner],
-                "letter": owner[0].upper(),
+                "letter": letters[hex_.owner],
                 "terrain": " ".join(name[:3] if terrain[1:] else name for name in terrain),
                 "building": "".join(building).partition(" ")[0],
                 "changed": number in taken,
