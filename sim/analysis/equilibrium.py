@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.analysis.tournament import Tournament, seatings
+from sim.analysis.tournament import Tournament, ways
 from sim.core.running.intervals import Estimate
 
 _RESAMPLES = 120
@@ -22,8 +22,8 @@ class Equilibrium(NamedTuple):
 def solve(tournament: Tournament, seed: int) -> Equilibrium:
     """A symmetric Nash equilibrium. Intervals come from solving resampled tables too."""
     mixes = np.array(tournament.mixes())
-    ways = np.array([len(seatings(mix)) for mix in tournament.mixes()])
-    tables = _tables(tournament, np.random.default_rng(seed)) * ways
+    orders = np.array([ways(mix) for mix in tournament.mixes()])
+    tables = _tables(tournament, np.random.default_rng(seed)) * orders
 
     def payoffs(shares: Any) -> Any:
         return np.einsum("tsm,tm->ts", tables, math.prod(shares[:, seat] for seat in mixes.T))

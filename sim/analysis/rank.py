@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.analysis import equilibrium, reply, tournament
-from sim.analysis.contest import Weights
+from sim.analysis import growth, reply, tournament
 from sim.analysis.entries import Entry
+from sim.analysis.league import Challenger, League, Solved
 from sim.analysis.sources import Referee
 from sim.core.experiments.options import Plan
-from sim.core.kernels.batch import seed_key
+from sim.core.running.intervals import Estimate
 from sim.core.running.ledger import FIRST_STAGE
 from sim.core.running.work import Watcher
 
@@ -19,11 +19,22 @@ class Standing(NamedTuple):
     entry: Entry
     tournament: tournament.Tournament
     order: Sequence[int]  # of the strategies, best first
-    equilibrium: equilibrium.Equilibrium
-    weights: Weights
-    replies: Sequence[reply.Reply]  # first, to the field that the weights were searched against
-    candidate_trials: int
+    solved: Solved  # the last equilibrium
+    rounds: Sequence[growth.Round[Solved, Challenger]]
+    reply: reply.Reply | None  # to the entry's field, or else to the best strategy
+    candidate_trials: int | None
     rolled: int  # trials, the search included
+
+    def added(self) -> list[Challenger]:
+        """The searched replies that joined the population."""
+        challenges = (own for round_ in self.rounds[:-1] for own in round_.challenges)
+        return [own.reply for own in challenges if own.succeeds and own.reply.does]
+
+    def shares(self) -> dict[str, Estimate]:
+        """In the last equilibrium: the strategies, best first, then those replies."""
+        names = [self.tournament.strategies[number] for number in self.order]
+        none = dict.fromkeys([*names, *(own.name for own in self.added())], Estimate(0.0, 0.0, 0.0))
+        return none | dict(zip(self.solved.strategies, self.solved.equilibrium.shares, strict=True))
 
 
 def rank(
@@ -54,15 +65,12 @@ def _rank(entry: Entry, trials: int, referee: Referee) -> Standing:
     contest, before = entry.contest, referee.rolled
     played = _tournament(entry, referee)
     order = sorted(range(len(entry.strategies)), key=lambda number: -played.share(number).mean)
-    best_first = [entry.strategies[number] for number in order]
-    # A search takes some hundred thousand games, too many against a strategy that thinks long.
-    quick = next((name for name in best_first if not contest.cost(name)), best_first[0])
-    opponents = len(contest.seats) - 1
-    fields = [entry.field or [quick] * opponents]
-    if not entry.field and quick != best_first[0]:
-        fields.append([best_first[0]] * opponents)
-    weights = reply.search(contest, fields[0], contest.weights(quick), trials, referee)
-    replies = [reply.measure(contest, field, weights, trials, referee) for field in fields]
-    mix = equilibrium.solve(played, seed_key(referee.plan.seed, "equilibrium"))
-    judged_on = reply.candidate_trials(contest, fields[0], trials)
-    return Standing(entry, played, order, mix, weights, replies, judged_on, referee.rolled - before)
+    league = League(contest, played, trials, referee)
+    rounds = growth.grow(league, entry.rounds - 1) if entry.rounds else []
+    field = entry.field or [entry.strategies[order[0]]] * (len(contest.seats) - 1)
+    found, judged_on = None, None
+    if entry.field or rounds:
+        found, judged_on = league.reply_to(field), reply.candidate_trials(contest, field, trials)
+    referee.finish_part()
+    rolled = referee.rolled - before
+    return Standing(entry, played, order, league.solve(), rounds, found, judged_on, rolled)

@@ -1,7 +1,8 @@
 """Searching the weights for the best reply to a field of opponents, then measuring it afresh."""
 
 import math
-from collections.abc import Sequence
+import random
+from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from operator import add
 from typing import NamedTuple
@@ -10,100 +11,144 @@ import numpy as np
 
 from sim.analysis.contest import Contest, Entrant, Weights
 from sim.analysis.sources import Paired, Referee, rates_of_seating
-from sim.analysis.tournament import LineUp, afforded, seatings
+from sim.analysis.tournament import afforded, some_seatings
 from sim.core.kernels.batch import seed_key
 from sim.core.running import intervals
 from sim.core.running.intervals import Estimate
 from sim.core.running.work import Recipe
 
 _GENERATIONS = 30
+_AVERAGED = 8  # the last generations, whose mean is less noisy than any of them
 _POPULATION = 14
 _CANDIDATE_SHARE = 1 / 100  # of `trials`, for one candidate of one generation
-_MEASURE_SHARE = 1 / 8
+_MEASURE_SHARE = 1 / 3
 _SEARCHER = -1  # in a seating
+_DRAWS = 50  # tables drawn from a mix, for each seat of the reply
+
+Mix = Mapping[str, float]  # each opponent draws its strategy, with these chances
+Field = Sequence[str] | Mix
 
 
 class Reply(NamedTuple):
-    """How the searched weights do in one seat against a field.
+    """How an entrant does in one seat against a field.
 
-    `figures` has their `win`, the `usual` win of the field's first strategy in the same seat on
-    the same dice, the `gain` of one over the other, and the game's habits.
+    `figures` has its `win`, the `usual` win of the field's first strategy (or of its mix) in the
+    same seat on the same dice, the `gain` of one over the other, and the game's habits.
     """
 
-    field: Sequence[str]
+    field: Field
+    entrant: Entrant
     figures: dict[str, Estimate]
     trials: int
 
 
-def _seatings(field: Sequence[str]) -> list[LineUp]:
-    return seatings([_SEARCHER, *(field.index(strategy) for strategy in field)])
+class Table(NamedTuple):
+    seat: int  # the reply's
+    usual: Sequence[str]  # who sits where, without the reply
+
+    def with_(self, entrant: Entrant) -> list[Entrant]:
+        return [entrant if seat == self.seat else own for seat, own in enumerate(self.usual)]
 
 
-def _entrants(seating: LineUp, field: Sequence[str], searcher: Entrant) -> list[Entrant]:
-    return [searcher if number == _SEARCHER else field[number] for number in seating]
+def tables(contest: Contest, field: Field, draws: int, key: int) -> list[Table]:
+    dice, seats = random.Random(key), len(contest.seats)
+    if not isinstance(field, Mapping):
+        line_up = [_SEARCHER, *(field.index(strategy) for strategy in field)]
+        return [
+            Table(seating.index(_SEARCHER), [field[max(number, 0)] for number in seating])
+            for seating in some_seatings(line_up, seats * draws, dice)
+        ]
+
+    def column() -> list[str]:
+        """Each strategy as often as its share says, so that the draws add little noise."""
+        ends = np.cumsum(list(field.values())) / sum(field.values())
+        places = np.searchsorted(ends, (np.arange(draws) + dice.random()) / draws)
+        return dice.sample([list(field)[place] for place in places], draws)
+
+    return [
+        Table(seat, usual)
+        for seat in range(seats)
+        for usual in zip(*(column() for _ in range(seats)), strict=True)
+    ]
 
 
-def _each(contest: Contest, field: Sequence[str], trials: float) -> int:
-    return math.ceil(afforded(trials, sum(map(contest.cost, field))) / len(_seatings(field)))
+def _cost(contest: Contest, field: Field) -> float:
+    if isinstance(field, Mapping):
+        mean = sum(share * contest.cost(name) for name, share in field.items())
+        return mean * (len(contest.seats) - 1)
+    return sum(map(contest.cost, field))
 
 
-def candidate_trials(contest: Contest, field: Sequence[str], trials: int) -> int:
+def candidate_trials(contest: Contest, field: Field, trials: int) -> int:
     """How many games the search judges one set of weights on."""
-    return _each(contest, field, trials * _CANDIDATE_SHARE) * len(_seatings(field))
+    return math.ceil(afforded(trials * _CANDIDATE_SHARE, _cost(contest.hasty(), field)))
 
 
 def search(
-    contest: Contest, field: Sequence[str], start: Weights, trials: int, referee: Referee
+    contest: Contest, field: Field, like: str | None, trials: int, referee: Referee
 ) -> Weights:
-    """CMA-ES. The candidates of a generation share their dice, and each generation has new ones."""
+    """CMA-ES, from the weights of the strategy `like`. The reply also thinks as that one does.
+
+    A search takes some hundred thousand games, so in it nobody plays out its options. The
+    candidates of a generation share their dice, and each generation has new ones.
+    """
     from cmaes import CMA
 
-    low, high = contest.search_range
+    hasty, start, (low, high) = contest.hasty(), contest.weights(like), contest.search_range
+    seed = seed_key(referee.plan.seed, f"search {field}")
     optimiser = CMA(
         mean=np.clip(list(start.values()), low * 0.9, high * 0.9).astype(float),
-        sigma=(high - low) / 10,
+        sigma=contest.search_step(like),
         bounds=np.array([(low, high)] * len(start), float),
-        seed=seed_key(referee.plan.seed, "search") % 2**32,
+        seed=seed % 2**32,
         population_size=_POPULATION,
     )
 
-    def weights(point: Sequence[float]) -> Weights:
+    def weights(point: Sequence[float]) -> dict[str, float]:
         # Rounded as they are printed, so that a study file plays exactly what was measured.
         return {name: round(float(x), 2) + 0.0 for name, x in zip(start, point, strict=True)}
 
-    def recipe(point: Sequence[float], seating: LineUp, generation: int) -> Recipe:
-        entrants = _entrants(seating, field, weights(point))
-        key = seed_key(referee.plan.seed, f"search {generation} {seating}")
-        wins = [f"win.{contest.seats[seating.index(_SEARCHER)]}"]
-        return partial(rates_of_seating, contest, entrants, key, wins, least)
+    def recipe(point: Sequence[float], table: Table, key: int) -> Recipe:
+        entrants = table.with_(weights(point) | manner)
+        wins = [f"win.{contest.seats[table.seat]}"]
+        return partial(rates_of_seating, hasty, entrants, key, wins, each)
 
-    ways, each = _seatings(field), _each(contest, field, trials * _CANDIDATE_SHARE)
-    least = 1 if any(map(contest.cost, field)) else each
-    for generation in range(_GENERATIONS):
+    manner, means = dict(hasty.manner(like)), []
+    judged_on = candidate_trials(contest, field, trials)
+    generations = min(max(judged_on // 2, 2), _GENERATIONS)  # on few games, more would add nothing
+    for generation in range(generations):
+        ways = tables(contest, field, 1, seed + generation)
+        keys = [seed_key(seed, f"{generation} {number}") for number in range(len(ways))]
+        each = math.ceil(judged_on / len(ways))
         points = [optimiser.ask() for _ in range(_POPULATION)]
-        sources = [recipe(point, way, generation) for point in points for way in ways]
-        wins = [tally.sums[0] for tally in referee.play(sources, each, 0.2 / _GENERATIONS)]
+        sources = [recipe(p, *table) for p in points for table in zip(ways, keys, strict=True)]
+        wins = [tally.sums[0] for tally in referee.play(sources, each, 0.1 / generations)]
         totals = np.reshape(wins, (len(points), -1)).sum(axis=1)
         optimiser.tell([(point, -float(won)) for point, won in zip(points, totals, strict=True)])
-    return weights(optimiser.mean)
+        means.append(optimiser.mean.copy())
+    return weights(np.mean(means[-_AVERAGED:], axis=0)) | dict(contest.manner(like))
 
 
 def measure(
-    contest: Contest, field: Sequence[str], weights: Weights, trials: int, referee: Referee
+    contest: Contest, field: Field, entrant: Entrant, trials: int, referee: Referee, dice: str = ""
 ) -> Reply:
-    """On dice that the search never saw."""
+    """On dice that the search never saw. Other `dice` give another measurement."""
+    seed = seed_key(referee.plan.seed, f"reply {field}{dice}")
 
-    def recipe(seating: LineUp) -> partial[Paired]:
-        seat = contest.seats[seating.index(_SEARCHER)]
-        variants = [contest.seated(_entrants(seating, field, who)) for who in (field[0], weights)]
-        key = seed_key(referee.plan.seed, f"reply {seating}")
-        return partial(Paired, variants, key, [f"win.{seat}", *contest.habits(seat).values()])
+    def recipe(number: int, table: Table) -> partial[Paired]:
+        seat = contest.seats[table.seat]
+        variants = [contest.seated(table.usual), contest.seated(table.with_(entrant))]
+        names = [f"win.{seat}", *contest.habits(seat).values()]
+        return partial(Paired, variants, seed_key(seed, str(number)), names)
 
-    ways = _seatings(field)
-    sources = [recipe(seating) for seating in ways]
-    tally = reduce(add, referee.play(sources, _each(contest, field, trials * _MEASURE_SHARE), 0.05))
+    cost = _cost(contest, field) + (contest.cost(entrant) if isinstance(entrant, str) else 0)
+    games = afforded(trials * _MEASURE_SHARE, cost)
+    ways = tables(contest, field, min(_DRAWS, math.ceil(games / len(contest.seats))), seed)
+    sources = [recipe(*way) for way in enumerate(ways)]
+    tally = reduce(add, referee.play(sources, math.ceil(games / len(ways)), 0.05))
     metrics = sources[0]().metrics
     found = [intervals.estimate(tally, column, metric) for column, metric in enumerate(metrics)]
     win, *habits, gain = found[len(found) // 2 :]
     named = dict(zip(contest.habits(contest.seats[0]), habits, strict=True))
-    return Reply(field, {"win": win, "usual": found[0], "gain": gain, **named}, tally.trials)
+    figures = {"win": win, "usual": found[0], "gain": gain, **named}
+    return Reply(field, entrant, figures, tally.trials)

@@ -68,13 +68,15 @@ class Referee:
         self.plan = plan
         self.rolled = 0
         self._watch = watch
-        self._parts, self._done = parts, 0.0
+        self._parts, self._finished, self._done = parts, 0, 0.0
 
     def play(self, sources: Sequence[Recipe], trials: int, share: float) -> list[Tally]:
         """Play `trials` of each source. That is about this `share` of one part of the work."""
 
         def watch(status: Status) -> None:
-            done = min(self._done + share * status.done / max(status.total, 1), self._parts)
+            done = self._done + share * status.done / max(status.total, 1)
+            # A search cannot tell how long it will be, so past 0.8 the bar slows and never fills.
+            done = self._finished + (done if done < 0.8 else 1 - 0.04 / (done - 0.6))
             if self._watch:
                 self._watch(status._replace(done=round(1000 * done), total=1000 * self._parts))
 
@@ -83,3 +85,6 @@ class Referee:
         self._done += share
         self.rolled += sum(tally.trials for tally in tallies)
         return tallies
+
+    def finish_part(self) -> None:
+        self._finished, self._done = self._finished + 1, 0.0

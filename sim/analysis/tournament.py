@@ -1,6 +1,7 @@
 """Every strategy against every mix of opponents, in every seat."""
 
 import math
+import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,11 +18,24 @@ from sim.core.running.work import Recipe
 LineUp = tuple[int, ...]  # the strategies in a game, by their numbers, lowest first
 
 _AGAINST_A_FIELD = 3  # one strategy against copies of another is the entry that people read
+_FEW_SEATS = 4
 _QUICK_CALL = 512  # trials
 
 
-def seatings(line_up: Sequence[int]) -> list[LineUp]:
-    return sorted(set(permutations(line_up)))
+def ways(line_up: Sequence[int]) -> int:
+    """How many seatings it has."""
+    copies = Counter(line_up).values()
+    return math.factorial(len(line_up)) // math.prod(map(math.factorial, copies))
+
+
+def some_seatings(line_up: Sequence[int], games: float, dice: random.Random) -> list[LineUp]:
+    """All of them, up to four seats. At a larger table, a few are drawn."""
+    if len(line_up) <= _FEW_SEATS:
+        return sorted(set(permutations(line_up)))
+    drawn = dice.sample(list(line_up), len(line_up))
+    # In turn round the table, so that each strategy has each seat as often.
+    turned = [(*drawn[seat:], *drawn[:seat]) for seat in range(len(drawn))]
+    return turned[: max(2, math.ceil(games))]
 
 
 def afforded(trials: float, cost: float) -> float:
@@ -81,7 +95,7 @@ class Tournament:
         mean = variance = 0.0
         for line_up, games in self.games.items():
             if one in line_up or other in line_up:
-                weight = len(seatings(line_up)) / places
+                weight = ways(line_up) / places
                 up = self.wins[line_up, one] / games
                 down = 0 if other is None else self.wins[line_up, other] / games
                 mean += weight * (up - down)
@@ -91,16 +105,20 @@ class Tournament:
         return mean, variance
 
 
-def play(contest: Contest, strategies: Sequence[str], trials: int, referee: Referee) -> Tournament:
+def play(
+    contest: Contest, strategies: Sequence[str], trials: int, referee: Referee, part: float = 0.6
+) -> Tournament:
     """Play about `trials` games with each strategy, and fewer where a slow one takes part."""
     seats, numbers = len(contest.seats), range(len(strategies))
     mixes = math.comb(len(strategies) + seats - 2, seats - 1)
     batches: dict[tuple[int, float], list[LineUp]] = defaultdict(list)
+    dice = random.Random(seed_key(referee.plan.seed, "seatings"))
     for line_up in combinations_with_replacement(numbers, seats):
         cost = sum(contest.cost(strategies[number]) for number in line_up)
         boost = _AGAINST_A_FIELD if max(Counter(line_up).values()) >= seats - 1 else 1
-        ways = seatings(line_up)
-        batches[math.ceil(afforded(boost * trials / mixes, cost) / len(ways)), cost] += ways
+        games = afforded(boost * trials / mixes, cost)
+        tables = some_seatings(line_up, games, dice)
+        batches[math.ceil(games / len(tables)), cost] += tables
 
     def recipe(seating: LineUp, cost: float) -> Recipe:
         names = [strategies[number] for number in seating]
@@ -111,11 +129,11 @@ def play(contest: Contest, strategies: Sequence[str], trials: int, referee: Refe
         return partial(rates_of_seating, contest, names, key, wins, least)
 
     found = Tournament(strategies, seats, Counter(), Counter())
-    work = {(each, cost): each * (1 + cost) * len(ways) for (each, cost), ways in batches.items()}
-    for (each, cost), ways in batches.items():
-        sources = [recipe(seating, cost) for seating in ways]
-        share = 0.7 * work[each, cost] / sum(work.values())
-        for seating, tally in zip(ways, referee.play(sources, each, share), strict=True):
+    work = {(each, cost): each * (1 + cost) * len(own) for (each, cost), own in batches.items()}
+    for (each, cost), tables in batches.items():
+        sources = [recipe(seating, cost) for seating in tables]
+        share = part * work[each, cost] / sum(work.values())
+        for seating, tally in zip(tables, referee.play(sources, each, share), strict=True):
             line_up = tuple(sorted(seating))
             found.games[line_up] += tally.trials
             for strategy, wins in zip(seating, tally.sums, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sim.analysis.contest import offering
@@ -36,6 +37,7 @@ def rank(
     sweep: Mapping[str, Any] | None = None,
     strategies: Any = None,
     field: Any = None,
+    rounds: Count | None = None,
     trials: Count | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -47,8 +49,9 @@ def rank(
     """Which strategy is best, and can it be exploited?
 
     Plays `strategies` (names or functions; by default all) in every mix and seat, about `trials`
-    games each. Then searches the weights for the best reply to a `field`: one strategy, or one for
-    each opponent; by default the best that is quick enough to search against.
+    games each. Then searches the weights for the best reply to their equilibrium, adds it and
+    solves again, at most `rounds` times. With a `field` (one strategy, or one for each opponent),
+    it searches for the best reply to that instead.
 
     In a battle, each side chooses its list, its purchases and its way of playing instead.
     """
@@ -56,8 +59,8 @@ def rank(
     study = open_study(experiment).override({}, sweep)
     if hasattr(study.base, "menus"):
         refused = {"strategies": strategies, "field": field, "precision": precision}
-        return rank_battles(study, options, None, refused, out, scheduler)
-    entries = [enter(cell, strategies, field) for cell in study.cells()]
+        return rank_battles(study, options, rounds, refused, out, scheduler)
+    entries = [enter(cell, strategies, field, rounds) for cell in study.cells()]
     plan = options.plan(_RANK_TRIALS, study.options)
 
     def play(plan: Plan, watch: Watcher | None) -> Ranking:
@@ -67,7 +70,8 @@ def rank(
         search_trials = min(plan.trials, _RANK_TRIALS) if plan.precision else plan.trials
         return Ranking(ranking.rank(entries, plan, search_trials, watch), plan.bare())
 
-    entrants = {"strategies": entries[0].strategies, "field": entries[0].field}
+    entrants: dict[str, Any] = {"strategies": entries[0].strategies, "field": entries[0].field}
+    entrants |= {} if rounds is None else {"rounds": entries[0].rounds}
     question = Question("rank", [entry.cell for entry in entries], entrants)
     return answer(question, plan, play, say("Ranking"), out, scheduler)
 
@@ -83,7 +87,10 @@ def advise(
     scheduler: Any = None,
     lang: str | None = None,
 ) -> Advice:
-    """Which action now gives the best chance of winning? Plays `trials` games after each one."""
+    """Which action now gives the best chance of winning, and how should the turn go on?
+
+    Plays `trials` games after each action. By default, it plays what fits in a few seconds.
+    """
     options = Options.read(trials, None, seed, threads)
     study = open_study(experiment)
     cell = only_cell(study.cells(), "advise")
@@ -91,12 +98,14 @@ def advise(
     from sim.analysis import advice
     from sim.core.running import runner
 
+    thorough = (options.trials or study.options.trials) is not None
     with progress() as watch:
-        decision = runner.each([decide], Options(threads=1).plan(1), watch)[0]
+        decision = runner.each([partial(decide, thorough)], Options(threads=1).plan(1), watch)[0]
 
     def play(plan: Plan, watch: Watcher | None) -> Advice:
-        prospects = advice.advise(cell.experiment, decision, plan, watch)
-        return Advice(cell.experiment, decision.metric, prospects, plan.bare())
+        prospects, course = advice.advise(decision, plan, watch)
+        drawing = partial(decision.draw, course)
+        return Advice(cell.experiment, decision.metric, prospects, plan.bare(), (course, drawing))
 
     plan = options.plan(decision.default_trials, replace(study.options, precision=None))
     return answer(Question("advise", [cell]), plan, play, say("Rolling"), out, scheduler)

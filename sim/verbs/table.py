@@ -52,8 +52,9 @@ _STRATEGIES = Option("strategies", "A,B,...", later("which to rank (default: all
 _FIELD = Option(
     "field",
     "A[,B,C]",
-    later("the opponents to find the best reply to (default: the best quick one)"),
+    later("the opponents to find the best reply to (default: the equilibrium)"),
 )
+_ROUNDS = Option("rounds", "N", later("the most searches for a better reply; 0 for none"))
 
 VERBS: dict[str, Verb] = {
     "run": Verb(
@@ -123,7 +124,7 @@ VERBS: dict[str, Verb] = {
     "rank": Verb(
         later("Which strategy is best, and can it be exploited?"),
         "sim.verbs.strategies:rank",
-        (_STRATEGIES, _FIELD, *SAMPLING, OUT_STORE),
+        (_STRATEGIES, _FIELD, _ROUNDS, *SAMPLING, OUT_STORE),
         gives="sim.reporting.results.ranking:Ranking",
         step=True,
     ),

@@ -11,11 +11,14 @@ import pytest
 import sim
 from sim.analysis import equilibrium, reply, tournament
 from sim.analysis.contest import Contest
+from sim.analysis.entries import Entry, enter
+from sim.analysis.rank import rank
 from sim.analysis.sources import Referee
 from sim.cli.main import answer
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.options import Plan
 from sim.core.experiments.settings import stand_in
+from sim.core.experiments.sweep import Cell
 from sim.core.kernels.batch import Batch
 from sim.core.kernels.decorator import Rows, kernel
 from sim.core.kernels.dice import Dice, deal, uniform
@@ -84,6 +87,14 @@ class RaffleContest(Contest):
     def habits(self, seat):
         return {}
 
+    def joined(self, name, weights):
+        grown = RaffleContest()
+        grown.tickets = self.tickets | {name: self.seated([weights] * 3).b}
+        return grown
+
+    def conduct(self, games, key):
+        return ["buys tickets"]
+
 
 def chance(mine, others):
     """In a seat drawn at random."""
@@ -140,12 +151,39 @@ def test_the_equilibrium_of_a_lopsided_rock_paper_scissors():
 
 def test_the_search_finds_the_known_best_reply_and_measures_it_truly():
     contest, field = RaffleContest(), ["rich", "poor"]
-    weights = reply.search(contest, field, contest.weights(None), 400_000, referee())
+    weights = reply.search(contest, field, None, 400_000, referee())
     assert math.dist(weights.values(), (1, -2)) < 0.3
     found = reply.measure(contest, field, {"x": 1, "y": -2}, 400_000, referee()).figures
     best, usual = chance(6, [4, 1]), chance(4, [4, 1])
     for name, truth in {"win": best, "usual": usual, "gain": best - usual}.items():
         assert agrees(found[name]._asdict(), truth), name
+
+
+def test_a_reply_to_a_mix_meets_each_strategy_as_often_as_the_mix_says():
+    mix = {"rich": 0.7, "poor": 0.3}
+    found = reply.measure(RaffleContest(), mix, "slow", 3_000_000, referee()).figures
+    chances = {4: 0.7, 1: 0.3}
+
+    def against_the_mix(mine):
+        pairs = itertools.product(chances, repeat=2)
+        return sum(chances[a] * chances[b] * chance(mine, [a, b]) for a, b in pairs)
+
+    assert agrees(found["win"]._asdict(), against_the_mix(2))
+    assert agrees(found["usual"]._asdict(), 0.7 * against_the_mix(4) + 0.3 * against_the_mix(1))
+
+
+def test_the_population_grows_until_it_holds_the_best_that_weights_can_buy():
+    entry = Entry(None, RaffleContest(), ["poor", "rich"], [], 5, [])
+    [found] = rank([entry], Plan(100_000, None, 1, 1), 100_000)
+    first, last = found.rounds
+    assert first.mix.mix() == {"rich": 1}
+    assert agrees(first.best.gain._asdict(), chance(6, [4, 4]) - chance(4, [4, 4]))
+    assert last.settled
+    assert {name: share.mean for name, share in found.shares().items()} == {
+        "rich": 0,
+        "poor": 0,
+        "buys_tickets": 1,
+    }
 
 
 def idle(view):
@@ -155,7 +193,7 @@ def idle(view):
 @pytest.fixture(scope="module")
 def ranking():
     campaign = sim.Ombre(strategies={"twin": {"city": 1}})
-    return sim.rank(campaign, strategies=[idle, "greedy", "twin"], trials=4000, seed=1)
+    return sim.rank(campaign, strategies=[idle, "greedy", "twin"], rounds=2, trials=4000, seed=1)
 
 
 def test_ombre_ranks_a_copy_with_its_original_and_a_function_too(ranking):
@@ -181,6 +219,52 @@ def test_the_printed_weights_do_as_well_in_a_study_file(ranking, tmp_path):
     assert found["low"]["gain"] > 0
 
 
+def test_ombre_grows_replies_that_go_by_what_they_do(ranking):
+    added = ranking.growth().query("added and does != ''")
+    assert (added["low"] > 0).all()
+    assert set(added["strategy"]) <= set(ranking.equilibrium()["strategy"])
+    assert ranking.equilibrium().set_index("strategy")["mean"]["greedy"] < 0.5
+    assert added["does"].iloc[0] in str(ranking)
+    assert "The last reply" in str(ranking)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "does", "does_not"),
+    [
+        ("regicide", "hunts the leader", "late cities"),
+        ("investor", "invests", "hunts the leader"),
+        ("builder", "early cities", "invests"),
+        ({"attack": -5, "patience": 1}, "mostly builds", "early cities"),
+        ({"bunker": 0.9, "patience": 3, "city": 3}, "late cities", "early cities"),
+    ],
+)
+def test_a_strategy_is_named_by_what_it_is_seen_to_do(strategy, does, does_not):
+    said = sim.Ombre().contest().conduct([(["greedy", strategy, "greedy", "greedy"], 1)] * 24, 1)
+    assert does in said
+    assert does_not not in said
+
+
+def test_a_reply_thinks_as_the_strategy_that_it_answers():
+    campaign = sim.Ombre(turns=1, strategies={"expert": {"budget": 2}})
+    found = sim.rank(campaign, strategies="greedy,random", field="expert", trials=100, seed=1)
+    weights = found.to_dict()["weights"][0]
+    assert (weights["expert"], weights["budget"], weights["expects"]) == (True, 2, "expert")
+
+
+@pytest.mark.parametrize("coalitions", [2, 7])
+def test_any_table_is_ranked_and_no_rounds_search_nothing(coalitions):
+    how = {"strategies": "random,greedy", "rounds": 0, "trials": 2000, "seed": 1}
+    found = sim.rank(sim.Ombre(coalitions=coalitions), **how)
+    assert found.summary()["rank"].tolist() == [1, 2]
+    assert found.to_dict()["best_reply"] == found.to_dict()["growth"] == []
+    assert "greedy" in str(found)
+
+
+def test_a_large_table_ranks_as_many_strategies_as_fit():
+    entry = enter(Cell({}, sim.Ombre(coalitions=8)), None, None)
+    assert (entry.left_out, entry.strategies[-1]) == (["random", "raider", "greedy"], "expert")
+
+
 def test_a_sweep_searches_again_for_each_value():
     words = ["rank", "ombre", "rules.buildings.city_power=0,6", "--strategies", "greedy,random"]
     found = json.loads(
@@ -193,7 +277,7 @@ def test_a_sweep_searches_again_for_each_value():
 
 
 def test_threads_change_nothing_and_a_precision_is_reached():
-    how = {"strategies": "greedy,random", "precision": 0.02, "trials": 4000, "seed": 3}
+    how = {"strategies": "greedy,random", "precision": 0.02, "rounds": 1, "trials": 4000, "seed": 3}
     one, two = (sim.rank("ombre", threads=threads, **how).to_dict() for threads in (1, 2))
     assert one == two
     assert ["only 40 games" in warning for warning in one["warnings"]] == [True]
@@ -208,6 +292,7 @@ def test_threads_change_nothing_and_a_precision_is_reached():
         (["ombre", "--strategies", "greedy,Greedy"], "greedy is given twice"),
         (["ombre", "--strategies", "greedy,turtel"], "did you mean turtle"),
         (["ombre", "--field", "greedy,turtle"], "name one strategy, or 3"),
+        (["ombre", "--rounds", "-1"], "rounds must be a whole number from 0 to 50"),
         (["ombre", "red.strategy=greedy,turtle"], "rank fills every seat itself"),
     ],
 )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from sim.core.experiments.options import Plan
 from sim.core.experiments.provenance import provenance
-from sim.core.language import later, say
+from sim.core.language import later, name, say
 from sim.reporting.results.base import Measured
 from sim.reporting.text import phrases, terms
 
@@ -53,6 +53,13 @@ class Ranking(Measured):
         """
         return self._frame("best_reply")
 
+    def growth(self) -> pd.DataFrame:
+        """Each `round`'s replies: what the `strategy` `does`, and its gain `against` that mix.
+
+        Those that were `added` may be in the equilibrium. A searched one has its `weights`.
+        """
+        return self._frame("growth")
+
     def weights(self) -> pd.DataFrame:
         """The weights that the search found: a row for each cell, a column for each weight."""
         return self._frame("weights")
@@ -76,7 +83,7 @@ class Ranking(Measured):
         cells = [standing.entry.cell for standing in self._standings]
         rolled = sum(standing.rolled for standing in self._standings)
         head = provenance(cells, self._plan.seed, self._warnings()) | {"rolled": rolled}
-        return head | {name: self._rows(name) for name in _TABLES}
+        return head | {table: self._rows(table) for table in _TABLES}
 
     def _rows(self, table: str) -> list[Row]:
         return [
@@ -94,7 +101,7 @@ class Ranking(Measured):
         from sim.analysis.rank import margin
 
         widest = max(margin(standing.tournament) for standing in self._standings)
-        fewest = min(standing.candidate_trials for standing in self._standings)
+        fewest = min(own.candidate_trials or _FEW_TO_JUDGE_ON for own in self._standings)
         warnings = []
         if self._plan.precision and widest > self._plan.precision:
             warnings.append(
@@ -104,6 +111,13 @@ class Ranking(Measured):
                     precision=self._plan.precision,
                     cap=self._plan.trials,
                     margin=widest,
+                )
+            )
+        if left_out := self._standings[-1].entry.left_out:
+            warnings.append(
+                later(
+                    "So many seats leave no room for {strategies}; choose with --strategies.",
+                    strategies=[name(own) for own in left_out],
                 )
             )
         if fewest < _FEW_TO_JUDGE_ON:
@@ -150,25 +164,43 @@ def _payoffs(standing: Standing) -> Iterator[Row]:
 
 
 def _equilibrium(standing: Standing) -> Iterator[Row]:
-    for number in standing.order:
+    for strategy, share in standing.shares().items():
         yield {
-            "strategy": str(standing.tournament.strategies[number]),
-            "regret": standing.equilibrium.regret,
+            "strategy": str(strategy),
+            "regret": standing.solved.equilibrium.regret,
             "metric": "share",
-            **standing.equilibrium.shares[number]._asdict(),
-            "trials": standing.tournament.games.total(),
+            **share._asdict(),
+            "trials": standing.solved.games,
         }
 
 
 def _best_reply(standing: Standing) -> Iterator[Row]:
-    for reply in standing.replies:
+    if reply := standing.reply:
         for metric, figure in reply.figures.items():
             field = ",".join(reply.field)
             yield {"field": field, "metric": metric, **figure._asdict(), "trials": reply.trials}
 
 
 def _weights(standing: Standing) -> Iterator[Row]:
-    yield dict(standing.weights)
+    if standing.reply:
+        yield dict(cast(Mapping[str, Any], standing.reply.entrant))
+
+
+def _growth(standing: Standing) -> Iterator[Row]:
+    for number, round_ in enumerate(standing.rounds, start=1):
+        for challenge in round_.challenges:
+            name, does, reply = challenge.reply
+            yield {
+                "round": number,
+                "against": {str(own): share for own, share in round_.mix.mix().items()},
+                "strategy": str(name),
+                "does": ", ".join(does),
+                "weights": None if isinstance(reply.entrant, str) else dict(reply.entrant),
+                "added": challenge.succeeds and number < len(standing.rounds),
+                "metric": "gain",
+                **challenge.gain._asdict(),
+                "trials": challenge.trials,
+            }
 
 
 _TABLES = {
@@ -177,4 +209,5 @@ _TABLES = {
     "equilibrium": _equilibrium,
     "best_reply": _best_reply,
     "weights": _weights,
+    "growth": _growth,
 }

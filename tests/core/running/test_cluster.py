@@ -79,7 +79,9 @@ VERBS = {
     "compare": lambda **o: sim.compare("survival", sweep=LEVELS, trials=9000, seed=1, **o),
     "tune": lambda **o: sim.tune("survival", vary="level=11..19", target="failed=0.3", seed=1, **o),
     "sensitivity": lambda **o: sim.sensitivity("conquest", trials=3000, seed=1, **o),
-    "rank": lambda **o: sim.rank("ombre", strategies="greedy,raider", trials=200, seed=1, **o),
+    "rank": lambda **o: sim.rank(
+        "ombre", strategies="greedy,raider", rounds=2, trials=200, seed=1, **o
+    ),
 }
 
 

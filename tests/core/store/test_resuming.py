@@ -33,7 +33,9 @@ LINES = {
     "defender.fortifications=none --trials 8",
     "check": "check conquest KEPT/games.csv --trials 500",
     "rank": "rank ombre --strategies greedy,raider --trials 40",
-    "rank to a precision": "rank ombre --strategies greedy,raider --precision 0.001 --trials 2000",
+    "rank to a precision": (
+        "rank ombre --strategies greedy,raider --rounds 1 --precision 0.001 --trials 2000"
+    ),
     "advise": f"advise ombre {ADVISED} --trials 40",
 }
 

@@ -1,28 +1,25 @@
-"""The campaign as `rank` and `advise` see it."""
+"""The campaign as `rank` sees it."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sim.analysis.contest import Contest, Decision, Entrant
-from sim.core.errors import InputError
-from sim.core.language import later, names
+from sim.analysis.contest import Contest, Entrant
+from sim.core.language import names
 from sim.games.ombre.keys import strategies
-from sim.games.ombre.keys.rules import Building, Colour
-from sim.games.ombre.keys.strategies import RANDOM, Coded, Weights
+from sim.games.ombre.keys.rules import Building
+from sim.games.ombre.keys.strategies import RANDOM, THINKING, Coded, Weights
 
 if TYPE_CHECKING:
     from sim.games.ombre.experiments.campaign import Ombre
 
-_COST_OF_BUDGET = 3  # a coalition makes some twelve choices, and four turns are one campaign
-
 
 class OmbreContest(Contest):
-    seats = tuple(Colour.ids())
     search_range = (-3.0, 3.0)
     weights_key = "strategies"
 
     def __init__(self, ombre: "Ombre") -> None:
         self._ombre = ombre
+        self.seats = ombre._colours()
 
     def stored_as(self) -> "Ombre":
         return self._ombre
@@ -55,29 +52,30 @@ class OmbreContest(Contest):
         return self._ombre.strategies[strategy]
 
     def cost(self, strategy: str) -> float:
-        return _COST_OF_BUDGET * self._weights(strategy).budget
+        return self._ombre._cost(self._weights(strategy))
 
     def weights(self, strategy: str | None) -> Mapping[str, float]:
-        return self._weights(strategy).model_dump(exclude={"budget"})
+        return self._weights(strategy).model_dump(exclude=THINKING)
+
+    def manner(self, strategy: str | None) -> Mapping[str, Any]:
+        return self._weights(strategy).model_dump(include=THINKING, exclude_defaults=True)
+
+    def search_step(self, strategy: str | None) -> float:
+        # An expert's weights only nudge an instinct that is already fitted.
+        return super().search_step(strategy) / (3 if self._weights(strategy).expert else 1)
+
+    def hasty(self) -> "OmbreContest":
+        thinkers = [name for name, own in self._ombre.strategies.items() if own.budget]
+        return OmbreContest(self._ombre.changed({f"strategies.{n}.budget": 0 for n in thinkers}))
+
+    def joined(self, name: str, weights: Entrant) -> "OmbreContest":
+        return OmbreContest(self._ombre.changed({f"strategies.{name}": weights}))
+
+    def conduct(self, games: Sequence[tuple[Sequence[Entrant], int]], key: int) -> list[str]:
+        from sim.games.ombre.tools.conduct import described
+
+        return described([(self.seated(entrants), self.seats[n]) for entrants, n in games], key)
 
     def habits(self, seat: str) -> Mapping[str, str]:
         builds = {f"builds.{kind}": f"builds.{seat}.{kind}" for kind in Building if kind}
         return {"attempts": f"attempts.{seat}", **builds}
-
-
-def decision(ombre: "Ombre") -> Decision:
-    if not ombre.start.order:
-        raise InputError(
-            later(
-                "advise needs to know who is acting: give start.order (who has yet to act), "
-                "start.opponent (yellow's) and the first one's duels_won, as in "
-                '`start.order="red blue" start.opponent=red red.duels_won=3`.'
-            ),
-            "start.order",
-        )
-    from sim.games.ombre.experiments import packing
-
-    contest = OmbreContest(ombre)
-    slow = any(contest.cost(coalition.strategy) for coalition in ombre._coalitions())
-    options = [str(action) for action in packing.legal_actions(ombre)]
-    return Decision("start.action", options, f"win.{ombre.start.order[0]}", 300 if slow else 20_000)
