@@ -44,7 +44,9 @@ def shares(found):
 
 @pytest.mark.parametrize("noise", [0, 6])
 def test_causes_are_the_total_effects_with_or_without_dice(noise):
-    found = verdict(Known(noise=noise), metric="height", doubt=ISHIGAMI, trials=100_000)
+    found = verdict(
+        Known(noise=noise), metric="height", doubt=ISHIGAMI, worlds=1024, trials=100_000
+    )
     assert [cause["cause"] for cause in found.causes] == ["x", "y", "z", "idle"]
     for key, share in TOTAL_EFFECTS.items():
         assert shares(found)[key]["share"] == pytest.approx(share, abs=0.07)

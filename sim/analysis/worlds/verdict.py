@@ -19,7 +19,7 @@ from sim.core.language import later
 _TRIALS_A_WORLD, _FEWEST_TRIALS = 48, 4
 _CAUSE_SHARE = 8  # a cause is played on this many times fewer trials than its world
 _SHIPPED_SHARE = 16  # likewise the shipped values, against all the worlds
-_FEWEST_WORLDS, _MOST_WORLDS, _MOST_IN_GROUPS = 8, 1024, 512
+_FEWEST_WORLDS, _MOST_WORLDS, _MOST_IN_GROUPS = 8, 2048, 512
 _THIN = 20  # worlds that still count, once the games have weighed them
 
 

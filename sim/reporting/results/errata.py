@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.levers import Subjects
-from sim.analysis.worlds.quantities import EVEN, favours
+from sim.analysis.worlds.quantities import EVEN, EVEN_WITHIN, favours
 from sim.core.experiments.provenance import provenance
 from sim.core.files import seals
 from sim.core.language import capital, later, name, say, translated
@@ -234,12 +234,13 @@ def _change(change: Change | None, figures: Figures) -> dict[str, Any]:
 
 def _outcome(erratum: Erratum) -> str:
     mean = erratum.after.mean
-    even = favours(mean.mean, erratum.after.quantity) == EVEN
+    near = max(mean.high - 0.5, 0.5 - mean.low) <= 2 * EVEN_WITHIN  # or it may be luck
+    even = near and favours(mean.mean, erratum.after.quantity) == EVEN
     if erratum.proposed:
         return _MENDED if even else _NEARER
     if even:
         return _AS_PRINTED
-    return _UNSURE if mean.low <= 0.5 <= mean.high else _NOTHING_HELPS
+    return _NOTHING_HELPS if erratum.tried else _UNSURE
 
 
 def _surely_even(figures: Figures) -> bool:

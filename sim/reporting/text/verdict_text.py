@@ -116,7 +116,8 @@ def headline(judged: Judged, standing: Standing) -> str:
         return capital(said) if language.french() else said
     side = max(figures.favoured, key=figures.favoured.__getitem__)
     facts = {"leaning": capital(leaning(side)), "share": percent(standing.share.mean)}
-    return say("{leaning} in {share} of the worlds: {kind}", kind=standing.kind, **facts)
+    kind = {HOLDS: say("that holds"), DEPENDS: say("it depends")}.get(standing.kind, standing.kind)
+    return say("{leaning} in {share} of the worlds: {kind}", kind=kind, **facts)
 
 
 def sentences(judged: Judged, standing: Standing) -> list[str]:
