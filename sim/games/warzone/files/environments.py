@@ -10,7 +10,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Book, Row, Table, is_nothing, read_book, read_span, titles
+from sim.core.files.sheets import (
+    Book,
+    Row,
+    Table,
+    is_nothing,
+    read_book,
+    read_span,
+    titles,
+    without_totals,
+)
 from sim.core.language import later, names
 from sim.games.warzone.files import hazard_sheets
 from sim.games.warzone.keys.environments import (
@@ -78,7 +87,7 @@ def read_tables(path: Path) -> Tables:
             if id_ not in hazard_sheets.SPELLINGS and not id_.startswith("second ")
         }
         _find_dice(table)
-        warnings += table.unread(_SPELLINGS)
+        warnings += without_totals(table) + table.unread(_SPELLINGS)
         levels = None
         for row in table.rows:
             if row.text("level") or levels is None:
@@ -138,7 +147,7 @@ def _check_one_environment(rows: list[Row]) -> None:
 
 
 def _read_levels(text: str) -> range:
-    low, high = sorted(read_span(text))
+    low, high = sorted(read_span(re.sub(r"(?i)^(?:niveaux?|levels?) ", "", text)))
     if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
         raise ValueError(
             later("{text} must be levels from 11 to 19, such as 15 or 14-15.", text=shown(text))

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.games.warzone.files.environments import read_tables
 from sim.games.warzone.keys.hazards import OwnHazard
 from sim.games.warzone.keys.places import Tables
 from sim.games.warzone.tools.ladder import Ladder
@@ -203,3 +204,16 @@ def test_a_study_says_which_of_its_rules_are_left_behind(tmp_path):
     study = saved(tmp_path, 'experiment = "march"\nrules.penalties.fatigue_actions = -2', "s.toml")
     [said] = sim.March(environment=study).warnings()
     assert "rules.penalties.fatigue_actions is no part of an environment" in said
+
+
+def test_a_total_and_a_heading_of_levels_change_no_table(tmp_path):
+    header, row = (
+        "Niveau;Pénalités;Dangers\n",
+        "1-19 Fatigue, 20 Danger environnemental;1-20 Python\n",
+    )
+    (clean := tmp_path / "a.csv").write_text(f"{header}14 à 16;{row}", encoding="utf-8")
+    (kept := tmp_path / "b.csv").write_text(
+        f"{header}Niveaux 14 à 16\n;{row}Total;20;20", encoding="utf-8"
+    )
+    assert read_tables(kept).bands == read_tables(clean).bands
+    assert read_tables(kept).warnings == ["The row at line 4 is a total, so it is left out."]
