@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments.options import Plan
+from sim.core.experiments.provenance import names_in
 from sim.core.experiments.study import Study, open_study
 from sim.core.experiments.sweep import Cell
 from sim.core.language import later
@@ -147,6 +148,7 @@ def answer(
     folder = None if out is None else _folder(out)
     file = None if out is None or folder else saving.destination(out, endings)
     with ExitStack() as stack:
+        stack.enter_context(language.naming(names_in(question.cells)))
         plan = stack.enter_context(placed(plan, scheduler))
         if folder:
             from sim.core.store import journal, manifest

@@ -38,7 +38,8 @@ def load(folder: File, *, lang: str | None = None) -> Result | Stored:
     from sim.core.store import loading
 
     found = loading.load(Path(os.path.expanduser(folder)))  # noqa: PTH111 (never raises)
-    with language.speaking(lang):
+    names = found.document.get("names", {}) if isinstance(found, loading.Kept) else {}
+    with language.speaking(lang), language.naming(names):
         return Stored(found) if isinstance(found, loading.Kept) else Result(found)
 
 

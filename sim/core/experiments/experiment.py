@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 from pydantic import ValidationError
 
 from sim.core.experiments import keys
+from sim.core.experiments.offers import Review
 from sim.core.experiments.settings import Settings
 
 
@@ -92,6 +93,13 @@ class Experiment(Settings):
         A name is an id, or a phrase that `later` made.
         """
         return {}
+
+    def names(self) -> Mapping[str, str]:
+        """What a user's file calls some of the ids in its metrics. Every table shows these."""
+        return {}
+
+    def review(self) -> Review | None:
+        return None
 
     def warnings(self) -> Sequence[str]:
         """What every result must say of these settings, such as a rule that is not played."""

@@ -60,3 +60,11 @@ class Focus(NamedTuple):
     shares: Mapping[str, Callable[[str, Any], str]] = {}
     # Counts that are plotted without the others, if the first is there, which would dwarf them.
     small_counts: Sequence[str] = ()
+
+
+class Review(NamedTuple):
+    """What a run says better than its list of metrics. Each function takes its `Measurement`."""
+
+    field: str  # of the JSON document, and so a sheet of a workbook
+    rows: Callable[[Any], list[dict[str, Any]]]
+    parts: Callable[[Any], list[str]]  # paragraphs and tables

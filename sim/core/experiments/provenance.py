@@ -31,6 +31,18 @@ class Shelved:
     def warnings(self) -> Sequence[str]:
         return self.kept_warnings
 
+    def names(self) -> Mapping[str, str]:
+        return dict(self.manifest.get("names", {}))
+
+    def review(self) -> None:
+        return None
+
+
+def names_in(cells: Sequence[Cell]) -> dict[str, str]:
+    """The names of ids that hold in every cell."""
+    first = cells[0].experiment.names() if cells else {}
+    return {k: v for k, v in first.items() if all(c.experiment.names().get(k) == v for c in cells)}
+
 
 def provenance(
     cells: Sequence[Cell], seed: int | None, warnings: Sequence[str] = ()
@@ -43,6 +55,7 @@ def provenance(
     }
     facts = first.manifest if isinstance(first, Shelved) else _facts(cells, sweep)
     said = [warning for cell in cells for warning in cell.experiment.warnings()]
+    extras = {"files": facts.get("files"), "names": names_in(cells)}
     return {
         "experiment": first.name,
         "settings": {key: value for key, value in facts["settings"].items() if key not in sweep},
@@ -52,7 +65,7 @@ def provenance(
         "stand_ins": list(facts["stand_ins"]),
         "rulings": list(facts["rulings"]),
         "warnings": list(dict.fromkeys([*said, *warnings])),
-    } | ({"files": dict(facts["files"])} if facts.get("files") else {})
+    } | {field: dict(own) for field, own in extras.items() if own}
 
 
 def headline(experiment: Experiment | Shelved) -> dict[str, Any]:

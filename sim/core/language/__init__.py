@@ -25,6 +25,7 @@ _SPELLINGS = {
 }
 _NUMBERED = re.compile(r"^(\D+?)[ _]?((?:(?<= )[A-Z])?\d[\d.-]*(?: \(\d+\))?)$")
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
+_aliases: ContextVar[tuple[tuple[str, str], ...]] = ContextVar("aliases", default=())
 
 
 def read(lang: object, source: str = "lang") -> str:
@@ -57,6 +58,20 @@ def speaking(lang: object) -> Iterator[None]:
         raise
     finally:
         _chosen.reset(token)
+
+
+@contextmanager
+def naming(aliases: Mapping[str, str]) -> Iterator[None]:
+    """For a while, call some ids by a user's own names: "player1" by that of a club's player."""
+    token = _aliases.set(tuple(aliases.items()))
+    try:
+        yield
+    finally:
+        _aliases.reset(token)
+
+
+def aliases() -> dict[str, str]:
+    return dict(_aliases.get())
 
 
 def prefer(lang: str | None) -> None:
@@ -152,7 +167,8 @@ class Name(str):
     noun: grammar.Noun | None
 
     def __new__(cls, id_: str, kind: str = "") -> Self:
-        noun = _noun(id_, kind) if french() else None
+        alias = aliases().get(id_)
+        noun = grammar.Noun(alias) if alias else _noun(id_, kind) if french() else None
         made = super().__new__(cls, noun.bare if noun else id_.replace("_", " "))
         made.id_, made.kind, made.noun = id_, kind, noun
         return made

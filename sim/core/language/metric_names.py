@@ -7,9 +7,19 @@ from sim.core import language
 from sim.core.language import catalogues, grammar, names
 
 
-@cache
 def french_name(metric: str) -> str:
     """From `[metrics]`, where * stands for an id, and # for a number. Or else the metric itself."""
+    return _french_name(metric, alias_in(metric))
+
+
+def alias_in(metric: str) -> str | None:
+    """The user's own name for the id that ends a metric."""
+    return language.aliases().get(metric.rpartition(".")[2])
+
+
+@cache
+def _french_name(metric: str, alias: str | None) -> str:
+    """`alias` only tells the cache that the name differs."""
     template, ids = catalogues.matching(language.catalogue("metrics"), metric)
     with language.speaking("fr"):
         parts = dict(zip("ab", map(language.name, ids), strict=False))

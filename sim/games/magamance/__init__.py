@@ -18,6 +18,6 @@ CONTROLS = {"mission": "controls:MISSION"}
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"fit": "tools.verbs:FIT"}
 EXAMPLES = ("run mission mission=bridgehead attacker.army=orks",)
-STARTERS = {"40k_army": "starters:ARMY"}
+STARTERS = {"40k_army": "starters:ARMY", "season": "starters:SEASON"}
 REPORTS = {"missions": "slow", "magamance": "quick"}
 KIT = "sim.reporting.battle.kit"

@@ -29,10 +29,11 @@ class Answer(ABC):
     """Prints, plots and saves in the language in which it was made. `to_dict` is always English."""
 
     _lang: str
+    _aliases: dict[str, str]
 
     def __new__(cls, *given: Any, **named: Any) -> Self:
         made = super().__new__(cls)
-        made._lang = language.current()
+        made._lang, made._aliases = language.current(), language.aliases()
         return made
 
     def __init_subclass__(cls) -> None:
@@ -56,7 +57,7 @@ def in_own_language(method: Callable[P, R]) -> Callable[P, R]:
 def _speaking(method: Callable[..., R], lang: str | None) -> Callable[..., R]:
     @wraps(method)
     def spoken(self: Answer, *given: Any, **named: Any) -> R:
-        with language.speaking(lang or self._lang):
+        with language.speaking(lang or self._lang), language.naming({} if lang else self._aliases):
             return method(self, *given, **named)
 
     return spoken

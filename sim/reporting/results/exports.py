@@ -27,7 +27,8 @@ def spreadsheet(path: Path, document: Document, own: Mapping[str, Rows] | None =
         document = {**document, "seed": str(document["seed"])}
     run = {field: document[field] for field in ("experiment", "seed", "version")}
     tuned = document["best"] if isinstance(document.get("best"), dict) else {}
-    rows = _table([tuned | row | run for row in document["rows"]] or [run], document)
+    listed = [tuned | row | _name(row, document) | run for row in document["rows"]]
+    rows = _table(listed or [run], document)
     if path.suffix.lower() == ".csv":
         after = {**own, "seal": [["# "]]} if own else {}  # the seal fills the last cell
         return book_bytes(path, {"rows": _with_basis(rows, document), **after}, language.french())
@@ -46,6 +47,12 @@ def one_table(path: Path, table: Rows, document: Document) -> bytes:
 def spellings(*fields: str) -> set[str]:
     """The titles that these sheets or columns have in an export, in either language."""
     return {*fields, *(language.catalogue("exported").get(field, field) for field in fields)}
+
+
+def _name(row: Document, document: Document) -> Document:
+    """That which the user gave to the id in a row's metric."""
+    id_ = str(row.get("metric")).rpartition(".")[2]
+    return {"name": document["names"].get(id_)} if "names" in document else {}
 
 
 def description(document: Document) -> str:

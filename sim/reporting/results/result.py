@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sim.core.errors import InputError
+from sim.core.experiments.provenance import names_in
 from sim.core.language import later, metric_names
 from sim.reporting.results.base import Measured
 from sim.reporting.text import terminal
@@ -21,7 +22,9 @@ class Result(Measured):
     """The figures of every cell of a run. Printing it gives the command line's table."""
 
     def __init__(self, measurement: Measurement) -> None:
-        self._measurement = measurement
+        self._measurement, self._aliases = measurement, names_in(measurement.cells)
+        reviews = (cell.experiment.review() for cell in measurement.cells)
+        self._review = next(filter(None, reviews), None)
 
     @property
     def seed(self) -> int | None:
@@ -72,7 +75,9 @@ class Result(Measured):
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` prints."""
-        return self._measurement.head() | {"rows": list(self._measurement.rows())}
+        found, review = self._measurement, self._review
+        reviewed = {review.field: review.rows(found)} if review else {}
+        return found.head() | {"rows": list(found.rows())} | reviewed
 
     def _rates(self) -> set[str]:
         cells = self._measurement.cells
@@ -86,14 +91,17 @@ class Result(Measured):
         raise InputError(later("metric {cause}", cause=metric_names.unknown(typed, known)))
 
     def __repr__(self) -> str:
-        return terminal.measurement(self._measurement)
+        parts = self._review.parts(self._measurement) if self._review else []
+        return terminal.measurement(self._measurement, parts)
 
     def _repr_html_(self) -> str:
         from sim.reporting.html import display, run_table
 
+        if self._review:
+            return display.result(self)
         return display.in_a_notebook(run_table.table(self), display.picture(self.plot()))
 
     def _in_a_report(self) -> Markup:
-        from sim.reporting.html import run_table
+        from sim.reporting.html import display, run_table
 
-        return run_table.table(self, brief=True)
+        return display.body(self) if self._review else run_table.table(self, brief=True)

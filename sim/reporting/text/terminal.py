@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sim.core import language
 from sim.core.experiments.experiment import Experiment
 from sim.core.language import french, say, translated
+from sim.core.language.metric_names import alias_in
 from sim.reporting.text import duels, layout, number_formats, phrases, terms
 from sim.reporting.text.number_formats import spelled as spelled
 
@@ -162,8 +163,11 @@ def _basis(found: Measurement) -> str:
     )
 
 
-def measurement(found: Measurement) -> str:
-    """A table of every metric that ever happened, then what the figures rest on."""
+def measurement(found: Measurement, review: Sequence[str] = ()) -> str:
+    """A table of every metric that ever happened, then what the figures rest on.
+
+    The experiment's own `review` comes first, and one cell's metrics of named ids are left to it.
+    """
     rows, cells, details = found.rows(), [], set()
     for cell in found.cells:
         cells.append({metric.name: next(rows) for metric in cell.experiment.metrics()})
@@ -173,6 +177,9 @@ def measurement(found: Measurement) -> str:
     # A family such as hazard.* has many members that cannot happen in a given cell.
     shown = [name for name in names if name in seen or "." not in name or len(names) <= 20]
     first = found.cells[0]
+    if review and len(cells) == 1:
+        details |= {name for name in names if alias_in(name)}
+        names, shown = ([name for name in own if name not in details] for own in (names, shown))
     if len(cells) > 1:
         body = _many_cells(found, cells, shown)
     else:
@@ -190,9 +197,8 @@ def measurement(found: Measurement) -> str:
             say("{n} detailed {n:metric is|metrics are} in --json and summary().", n=len(details))
         )
     heading = title(first.experiment, first.swept if len(cells) > 1 else ())
-    return "\n\n".join(
-        [heading, body, "\n".join(map(wrap, footnotes(" ".join(notes), found.head())))]
-    )
+    foot = "\n".join(map(wrap, footnotes(" ".join(notes), found.head())))
+    return layout.joined([heading, *review, body, foot])
 
 
 def keys(rows: Sequence[Row]) -> str:

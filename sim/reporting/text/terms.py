@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.language import catalogues, later, names, say, translated
-from sim.core.language.metric_names import french_name
+from sim.core.language.metric_names import alias_in, french_name
 from sim.reporting.text import number_formats, phrases
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ _ORIGINS["file"] = later("origin::file")
 
 def metric(id_: str) -> str:
     """The metric "win.attacker" is "victoire de l’attaquant". A user's own keeps its name."""
-    return french_name(id_) if language.french() else id_
+    if language.french():
+        return french_name(id_)
+    return f"{id_} ({alias})" if (alias := alias_in(id_)) else id_
 
 
 def goal(aim: "Goal", naming: Callable[[str], str] = metric) -> str:

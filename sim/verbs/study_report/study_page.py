@@ -46,9 +46,11 @@ def write(study: Study, asked: Options, out: Path) -> Path:
     page = _Page(study, seed)
     lists = armies.sections(step.study for step in steps)  # before the files can change
     for step, result in played(steps):
-        page.add(step, result)
+        with language.naming(result._aliases):
+            page.add(step, result)
     if all(step.verb != "replay" for step in steps):
-        page.add_a_game()
+        with language.naming(result._aliases):
+            page.add_a_game()
     seals.write(path, page.html(asked, lists))
     report.refresh_index(path.parent)
     return path

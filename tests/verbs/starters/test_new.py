@@ -49,6 +49,7 @@ def test_with_no_word_it_lists_the_templates(tmp_path):
         "scenario",
         "map",
         "40k_army",
+        "season",
     ]
     assert not list(tmp_path.iterdir())
 

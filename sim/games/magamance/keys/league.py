@@ -23,7 +23,9 @@ from sim.games.magamance.keys.missions import BattleRulings
 
 MAX_PLAYERS = 64
 MAX_EVENINGS = 500
+MAX_RECORDED = 4000  # games
 MAX_HQ_ADVANTAGES = 8
+REWARD_SCALE = 1000  # of the metric `skill_rewarded`
 
 _DATA = read_data(__file__, "league.toml")
 

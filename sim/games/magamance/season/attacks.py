@@ -11,7 +11,7 @@ from sim.games.magamance.ids import NOBODY
 from sim.games.magamance.keys.league import TargetPolicy, TargetScope, Tier
 from sim.games.magamance.season import sectors
 from sim.games.magamance.season.sectors import HQ, SECONDARIES, TERTIARIES
-from sim.games.magamance.season.state import Claim, League, Player, Season
+from sim.games.magamance.season.state import Claim, League, Player, Recorded, Season
 
 TARGETS = event(
     "target",
@@ -126,9 +126,11 @@ def _draw_target(league: League, season: Season, claim: Claim, tiers: int, resis
 
 
 @kernel
-def _declare_alone(league: League, season: Season, claim: Claim) -> None:
-    policy, land = league.rulings.target_policy, _offered(league, season, claim.by, claim.against)
-    resists, tiers = _resists(season, claim.by, claim.against), sectors.WHOLE
+def _declare_alone(league: League, season: Season, claim: Claim, highest: int) -> None:
+    tiers = TERTIARIES | SECONDARIES * (highest >= Tier.SECONDARY) | HQ * (highest >= Tier.HQ)
+    policy = league.rulings.target_policy
+    land = tiers & _offered(league, season, claim.by, claim.against)
+    resists = _resists(season, claim.by, claim.against) & (highest == Tier.RESISTANCE)
     if policy == TargetPolicy.HIGHEST:
         tiers = 0 if resists else _of_tier(_tier_of(land))
     elif policy == TargetPolicy.LOWEST and land & ~HQ:
@@ -137,10 +139,10 @@ def _declare_alone(league: League, season: Season, claim: Claim) -> None:
 
 
 @kernel
-def _declare_together(league: League, season: Season) -> None:
+def _declare_together(league: League, season: Season, highest: int) -> None:
     """All at one tier: the highest at which every player has a target of its own."""
     game = season.game
-    for tier in range(Tier.HQ, NOBODY, -1):
+    for tier in range(highest, NOBODY, -1):
         for claim in span(game.claims, 0, game.claim_count):
             claim.tier = NOBODY
         everyone = True
@@ -158,15 +160,19 @@ def _declare_together(league: League, season: Season) -> None:
             return
 
 
-@kernel
-def declare(league: League, season: Season) -> None:
-    """Set the targets and the mission. Side 0 becomes the one that attacks the higher tier."""
-    game = season.game
-    if game.seat_count == 2:
-        for claim in span(game.claims, 0, 2):
-            _declare_alone(league, season, claim)
+@inline_kernel
+def _declare_up_to(league: League, season: Season, highest: int) -> None:
+    if season.game.seat_count == 2:
+        for claim in span(season.game.claims, 0, 2):
+            _declare_alone(league, season, claim, highest)
     else:
-        _declare_together(league, season)
+        _declare_together(league, season, min(highest, int(Tier.HQ)))
+
+
+@inline_kernel
+def _announce(season: Season) -> None:
+    """Side 0 becomes the one that attacks the higher tier."""
+    game = season.game
     lead = (game.claims[0].tier - game.claims[1].tier) * (game.seat_count == 2)
     swap = lead < 0 if lead else roll(season.lots, 2) == 1
     for seat in span(game.seats, 0, game.seat_count):
@@ -184,4 +190,65 @@ def declare(league: League, season: Season) -> None:
                 claim.territory,
                 claim.tier,
             )
-    game.mission = league.tiers[game.tier].missions[roll(season.lots, 6) - 1]
+
+
+@kernel
+def declare(league: League, season: Season) -> None:
+    """Set the targets and the mission."""
+    _declare_up_to(league, season, int(Tier.RESISTANCE))
+    _announce(season)
+    season.game.mission = league.tiers[season.game.tier].missions[roll(season.lots, 6) - 1]
+
+
+@kernel
+def _raise_to(league: League, season: Season, tier: int) -> None:
+    """One of the two attacked this tier: whoever can, by lot."""
+    first = roll(season.lots, 2) - 1
+    for number in range(2):
+        claim = season.game.claims[first ^ number]
+        land = _offered(league, season, claim.by, claim.against) & _of_tier(tier)
+        if tier == Tier.RESISTANCE and _resists(season, claim.by, claim.against):
+            _draw_target(league, season, claim, 0, True)
+            return
+        if tier != Tier.RESISTANCE and land:
+            _draw_target(league, season, claim, land, False)
+            return
+
+
+@kernel
+def _claim_as_recorded(league: League, season: Season, recorded: Recorded) -> None:
+    """The club's map is not ours, so a border may lack. Earlier draws may have moved the land."""
+    claim, loser = (
+        season.game.claims[recorded.winner],
+        season.players[recorded.players[1 - recorded.winner]],
+    )
+    for attempt in range(3):  # on a border; anywhere; any other of its tier
+        _offered(league, season, claim.by, claim.against)
+        land = _of_tier(recorded.taken)
+        if attempt < 2 and recorded.territory != NOBODY:
+            land = 1 << recorded.territory
+        for number in range(_words(league)):
+            if attempt:
+                season.choices[number] = loser.held[number]
+            if attempt < 2 and recorded.sector != NOBODY:
+                season.choices[number] &= _placed(sectors.WHOLE, recorded.sector, number)
+        _draw_target(league, season, claim, land, False)
+        if claim.tier != NOBODY:
+            break
+    if claim.tier == Tier.HQ and claim.sector == claim.by:
+        claim.tier = Tier.RESISTANCE
+
+
+@kernel
+def declare_as_recorded(league: League, season: Season, recorded: Recorded) -> None:
+    """Targets that the record omits are drawn among the legal ones, up to the game's tier."""
+    game, tier = season.game, int(recorded.tier)
+    _declare_up_to(league, season, tier)
+    if game.seat_count == 2 and max(game.claims[0].tier, game.claims[1].tier) < tier:
+        _raise_to(league, season, tier)
+    if recorded.taken != NOBODY:
+        _claim_as_recorded(league, season, recorded)
+    _announce(season)
+    game.tier, game.mission = tier, league.tiers[tier].missions[roll(season.lots, 6) - 1]
+    if recorded.mission != NOBODY:
+        game.mission = recorded.mission

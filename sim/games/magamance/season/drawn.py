@@ -110,8 +110,8 @@ def _log_odds(setup: Setup, campaign: Campaign) -> float:
         other = game.seats[word(1 + (pair & 1) * (game.seat_count - 2))]
         first, second = (other.player, one.player) if one.side else (one.player, other.player)
         armies = season.players[first].army * MAX_FIELDED + season.players[second].army
-        edge += odds.edges[word(armies)] + league.entrants[first].skill
-        edge -= league.entrants[second].skill
+        edge += odds.edges[word(armies)] + season.players[first].skill
+        edge -= season.players[second].skill
     return float(edge / pairs + odds.slope * 2 * difference / total)
 
 
@@ -131,6 +131,11 @@ def _decide(setup: Setup, campaign: Campaign) -> None:
     lost, luck = uniform(season.battles) * (1 + odds) >= odds, uniform(season.battles)
     drawn = luck * (1 + odds + level) < level if setup.draws < 0 else luck < setup.draws
     game.winner = rules.DRAWN if drawn else int(lost)
+
+
+@inline_kernel
+def _draw_fates(setup: Setup, season: Season) -> None:
+    game = season.game
     for seat in span(game.seats, 0, game.seat_count):
         army, hurt, wiped_out = season.players[seat.player].army, 0, 0
         losses = setup.losses[word(3 * army + rules.outcome_for(season, seat))]
@@ -142,13 +147,28 @@ def _decide(setup: Setup, campaign: Campaign) -> None:
 
 
 @kernel
+def begin(setup: Setup, campaign: Campaign, batch: Batch, trial: int) -> None:
+    """Bring a season up to today. The fates of units are not recorded, so they are drawn."""
+    league, season = setup.league, campaign.season
+    for force in span(campaign.forces, 0, len(campaign.forces) * (trial == 0)):
+        force.budget = 0.0
+    rules.begin(league, season, batch, trial)
+    for number in range(league.recorded_count):
+        rules.recorded_game(league, season, number)
+        for seat in span(season.game.seats, 0, season.game.seat_count):
+            _field(league, campaign, seat)
+        _draw_fates(setup, season)
+        rules.settle(league, season)
+    rules.reach_today(league, season)
+
+
+@kernel
 def play(setup: Setup, campaign: Campaign, batch: Batch, rows: Rows) -> None:
     season = campaign.season
-    for force in span(campaign.forces, 0, len(campaign.forces)):
-        force.budget = 0.0
     for trial in range(len(rows)):
-        rules.begin(setup.league, season, batch, trial)
+        begin(setup, campaign, batch, trial)
         while rules.next_game(setup.league, season):
             _decide(setup, campaign)
+            _draw_fates(setup, season)
             rules.settle(setup.league, season)
         rules.write(setup.league, season, rows[trial])

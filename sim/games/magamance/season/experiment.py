@@ -1,24 +1,30 @@
 """The `magamance` experiment."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
-from pydantic import create_model, model_validator
+from pydantic import PlainValidator, create_model, model_validator
 
+from sim.core.errors import InputError, shown
 from sim.core.experiments import dice_tables
 from sim.core.experiments.experiment import Engine, Metric
+from sim.core.experiments.file_keys import Loaded, id_or_file
+from sim.core.experiments.offers import Review
 from sim.core.experiments.settings import FileName, Legal, group, stand_in
-from sim.core.language import later
+from sim.core.language import later, names
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, warnings
 from sim.games.magamance.experiments.mission import SIDES, check_stock
-from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, unit_label
+from sim.games.magamance.files.history import History, read_history
+from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, NOBODY, Outcome, unit_label
 from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK
 from sim.games.magamance.keys.battle import BattleSettings, known
 from sim.games.magamance.keys.league import (
     MAX_EVENINGS,
     MAX_HQ_ADVANTAGES,
     MAX_PLAYERS,
+    REWARD_SCALE,
     Battles,
     LeagueRules,
     LeagueRulings,
@@ -35,6 +41,9 @@ if TYPE_CHECKING:
     from sim.core.running.work import Watcher
     from sim.games.magamance.season.fit import Fit
 
+NO_HISTORY = "none"
+_NOT_BEGUN = History([], [], {}, {}, [])
+_USUAL_PLAYERS = 8
 PLAYERS = [f"player{number}" for number in range(1, MAX_PLAYERS + 1)]
 
 # Keys that bear on a season only through its battles.
@@ -61,6 +70,16 @@ else:
     )
 
 
+_from_file = id_or_file(read_history)
+
+
+def _history(value: object) -> str:
+    """Any name but "none" is a file's."""
+    if type(value) is str:
+        return NO_HISTORY if names.find(value, [NO_HISTORY]) else _from_file(Path(value))
+    return _from_file(value)
+
+
 class Magamance(_Entrants):
     """A whole season. `win.playerN` is for victory points; `top_*` are the other three rankings.
 
@@ -70,8 +89,17 @@ class Magamance(_Entrants):
     name: ClassVar[str] = "magamance"
     default_trials: ClassVar[int] = 20_000
 
-    players: int = stand_in("How many players", 8, ge=2, le=MAX_PLAYERS)
+    players: int = stand_in("How many players", _USUAL_PLAYERS, ge=2, le=MAX_PLAYERS)
     evenings: int = stand_in("Club evenings in the season", 20, ge=1, le=MAX_EVENINGS)
+    history: Annotated[str, PlainValidator(_history), FileName, Legal("none, or a file")] = (
+        stand_in("The results so far, as in `sim new season`", NO_HISTORY)
+    )
+    skill_spread: float | None = stand_in(
+        "How much skills differ, as a standard deviation; by default 0, or as the results say",
+        None,
+        ge=0,
+        le=5,
+    )
     attendance: float | None = stand_in(
         "Chance that a player comes; by default drawn for each", None, ge=0, le=1
     )
@@ -99,28 +127,57 @@ class Magamance(_Entrants):
     def _playable(self) -> Self:
         vars(self)["doctrine"] = known(self.doctrine, self.doctrines, "doctrine")
         check_stock(self)
+        self._take_up_history()
         for tier in Tier.ids():
             self.missions_of(tier)
         for army in self.armies:
             lists.army_list(self, army, 0)
         drawn = (known(army, self.armies, "drawn_armies") for army in self.drawn_armies)
         vars(self)["drawn_armies"] = tuple(dict.fromkeys(drawn))
-        for name, player in zip(PLAYERS, self.entrants(), strict=False):
+        for name, player in ((name, getattr(self, name)) for name in PLAYERS[: self.players]):
             army = fielding.army(player.army, ["random", *self.armies], f"{name}.army")
             vars(self)[name] = player.model_copy(update={"army": army})
         self.stocked()
         self.fielded()
         return self
 
+    def _take_up_history(self) -> None:
+        past = self.past()
+        if past.evenings > self.evenings:
+            said = {"file": self.history, "n": past.evenings}
+            raise InputError(
+                later("{file} holds {n} evenings; set evenings to {n} or more.", **said), "evenings"
+            )
+        if past.players:
+            asked = 0 if self.players == _USUAL_PLAYERS else self.players
+            vars(self)["players"] = max(len(past.players), asked)
+
+    def past(self) -> History:
+        return self.history.content if isinstance(self.history, Loaded) else _NOT_BEGUN
+
+    def names(self) -> Mapping[str, str]:
+        return dict(zip(PLAYERS, self.past().players, strict=False))
+
     def entrants(self) -> list[Player]:
-        return [getattr(self, name) for name in PLAYERS[: self.players]]
+        """One whose key leaves the army to chance has that of the sheet, if it is known."""
+        players: list[Player] = [getattr(self, name) for name in PLAYERS[: self.players]]
+        for number, typed in self.past().armies.items():
+            if players[number].army == "random" and (army := names.find(typed, self.armies)):
+                players[number] = players[number].model_copy(update={"army": army})
+        return players
+
+    def skills_differ(self) -> bool:
+        unequal = len({player.skill for player in self.entrants()}) > 1
+        return unequal or bool(self.skill_spread or self.past().players)
 
     def stocked(self) -> Self:
         """With the profiles and weapons of the armies that come from files."""
         return fielding.stocked(self, self._chosen())
 
     def _chosen(self) -> dict[str, str]:
-        return {f"{name}.army": getattr(self, name).army for name in PLAYERS[: self.players]}
+        return {
+            f"{name}.army": own.army for name, own in zip(PLAYERS, self.entrants(), strict=False)
+        }
 
     def drawn(self) -> list[str]:
         """The armies that a player may draw."""
@@ -162,7 +219,17 @@ class Magamance(_Entrants):
             found += [Metric(f"{name}.{player}", signed=name == "points") for player in players]
         found += [Metric(f"played.{tier}") for tier in Tier]
         found += [Metric(name, rate=True) for name in ("any_hq", "any_resistance", "leader_holds")]
-        return [*found, Metric("skills", scale=self.players)]
+        found.append(Metric("skills", scale=self.players))
+        found.append(Metric("skill_rewarded", scale=REWARD_SCALE, detail=not self.skills_differ()))
+        for name in ("points_today", "territories_today", "needs") * bool(self.past().players):
+            signed = name != "territories_today"
+            found += [Metric(f"{name}.{own}", signed=signed, detail=True) for own in players]
+        return found
+
+    def review(self) -> Review | None:
+        from sim.games.magamance.season import standings
+
+        return standings.REVIEW if self.past().players else None
 
     def labels(self) -> Mapping[str, Sequence[str]]:
         units = list[str]()
@@ -170,7 +237,7 @@ class Magamance(_Entrants):
             names = [unit_label(unit.name) for unit in self.units(army)]
             units += names + [""] * (MAX_UNITS - len(names))
         return {
-            "player": PLAYERS,
+            "player": [self.names().get(id_, id_) for id_ in PLAYERS],
             "territory": sectors.NAMES,
             "mission": list(self.rules.missions),
             "side": SIDES,
@@ -184,6 +251,7 @@ class Magamance(_Entrants):
         named = [army for army in units if army in self.armies]
         stand_ins = [unit for army in named for unit in units[army]]
         found = warnings.unplayed(self, list(self.rules.missions), stand_ins)
+        found += self._of_the_history()
         fitted, played = odds.load(self.odds), self.battles == Battles.PLAYED
         older = {} if played else fitted.namesakes(self.fielded())
         found += fielding.in_a_season(
@@ -223,6 +291,37 @@ class Magamance(_Entrants):
                 )
             )
         return found
+
+    def _of_the_history(self) -> list[str]:
+        past, found = self.past(), list[str]()
+        won = [game for game in past.games if game.outcome != Outcome.DRAW]
+        if untold := sum(game.territory == NOBODY for game in won):
+            found.append(
+                later(
+                    "The sheet does not name the territory of {n:,} of its {won:,} {won:win|wins}: "
+                    "each trial draws {n:it|them} among the legal ones.",
+                    n=untold,
+                    won=len(won),
+                )
+            )
+        missions = {game.mission: 0 for game in past.games if game.mission}
+        unknown = [own for own in missions if not names.find(own, self.rules.missions)]
+        unknown += {own: 0 for own in past.armies.values() if not names.find(own, self.armies)}
+        if unknown:
+            found.append(
+                later(
+                    "No mission or army is called {names}, so one is drawn instead.",
+                    names=[shown(own) for own in unknown[:5]],
+                )
+            )
+        if past.players and (newcomers := self.players - len(past.players)):
+            found.append(
+                later(
+                    "{n} {n:player is|players are} not in the sheet: {n:a newcomer|newcomers}.",
+                    n=newcomers,
+                )
+            )
+        return [*past.warnings, *found]
 
     def unread(self) -> Sequence[str]:
         by_mode = (

@@ -2,14 +2,21 @@
 
 from sim.core.kernels.batch import Batch
 from sim.core.kernels.decorator import Row, inline_kernel, kernel
-from sim.core.kernels.dice import deal, note, roll, uniform
+from sim.core.kernels.dice import Dice, deal, note, roll, uniform
 from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.spans import span
 from sim.core.language.names import Choice
 from sim.games.magamance.ids import NOBODY, Outcome
-from sim.games.magamance.keys.league import MAX_HQ_ADVANTAGES, ScoringTier, TerritoryPoints, Tier
+from sim.games.magamance.keys.league import (
+    MAX_HQ_ADVANTAGES,
+    REWARD_SCALE,
+    ScoringTier,
+    TerritoryPoints,
+    Tier,
+)
 from sim.games.magamance.season import attacks, pairing, sectors, veterans
+from sim.games.magamance.season.form import SPREADS, STEPS
 from sim.games.magamance.season.state import League, Player, Season, Seat
 
 
@@ -44,6 +51,28 @@ TAKES = event(
 
 DRAWN = 2
 ENTITLEMENTS = 3 * (MAX_HQ_ADVANTAGES + 1)
+_SPREADS = len(SPREADS)
+
+
+@inline_kernel
+def _normal(dice: Dice) -> float:
+    """Nearly, and by arithmetic alone, which is the same on every processor."""
+    total = 0.0
+    for _ in range(12):
+        total += uniform(dice)
+    return total - 6
+
+
+@kernel
+def _draw_skills(league: League, season: Season) -> None:
+    spread, luck = 0, uniform(season.talents)
+    while spread < _SPREADS - 1 and luck >= league.spreads[spread]:
+        spread += 1
+    for player in span(season.players, 0, league.players):
+        entrant = league.entrants[player.number]
+        player.skill = entrant.skills[spread] - league.ratings[player.army]
+        if entrant.doubts[spread]:
+            player.skill += entrant.doubts[spread] * _normal(season.talents)
 
 
 @kernel
@@ -52,6 +81,7 @@ def begin(league: League, season: Season, batch: Batch, trial: int) -> None:
     deal(season.lots, batch, trial, 1)
     deal(season.battles, batch, trial, 2)
     deal(season.medals, batch, trial, 3)
+    deal(season.talents, batch, trial, 4)
     season.evening = season.present = season.seated = 0
     season.halfway_leader = NOBODY
     for tier in range(4):
@@ -59,12 +89,14 @@ def begin(league: League, season: Season, batch: Batch, trial: int) -> None:
     for number in range(league.players):
         player, entrant = season.players[number], league.entrants[number]
         clear(player)
-        drawn = league.least_attendance + (1 - league.least_attendance) * uniform(season.turnout)
+        place = STEPS * uniform(season.turnout)
+        low, high = entrant.attendances[int(place)], entrant.attendances[int(place) + 1]
         army = roll(season.turnout, league.army_count) - 1
-        player.attendance = drawn if entrant.attendance < 0 else entrant.attendance
+        player.attendance = low + (high - low) * (place - int(place))
         player.number, player.army = number, army if entrant.army == NOBODY else entrant.army
         player.territories, player.hqs = sectors.TERRITORIES, 1
         attacks.settle_in(league, player)
+    _draw_skills(league, season)
 
 
 @kernel
@@ -82,12 +114,53 @@ def _leader(league: League, season: Season, ranking: int) -> int:
     return leader
 
 
+@inline_kernel
+def _close_evening(league: League, season: Season) -> None:
+    if season.evening == league.evenings // 2:
+        season.halfway_leader = _leader(league, season, Ranking.POINTS)
+
+
+@kernel
+def recorded_game(league: League, season: Season, number: int) -> None:
+    """Set up `season.game` as the club played it, winner included."""
+    game, recorded = season.game, league.recorded[number]
+    while season.evening < recorded.evening:
+        _close_evening(league, season)
+        season.evening += 1
+        if season.lots.tracing:
+            note(season.lots, EVENING, season.evening, _turnout(league, season.evening))
+    game.seat_count = recorded.seat_count
+    for seat in range(game.seat_count):
+        season.order[seat] = recorded.players[seat]
+    pairing.seat_players(season, 0)
+    note(season.lots, GAME, game.seat_count)
+    attacks.declare_as_recorded(league, season, recorded)
+    note(season.lots, MISSION, game.mission, game.tier)
+    game.winner = DRAWN if recorded.winner == DRAWN else recorded.winner ^ game.seats[0].side
+
+
+@kernel
+def _turnout(league: League, evening: int) -> int:
+    present = 0
+    for recorded in span(league.recorded, 0, league.recorded_count):
+        present += recorded.seat_count * (recorded.evening == evening)
+    return present
+
+
+@kernel
+def reach_today(league: League, season: Season) -> None:
+    """Once the recorded games are settled."""
+    for player in span(season.players, 0, league.players):
+        player.points_today, player.territories_today = player.points, player.territories
+        if league.entrants[player.number].veterans != NOBODY:
+            veterans.retrain(league, season, player, league.entrants[player.number].veterans)
+
+
 @kernel
 def next_game(league: League, season: Season) -> bool:
     """Set up `season.game`, unless the season is over."""
     while not pairing.next_game(league, season):
-        if season.evening == league.evenings // 2:
-            season.halfway_leader = _leader(league, season, Ranking.POINTS)
+        _close_evening(league, season)
         if season.evening == league.evenings:
             return False
         season.evening += 1
@@ -160,6 +233,31 @@ def settle(league: League, season: Season) -> None:
 
 
 @kernel
+def _skill_rewarded(league: League, season: Season) -> int:
+    """Of the pairs of unequal players, the share in which the better ends ahead. A tie is half."""
+    pairs = halves = 0
+    for one in span(season.players, 0, league.players * league.skills_differ):
+        for other in span(season.players, 0, league.players):
+            if one.skill > other.skill:
+                pairs += 1
+                halves += int(one.points > other.points) + int(one.points >= other.points)
+    return (REWARD_SCALE * halves + pairs) // (2 * pairs) if pairs else REWARD_SCALE // 2
+
+
+@kernel
+def _write_today(league: League, season: Season, row: Row, column: int) -> None:
+    players = league.players
+    for player in span(season.players, 0, players):
+        rival = -(1 << 30)
+        for other in span(season.players, 0, players):
+            if other.number != player.number:
+                rival = max(rival, other.points)
+        row[column + player.number] = player.points_today
+        row[column + players + player.number] = player.territories_today
+        row[column + 2 * players + player.number] = rival + 1 - player.points_today
+
+
+@kernel
 def write(league: League, season: Season, row: Row) -> None:
     """In the order of `Magamance.metrics`."""
     players = league.players
@@ -178,4 +276,6 @@ def write(league: League, season: Season, row: Row) -> None:
         row[column + tier] = season.games[tier]
     row[column + 4], row[column + 5] = season.games[Tier.HQ] > 0, season.games[Tier.RESISTANCE] > 0
     row[column + 6] = season.halfway_leader != NOBODY and row[season.halfway_leader] == 1
-    row[column + 7] = skills
+    row[column + 7], row[column + 8] = skills, _skill_rewarded(league, season)
+    if league.under_way:
+        _write_today(league, season, row, column + 9)

@@ -1,9 +1,10 @@
 """The fast model of a battle, as `sim fit` writes it and `battles=odds` reads it."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
@@ -52,6 +53,15 @@ class Odds(_Part):
         return {
             army: files[file] for army in unknown if (file := army.rpartition(" (")[0]) in files
         }
+
+    def among(self, mission: str, armies: Sequence[str]) -> tuple[MissionOdds, list[list[float]]]:
+        """With its edges for these armies. What was not fitted is even, and of average slope."""
+        known = self.missions.values()
+        own = self.missions.get(mission) or MissionOdds(
+            draw=fmean(m.draw for m in known), slope=fmean(m.slope for m in known), edges={}
+        )
+        named = [self.namesakes([army]).get(army, army) for army in armies]
+        return own, [[own.edges.get(one, {}).get(other, 0.0) for other in named] for one in named]
 
 
 def _read(path: Path) -> Odds:

@@ -3,18 +3,22 @@
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from sim.core.experiments import dice_tables
 from sim.core.experiments.experiment import Engine
 from sim.core.kernels.records import pack
+from sim.core.language import names
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding
 from sim.games.magamance.experiments import packing as battles
 from sim.games.magamance.ids import MAX_UNITS, NOBODY, Outcome, Skill, bits
 from sim.games.magamance.keys.league import Battles, Tier, Veterans
-from sim.games.magamance.season import odds
+from sim.games.magamance.season import form, odds
 from sim.games.magamance.season.state import CERTAIN, MAX_FIELDED
 
 if TYPE_CHECKING:
+    from sim.games.magamance.files.history import Game
     from sim.games.magamance.season.experiment import Magamance
 
 
@@ -44,6 +48,36 @@ def _training(veterans: Veterans, rosters: list[dict[str, Any]]) -> dict[str, An
     }
 
 
+def _skills(season: "Magamance") -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The league's share of how skills are drawn, and each entrant's."""
+    if not season.past().players:
+        doubts = [season.skill_spread or 0.0]
+        return {"spreads": [1]}, [
+            {"skills": [p.skill], "doubts": doubts} for p in season.entrants()
+        ]
+    found = form.strengths(season)
+    laws = zip(found.means.T, found.doubts.T, strict=True)
+    league = {"spreads": [*np.cumsum(found.weights)[:-1], 1], "ratings": found.ratings}
+    return league, [{"skills": means, "doubts": doubts} for means, doubts in laws]
+
+
+def _recorded(game: "Game", missions: list[str]) -> dict[str, Any]:
+    """Seats alternate between the sides, but for the last of three."""
+    first, second = game.sides
+    seats = [first[0], second[0], *first[1:], *second[1:]]
+    mission = game.mission and names.find(game.mission, missions)
+    return {
+        **{
+            field: getattr(game, field)
+            for field in ("evening", "tier", "taken", "territory", "sector")
+        },
+        "seat_count": len(seats),
+        "players": seats,
+        "winner": {Outcome.WIN: 0, Outcome.LOSS: 1, Outcome.DRAW: 2}[game.outcome],
+        "mission": missions.index(mission) if mission else NOBODY,
+    }
+
+
 def _league(season: "Magamance") -> dict[str, Any]:
     rules, armies, missions = season.rules, season.fielded(), list(season.rules.missions)
     tiers = [
@@ -55,15 +89,16 @@ def _league(season: "Magamance") -> dict[str, Any]:
         for tier in Tier.ids()
     ]
     numbers = {name: number for number, name in enumerate(armies)}
+    past, shares = season.past(), np.linspace(0, 1, form.STEPS + 1)
+    skills, laws = _skills(season)
     entrants = [
-        {
-            "skill": player.skill,
-            "attendance": next(
-                rate for rate in (player.attendance, season.attendance, -1) if rate is not None
-            ),
+        laws[number]
+        | {
+            "attendances": form.attendance(season, number, shares),
             "army": numbers.get(fielding.known_as(player.army), NOBODY),
+            "veterans": past.veterans.get(number, NOBODY),
         }
-        for player in season.entrants()
+        for number, player in enumerate(season.entrants())
     ]
     veterans, rosters = (
         rules.veterans,
@@ -75,7 +110,11 @@ def _league(season: "Magamance") -> dict[str, Any]:
         "points": season.points,
         "alone": rules.alone,
         "allied": rules.allied,
-        "least_attendance": season.least_attendance,
+        "skills_differ": season.skills_differ(),
+        "under_way": bool(past.players),
+        "recorded_count": len(past.games),
+        "recorded": [_recorded(game, missions) for game in past.games],
+        **skills,
         "army_count": len(season.drawn()),
         "rulings": season.rulings,
         "skills_lost": [0, veterans.mauled, veterans.wiped_out],
@@ -92,16 +131,8 @@ def _name_in(fitted: odds.Odds, army: str) -> str:
 
 
 def _mission_odds(season: "Magamance", fitted: odds.Odds, name: str) -> dict[str, Any]:
-    """What was not fitted is taken as even, and of average slope."""
-    known = fitted.missions.values()
-    average = odds.MissionOdds(
-        draw=fmean(m.draw for m in known), slope=fmean(m.slope for m in known), edges={}
-    )
-    mission, edges = fitted.missions.get(name, average), list[float]()
-    armies = [_name_in(fitted, army) for army in season.fielded()]
-    for army in armies:
-        row = [mission.edges.get(army, {}).get(other, 0.0) for other in armies]
-        edges += row + [0.0] * (MAX_FIELDED - len(row))
+    mission, rows = fitted.among(name, list(season.fielded()))
+    edges = [edge for row in rows for edge in row + [0.0] * (MAX_FIELDED - len(row))]
     return {"draw": mission.draw, "slope": mission.slope, "edges": edges}
 
 
@@ -127,25 +158,22 @@ def _losses(season: "Magamance", fitted: odds.Odds, army: str) -> list[dict[str,
 
 def engine(season: "Magamance") -> Engine:
     fitted = odds.load(season.odds)
+    fast = {
+        "league": _league(season),
+        "draws": -1 if season.draws is None else season.draws,
+        "missions": [_mission_odds(season, fitted, name) for name in season.rules.missions],
+        "losses": [t for army in season.fielded().values() for t in _losses(season, fitted, army)],
+    }
     if season.battles == Battles.ODDS:
         from sim.games.magamance.season import drawn
 
-        return Engine(
-            drawn.play,
-            pack(
-                drawn.Setup,
-                league=_league(season),
-                draws=-1 if season.draws is None else season.draws,
-                missions=[_mission_odds(season, fitted, name) for name in season.rules.missions],
-                losses=[t for a in season.fielded().values() for t in _losses(season, fitted, a)],
-            ),
-        )
+        return Engine(drawn.play, pack(drawn.Setup, **fast))
     from sim.games.magamance.bots.play import fight_for
     from sim.games.magamance.season import played
 
     setup = pack(
         played.Setup,
-        league=_league(season),
+        fast=fast,
         laws=battles.laws(season),
         doctrine=season.doctrines[season.doctrine],
         points_per_skill=1 / max(fmean(mission.slope for mission in fitted.missions.values()), 1),

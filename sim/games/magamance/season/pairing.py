@@ -77,7 +77,7 @@ def next_game(league: League, season: Season) -> bool:
     game, order, first, paired = season.game, season.order, season.seated, _in_pairs(league, season)
     if season.present - first < 2:
         return False
-    game.seat_count, game.claim_count = 2 if first < paired else 3, 0
+    game.seat_count = 2 if first < paired else 3
     if (
         first + 4 <= paired
         and league.rulings.team_games
@@ -87,6 +87,16 @@ def next_game(league: League, season: Season) -> bool:
         game.seat_count += 2 * (
             not (crossed or _rematch(season, order[first + 1], order[first + 2]))
         )
+    seat_players(season, first)
+    season.seated += game.seat_count
+    return True
+
+
+@inline_kernel
+def seat_players(season: Season, first: int) -> None:
+    """As many as the game has seats, from this place of `season.order`."""
+    game, order = season.game, season.order
+    game.claim_count = 0
     for number in range(game.seat_count):
         game.seats[number].player = order[first + number]
         game.seats[number].side = min(number, 1) if game.seat_count == 3 else number & 1
@@ -95,5 +105,3 @@ def next_game(league: League, season: Season) -> bool:
         _oppose(game, order[first], order[first + 2])
     elif game.seat_count == 4:
         _oppose(game, order[first + 2], order[first + 3])
-    season.seated += game.seat_count
-    return True

@@ -17,13 +17,13 @@ from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, buy
 from sim.games.magamance.rules.state import Laws, Terms
+from sim.games.magamance.season import drawn, veterans
 from sim.games.magamance.season import league as rules
-from sim.games.magamance.season import veterans
-from sim.games.magamance.season.state import League, Season
+from sim.games.magamance.season.state import Season
 
 
 class Setup(Record):
-    league: League
+    fast: drawn.Setup  # for the league, and for the games that are already recorded
     laws: Laws
     doctrine: Playbook
     points_per_skill: float
@@ -31,7 +31,7 @@ class Setup(Record):
 
 
 class Campaign(Record):
-    season: Season
+    fast: drawn.Campaign
     table: Game
     companies: Annotated[list[Company], Slots(4)]  # by seat
     firsts: Annotated[list[int], Slots(4)]  # of each seat's units
@@ -45,10 +45,7 @@ def _handicap(setup: Setup, season: Season, side: int) -> float:
     for seat in span(game.seats, 0, game.seat_count):
         for other in span(game.seats, 0, game.seat_count):
             if seat.side == side and other.side != side:
-                lead += (
-                    setup.league.entrants[seat.player].skill
-                    - setup.league.entrants[other.player].skill
-                )
+                lead += season.players[seat.player].skill - season.players[other.player].skill
                 pairs += 1
     return 1 + min(max(lead / pairs * setup.points_per_skill / 2, -0.6), 0.6)
 
@@ -56,7 +53,7 @@ def _handicap(setup: Setup, season: Season, side: int) -> float:
 @kernel
 def _enlist(setup: Setup, campaign: Campaign, number: int) -> None:
     """The army of the player in this seat."""
-    league, season, company = setup.league, campaign.season, campaign.companies[number]
+    league, season, company = setup.fast.league, campaign.fast.season, campaign.companies[number]
     seat = season.game.seats[number]
     player = season.players[seat.player]
     roster = league.rosters[player.army]
@@ -72,8 +69,8 @@ def _enlist(setup: Setup, campaign: Campaign, number: int) -> None:
 @kernel
 def _report(setup: Setup, campaign: Campaign, number: int) -> None:
     """What became of its units."""
-    seat = campaign.season.game.seats[number]
-    roster = setup.league.rosters[campaign.season.players[seat.player].army]
+    seat = campaign.fast.season.game.seats[number]
+    roster = setup.fast.league.rosters[campaign.fast.season.players[seat.player].army]
     seat.fielded = seat.hurt = seat.wiped_out = 0
     for unit in span(campaign.table.battle.units, campaign.firsts[number], campaign.ends[number]):
         for rank in range(roster.count):
@@ -85,7 +82,7 @@ def _report(setup: Setup, campaign: Campaign, number: int) -> None:
 
 @kernel
 def _muster(setup: Setup, campaign: Campaign) -> None:
-    season, battle, game = campaign.season, campaign.table.battle, campaign.season.game
+    season, battle, game = campaign.fast.season, campaign.table.battle, campaign.fast.season.game
     draw(season.battles)
     fork(battle.fate, season.battles, 0)
     fork(battle.scenery, season.battles, 1)
@@ -103,15 +100,15 @@ def _muster(setup: Setup, campaign: Campaign) -> None:
 def play(
     setup: Setup, campaign: Campaign, batch: Batch, rows: Rows, fight: Callable[[Game], None]
 ) -> None:
-    season, battle, game = campaign.season, campaign.table.battle, campaign.season.game
+    season, battle, game = campaign.fast.season, campaign.table.battle, campaign.fast.season.game
     copy(battle.laws, setup.laws)
     for trial in range(len(rows)):
-        rules.begin(setup.league, season, batch, trial)
-        while rules.next_game(setup.league, season):
+        drawn.begin(setup.fast, campaign.fast, batch, trial)
+        while rules.next_game(setup.fast.league, season):
             _muster(setup, campaign)
             fight(campaign.table)
             game.winner = battle.winner
             for number in range(game.seat_count):
                 _report(setup, campaign, number)
-            rules.settle(setup.league, season)
-        rules.write(setup.league, season, rows[trial])
+            rules.settle(setup.fast.league, season)
+        rules.write(setup.fast.league, season, rows[trial])

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from sim.core.kernels.dice import Dice
-from sim.core.kernels.records import Byte, Index, Long, Record, Slots
+from sim.core.kernels.records import Byte, Index, Long, Record, Short, Slots
 from sim.games.magamance.ids import MAX_UNITS
-from sim.games.magamance.keys.league import MAX_PLAYERS, LeagueRulings
+from sim.games.magamance.keys.league import MAX_PLAYERS, MAX_RECORDED, LeagueRulings
 from sim.games.magamance.rules.rosters import Roster
+from sim.games.magamance.season.form import SPREADS, STEPS
 
 MAX_FIELDED = 40  # armies
 CERTAIN = 1 << 15  # as the chance of a unit's fate
@@ -20,9 +21,26 @@ class TierTable(Record):
 
 
 class Entrant(Record):
-    skill: float
-    attendance: float  # below 0: drawn for each season
-    army: int  # NOBODY: likewise
+    # A season draws one of the spreads, then each player's skill from its normal law.
+    skills: Annotated[list[float], Slots(len(SPREADS))]
+    doubts: Annotated[list[float], Slots(len(SPREADS))]
+    attendances: Annotated[list[float], Slots(STEPS + 1)]  # quantiles
+    army: int  # NOBODY: drawn for each season
+    veterans: int  # skills held after the recorded games, or NOBODY
+
+
+class Recorded(Record):
+    """A game that the club has played. Whatever its sheet does not say is NOBODY."""
+
+    evening: Short
+    seat_count: Byte
+    players: Annotated[list[Byte], Slots(4)]  # by seat
+    winner: Byte  # as in `Game`; the first seat is of side 0
+    tier: Byte
+    mission: Byte
+    taken: Byte  # the tier of the territory that the winner took
+    territory: Byte
+    sector: Byte
 
 
 class Trainee(Record):
@@ -38,7 +56,10 @@ class League(Record):
     points: int
     alone: int
     allied: int
-    least_attendance: float
+    skills_differ: bool
+    under_way: bool
+    spreads: Annotated[list[float], Slots(len(SPREADS))]  # each one's chance, summed
+    ratings: Annotated[list[float], Slots(MAX_FIELDED)]  # what an estimated skill owes to its army
     army_count: int
     most_units: int  # in a roster
     rulings: LeagueRulings
@@ -50,14 +71,19 @@ class League(Record):
     entrants: Annotated[list[Entrant], Slots(MAX_PLAYERS)]
     rosters: Annotated[list[Roster], Slots(MAX_FIELDED)]
     trainees: Annotated[list[Trainee], Slots(MAX_FIELDED * MAX_UNITS)]  # by army, then rank
+    recorded_count: int
+    recorded: Annotated[list[Recorded], Slots(MAX_RECORDED)]
 
 
 class Player(Record):
     number: int
     army: int
+    skill: float
     attendance: float
     last_opponents: Long  # bits
     points: int
+    points_today: int  # after the recorded games
+    territories_today: int
     games: int
     half_wins: int
     territories: int
@@ -107,6 +133,7 @@ class Season(Record):
     lots: Dice
     battles: Dice
     medals: Dice
+    talents: Dice
     evening: int
     present: int
     seated: int

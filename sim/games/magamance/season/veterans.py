@@ -116,3 +116,14 @@ def review(league: League, season: Season, seat: Seat, nominations: int) -> None
             rank = bits.member(eligible, roll(season.medals, lanes.count(eligible)) - 1)
         eligible ^= 1 << rank
         nominations -= _learn(league, season, player, rank)
+
+
+@kernel
+def retrain(league: League, season: Season, player: Player, skills: int) -> None:
+    """Give a player this many skills in place of its own, spread from its costliest unit down."""
+    units, player.veterans = league.rosters[player.army].count, 0
+    for rank in range(units):
+        player.skills[rank] = player.learnt[rank] = player.tables[rank] = 0
+    for turn in range(6 * units):
+        if skills:
+            skills -= _learn(league, season, player, word(turn % units))

@@ -9,3 +9,9 @@ ARMY = Starter(
     TABLE_ENDINGS,
     "run mission attacker.army={} defender.points=1000",
 )
+SEASON = Starter(
+    "saison",
+    later("The results of a Magamance season under way"),
+    TABLE_ENDINGS,
+    "run magamance history={} evenings=20",
+)
