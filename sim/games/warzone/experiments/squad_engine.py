@@ -167,29 +167,74 @@ def _act_in_turn(setup: Setup, drill: Drill, firing: bool, one_by_one: bool) -> 
 
 
 @inline_kernel
-def _act_in_line(setup: Setup, drill: Drill) -> None:
-    """The same for a squad that is calm and stays so: there is no order of play to work out."""
+def _go(setup: Setup, drill: Drill, figure: Figure) -> None:
     field, unit = drill.field, drill.field.units[0]
-    unusual = (field.cloud_count > 0) | unit.in_mirage | unit.penalised
-    shaken, had = unit.morale != Morale.STEADY, 0
-    for figure in everyone(field):
-        # With no branch on who is dead, which dice decide.
-        here, busy = present(figure), figure.down | (figure.leeches | figure.glare > 0)
-        if not here & (busy | shaken | unusual):
-            had += here * activation.allowance(field, unit, figure)
-            continue
-        actions = activation.actions_in_calm(field, unit, figure)
-        if figure.glare or unusual:
-            _act_at_once(setup, field, figure, drill.score, actions)
-            activation.after_figure(field)
-        else:
-            had += actions
-    drill.score.actions_had += had
+    actions = activation.actions_in_calm(field, unit, figure)
+    if figure.glare or field.cloud_count or unit.in_mirage or unit.penalised:
+        _act_at_once(setup, field, figure, drill.score, actions)
+        activation.after_figure(field)
+    else:
+        drill.score.actions_had += actions
 
 
 @inline_kernel
-def _activate(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
-    """A turn, but for its end. `firing`: whether shots are rolled, as only `march` needs."""
+def _act_in_line(setup: Setup, drill: Drill) -> bool:
+    """The same for a squad that is calm and stays so: there is no order of play to work out.
+
+    True if that is the end of the hazard, as it is in most trials.
+    """
+    field, unit = drill.field, drill.field.units[0]
+    tried = False
+    for figure in everyone(field):
+        if unit.morale == Morale.STEADY and not tried:
+            if _count_out(drill, figure.number):
+                return True
+            tried = True
+        if present(figure):
+            _go(setup, drill, figure)
+    return False
+
+
+@inline_kernel
+def _count_out(drill: Drill, first: int) -> bool:
+    """Count the actions from this figure on, if none has more to do than to stand up.
+
+    Nothing is played out, so this is only for a hazard that leaves nothing for another turn.
+    """
+    field, unit = drill.field, drill.field.units[0]
+    slow = field.dice.tracing | unit.in_mirage | unit.penalised
+    slow |= (unit.owed | field.figures[first].glare) > 0
+    if slow | (field.laws.base.stand_actions > 1) or (field.cloud_count and not _all_blind(field)):
+        return False
+    had, busy, each = 0, 0, field.figures[0].full_actions + unit.limits.actions
+    for figure in span(field.figures, 0, first):
+        busy |= present(figure) & (figure.down | (figure.leeches > 0))
+    for figure in span(field.figures, first, field.figure_count):
+        left = max(each - figure.docked, 0) - figure.down
+        had += left * present(figure)
+        busy |= (figure.leeches | figure.glare | (left < 0)) * present(figure)
+    if busy:
+        return False
+    drill.score.actions_had += had
+    drill.score.shots_blocked += had * field.cloud_count
+    return True
+
+
+@inline_kernel
+def _all_blind(field: Field) -> bool:
+    """Whether the only cloud hides everything from everyone, and clears with the turn."""
+    cloud, zone = field.clouds[0], field.clouds[0].zone
+    if field.cloud_count > 1 or zone.drifts or zone.lasts != Lasting.TURNS or zone.turns > 1:
+        return False
+    inside = zone.blocks
+    for figure in everyone(field):
+        inside &= covers(cloud, figure)
+    return inside
+
+
+@inline_kernel
+def _play_turn(setup: Setup, drill: Drill, hazard: int, firing: bool) -> bool:
+    """`firing`: whether shots are rolled, as only `march` needs. True if the trial is over."""
     field, unit, score = drill.field, drill.field.units[0], drill.score
     activation.begin_turn(field)
     activation.begin_activation(field, unit, hazard)
@@ -201,9 +246,13 @@ def _activate(setup: Setup, drill: Drill, hazard: int, firing: bool) -> None:
         one_by_one |= field.laws.weapons[0].once_a_turn
         if one_by_one | unit.troubled:
             _act_in_turn(setup, drill, firing, one_by_one)
-        else:
-            _act_in_line(setup, drill)
+        elif _act_in_line(setup, drill):
+            return True
     activation.end_activation(field, unit)
+    if not (firing or field.dice.tracing) and _over_already(field):
+        return True
+    activation.end_turn(field)
+    return False
 
 
 @kernel
@@ -216,21 +265,32 @@ def _flee(field: Field, score: Score) -> None:
 
 
 @inline_kernel
-def _lingers(field: Field) -> bool:
+def _has_duties(field: Field) -> bool:
+    """For a squad in which nobody is held."""
+    pending = (field.turn < field.storm_until) | (field.units[0].morale != Morale.STEADY)
+    for figure in everyone(field):
+        if (pending | figure.down | (figure.leeches > 0)) & present(figure):
+            return True
+    return False
+
+
+@inline_kernel
+def _over_already(field: Field) -> bool:
+    """Whether the end of this turn can only tidy up, and no other will follow."""
     unit = field.units[0]
-    return unit.troubled | (unit.owed | field.cloud_count | field.plant_count > 0)
+    lingers = unit.troubled | field.menaced | (unit.owed > 0)
+    for cloud in span(field.clouds, 0, field.cloud_count):
+        lingers |= (cloud.zone.lasts != Lasting.TURNS) | (cloud.zone.turns > 1)
+    return not (lingers or _has_duties(field))
 
 
 @inline_kernel
 def _unsettled(field: Field) -> bool:
     """Whether a hazard has more to do."""
     unit = field.units[0]
+    if not (unit.troubled | (unit.owed | field.cloud_count | field.plant_count > 0)):
+        return _has_duties(field)
     pending = field.turn < field.storm_until or unit.morale != Morale.STEADY
-    if not _lingers(field):
-        busy = False
-        for figure in everyone(field):
-            busy |= (pending | figure.down | (figure.leeches > 0)) & present(figure)
-        return busy
     return unit.owed > 0 or _can_change(field, unit, pending)
 
 
@@ -292,12 +352,8 @@ def play_hazard(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
         _line_up(setup, drill, batch, trial)
         hazard, unsettled = setup.hazard, True
         while unsettled and field.turn < setup.turns:
-            _activate(setup, drill, hazard, False)
-            if not (_lingers(field) or field.dice.tracing or _unsettled(field)):
-                unsettled = False  # most trials stop here: the turn's end has nothing to do
-                break
-            activation.end_turn(field)
-            hazard, unsettled = activation.BY_THE_TABLES, _unsettled(field)
+            unsettled = not _play_turn(setup, drill, hazard, False) and _unsettled(field)
+            hazard = activation.BY_THE_TABLES
         _write_losses(drill, rows[trial])
         rows[trial, 5] = drill.score.shots_blocked
         if field.units[0].troubled:
@@ -326,8 +382,7 @@ def play_march(setup: Setup, drill: Drill, batch: Batch, rows: Rows) -> None:
         _line_up(setup, drill, batch, trial)
         left_behind = 0
         for _ in range(setup.turns):
-            _activate(setup, drill, activation.BY_THE_TABLES, True)
-            activation.end_turn(field)
+            _play_turn(setup, drill, activation.BY_THE_TABLES, True)
             if unit.hazards_met > left_behind and not _unsettled(field):
                 left_behind = unit.hazards_met
                 _regroup(setup, field)

@@ -82,9 +82,7 @@ def read_tables(path: Path) -> Tables:
     of_levels = [table for table in book.tables if table not in of_steps]
     for table in of_levels:
         table.columns = {
-            id_: at
-            for id_, at in table.columns.items()
-            if id_ not in hazard_sheets.SPELLINGS and not id_.startswith("second ")
+            id_: at for id_, at in table.columns.items() if id_ in _SPELLINGS or id_ in _FIGURES
         }
         _find_dice(table)
         warnings += without_totals(table) + table.unread(_SPELLINGS)

@@ -30,6 +30,7 @@ SPELLINGS = {
     "rescue": "Secours, Sauvetage",
     "times": "Fois",
     "until": "Jusqu'à",
+    "id": "Identifiant",
     "name": "Nom",
     "step": "Étape",
 }
@@ -47,7 +48,7 @@ def read_hazards(tables: Iterable[Table]) -> dict[str, OwnHazard]:
     for table in tables:
         if "penalties" in table.columns:  # "Échec" is a title of both kinds of table
             table.columns.setdefault("fail", table.columns["penalties"])
-        column = "hazards" if "hazards" in table.columns else "name"
+        column = next((own for own in ("id", "hazards") if own in table.columns), "name")
         typed = "" if column in table.columns else table.caption or table.sheet
         for row in table.rows:
             typed = row.text(column) or typed
@@ -63,7 +64,7 @@ def read_hazards(tables: Iterable[Table]) -> dict[str, OwnHazard]:
             if id_ not in rows and len(rows) == MAX_OWN_HAZARDS:
                 most = MAX_OWN_HAZARDS
                 raise row.error(later("give {most} hazards of your own at most.", most=most))
-            titles.setdefault(id_, row.text("name") or typed)
+            titles.setdefault(id_, row.text("name") or row.text("hazards") or typed)
             rows.setdefault(last := id_, []).append(row)
     return {id_: _hazard(id_, titles[id_], own) for id_, own in rows.items()}
 

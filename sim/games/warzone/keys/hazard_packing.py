@@ -47,9 +47,15 @@ Values = dict[str, Any]
 
 
 @lru_cache(maxsize=256)
-def pack_scripts(hazards: tuple[tuple[int, tuple[Step, ...]], ...]) -> Any:
-    """Each hazard comes with its number."""
-    pool = _Pool()
+def pack_scripts(
+    hazards: tuple[tuple[int, tuple[Step, ...]], ...], build: tuple[int, int] | None
+) -> Any:
+    """Each hazard comes with its number.
+
+    `build` is the TAI and FOR of every fighter, if they are all alike. Conditions on those are then
+    settled here, once.
+    """
+    pool = _Pool(build)
     first, end = [0] * MAX_HAZARDS, [0] * MAX_HAZARDS
     for number, steps in hazards:
         if steps:
@@ -87,7 +93,9 @@ class _Pool:
 
     OP = ("code", "next", "which", "amount", "otherwise", "pas")
 
-    def __init__(self) -> None:
+    def __init__(self, build: tuple[int, int] | None) -> None:
+        self.build = build
+        self.codes: dict[int, tuple[Any, ...]] = {}
         self.ops: dict[tuple[Any, ...], int] = {(Code.IF, END, 0, 0, END, 0.0): END}
         self.steps: list[Values] = []
         self.snares: list[Values] = []
@@ -104,7 +112,18 @@ class _Pool:
         otherwise: int = END,
         pas: float = 0.0,
     ) -> int:
-        at = self.ops.setdefault((code, then, which, amount, otherwise, pas), len(self.ops))
+        if code == Code.IF and self.build and which <= Trait.STRENGTH_UNDER:
+            size, strength = self.build
+            if size <= amount if which == Trait.SIZE_UP_TO else strength < amount:
+                return then
+            if otherwise != END:
+                return otherwise
+        bits = int(code)
+        if code in (Code.SWEEP, Code.CARRY) and self.codes.get(then, (0,))[0] == Code.KNOCK_DOWN:
+            bits, then = code | Code.KNOCK_DOWN, self.codes[then][1]  # they mostly come together
+        op = bits, then, which, amount, otherwise, pas
+        at = self.ops.setdefault(op, len(self.ops))
+        self.codes[at] = op
         if at == script.MAX_OPS:
             raise _too_long()
         return at
@@ -113,7 +132,11 @@ class _Pool:
         return _add(self.waiting, 0, script.MAX_WAITING)
 
     def step(self, values: Values) -> None:
-        number = _add(self.steps, {"times": 1} | values, script.MAX_STEPS)
+        at, body, conditions = values["chain"], values.pop("body", values["chain"]), 0
+        while at != body and self.codes[at][0] == Code.IF:
+            at, conditions = self.codes[at][1], conditions + 1
+        values = {"times": 1, "conditions": conditions} | values
+        number = _add(self.steps, values, script.MAX_STEPS)
         if "slot" in values:
             self.waiting[values["slot"]] = number
 
@@ -334,7 +357,6 @@ class _Hazard:
         step, word = self.steps[n], self.steps[n].choice
         choose, anyone = _CHOICES[word.id_], step.find("who", "anyone", "in_zone")
         values = {"hazard": self.number, "choose": choose, "anyone": bool(anyone)}
-        values["conditions"] = len(step.among("who", CONDITIONS))
         if choose > Choose.AROUND_MARKER:
             return values | {"count": _rolled(word) if word.numbers else {"per": 1}}
         radius, beyond = (*(word.numbers or [script.ANYWHERE]), 0.0)[:2]
@@ -354,8 +376,9 @@ class _Hazard:
             values = self._owing(self.slots[n], When.NOW)
         elif each_turn or n in self.source:
             if n not in self.source and not self._takes_the_stuck(n):
+                owe = self._owe(n, END)
                 self.pool.step(
-                    self._choosing(n) | {"chain": self._if_fit(n, self._owe(n, END), END)}
+                    self._choosing(n) | {"chain": self._if_fit(n, owe, END), "body": owe}
                 )
             waits = each_turn or self.moment[n] != self.moment[self.source[n]]
             values = self._owing(self.slots[n], self.moment[n] if waits else When.NOW)
@@ -372,6 +395,7 @@ class _Hazard:
         else:
             over = self.pool.op(Code.SPARE, END, self.slots[n]) if values.get("each_turn") else END
             values["chain"] = self._if_fit(n, self._body(n, END), over)
+            values["body"] = self._body(n, END)
             values |= {} if step.tests_morale else repeats
         plain = values["choose"] <= Choose.AROUND_MARKER and n not in self.slots
         values["plain"] = plain and not (

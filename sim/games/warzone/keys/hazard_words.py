@@ -107,11 +107,13 @@ _EFFECTS = {
     "killed": Form("killed", "tué", (), "dead, mort, éliminé"),
     "damage": Form("damage N", "dommages N", _SCORE),
     "fire": Form("fire N", "feu N", _SCORE),
-    "knocked_down": Form("knocked_down", "jeté à terre", (), "à terre"),
-    "stuck": Form("stuck", "empêtré", (), "immobilisé"),
-    "unconscious": Form("unconscious", "inconscient"),
+    "knocked_down": Form("knocked_down", "jeté à terre", (), "à terre, mis à terre, renversé"),
+    "stuck": Form("stuck", "empêtré", (), "immobilisé, bloqué, coincé"),
+    "unconscious": Form("unconscious", "inconscient", (), "inconscience"),
     "buried": Form("buried", "enseveli"),
-    "lose": Form("lose N action(s)", "perd N action(s)", _SIZE, "perdre N actions"),
+    "lose": Form(
+        "lose N action(s)", "perd N action(s)", _SIZE, "perdre N actions, perte de N actions"
+    ),
     "sight": Form("sight N", "voit à N pas", _ROLLED),
     "swept": Form("swept N", "emporté sur N pas", _ROLLED),
     "carried": Form("carried N", "éloigné de N pas", _FAR),

@@ -103,7 +103,9 @@ class KnownHazards:
     def scripts(self, numbers: Iterable[int]) -> Any:
         """The `Scripts` of the hazards that can strike."""
         used = sorted(set(numbers))
-        return pack_scripts(tuple((own, self.steps(self.ids[own])) for own in used))
+        squad = getattr(self._experiment, "squad", None)
+        build = (squad.size, squad.strength) if squad else None
+        return pack_scripts(tuple((own, self.steps(self.ids[own])) for own in used), build)
 
     def printed_steps(self) -> dict[str, Any]:
         """For `sim rules`: the steps of each printed hazard, with today's numbers in them."""

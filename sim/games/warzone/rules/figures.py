@@ -82,10 +82,12 @@ def farthest(
     """
     found, bar = NOBODY, -1.0
     for figure in members(field, unit):
-        rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
-        rank += 1e8 * (wounded_first & (figure.wounds < figure.full_wounds))
-        if present(figure) & (not figure.marked) & (figure.preyed_in != spared) & (rank >= bar):
-            found, bar = figure.number, rank - HAIR
+        if present(figure) and not figure.marked and (spared < 0 or figure.preyed_in != spared):
+            rank = (figure.x - x) * (figure.x - x) + (figure.y - y) * (figure.y - y)
+            if wounded_first and figure.wounds < figure.full_wounds:
+                rank += 1e8
+            if rank >= bar:
+                found, bar = figure.number, rank - HAIR
     return found
 
 

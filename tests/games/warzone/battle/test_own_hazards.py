@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sim
-from tests.games.warzone.battle.games import traces
+from tests.games.warzone.battle.games import battle, own, side, traces
 from tests.games.warzone.battle.test_invariants import check_rows
 from tests.games.warzone.test_own_hazards import BOG_GAS, random_steps
 
@@ -44,13 +44,15 @@ def test_any_steps_leave_nothing_behind(seed):
 
 
 def test_curve_aims_at_a_battles_result():
-    game = sim.Warzone(**SMALL, environment="jungle")
-    aim = {
-        "metric": "win.attacker",
-        "from_": 0,
-        "to": 0,
-        "bands": True,
-        "lock": "penalties,hazards",
-    }
-    found = sim.curve(game.changed({"deadline": 1}), **aim, trials=50, seed=1).to_dict()
-    assert (found["reached"], found["edits"], found["tolerance"]) == (True, {}, 0.05)
+    """One marksman shoots another before it can answer, unless it cannot see so far."""
+    mild = {"automatic": [], "penalties": "1-20 none", "hazards": "1-20 rockfall"}
+    bands = {"15-19": mild, "11-14": mild | {"automatic": ["low_visibility 3"]}}
+    duel = [side("attacker", "killer"), side("defender", "dummy", idle=True)]
+    keys = {"environment": "fog", "rules.environments.fog": bands, "deadline": 1}
+    game = battle(own("annihilation"), *duel, keys).changed({"profiles.killer.move": 1})
+    aim = {"metric": "win.attacker", "wanted": "0,0", "bands": True}
+    found = sim.curve(game, **aim, trials=50, seed=1).to_dict()
+    assert found["rows"][0]["before"] > 0.5
+    assert (found["reached"], found["tolerance"]) == (True, 0.05)
+    assert "rules.environments.fog.15-19.automatic" in found["edits"]
+    assert found["tables"][0]["automatic"][0].startswith("low_visibility")

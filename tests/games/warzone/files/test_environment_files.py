@@ -179,6 +179,12 @@ def test_a_faulty_step_names_its_cell(tmp_path, right, wrong, said):
         sim.March(environment=saved(tmp_path, OWN.replace(right, wrong)))
 
 
+def test_a_hazard_with_both_an_id_and_a_name(tmp_path):
+    sheet = "Id,Name,Who,Effect\nbog_gas,Gaz des marais,leader,wound\nbog_gas,,farthest,wound\n"
+    game = sim.Hazard(environment=saved(tmp_path, sheet), hazard="Gaz des marais")
+    assert (game.hazard, sim.replay(game).metrics["wounds"]) == ("bog_gas", 2)
+
+
 def test_a_study_can_define_a_hazard_that_a_sheet_names(tmp_path):
     file = saved(tmp_path, OWN.partition("\n\n")[0])
     gas = {"name": "Gaz des marais", "steps": [{"effect": "wound"}]}

@@ -30,7 +30,7 @@ LEECHED = event(
 
 
 _TESTS = Code.SURVIVAL | Code.LEADERSHIP | Code.STRENGTH | Code.ARMOUR
-_BLOWS = Code.KNOCK_DOWN | Code.WOUND | Code.STICK | Code.SIGHT
+_BLOWS = Code.KNOCK_DOWN | Code.WOUND | Code.STICK | Code.SIGHT | Code.LOSE_ACTIONS
 _THROWS = Code.SWEEP | Code.CARRY | Code.AIM
 
 
@@ -83,16 +83,18 @@ def go_through(field: Field, figure: Figure, chain: int) -> None:
             if not _passes(field, figure, op):
                 at = op.otherwise
                 failure = field.laws.scripts.ops[at]
-                if failure.code & _BLOWS:
-                    hit(field, figure, failure)
+                if failure.code & _BLOWS and not failure.code & _THROWS:
+                    _hit(field, figure, failure)
                     at = failure.next
+        elif code & _THROWS:
+            _throw(field, figure, op)
+            if code & Code.KNOCK_DOWN:
+                knock_down(field, figure)
         elif code & _BLOWS:
-            hit(field, figure, op)
+            _hit(field, figure, op)
         elif code & Code.IF:
             if not has(field, figure, op):
                 at = op.otherwise
-        elif code & _THROWS:
-            _throw(field, figure, op)
         elif code & Code.ROLL:
             face = roll(field.dice, 20)
             at = field.laws.scripts.tables[20 * op.which + face - 1]
@@ -105,12 +107,19 @@ def go_through(field: Field, figure: Figure, chain: int) -> None:
 
 
 @inline_kernel
-def hit(field: Field, figure: Figure, op: Op) -> None:
+def hurt(field: Field, figure: Figure, op: Op) -> None:
+    wound(field, figure, op.which > 0, op.amount)
+    field.onset.killed |= figure.state == State.DEAD
+
+
+@inline_kernel
+def _hit(field: Field, figure: Figure, op: Op) -> None:
     if op.code & Code.KNOCK_DOWN:
         knock_down(field, figure)
     elif op.code & Code.WOUND:
-        wound(field, figure, op.which > 0, op.amount)
-        field.onset.killed |= figure.state == State.DEAD
+        hurt(field, figure, op)
+    elif op.code & Code.LOSE_ACTIONS:
+        figure.docked = min(figure.docked + op.amount, ALL_ACTIONS)
     elif op.code & Code.STICK:
         ensnare(field, figure, Hold.STUCK, op.which)
     elif present(figure):
@@ -141,6 +150,19 @@ def befall(field: Field, figure: Figure, chain: int) -> None:
 
 
 @inline_kernel
+def befall_briskly(field: Field, figure: Figure, chain: int) -> None:
+    """As `befall`, with no call for a chain that is only a wound, or a wound and a fall."""
+    op = field.laws.scripts.ops[chain]
+    then = field.laws.scripts.ops[op.next]
+    if op.code != Code.WOUND or then.next != END or (op.next and then.code != Code.KNOCK_DOWN):
+        befall(field, figure, chain)
+        return
+    hurt(field, figure, op)
+    if op.next != END:
+        knock_down(field, figure)
+
+
+@inline_kernel
 def begin_at(field: Field, x: float, y: float) -> None:
     """Before a step's chains: where it comes from."""
     field.onset.x, field.onset.y, field.onset.imposed = x, y, 0
@@ -166,8 +188,6 @@ def _apply(field: Field, figure: Figure, op: Op, face: int) -> None:
         note(field.dice, LEECHED, figure.number, face, op.amount)
         figure.leeches = max(figure.leeches, op.amount)
         figure.infested |= op.amount == INFESTED
-    elif code & Code.LOSE_ACTIONS:
-        figure.docked = min(figure.docked + op.amount, ALL_ACTIONS)
     elif code & Code.STUN:
         knock_down(field, figure)
         ensnare(field, figure, Hold.FUMES, op.which)

@@ -1,4 +1,8 @@
-"""Playing a hazard's steps: whom each one chooses, and when."""
+"""Playing a hazard's steps: whom each one chooses, and when.
+
+Each long loop is a part of its own. Inlined together, they would make every hazard pay for the
+setting up of all.
+"""
 
 from sim.core.kernels import bits
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel, rare_kernel
@@ -6,10 +10,10 @@ from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.core.kernels.spans import span
 from sim.games.warzone.ids import Peril
-from sim.games.warzone.keys.hazard_script import END, Choose, Code, Step, When
+from sim.games.warzone.keys.hazard_script import END, Choose, Code, Op, Step, When
 from sim.games.warzone.keys.rulings import Fear, Prey
 from sim.games.warzone.rules import clouds
-from sim.games.warzone.rules.checks import holds_morale
+from sim.games.warzone.rules.checks import endures, holds_morale
 from sim.games.warzone.rules.field import NOBODY, Cloud, Field, Figure, Morale, Unit
 from sim.games.warzone.rules.figures import (
     able,
@@ -23,7 +27,14 @@ from sim.games.warzone.rules.figures import (
     straggler_spot,
     unmark,
 )
-from sim.games.warzone.rules.hazards.effects import befall, begin_at, go_through, has, hit
+from sim.games.warzone.rules.hazards.effects import (
+    befall,
+    befall_briskly,
+    begin_at,
+    go_through,
+    has,
+    hurt,
+)
 from sim.tabletop.geometry import heading, random_heading
 
 CREATURES = event("creatures", "rolls {roll}: {count} of them", roll=int, count=int)
@@ -44,10 +55,19 @@ def play_steps(field: Field, unit: Unit, hazard: int) -> None:
         elif step.choose == Choose.OWING:
             if step.when == When.NOW:
                 _play_where_owed(field, step)
-        elif step.when == When.NOW:
-            _play(field, unit, step)
-        else:
+        elif step.when != When.NOW:
             unit.owed |= 1 << step.slot
+        elif step.choose == Choose.FARTHEST and _once(step):
+            chief = leader(field, unit)
+            begin_at(field, chief.x, chief.y)
+            _pick_victims(field, unit, step, step.chain)
+        else:
+            _play(field, unit, step)
+
+
+@inline_kernel
+def _once(step: Step) -> bool:
+    return step.times == 1 and not (step.morale or step.sweep.per)
 
 
 @rare_kernel
@@ -95,31 +115,51 @@ def _centre(field: Field, unit: Unit, step: Step) -> tuple[float, float]:
     return chief.x, chief.y
 
 
-@kernel
+@inline_kernel
 def _fill_area(field: Field, unit: Unit, step: Step, chain: int) -> None:
+    if step.choose == Choose.ALL and not step.sweep.per:
+        chief = leader(field, unit)
+        begin_at(field, chief.x, chief.y)
+    else:
+        _mark_out(field, unit, step)
+    first, end = unit.first + 0, unit.end + 0
+    if step.anyone:
+        first, end = 0, field.figure_count
+    op = field.laws.scripts.ops[chain]
+    failure = field.laws.scripts.ops[op.otherwise]
+    if op.code == Code.SURVIVAL and failure.code == Code.WOUND and not (op.next | failure.next):
+        _endure(field, first, end, step.radius, op.amount, failure)
+    elif chain != END:
+        _go_round(field, first, end, step.radius, chain)
+
+
+@part_kernel
+def _mark_out(field: Field, unit: Unit, step: Step) -> None:
     x, y = _centre(field, unit, step)
     begin_at(field, x, y)
     if step.sweep.per:
         _roll_sweep(field, unit, step)
     if step.zone:
         clouds.spread(field, field.laws.scripts.zones[step.zone - 1], x, y, step.radius)
-    if chain == END:
-        return
-    first, end = unit.first + 0, unit.end + 0
-    if step.anyone:
-        first, end = 0, field.figure_count
-    op = field.laws.scripts.ops[chain]
-    if op.next == END and op.code & (Code.KNOCK_DOWN | Code.SIGHT):
-        for figure in span(field.figures, first, end):
-            if step.choose == Choose.ALL or near(figure, x, y, step.radius):
-                hit(field, figure, op)
-        return
+
+
+@inline_kernel
+def _endure(field: Field, first: int, end: int, radius: float, difficulty: int, harm: Op) -> None:
+    """The commonest chain of all, spelled out for speed."""
     for figure in span(field.figures, first, end):
-        if present(figure) if step.choose == Choose.ALL else near(figure, x, y, step.radius):
+        inside = near(figure, field.onset.x, field.onset.y, radius)
+        if inside and not endures(field, figure, difficulty):
+            hurt(field, figure, harm)
+
+
+@part_kernel
+def _go_round(field: Field, first: int, end: int, radius: float, chain: int) -> None:
+    for figure in span(field.figures, first, end):
+        if near(figure, field.onset.x, field.onset.y, radius):
             go_through(field, figure, chain)
 
 
-@kernel
+@part_kernel
 def _play(field: Field, unit: Unit, step: Step) -> None:
     for time in range(step.times):
         chain, alive, last = step.chain, unit.alive, False
@@ -154,6 +194,10 @@ def _reach(field: Field, unit: Unit, step: Step, chain: int) -> bool:
     begin_at(field, chief.x, chief.y)
     if step.sweep.per:
         _roll_sweep(field, unit, step)
+    if step.choose == Choose.PREY:
+        return (
+            _hunt_among(field, unit, step, chain) if step.conditions else _hunt(field, unit, chain)
+        )
     if step.choose > Choose.LEADER:
         return _pick_victims(field, unit, step, chain)
     for figure in members(field, unit):
@@ -163,7 +207,7 @@ def _reach(field: Field, unit: Unit, step: Step, chain: int) -> bool:
     return True
 
 
-@inline_kernel
+@kernel
 def _roll_sweep(field: Field, unit: Unit, step: Step) -> None:
     if step.choose == Choose.AROUND_MARKER:
         chief = leader(field, unit)
@@ -194,34 +238,55 @@ def _eligible(field: Field, figure: Figure, step: Step, chain: int) -> bool:
 
 
 @inline_kernel
+def _hunt(field: Field, unit: Unit, chain: int) -> bool:
+    """The wounded first."""
+    once_each = field.laws.rulings.predator_prey == Prey.ANOTHER
+    spared = unit.hazards_met if once_each else NOBODY
+    number = farthest(field, unit, field.onset.x, field.onset.y, True, spared)
+    if number != NOBODY:
+        field.figures[number].preyed_in = unit.hazards_met
+        note(field.dice, POUNCES, number)
+        befall_briskly(field, field.figures[number], chain)
+    return number != NOBODY
+
+
+@rare_kernel
+def _hunt_among(field: Field, unit: Unit, step: Step, chain: int) -> bool:
+    _pass_over(field, unit, step, chain)
+    found = _hunt(field, unit, chain)
+    unmark(field, unit)
+    return found
+
+
+@kernel
+def _pass_over(field: Field, unit: Unit, step: Step, chain: int) -> None:
+    """Mark those who do not meet the step's conditions."""
+    for figure in members(field, unit):
+        figure.marked = not _eligible(field, figure, step, chain)
+
+
+@part_kernel
 def _pick_victims(field: Field, unit: Unit, step: Step, chain: int) -> bool:
-    hunting, count, picked = step.choose == Choose.PREY, step.count.per + 0, False
-    once_each = hunting and field.laws.rulings.predator_prey == Prey.ANOTHER
+    count, picked = step.count.per + 0, False
     if step.conditions:
-        for figure in members(field, unit):
-            figure.marked = not _eligible(field, figure, step, chain)
+        _pass_over(field, unit, step, chain)
     if step.count.die:
         count = count_creatures(field, step.count.die, count)
     for _ in range(count):
         if step.choose == Choose.RANDOM:
             number = _at_random(field, unit)
         else:
-            spared = unit.hazards_met if once_each else NOBODY
-            number = farthest(field, unit, field.onset.x, field.onset.y, hunting, spared)
+            number = farthest(field, unit, field.onset.x, field.onset.y)
         if number == NOBODY:
             break
-        victim, picked = field.figures[number], True
-        victim.marked = count > 1
-        if hunting:
-            victim.preyed_in = unit.hazards_met
+        field.figures[number].marked, picked = 1, True
         note(field.dice, SNATCHES if step.hazard == Peril.VENUSIAN_DEVIL else POUNCES, number)
-        go_through(field, victim, chain)
-    if count > 1 or step.conditions:
-        unmark(field, unit)
+        go_through(field, field.figures[number], chain)
+    unmark(field, unit)
     return picked
 
 
-@kernel
+@rare_kernel
 def _at_random(field: Field, unit: Unit) -> int:
     count = 0
     for figure in members(field, unit):
@@ -252,7 +317,7 @@ def _counts(field: Field, figure: Figure, cloud: Cloud, index: int) -> bool:
     return not index or clouds.cloud_over(field, figure, cloud.zone.hazard) == index
 
 
-@kernel
+@part_kernel
 def wastes_action(field: Field, figure: Figure) -> bool:
     """The steps that zones play at each action. An action that they take is the one in hand."""
     for index in range(field.cloud_count):
@@ -261,7 +326,7 @@ def wastes_action(field: Field, figure: Figure) -> bool:
             docked, down, free = figure.docked, figure.down, able(figure)
             figure.docked = 0
             begin_at(field, cloud.x, cloud.y)
-            befall(field, figure, cloud.zone.at_action)
+            go_through(field, figure, cloud.zone.at_action)
             if field.units[figure.unit].owed:
                 play_owed(field, field.units[figure.unit], When.NOW)
             lost, figure.docked = figure.docked, docked
@@ -274,7 +339,7 @@ def wastes_action(field: Field, figure: Figure) -> bool:
     return False
 
 
-@kernel
+@part_kernel
 def end_turn_in_zones(field: Field) -> None:
     for index in range(field.cloud_count):
         cloud = field.clouds[index]
