@@ -3,10 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: report results keys test lint install bench lock lowest wheels
+.PHONY: app report results keys test lint install bench lock lowest wheels
 
 report: $(READY)
 	$(BIN)/sim report --out reports
+
+app: $(READY)
+	$(BIN)/sim app
 
 results: $(READY)
 	$(BIN)/python results/remake.py

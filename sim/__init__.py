@@ -57,6 +57,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.verbs.lookups import list as list
     from sim.verbs.lookups import load as load
     from sim.verbs.lookups import rules as rules
+    from sim.verbs.pages import app as app
     from sim.verbs.pages import explore as explore
     from sim.verbs.pages import report as report
     from sim.verbs.run import exact as exact

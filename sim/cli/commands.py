@@ -156,6 +156,15 @@ def new(request: Request) -> str:
     return f"{said}\n\n    {command}"
 
 
+def app(request: Request) -> str:
+    if len(request.words) > 1:
+        raise InputError(later("app takes one folder; put a name that has spaces in quotes."))
+    folder = request.verb.load()(*request.words, **request.options)
+    if request.json:
+        return json.dumps({"version": __version__, "folder": str(folder)})
+    return language.say("The app is closed.")
+
+
 def lab(request: Request) -> str:
     if len(request.words) > 1:
         raise InputError(later("lab takes one folder; put a name that has spaces in quotes."))

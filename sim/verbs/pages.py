@@ -1,4 +1,4 @@
-"""The verbs that make pages: reports, and sliders in a notebook."""
+"""The verbs that make pages: reports, the app, and its controls in a notebook."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.errors import InputError, shown
-from sim.core.experiments.options import Options
+from sim.core.experiments.options import Options, whole_number
 from sim.core.experiments.study import Study, Subject, open_study
 from sim.core.language import later, names
 from sim.reporting.answering import Count, scheduled
 from sim.reporting.results import saving
-from sim.verbs.lab import LIVE
+from sim.verbs.lab import FOLDER_VARIABLE, LIVE
 
 if TYPE_CHECKING:
     from ipywidgets import Widget
@@ -94,7 +94,34 @@ def explore(
     with language.speaking(lang):
         study = None if experiment is None else open_study(experiment)
         language.prefer(study.options.lang if study else None)
-        chosen = Options.read(seed=seed).plan(1, study.options if study else None).seed
+        plan = Options.read(seed=seed).plan(1, study.options if study else None)
         from sim.verbs.lab.explorer import Explorer
+        from sim.verbs.lab.memory import Memory
 
-        return Explorer(study, chosen).widget
+        remembers = study is None and FOLDER_VARIABLE in os.environ  # as it does in the lab
+        memory = Memory(Path.cwd() if remembers else None)
+        if lang is not None:
+            memory.settings.lang = language.current()
+        if seed is not None or not remembers:
+            memory.settings.seed = plan.seed
+        return Explorer(memory, study).widget
+
+
+def app(
+    folder: str | os.PathLike[str] = "lab",
+    *,
+    port: Count | None = None,
+    no_browser: bool = False,
+    lang: str | None = None,
+) -> Path:
+    """Serve the app to this machine's browser until Ctrl-C, and give its folder.
+
+    The `folder` holds the designer's files, settings and saved answers.
+    """
+    with language.speaking(lang):
+        number = None if port is None else whole_number("port", port, 1, 65_535)
+        path = Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 (never raises)
+        from sim.verbs.lab.app import serve
+
+        serve(path, number, browser=not no_browser)
+    return path

@@ -156,6 +156,16 @@ VERBS: dict[str, Verb] = {
         words="[NAME ...] | study.toml [key=value ...]",
         command="sim.cli.commands:report",
     ),
+    "app": Verb(
+        later("Ask these questions in your browser, with menus and no code."),
+        "sim.verbs.pages:app",
+        (
+            Option("port", "N", later("default: 8866, or any that is free")),
+            Option("no-browser", "", later("only print the address")),
+        ),
+        words="[FOLDER]",
+        command="sim.cli.commands:app",
+    ),
     "lab": Verb(
         later("Open the notebooks and their sliders in JupyterLab."),
         "sim.verbs.pages:explore",  # in Python, the sliders alone

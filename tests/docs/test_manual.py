@@ -55,6 +55,7 @@ def no_notebooks(monkeypatch):
     """Their own tests run the notebooks and JupyterLab. Here the commands stop just short."""
     monkeypatch.setattr("sim.reporting.notebooks.execution.execute", lambda *given: None)
     monkeypatch.setattr("sim.verbs.lab.jupyter.serve", lambda *given: None)
+    monkeypatch.setattr("sim.verbs.lab.app.serve", lambda *given, **named: None)
 
 
 def write_named_files(page):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from sim.core.language import later
+
 Events = Sequence[Mapping[str, Any]]
 
 
@@ -21,6 +23,20 @@ class Slider(NamedTuple):
     usual: Callable[[Any, str], float] | None = None
 
 
+Sheets = Mapping[str, Sequence[Sequence[str]]]  # rows, by the name of their sheet
+
+
+class OwnFile(NamedTuple):
+    """A kind of file that a designer may give to a key."""
+
+    template: str  # a starter of `sim new`
+    # From the experiment and the file's name: what was read, as HTML.
+    shown: Callable[[Any, str], str] | None = None
+    # From the experiment: what the key holds now, as sheets that read back. They can be edited.
+    sheets: Callable[[Any], Sheets] | None = None
+    endings: tuple[str, ...] = ()  # besides those of spreadsheets
+
+
 class Menu(NamedTuple):
     """A list to choose from, or a box to tick for a key that is true or false."""
 
@@ -29,14 +45,44 @@ class Menu(NamedTuple):
     values: Callable[[Any], Iterable[Any]] | None = None  # by default, the key's legal values
     unset: str = ""  # the label of an entry that leaves the key unset, if it has one
     resets_sides: bool = False  # each entry brings its own sides
+    file: OwnFile | None = None
+
+
+class Figures(NamedTuple):
+    """A side's unit: so many figures of one profile, or a whole unit of its army's file."""
+
+    key: str
+    label: str
+    # From the experiment and the side: its profiles, its units, and what it has while unset.
+    offered: Callable[[Any, str], tuple[Sequence[str], Sequence[str], str]]
+
+
+class Topic(NamedTuple):
+    """A question that the app starts from. Experiments that list the same topic share it."""
+
+    title: str
+    verb: str = "run"  # or verdict, tune or rank
+    place: int = 100  # among the topics, lowest first
+
+
+HAPPENS = Topic(later("What happens?"))
+HARD = Topic(later("How hard is this environment?"), "run", 1)
+FAIR = Topic(later("Is this scenario fair?"), "verdict", 2)
+EVEN = Topic(later("What makes it even?"), "tune", 3)
+BEST = Topic(later("Which strategy is best?"), "rank", 4)
+FIGHT = Topic(later("Who wins this fight?"), "run", 5)
+SEASON = Topic(later("How does our season stand?"), "run", 6)
 
 
 class Panel(NamedTuple):
-    """An experiment's controls in the lab."""
+    """An experiment's controls in the app and the lab."""
 
     title: str
     controls: Sequence[Slider | Menu]
-    of_each_side: Sequence[Slider | Menu] = ()
+    of_each_side: Sequence[Slider | Menu | Figures] = ()
+    topics: Sequence[Topic] = (HAPPENS,)
+    sides: Sequence[str] = ()  # by default, those that have a metric `win.SIDE`
+    metric: str | None = None  # what an answer is about, when nobody wins
 
 
 TABLE_ENDINGS, STUDY_ENDINGS = (".xlsx", ".ods", ".csv"), (".toml",)

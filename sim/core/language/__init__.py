@@ -43,6 +43,11 @@ def current() -> str:
     return _chosen.get() or read(os.environ.get(VARIABLE) or "en", VARIABLE)
 
 
+def chosen() -> bool:
+    """Whether the current language was asked for, or is only the default."""
+    return bool(_chosen.get() or os.environ.get(VARIABLE))
+
+
 def french() -> bool:
     return current() == "fr"
 

@@ -14,7 +14,11 @@ MAIN_KEYS = (
 FOCUS = "findings:FOCUS"
 VIEWERS = {"mission": "sim.reporting.battle.viewer:VIEWER"}
 SCENERY = "viewer:SCENERY"
-CONTROLS = {"mission": "controls:MISSION"}
+CONTROLS = {
+    "mission": "controls:MISSION",
+    "clash": "controls:CLASH",
+    "magamance": "controls:LEAGUE",
+}
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"fit": "tools.verbs:FIT"}
 EXAMPLES = ("run mission mission=bridgehead attacker.army=orks",)

@@ -1,13 +1,26 @@
-"""A campaign's sliders and menus in the lab."""
+"""A campaign's sliders and menus in the app."""
 
-from sim.core.experiments.offers import Menu, Panel, Slider
+from typing import Any
+
+from sim.core.experiments.offers import BEST, Menu, OwnFile, Panel, Slider
 from sim.core.language import later
-from sim.games.ombre.keys.strategies import RANDOM
+from sim.games.ombre.viewer import plan_map
+from sim.reporting.html import display
+
+
+def _as_read(ombre: Any, file: str) -> str:
+    return display.picture(plan_map.bare(ombre._map(), ombre.coalitions))
+
+
+_MAP = OwnFile("map", _as_read, endings=(".txt",))
 
 CAMPAIGN = Panel(
     later("An Ombre campaign"),
-    (Slider("turns", later("control::Turns"), range(1, 13)),),
-    of_each_side=(
-        Menu("strategy", later("control::Strategy"), lambda ombre: [RANDOM, *ombre.strategies]),
+    (
+        Slider("coalitions", later("control::Coalitions"), range(2, 9)),
+        Slider("turns", later("control::Turns"), range(1, 13)),
+        Menu("rulings.planning", later("control::Planning")),
+        Menu("map", later("control::Map"), lambda _: ["blocks", "pinwheel"], file=_MAP),
     ),
+    topics=(BEST,),
 )

@@ -23,7 +23,12 @@ MAIN_KEYS = (
 FOCUS = "findings:FOCUS"
 VIEWERS = {"warzone": "sim.reporting.battle.viewer:VIEWER"}
 SCENERY = "viewer:SCENERY"
-CONTROLS = {"march": "controls:MARCH", "hazard": "controls:HAZARD", "warzone": "controls:BATTLE"}
+CONTROLS = {
+    "march": "controls:MARCH",
+    "hazard": "controls:HAZARD",
+    "warzone": "controls:BATTLE",
+    "skirmish": "controls:SKIRMISH",
+}
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
 TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE", "steps": "tools.verbs:STEPS"}

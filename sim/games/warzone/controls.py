@@ -1,10 +1,13 @@
-"""Warzone's sliders and menus in the lab."""
+"""Warzone's sliders and menus in the app."""
 
 from typing import Any
 
-from sim.core.experiments.offers import Menu, Panel, Slider
+from sim.core.experiments.offers import EVEN, FAIR, HARD, Menu, OwnFile, Panel, Sheets, Slider
 from sim.core.language import later
+from sim.games.warzone.files.book_layout import BookLayout
 from sim.games.warzone.keys.known_hazards import KnownHazards
+from sim.reporting.results.army import as_read
+from sim.tabletop import duel_controls
 
 
 def _usual_points(battle: Any, side: str) -> int:
@@ -14,15 +17,21 @@ def _usual_points(battle: Any, side: str) -> int:
     return int(order.forces[order.sides.index(side)].allowance)
 
 
+def _tables(game: Any) -> Sheets:
+    return {} if game.environment == "none" else BookLayout(game).sheets(a_row_a_band=True)
+
+
 _ENVIRONMENT = (
     Menu(
         "environment",
         later("control::Environment"),
         lambda game: [*game.rules.environments, "none"],
+        file=OwnFile("environment", sheets=_tables),
     ),
     Slider("level", later("control::Level"), range(11, 20)),
     Menu("night", later("control::Night")),
 )
+_ARMY = OwnFile("warzone_army", as_read)
 _FIGHTERS = Slider("squad.fighters", later("control::Fighters"), range(1, 21))
 
 MARCH = Panel(
@@ -32,6 +41,7 @@ MARCH = Panel(
         _FIGHTERS,
         Slider("squad.survival", later("control::Survival bonus"), range(-3, 9)),
     ),
+    topics=(HARD,),
 )
 HAZARD = Panel(
     later("One hazard"),
@@ -40,6 +50,7 @@ HAZARD = Panel(
         _FIGHTERS,
         Slider("squad.spacing", later("control::Spacing"), [halves / 2 for halves in range(17)]),
     ),
+    topics=(HARD,),
 )
 BATTLE = Panel(
     later("A Warzone battle"),
@@ -58,8 +69,11 @@ BATTLE = Panel(
             later("control::Army"),
             lambda battle: battle.armies,
             unset=later("The scenario's own"),
+            file=_ARMY,
         ),
         Slider("points", later("control::Points"), range(100, 4001, 50), _usual_points),
         Menu("doctrine", later("control::Doctrine"), lambda battle: battle.doctrines),
     ),
+    topics=(FAIR, EVEN),
 )
+SKIRMISH = duel_controls.panel(later("Two Warzone units"), _ARMY)

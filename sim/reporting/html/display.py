@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -82,6 +83,10 @@ def army(shown: Army) -> Markup:
     """Its units, with its profiles and weapons folded."""
     details = [_listed(columns) for columns in shown._listing.tables()]
     return _listed(shown._units(), shown._heading()) + _folded(say("More detail"), *details)
+
+
+def notes(said: Iterable[str]) -> Markup:
+    return Markup("").join(block(own, "note") for own in said)
 
 
 def _listed(columns: Columns, caption: str = "") -> Markup:

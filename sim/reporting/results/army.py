@@ -3,9 +3,12 @@
 import copy
 import shutil
 import textwrap
+from pathlib import Path
 from typing import Any
 
 from sim.core import language
+from sim.core.experiments import catalogue
+from sim.core.experiments.experiment import Experiment
 from sim.core.language import say
 from sim.core.version import __version__
 from sim.reporting.results.base import Answer
@@ -87,6 +90,16 @@ class Army(Answer):
         tables = map(_table, [self._units(), *listing.tables()])
         parts = [terminal.wrap(terminal.spelled(heading)), head, *tables, foot]
         return "\n\n".join(filter(None, parts))
+
+
+def as_read(experiment: Experiment, file: str) -> str:
+    """An army file of this experiment's game, as HTML, with what was assumed about it."""
+    from sim.reporting.html import display
+
+    game = catalogue.game_of(experiment.name)
+    assert game is not None
+    army = Army(file, game.load(game.army_reader)(Path(file)))
+    return display.army(army) + display.notes(map(language.translated, army._listing.warnings))
 
 
 def _table(columns: Columns) -> str:

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from sim.core import language
@@ -24,6 +25,7 @@ COMPILING = (
 
 _QUIET_SECONDS = 0.4  # a short run shows nothing, and does not pay for importing rich
 _ROLLING, _LEFT = later("Rolling"), later("time::left")
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def _compiling_words(compiling: Compiling) -> str:
@@ -139,8 +141,21 @@ class _Line:
 
 
 @contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """For a while, every verb tells this watcher of its progress, and stops if it raises."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
 def progress(doing: str = _ROLLING) -> Iterator[Watcher | None]:
     shown: _Bar | _Line
+    if watcher := _watcher.get():
+        yield watcher
+        return
     if "ipykernel" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
         shown = _Line()
     elif sys.stderr and sys.stderr.isatty():

@@ -1,185 +1,253 @@
-"""Sliders and menus over a plot that follows them.
+"""The page: a question, its controls, and an answer that follows them."""
 
-The dice are rolled on a thread of their own, so that the controls never freeze, and a run that a
-later change has made pointless is dropped.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from html import escape
-from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as ui
 
 from sim.core import language
 from sim.core.errors import InputError
-from sim.core.experiments.options import Options
+from sim.core.experiments.experiment import Experiment
+from sim.core.experiments.offers import STUDY_ENDINGS, Topic
 from sim.core.experiments.study import Study, open_study
 from sim.core.language import later, say, translated
-from sim.core.running.work import Status
-from sim.reporting.text.amount import Amount
-from sim.reporting.text.progress import compiling_line
-from sim.verbs.lab import preview
-from sim.verbs.lab.controls import UNSET, Control, controls, panels, resets_sides
+from sim.verbs.lab import controls, user_files, widgets
+from sim.verbs.lab.answer_pane import AnswerPane
+from sim.verbs.lab.controls import UNSET, Control, panels
+from sim.verbs.lab.files_pane import FilesPane
+from sim.verbs.lab.form import Form
+from sim.verbs.lab.memory import Choices, Memory, Pin
+from sim.verbs.lab.pins import Pins
+from sim.verbs.lab.topics import topics, verb_controls
+from sim.verbs.lab.transfers import Downloads, Upload
 
-# Seconds of rolling before each drawing: a first look comes at once, and a sharper one follows.
-_USUAL, _THOROUGH = (0.35, 3), (20,)
-_ROW = {"flex_flow": "row wrap", "align_items": "center"}
-
-
-class _OvertakenError(Exception):
-    """The settings changed again."""
+_LANGUAGES = [("Français", "fr"), ("English", "en")]
 
 
 class Explorer:
-    def __init__(self, own: Study | None, seed: int) -> None:
-        if own and own.base.name not in panels():
-            raise InputError(
-                later(
-                    "explore has sliders for {choices}, not {base}.",
-                    choices=", ".join(panels()),
-                    base=own.base.name,
-                )
-            )
-        self._own = own and own.override(own.cells(repeats=True)[0].swept, None)
-        self._plan = replace(
-            Options(seed=seed).plan(1, own.options if own else None), precision=None
-        )
-        self._lang = language.current()
-        self._game = own.base.name if own else next(iter(panels()))
-        self._changes: dict[str, Any] = {}
-        self._drawn: tuple[Study, Mapping[str, Amount]] | None = None
-        self._before: Mapping[str, Amount] = {}
-        self._worker = ThreadPoolExecutor(1, thread_name_prefix="sim-lab")
-        self._asked = 0
-        self._shape: object = None
-        self._setting = False  # a control is being moved by the code, not by the designer
+    """With a study of its `own`, it offers that one alone."""
+
+    def __init__(self, memory: Memory, own: Study | None = None) -> None:
+        if own:
+            _check(own)
+        self._memory, self._settings, self._own = memory, memory.settings, own
+        self._topics = {
+            topic: offered
+            for topic, listed in topics().items()
+            if (offered := [name for name in listed if not own or name == own.base.name])
+        }
+        self._lang = self._settings.lang or language.current()
+        self._downloads, self.notice = Downloads(), widgets.Notice()
+        self.form, self.files = Form(self._choose, self._downloads), FilesPane(self._choose)
+        self.answer = AnswerPane(self._downloads, self._pin, self._use, self._kept)
+        self.pins = Pins(memory, self._restore)
         self.inputs: dict[str, Any] = {}
-        self.status, self.page = ui.HTML(), ui.HTML()
-        self._form = ui.VBox()
-        self.widget = ui.VBox([self._form, self.status, self.page])
-        self.drawing: Future[None] = self._refresh()
-
-    def _study(self) -> Study:
-        return (self._own or open_study(self._game)).override(self._changes, None)
-
-    def _choose(self, key: str, change: Mapping[str, Any]) -> None:
-        if self._setting:
-            return
-        if key == "lang":
-            self._lang = change["new"]
-        elif key == "game":
-            self._game, self._changes = change["new"], {}
-        else:
-            if resets_sides(self._game, key):
-                self._changes = {k: own for k, own in self._changes.items() if "." not in k}
-            self._changes[key] = None if change["new"] == UNSET else change["new"]
-            if self._changes[key] is None and not (self._own and key in self._own.values):
-                del self._changes[key]
-        self.drawing = self._refresh()
-
-    def _roll_more(self, _: object) -> None:
-        self.drawing = self._refresh(_THOROUGH)
-
-    def _refresh(self, spells: Sequence[float] = _USUAL) -> "Future[None]":
-        self._asked += 1
-        study = self._study()
-        # If it cannot be played, drawing says why, and the controls stay, to be moved back.
-        with language.speaking(self._lang), suppress(InputError):
-            self._lay_out(controls(study.cells()[0].experiment))
-        return self._worker.submit(self._draw, study, spells, self._asked)
-
-    def _lay_out(self, offered: list[Control]) -> None:
-        """Controls are made anew only if they must be, since one of them is being held."""
-        shape = self._lang, self._game, [control.key for control in offered]
-        if shape != self._shape:
-            self._shape, self.inputs = shape, {}
-            rows = [self._top()]
-            for group, own in groupby(offered, lambda control: control.group):
-                heading = [ui.HTML(f"<b>{escape(group)}</b>", layout={"width": "6em"})] * bool(
-                    group
-                )
-                rows.append(ui.Box([*heading, *map(self._input, own)], layout=_ROW))
-            self._form.children = rows
-        self._setting = True
-        try:
-            for control in offered:
-                widget = self.inputs[control.key]
-                if (
-                    not isinstance(control.value, bool)
-                    and control.value not in dict(widget.options).values()
-                ):
-                    widget.options = _options(control)
-                widget.value = control.value
-        finally:
-            self._setting = False
-
-    def _top(self) -> Any:
-        games = [(translated(panel.title), game) for game, panel in panels().items()]
-        languages = [("English", "en"), ("Français", "fr")]
-        more = ui.Button(description=say("Roll more dice"), layout={"width": "auto"})
-        more.on_click(self._roll_more)
-        self.inputs["more"] = more
-        game = ui.Dropdown(options=games, value=self._game, disabled=self._own is not None)
-        lang = ui.Dropdown(options=languages, value=self._lang, layout={"width": "8em"})
-        return ui.Box([self._watched("game", game), self._watched("lang", lang), more], layout=_ROW)
-
-    def _input(self, control: Control) -> Any:
-        look = {"description": control.label, "style": {"description_width": "initial"}}
-        look |= {"value": control.value, "layout": {"width": "auto", "margin": "2px 18px 2px 2px"}}
-        if isinstance(control.value, bool):
-            return self._watched(control.key, ui.Checkbox(indent=False, **look))
-        make: Callable[..., Any] = ui.Dropdown
-        if control.slides:
-            make = partial(ui.SelectionSlider, continuous_update=False)
-            look["layout"] = {"width": "26em"}
-        return self._watched(control.key, make(options=_options(control), **look))
-
-    def _watched(self, key: str, widget: Any) -> Any:
-        widget.observe(partial(self._choose, key), "value")
-        self.inputs[key] = widget
-        return widget
-
-    def _draw(self, study: Study, spells: Sequence[float], number: int) -> None:
-        def watch(status: Status) -> None:
-            if number != self._asked:
-                raise _OvertakenError
-            if status.compiling:
-                self._tell(compiling_line(status.compiling))
-            else:
-                self._tell(say("Rolling the dice…"))
-
+        self.widget = widgets.box("sim-app")
+        self._rebuild()
         with language.speaking(self._lang):
-            try:
-                for seconds in spells:
-                    watch(Status(0, 0))
-                    self._show(study, preview.roll(study, self._plan, seconds, watch))
-                self._tell("")
-            except _OvertakenError:
-                pass
-            except InputError as error:
-                self.page.value = ""
-                self._tell(say("These settings cannot be played: {why}", why=error))
-            except Exception as error:  # a thread's error would otherwise go unseen
-                self.page.value = ""
-                self._tell(repr(error))
-                raise
+            self.notice.tell(" ".join(map(translated, memory.warnings)), "alert")
 
-    def _show(self, study: Study, result: Any) -> None:
-        if self._drawn and self._drawn[0].values != study.values:
-            self._before = self._drawn[1]
-        if self._drawn and self._drawn[0].base.name != study.base.name:
-            self._before = {}
-        drawn = preview.preview(study, result, self._before)
-        self._drawn, self.page.value = (study, drawn.figures), drawn.html
+    @property
+    def _topic(self) -> Topic:
+        chosen = (topic for topic in self._topics if topic.title == self._settings.topic)
+        return next(chosen, next(iter(self._topics)))
 
-    def _tell(self, said: str) -> None:
-        self.status.value = f"<i>{escape(said)}</i>&nbsp;"
+    @property
+    def _experiment(self) -> str:
+        offered = self._topics[self._topic]
+        last = self._settings.experiments.get(self._topic.title)
+        return last if last in offered else offered[0]
+
+    @property
+    def choices(self) -> Choices:
+        return self._settings.choices.setdefault(self._experiment, Choices())
+
+    def _rebuild(self) -> None:
+        with language.speaking(self._lang):
+            style = Path(__file__).with_name("page.css").read_text("utf-8")
+            self.widget.children = [
+                widgets.html("sim-style", widgets.styled(style)),
+                self._downloads,
+                self._header(),
+                self._menu(
+                    "topic", ui.ToggleButtons, {own.title: own.title for own in self._topics}
+                ),
+                widgets.box(
+                    "sim-columns",
+                    self._settings_column(),
+                    widgets.box(
+                        "sim-main",
+                        self.answer.widget,
+                        self.pins.widget,
+                        self.files.widget,
+                        self.answer.game,
+                    ),
+                ),
+            ]
+            self.pins.show()
+            self._refresh()
+
+    def _header(self) -> Any:
+        title = widgets.text("sim-brand", say("What would you like to know?"), "h1")
+        self.inputs["lang"] = ui.ToggleButtons(options=_LANGUAGES, value=self._lang)
+        self.inputs["lang"].observe(self._speak, "value")
+        return widgets.box("sim-header", title, self.inputs["lang"].add_class("sim-languages"))
+
+    def _menu(self, key: str, make: Callable[..., Any], titles: dict[str, str]) -> Any:
+        held = self._topic.title if key == "topic" else self._experiment
+        made = make(
+            options=[(translated(said), str(own)) for own, said in titles.items()], value=held
+        )
+        made.observe(partial(self._turn_to, key), "value")
+        self.inputs[key] = made
+        return made.add_class(f"sim-{key}s")
+
+    def _settings_column(self) -> Any:
+        offered = {name: panels()[name].title for name in self._topics[self._topic]}
+        games = [self._menu("game", ui.RadioButtons, offered)] if len(offered) > 1 else []
+        self.inputs["reset"] = widgets.button(say("Start afresh"), self._reset, "sim-link")
+        self._study_menu = widgets.box("sim-studies", *([] if self._own else self._studies()))
+        foot = self._study_menu, self.inputs["reset"]
+        return widgets.box(
+            "sim-settings",
+            *games,
+            self.form.widget,
+            widgets.box("sim-group", *foot, self.notice.widget),
+        )
+
+    def _studies(self) -> list[Any]:
+        files, held = user_files.readable(STUDY_ENDINGS, _playable), self.choices.study
+        listed = controls.entries([UNSET, *files], held, lambda own: own or say("study::None"))
+        menu = ui.Dropdown(description=say("Start from a study"), options=listed, value=held)
+        menu.observe(widgets.in_this_language(self._study_chosen), "value")
+        self.inputs["study"] = menu
+        return [menu, Upload(say("Send a study"), STUDY_ENDINGS, self.receive_study)]
+
+    def _kept(self) -> None:
+        """An answer was pinned or saved, perhaps as a study."""
+        self.files.editor.freeze()
+        self._study_menu.children = [] if self._own else self._studies()
+
+    def _study_chosen(self, change: Any) -> None:
+        with self.notice.of_errors():
+            self._open(change["new"])
+
+    def receive_study(self, name: str, size: int, content: bytes) -> None:
+        with self.notice.of_errors():
+            self._open(user_files.receive(name, size, content, STUDY_ENDINGS, _playable))
+
+    def _open(self, file: str) -> None:
+        """It goes to the question of its first step that has one."""
+        if not file:
+            self._reset()
+            return
+        study = _playable(file)
+        asks = [topic for topic, listed in self._topics.items() if study.base.name in listed]
+        steps = [
+            (own, step)
+            for step in study.outline.steps
+            for own in asks
+            if own.verb == step.get("verb")
+        ]
+        topic, step = next(iter(steps), (asks[0], {}))
+        options = {key: step[key] for key in ("vary", "strategies") if key in step}
+        if study.options.seed is not None:
+            self._settings.seed = study.options.seed
+        self._go(topic.title, study.base.name, Choices(study=file, options=options))
+
+    def _go(self, topic: str, experiment: str, choices: Choices) -> None:
+        self._settings.topic, self._settings.experiments[topic] = topic, experiment
+        self._settings.choices[experiment] = choices
+        self._rebuild()
+
+    def _reset(self) -> None:
+        self._go(self._topic.title, self._experiment, Choices())
+
+    def _restore(self, pin: Pin) -> None:
+        self._go(pin.topic, pin.experiment, pin.choices.model_copy(deep=True))
+
+    def _speak(self, change: Any) -> None:
+        self._lang = self._settings.lang = change["new"]
+        self._rebuild()
+
+    def _turn_to(self, key: str, change: Any) -> None:
+        experiment = self._experiment
+        if key == "topic":
+            self._settings.topic = change["new"]
+        else:
+            experiment = change["new"]
+        if experiment in self._topics[self._topic]:  # the next question is about the same game
+            self._settings.experiments[self._topic.title] = experiment
+        self._rebuild()
+
+    def _choose(self, control: Control, value: Any) -> None:
+        values = self.choices.options if control.of_the_verb else self.choices.values
+        for key in controls.outdated(self._experiment, control.key, values):
+            values.pop(key, None)
+        values[control.key] = None if value == UNSET else value
+        if value == UNSET and not (self._own or self.choices.study):
+            del values[control.key]
+        self._refresh()
+
+    def _use(self, values: dict[str, Any]) -> None:
+        self.choices.values |= values
+        self._refresh()
+
+    def _pin(self, cards: dict[str, str]) -> None:
+        choices, topic = self.choices.model_copy(deep=True), str(self._topic.title)
+        self._memory.pin(
+            Pin(topic=topic, experiment=self._experiment, choices=choices, cards=cards)
+        )
+        self.pins.show()
+
+    def _refresh(self) -> None:
+        with self.notice.of_errors():
+            self._memory.save()
+        choices, start = self.choices.model_copy(deep=True), self._own or self._experiment
+        experiment, refused = _nearest_playable(choices, start)
+        asked = verb_controls(self._topic, experiment, choices.options)
+        offered = controls.controls(experiment, refused)
+        self.form.show(experiment, [*asked, *offered])
+        self.files.show(experiment, offered)
+        options = {own.key: _plain(own.value) for own in asked} | {"seed": self._settings.seed}
+        self.answer.ask(self._topic, partial(choices.applied, start), options)
 
 
-def _options(control: Control) -> list[tuple[str, Any]]:
-    return [(control.shown(value), value) for value in control.values]
+def _plain(value: Any) -> Any:
+    return [*value] if isinstance(value, tuple) else value
+
+
+def _nearest_playable(choices: Choices, start: str | Study) -> tuple[Experiment, dict[str, Any]]:
+    """The experiment with as many of the choices as can be played, and the others."""
+    with suppress(InputError):
+        return choices.applied(start).cells()[0].experiment, {}
+    taken = choices.model_copy(update={"values": {}})
+    refused: dict[str, Any] = {}
+    experiment = open_study(start).base
+    for change in [{}, *({key: value} for key, value in choices.values.items())]:
+        tried = taken.model_copy(update={"values": taken.values | change})
+        try:
+            experiment, taken = tried.applied(start).cells()[0].experiment, tried
+        except InputError:
+            refused |= change
+    return experiment, refused
+
+
+def _playable(file: str) -> Study:
+    return _check(open_study(Path(file)))
+
+
+def _check(study: Study) -> Study:
+    if study.base.name not in panels():
+        raise InputError(
+            later(
+                "explore has sliders for {choices}, not {base}.",
+                choices=", ".join(panels()),
+                base=study.base.name,
+            )
+        )
+    study.cells(repeats=True)
+    return study

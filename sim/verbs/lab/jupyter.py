@@ -3,8 +3,6 @@
 import json
 import os
 import re
-import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,14 +13,10 @@ import nbformat
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.files import seals
-from sim.core.files.text import write_text
 from sim.core.language import later
-from sim.core.language.foreign import system_cause
 from sim.reporting.notebooks import execution
-from sim.verbs.lab import LIVE
-
-_KERNEL, _PAGE = "kernels/python3/kernel.json", "labconfig/page_config.json"
-_NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+from sim.verbs.lab import LIVE, servers
+from sim.verbs.lab.transfers import LARGEST_MESSAGE
 
 
 def notebooks() -> list[Path]:
@@ -37,17 +31,7 @@ class Copies(NamedTuple):
 def copy_notebooks(folder: Path) -> Copies:
     """Give the folder each notebook that it lacks, and renew those that were never edited."""
     copies = Copies([], [])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        cause = system_cause(error)
-        raise InputError(
-            later(
-                "{folder}: cannot be used as a folder ({cause}); name another.",
-                folder=folder,
-                cause=cause,
-            )
-        ) from None
+    servers.make_folder(folder)
     for source in notebooks():
         copy, notebook = folder / source.name, execution.read(source)
         if not os.path.lexists(copy):
@@ -68,14 +52,12 @@ def _is_outdated(copy: Path, notebook: Any) -> bool:
     return kept != [cell.source for cell in notebook.cells]
 
 
-def _kernel() -> dict[str, object]:
-    """This very interpreter, with this very `sim`, whatever other kernels are installed."""
-    paths = [str(Path(entry).resolve()) for entry in sys.path if entry]
+def _own_settings() -> dict[str, object]:
+    no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+    menus = {"locale": "fr_FR" if language.french() else "en"}
     return {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
-        "display_name": "Python (sim)",
-        "language": "python",
-        "env": language.environment() | {"PYTHONPATH": os.pathsep.join(paths)},
+        "labconfig/page_config.json": no_news,
+        "settings/overrides.json": {"@jupyterlab/translation-extension:plugin": menus},
     }
 
 
@@ -83,16 +65,14 @@ def serve(folder: Path, options: Sequence[str]) -> None:
     """Until it is shut down. Jupyter keeps its own defaults: a token, and this machine only."""
     from jupyterlab.labapp import LabApp
 
-    with tempfile.TemporaryDirectory(prefix="sim-") as own:
-        for file, content in ((_KERNEL, _kernel()), (_PAGE, _NO_NEWS)):
-            Path(own, file).parent.mkdir(parents=True)
-            write_text(Path(own, file), json.dumps(content))
-        for searched in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-            os.environ[searched] = os.pathsep.join(filter(None, [own, os.environ.get(searched)]))
+    servers.remember_language(folder)
+    with servers.own_setup(folder, _own_settings()) as own:
         ours = [
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{LIVE}.ipynb",
             "--LabApp.extension_manager=readonly",  # the lab needs no network
+            f"--LabApp.app_settings_dir={own / 'settings'}",
+            f"--ServerApp.tornado_settings=websocket_max_message_size={LARGEST_MESSAGE}",
         ]
         try:
             LabApp.launch_instance([*ours, *options])

@@ -29,12 +29,22 @@ def new(
     with language.speaking(lang):
         kind = find(template)
         path = _path(kind, out)
-        folder = catalogue.offers("starters")[kind].game.folder / "starters"
-        source = (folder / language.current() / f"{kind}.toml").read_bytes()
-        if starters()[kind].endings != STUDY_ENDINGS:
-            source = book_bytes(path, tomllib.loads(source.decode()), language.french())
+        source = content(kind, path)
     write_new(path, source)
     return path
+
+
+def content(kind: str, path: Path) -> bytes:
+    """In the current language, and in the format that the name's ending asks for."""
+    folder = catalogue.offers("starters")[kind].game.folder / "starters"
+    source = (folder / language.current() / f"{kind}.toml").read_bytes()
+    if starters()[kind].endings == STUDY_ENDINGS:
+        return source
+    return book_bytes(path, tomllib.loads(source.decode()), language.french())
+
+
+def usual_name(kind: str) -> str:
+    return _name(kind) + starters()[kind].endings[0]
 
 
 def find(typed: object) -> str:
@@ -58,7 +68,7 @@ def _name(kind: str) -> str:
 def _path(kind: str, out: object) -> Path:
     endings = starters()[kind].endings
     if out is None:
-        return Path(_name(kind) + endings[0])
+        return Path(usual_name(kind))
     if not isinstance(out, str | os.PathLike) or Path(out).suffix.lower() not in endings:
         named = os.fspath(out) if isinstance(out, os.PathLike) else out
         raise InputError(

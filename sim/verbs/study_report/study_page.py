@@ -17,6 +17,7 @@ from sim.analysis.measures import wins
 from sim.core import language
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import Options
+from sim.core.experiments.outline import Outline
 from sim.core.experiments.study import Study
 from sim.core.files import seals
 from sim.core.language import capital, name, say, translated
@@ -51,9 +52,22 @@ def write(study: Study, asked: Options, out: Path) -> Path:
     if all(step.verb != "replay" for step in steps):
         with language.naming(result._aliases):
             page.add_a_game()
-    seals.write(path, page.html(asked, lists))
+    given = {"trials": asked.trials, "precision": asked.precision, "seed": seed}
+    whole = Step("report", study, {key: own for key, own in given.items() if own is not None})
+    seals.write(path, page.html(whole, lists))
     report.refresh_index(path.parent)
     return path
+
+
+def write_played(title: str, steps: Sequence[tuple[Step, Any]], path: Path) -> None:
+    """The page of steps that are played already, and that no study file lists."""
+    last = steps[-1][0]
+    page = _Page(replace(last.study, outline=Outline(title=title)), last.options["seed"])
+    with language.naming(steps[-1][1]._aliases):
+        for step, result in steps:
+            page.add(step, result)
+        page.add_a_game()
+    seals.write(path, page.html(last, armies.sections([last.study])))
 
 
 def _destination(out: Path, stem: str) -> Path:
@@ -102,7 +116,26 @@ def _aims(targets: str) -> str:
     )
 
 
-def _plot(step: Step, result: Any) -> Figure:
+def finding(step: Step, result: Any) -> Finding:
+    document = result.to_dict()
+    if step.verb == "tune":
+        return findings.of_a_tuning(document, result.experiment)
+    if "sentences" in document:
+        return Finding(result.sentences[0], sentences(*result.sentences[1:]))
+    if step.verb == "rank":
+        return findings.of_a_ranking(document)
+    first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
+    if step.verb == "sensitivity":
+        return findings.of_a_sensitivity(document, first)
+    metric = findings.subject(step.metric, first, *others)
+    if step.verb == "compare":
+        return findings.of_a_comparison(document, metric)
+    if others:
+        return findings.of_a_sweep(document, metric)
+    return findings.of_a_cell(document, first, step.metric)
+
+
+def plot(step: Step, result: Any) -> Figure:
     if step.verb == "run":
         first, *others = (cell.experiment for cell in step.study.cells())
         if others:
@@ -136,14 +169,14 @@ class _Page:
             self._game = step.study.override(result.best, None)
         elif self._game is None:
             self._game = step.study.override(step.study.cells(repeats=True)[0].swept, None)
-        finding, more = self._finding(step, result)
+        found, more = self._finding(step, result)
         stand_in = bool(self._runs[-1][1].head["stand_ins"])
-        self._findings.append(finding._asdict() | {"stand_in": stand_in, "main": True})
+        self._findings.append(found._asdict() | {"stand_in": stand_in, "main": True})
         stated = markup.part("finding", finding=self._findings[-1], number=len(self._findings))
-        plot = display.picture(_plot(step, result))
+        drawn = display.picture(plot(step, result))
         self._section(
             step,
-            [stated, self._warnings(result), plot, result._in_a_report(), *more],
+            [stated, self._warnings(result), drawn, result._in_a_report(), *more],
             getattr(result, "best", ()),
         )
 
@@ -180,34 +213,27 @@ class _Page:
         )
 
     def _finding(self, step: Step, result: Any) -> tuple[Finding, list[Markup]]:
-        document = result.to_dict()
-        if step.verb == "tune":
-            return findings.of_a_tuning(document, result.experiment), []
-        if "sentences" in document:
-            return Finding(result.sentences[0], sentences(*result.sentences[1:])), []
-        if step.verb == "rank":
-            return findings.of_a_ranking(document), []
+        stated = finding(step, result)
         first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
-        if step.verb == "sensitivity":
-            return findings.of_a_sensitivity(document, first), []
-        metric = findings.subject(step.metric, first, *others)
-        if step.verb == "compare":
-            return findings.of_a_comparison(document, metric), []
-        if others:
-            return findings.of_a_sweep(document, metric), []
-        finding = findings.of_a_cell(document, first, step.metric)
-        if step.metric or len(wins(first)) < 2 or not first.styles():
-            return finding, []
+        if (
+            step.verb != "run"
+            or others
+            or step.metric
+            or len(wins(first)) < 2
+            or not first.styles()
+        ):
+            return stated, []
+        document = result.to_dict()
         styles = self._styles(step, first, document)
         usual = findings.shares(findings.amounts(document, first))
-        detail = sentences(finding.detail, findings.under_styles(usual, styles))
+        detail = sentences(stated.detail, findings.under_styles(usual, styles))
         rows = [
             {say("every bot plays"): name(style)}
             | {capital(name(side)): share for side, share in own.items()}
             for style, own in styles.items()
         ]
         table = tables.html(pd.DataFrame(rows), say("Games won under each style of play"))
-        return Finding(finding.headline, detail), [table]
+        return Finding(stated.headline, detail), [table]
 
     def _styles(self, step: Step, game: Experiment, usual: Any) -> dict[str, findings.Shares]:
         styles: dict[str, findings.Shares] = {}
@@ -223,19 +249,19 @@ class _Page:
 
     def _title(self) -> str:
         """The study's own, or else the name of what it plays."""
-        assert self._study.file is not None
+        if self._study.outline.title or self._study.file is None:
+            return self._study.outline.title
         head = self._runs[0][1].head["settings"] if self._runs else {}
         naming = findings.focus(self._study.base.name).title_keys
         played = next((head[key] for key in naming if key in head), None)
-        return self._study.outline.title or capital(name(played or self._study.file.path.stem))
+        return capital(name(played or self._study.file.path.stem))
 
-    def html(self, asked: Options, last: Sequence[dict[str, Any]]) -> str:
+    def html(self, whole: Step, last: Sequence[dict[str, Any]]) -> str:
+        """`whole` is the command that makes the page again."""
         study = self._study
         facts = assumptions.facts(
             "", self._seed, [(step.verb, found) for step, found in self._runs]
         )
-        given = {"trials": asked.trials, "precision": asked.precision, "seed": self._seed}
-        whole = Step("report", study, {key: own for key, own in given.items() if own is not None})
         facts["command"] = assumptions.in_language(whole.command())
         facts["runs"] = [(step.command(), found.trials) for step, found in self._runs]
         first = study.cells(repeats=True)[0]

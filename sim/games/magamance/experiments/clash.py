@@ -97,6 +97,15 @@ class Clash(Duel):
         name = lists.untagged(models[-1:])[0]
         return lists.listed_unit(stocked, name, Role.TROOPS, models, "none", "none")
 
+    def _offered(self, side: str) -> tuple[list[str], list[str], str]:
+        """For a menu: the profiles, the units of the side's army, and its unit by default."""
+        if not (army := getattr(self, side).army):
+            return [*self.profiles], [], _USUAL_UNIT
+        listed = lists.army_list(self._stocked(), army, 0)
+        profiles = dict.fromkeys(lists.untagged([own for unit in listed for own in unit.models]))
+        units = [*dict.fromkeys(unit.name for unit in listed)]
+        return [own for own in profiles if own not in units], units, units[0]
+
     def _points(self, stocked: BattleSettings, unit: lists.Listed) -> float:
         return max(round(sum(stocked.profiles[model].points for model in unit.models)), 1)
 

@@ -93,6 +93,14 @@ def _legend(course: Course) -> Sequence[str]:
 
 
 @style.applied()
+def bare(board: maps.Map, coalitions: int) -> style.Canvas:
+    _, height, radius = _extent(board)
+    figure = style.canvas(height * radius, say("The map at the start"), "")
+    _draw_board(figure.subplots(), board, coalitions, 15 * radius)
+    return figure
+
+
+@style.applied()
 def drawn(
     board: maps.Map, coalitions: int, me: Colour, course: Course, title: str, note: str
 ) -> style.Canvas:

@@ -119,6 +119,15 @@ class Skirmish(Duel):
         except ValueError as error:
             raise InputError(error, f"{side}.unit") from None
 
+    def _offered(self, side: str) -> tuple[list[str], list[str], str]:
+        """For a menu: the profiles, the units of the side's file, and its unit by default."""
+        army, barracks = getattr(self, side).army, self._barracks()
+        if not isinstance(army, Loaded):
+            return [*self.profiles], [], "1" if army else _USUAL_UNIT
+        profiles = {barracks.name(id_): 0 for unit in barracks.lists[side] for id_ in unit}
+        units = [*dict.fromkeys(unit.name for unit in army.content.units)]
+        return [own for own in profiles if own not in units], units, units[0]
+
     def _templates(self, barracks: Barracks, unit: list[str]) -> bool:
         carried = {getattr(barracks.profiles[id_], hand) for id_ in unit for hand in HANDS}
         weapons = [barracks.weapons.get(names.find(own, barracks.weapons) or "") for own in carried]

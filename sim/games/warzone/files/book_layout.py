@@ -83,7 +83,8 @@ class BookLayout:
         """Those that a designer wrote or changed, by name."""
         return {self.hazard_name(id_): own.read() for id_, own in self.tables.hazards.items()}
 
-    def sheets(self) -> dict[str, list[list[str]]]:
+    def sheets(self, a_row_a_band: bool = False) -> dict[str, list[list[str]]]:
+        """Each entry has a row, unless a band's entries are to share a cell, a line each."""
         rows = [
             [
                 say("Difficulty level"),
@@ -93,8 +94,8 @@ class BookLayout:
             ]
         ]
         for row in self.rows():
-            lines = zip_longest([row.label(for_a_sheet=True)], *row.cells.values(), fillvalue="")
-            rows += map(list, lines)
+            lists = [["\n".join(own)] if a_row_a_band else own for own in row.cells.values()]
+            rows += map(list, zip_longest([row.label(for_a_sheet=True)], *lists, fillvalue=""))
         sheets = {say("sheet::Environment"): rows}
         if hazards := self.hazards():
             sheets[say("sheet::Hazards")] = hazard_sheets.sheet(hazards)
