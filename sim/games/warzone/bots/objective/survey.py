@@ -91,7 +91,8 @@ def _enlist(
     foes.paces[group] = max(foes.paces[group], armed.pace_of(field, enemy))
     foes.actions[group] = max(foes.actions[group], armed.actions_of(field, enemy))
     foes.reaches[group] = max(foes.reaches[group], armed.reach_of(field, arms, enemy))
-    foes.pending[group] = max(foes.pending[group], float(not battle.squads[enemy.unit].activated))
+    if not battle.squads[enemy.unit].activated:
+        foes.pending[group] = 1.0
     fit = not enemy.hold and field.units[enemy.unit].morale != Morale.ROUTED
     wounds, at = armed.wounds_of(field, arms, enemy, viewer.armour) * (1.0 * fit), 2 * WIDTH * group
     scores = wounds * armed.scores_of(field, arms, enemy)
