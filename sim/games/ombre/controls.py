@@ -20,7 +20,7 @@ CAMPAIGN = Panel(
         Slider("coalitions", later("control::Coalitions"), range(2, 9)),
         Slider("turns", later("control::Turns"), range(1, 13)),
         Menu("rulings.planning", later("control::Planning")),
-        Menu("map", later("control::Map"), lambda _: ["blocks", "pinwheel"], file=_MAP),
+        Menu("map", later("control::Map"), lambda _: ["blocks", "pinwheel", "ring"], file=_MAP),
     ),
     topics=(BEST,),
 )

@@ -105,6 +105,15 @@ def fitting(trials: int, took: float, seconds: float) -> int:
     return int(max(first * power for first in (1, 2, 3, 5) if first * power <= wanted))
 
 
+def _first_trials(step: Step) -> int:
+    """A tournament takes longer to set up than to play a few games, so they would mislead."""
+    if step.verb != "rank":
+        return _FIRST_TRIALS
+    contest = step.study.cells()[0].experiment.contest()  # type: ignore[attr-defined]
+    dearest = max(map(contest.cost, step.options["strategies"]))
+    return fitting(_FIRST_TRIALS * 250, 1 + dearest, 1)
+
+
 def timed(step: Step, seconds: float) -> Played:
     """Ever larger runs, until one is too long to learn more from; then one that fills the time."""
 
@@ -113,7 +122,7 @@ def timed(step: Step, seconds: float) -> Played:
         return Played(sized, sized.play())
 
     play(1)  # it may have to compile
-    trials = _FIRST_TRIALS
+    trials = _first_trials(step)
     while True:
         began = time.perf_counter()
         played = play(trials)
