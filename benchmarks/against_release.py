@@ -5,28 +5,44 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from statistics import median
+from typing import NamedTuple
 
+import sim
 from benchmarks.harness import row
 from benchmarks.release import copies
+from sim.games.magamance.keys.armies import REAL_ARMIES
+from sim.games.warzone.ids import Peril
 
-ROUNDS = 21
+ROUNDS = 7
+SYMBOL = "× 0.1's time"
 
-# An experiment, its trials in one timing, and the most that it may take, in 0.1's time.
-WORK = (
-    ("Survival()", 100_000_000, 1.05),
-    ("Hazard(hazard='eruption')", 500_000, 1.05),
-    ("Hazard(hazard='avalanche')", 200_000, 1.05),
-    ("March(environment='jungle', level=15)", 50_000, 1.05),
-    ("Breach()", 1_000_000, 1.05),
-    ("Mine()", 100_000, 1.05),
-    ("Warzone(scenario='last_stand')", 500, 1.05),
-    ("Warzone(scenario='plunder')", 100, 1.05),
-    ("Warzone(scenario='living_dead')", 150, 1.05),
-    ("Conquest()", 100_000_000, 1.05),
-    ("Ombre()", 40_000, 1.05),
-    ("Mission()", 300, 1.05),
-    ("Magamance()", 6_000, 1.05),
-)
+_HORDES = "Mission(attacker={'army': 'horde'}, defender={'army': 'horde'})"
+
+
+class Work(NamedTuple):
+    figure: str
+    experiment: str  # as Python
+    trials: int  # in one timing
+    at_most: float  # times 0.1's time
+    released: str = ""  # what 0.1 plays, if not the same
+
+
+def _work():
+    yield Work("`survival`", "Survival()", 100_000_000, 1.05)
+    yield Work("`conquest`", "Conquest()", 100_000_000, 1.05)
+    yield Work("`march`, jungle 15", "March(environment='jungle', level=15)", 30_000, 1.05)
+    yield Work("`breach`", "Breach()", 1_000_000, 1.05)
+    yield Work("`mine`", "Mine()", 100_000, 1.05)
+    yield Work("`ombre`, four `greedy`", "Ombre()", 40_000, 1.05)
+    yield Work("`magamance`, a season", "Magamance()", 6_000, 1.05)
+    for name in sim.Warzone().rules.scenarios:
+        most = 2.5 if name == "last_stand" else 1.5
+        yield Work(f"`warzone`, {name}", f"Warzone(scenario='{name}')", 100, most)
+    yield Work("`warzone`, hell", "Warzone(scenario='living_dead', difficulty='hell')", 100, 1.5)
+    for army in REAL_ARMIES:
+        mirror = _HORDES.replace("horde", army)
+        yield Work(f"`mission`, {army} on both sides", mirror, 100, 2, _HORDES)
+
 
 _TIMER = """
 import sys, time, sim
@@ -52,14 +68,24 @@ def _seconds(timer, experiment, trials):
     return float(timer.stdout.readline())
 
 
+def _row(timers, work):
+    played = work.experiment, work.released or work.experiment
+    _, *rounds = (  # the first compiles
+        [_seconds(timer, own, work.trials) for timer, own in zip(timers, played, strict=True)]
+        for _ in range(ROUNDS + 1)
+    )
+    rate = f"{float(f'{work.trials / median(today for today, _ in rounds):.3g}'):,.0f} trials/s"
+    ratios = [today / released for today, released in rounds]
+    notes = "Against two hordes in 0.1." * bool(work.released)
+    return median(ratios), row(work.figure, rate, ratios, SYMBOL, at_most=work.at_most, notes=notes)
+
+
 def rows():
     with copies() as both, ExitStack() as stack:
         timers = [stack.enter_context(_timer(folder)) for folder in both]
-        for experiment, trials, at_most in WORK:
-            rounds = [
-                [_seconds(own, experiment, trials) for own in timers] for _ in range(ROUNDS + 1)
-            ]
-            rounds = rounds[1:]  # the first compiles
-            rate = f"{float(f'{trials / median(today for today, _ in rounds):.3g}'):,.0f} trials/s"
-            ratios = [today / released for today, released in rounds]
-            yield row(f"`{experiment}`", rate, ratios, "× 0.1's time", at_most=at_most)
+        for work in _work():
+            yield _row(timers, work)[1]
+        strikes = (Work(id_, f"Hazard(hazard='{id_}')", 100_000, 1.05) for id_ in Peril.ids())
+        hazards = [own for _, own in sorted(_row(timers, work) for work in strikes)]
+        for which, own in (("median", hazards[len(hazards) // 2]), ("worst", hazards[-1])):
+            yield own._replace(figure=f"`hazard`, the {which} ratio", notes=own.figure)

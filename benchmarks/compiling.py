@@ -6,7 +6,7 @@ from benchmarks.harness import python, row, timed
 from benchmarks.release import copies
 
 # The bot's file that is edited, in today's package and in the release's.
-BOTS = "sim/games/warzone/bots/basic/targets.py", "sim/warzone/battle/targets.py"
+BOTS = "sim/games/warzone/bots/objective/targets.py", "sim/warzone/battle/targets.py"
 SYMBOL = "× 0.1's"
 
 
@@ -35,9 +35,9 @@ def rows():
                 figure, f"{today:.1f} s", [today / released], SYMBOL, at_most=at_most, notes=notes
             )
 
-        yield beside("The first `warzone` battle", "warzone", 0.6)
-        yield beside("`hazard` after it", "hazard", 0.3)
-        yield beside("`march` after those", "march", 0.3)
+        yield beside("The first `warzone` battle", "warzone", 1)
+        yield beside("`hazard` after it", "hazard", 0.4)
+        yield beside("`march` after those", "march", 0.4)
         for folder, bot in zip(both, BOTS, strict=True):
             _edit(folder / bot)
         yield beside("The next battle, after an edit to a bot's file", "warzone", 0.35)

@@ -19,7 +19,6 @@ def _within(figure, work, most):
 
 
 def rows():
-    yield speed(run(sim.Ombre())).row("`ombre`, four `greedy`", at_least=1 / 500)
     thinker = sim.Ombre(yellow={"strategy": "lookahead"})
     yield speed(run(thinker)).row("`ombre`, one `lookahead` and three `greedy`")
     greedy = Yardstick("four `greedy`", run(sim.Ombre()))

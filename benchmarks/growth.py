@@ -1,4 +1,4 @@
-"""Whole Warzone battles: every scenario, and how the time of a turn grows with the figures."""
+"""How the time of a Warzone turn grows with the figures."""
 
 import math
 from statistics import median
@@ -11,21 +11,6 @@ GROWTH = (1, 2, 5, 10)  # times the figures of a default last stand
 
 def rows():
     default = sim.Warzone()
-    yield speed(run(default)).row(
-        f"`warzone`, {default.scenario}", at_least=1 / 70_000, notes=_described(default)
-    )
-    others = [name for name in default.rules.scenarios if name != default.scenario]
-    for name in others:
-        battle = sim.Warzone(scenario=name)
-        yield speed(run(battle), rounds=3).row(f"`warzone`, {name}", notes=_described(battle))
-    hell = sim.Warzone(scenario="living_dead", difficulty="hell")
-    yield speed(run(hell)).row(
-        "`warzone`, living_dead on hell", at_least=1 / 200_000, notes=_described(hell)
-    )
-    yield from _growth(default)
-
-
-def _growth(default):
     smallest = None
     for times in GROWTH:
         battle = _enlarged(default, times)
