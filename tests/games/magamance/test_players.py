@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 
 from sim.core.running.trials import TrialRunner
+from sim.games.magamance.bots import play
 from sim.games.magamance.keys.armies import REAL_ARMIES
-from tests.games.magamance.games import battle, games, timeline
+from sim.games.magamance.rules import zones
+from sim.games.magamance.rules.state import Ask
+from tests.games.magamance.bench import Bench
+from tests.games.magamance.games import battle, games, side_of, timeline
 from tests.games.magamance.puzzles import PUZZLES
 from tests.games.magamance.puzzles.positions import share_won
 
@@ -53,6 +57,30 @@ def test_an_expert_with_no_rollouts_is_objective_and_with_some_it_is_not():
     expert = {"attacker.doctrine": "expert"}
     assert (rows(**expert, **{"doctrines.expert.rollouts": 0}) == rows()).all()
     assert (rows(**expert) != rows()).any()
+
+
+def test_it_plays_alike_however_long_the_game_is_to_last():
+    def moves(last_turn):
+        bench = Bench(battle("recovery", "eldar", "guard"))
+        bench.battle.last_turn = last_turn
+        play.play_on(bench.game)
+        return [event["text"] for event in bench.events("move")]
+
+    short, long = moves(5), moves(7)
+    assert 0 < len(short) < len(long)
+    assert short == long[: len(short)]
+
+
+def test_it_deploys_alike_whichever_edge_the_enemy_has_picked_in_secret():
+    def places(edge, side):
+        bench = Bench(battle("recon_in_force", "necrons", "necrons"))
+        assert zones.pick_edge(bench.until(Ask.EDGE), edge)
+        play.play_on(bench.game)
+        placed = [event["text"] for event in bench.events("deploys") if side_of(event) == side]
+        return placed[:40]  # later ones may be of the fallen, who get up again
+
+    assert places(0, "defender") == places(2, "defender") != []
+    assert places(0, "attacker") != places(2, "attacker")
 
 
 def test_a_replay_tells_the_role_of_every_unit_that_advances():

@@ -44,6 +44,7 @@ def _could_fire(table, unit, excused, gone):
 def withheld(experiment, events):
     """The units that did nothing in a Shooting phase by day, and did not charge after it."""
     found, targets, gone, idle, excused = [], {}, [], set(), set()
+    regrouped = set()
 
     def watch(table, event):
         name = event["event"]
@@ -53,6 +54,8 @@ def withheld(experiment, events):
             excused.add(table.unit(event["unit"]))
         elif name in ("killed", "move", "leaves") and table.model(event["who"]) in targets:
             gone.append(targets.pop(table.model(event["who"])))
+        elif name == "regroups":  # which takes its move
+            regrouped.add((table.unit(event["unit"]), table.turn))
         elif name in ("charge", "charge_fails"):
             idle.discard(table.unit(event["unit"]))
         elif name == "activation" and event["phase"] == "shooting":
@@ -68,9 +71,10 @@ def withheld(experiment, events):
                 unit
                 for unit in table.units.values()
                 if _could_fire(table, unit, excused, gone)
+                for moved in [unit.deeds.has_moved or (unit, table.turn) in regrouped]
                 for model in unit.placed
                 for victim, at in targets.items()
-                if victim.at and _has_a_shot(model, unit.deeds.has_moved, victim, at, walls)
+                if victim.at and _has_a_shot(model, moved, victim, at, walls)
             )
         elif name == "activation":
             found.extend(f"{unit.tag} on turn {table.turn}" for unit in idle)

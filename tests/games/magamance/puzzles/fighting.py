@@ -53,7 +53,7 @@ def kite(draw):
     return Position(
         "kills", [unit(5, model(gun=gun, type=kind, points=30))], (x, -4, 10, 4),
         [unit(1, model("ogre", t=6, w=5), "hq")], (x, draw.uniform(15, 20), 3, 3),
-        rivals=("basic", "aggressive"),
+        rivals=("basic", "reckless"),
     )  # fmt: skip
 
 
@@ -88,7 +88,7 @@ def screen_the_gun(draw):
         "kills",
         [unit(1, model(gun=gun, points=200, bs=5), "heavy_support"), unit(12, model(points=4))],
         (x, -20, 10, 8), [unit(1, model("ogre", t=6, w=20, a=20, i=10), "hq")],
-        (x, -draw.uniform(10.5, 11.5), 3, 3), rivals=("basic", "aggressive"), turns=2,
+        (x, -draw.uniform(10.5, 11.5), 3, 3), rivals=("basic", "reckless"), turns=2,
     )  # fmt: skip
 
 
@@ -135,4 +135,69 @@ def silence_the_gun(draw):
         "kills", [unit(1, model(gun=gun, points=100))], (0, -15, 30, 6),
         [unit(2, model(points=draw.choice((40, 100)))), unit(1, model(gun=gun, points=20))],
         (0, 12, 30, 6), turns=draw.randint(1, 3),
+    )  # fmt: skip
+
+
+def outrange_them(draw):
+    """Their guns kill what they reach. Its own reach farther than theirs and a move together."""
+    reach, x = draw.choice((12, 18)), draw.uniform(-15, 15)
+    gun = {"type": "assault", "range": reach + 12, "strength": 6, "ap": 2, "shots": 3}
+    brute = model("statue", DEADLY | {"range": reach}, t=4, w=8, points=150)
+    return Position(
+        "kills", [unit(3, model(gun=gun, type="jump_infantry", points=50))], (x, -14, 8, 6),
+        [unit(1, brute)], (x, 19, 3, 3),
+    )  # fmt: skip
+
+
+def back_the_tank_away(draw):
+    """It fires at 6 inches a turn, and the ogre wrecks it if it stands."""
+    gun = {"type": "heavy", "range": 48, "strength": 9, "ap": 2, "shots": 6}
+    tank, x = model("truck", gun, capacity=0, points=150), draw.uniform(-15, 15)
+    return Position(
+        "kills", [unit(1, tank, "heavy_support")], (x, 0, 5, 5),
+        [unit(1, model("ogre", t=6, w=draw.randint(6, 7)), "hq")], (x, draw.uniform(16, 19), 3, 3),
+        rivals=("basic", "reckless"),
+    )  # fmt: skip
+
+
+def show_the_front(draw):
+    """It leads, and their gun cannot harm its front."""
+    gun = model("statue", DEADLY | {"range": 96, "strength": 7, "type": "heavy"}, points=150)
+    tank = model("bunker", side=10, rear=10, weapons=["heavy_bolter"])
+    return Position(
+        "kills_survivors", [unit(1, tank, "heavy_support") for _ in range(2)], (0, 0, 60, 20),
+        [unit(1, gun)], (draw.uniform(-30, 30), draw.choice((-21, 21)), 3, 3), rivals=("basic",),
+        first=draw.choice(("us", "them")),
+    )  # fmt: skip
+
+
+def go_different_ways(draw):
+    """One turn, and it needs both kills. Each gun is a step from either target."""
+    gunner, y = model(gun=DEADLY | {"range": 12}, points=50), draw.uniform(-10, 10)
+    prey = [unit(1, model(points=draw.choice((10, 80)))), unit(1, "porter")]
+    return Position(
+        "kills_survivors", [unit(1, gunner) for _ in range(2)], (0, y, 3, 3),
+        [*prey, *[unit(1, model("statue", w=20, points=1), "elites")] * 3], (0, y + 14.5, 22, 3),
+        rivals=("idle",), turns=1,
+    )  # fmt: skip
+
+
+def tie_up_the_gun(draw):
+    """Its statue cannot hurt the gunner, but in a combat the gunner cannot kill the holder."""
+    gunner = model("statue", DEADLY | {"range": 72}, points=150)
+    x, y = draw.uniform(-20, 20), draw.uniform(-8, -3)
+    return Position(
+        "capture", [unit(1, model(points=30)), unit(1, model("statue", a=1), "elites")],
+        (x, y, 3, 3), [unit(1, gunner, "heavy_support")], (x, y + 9.5, 1, 1),
+        markers=[(x, y - 3)], turns=draw.randint(1, 4),
+    )  # fmt: skip
+
+
+def charge_the_tank(draw):
+    """Bolters cannot harm it, but its rear is open to grenades and fists."""
+    squad, x = draw.choice(("marine", "terminator", "nob")), draw.uniform(-25, 25)
+    return Position(
+        "kills", [unit(8, squad)], (x, -8, 10, 6),
+        [unit(1, model("bunker", rear=10, weapons=["lascannon"]), "heavy_support")],
+        (x + draw.uniform(-5, 5), draw.uniform(6, 12), 5, 5), rivals=("idle",),
     )  # fmt: skip

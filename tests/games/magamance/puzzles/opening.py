@@ -93,7 +93,7 @@ def deploy_out_of_the_charge(draw):
     return Position(
         "kills", [unit(3, gunner)], (0, -9, 40, 30),
         [unit(3, beast)], (draw.uniform(-12, 12), draw.uniform(10, 14), 6, 4),
-        rivals=("basic", "aggressive"), first="them",
+        rivals=("basic", "reckless"), first="them",
     )  # fmt: skip
 
 
@@ -105,4 +105,48 @@ def deploy_out_of_sight(draw):
         "kills_survivors", [unit(draw.randint(1, 4), "porter") for _ in range(2)], (0, -18, 72, 12),
         [unit(1, gun)], (draw.uniform(-15, 15), 20, 3, 3), first="them", turns=1,
         pieces=[("building", (x, draw.uniform(-12, -8), draw.uniform(9, 14), 3))],
+    )  # fmt: skip
+
+
+def take_the_zone_that_hides(draw):
+    """Only one zone has a building to hide behind. The other's woods tempt the rival."""
+    gun = model("statue", DEADLY | {"range": 96, "type": "heavy", "shots": 40}, points=150)
+    x = draw.uniform(-15, 15)
+    return Position(
+        "kills_survivors", [unit(2, "porter") for _ in range(2)], (0, -18, 60, 12),
+        [unit(1, gun)], (0, 18, 60, 12), rivals=("basic",), turns=1, mission={"picks_zones": True},
+        pieces=[("building", (x, -11, draw.uniform(14, 20), 2)), ("wood", (-x, 18, 8, 6))],
+    )  # fmt: skip
+
+
+def place_markers_out_of_their_reach(draw):
+    """It places two markers of four. Its riders reach any, and their walkers only those nearby."""
+    zone = draw.uniform(-28, -20)
+    return Position(
+        "capture", [unit(3, model("rider", t=10)) for _ in range(3)], (0, -20, 30, 6),
+        [unit(3, "statue") for _ in range(2)], (zone, 20, 12, 6), rivals=("basic",), turns=2,
+        keys={"rules.markers.die": 1, "rules.markers.extra": 3},
+    )  # fmt: skip
+
+
+def drop_on_the_artillery(draw):
+    """A wall hides the tank from its zone, and nobody can climb it."""
+    gunner = model(gun=DEADLY | {"range": 24, "strength": 9, "shots": 6}, points=40)
+    tank = model("truck", capacity=0, weapons=["heavy_bolter"], points=100)
+    skill = draw.choice(("deep_strike", "infiltrate"))
+    return Position(
+        "kills", [unit(3, gunner, rules=[skill])], (0, -21, 72, 6),
+        [unit(1, tank, "heavy_support")], (draw.uniform(-20, 20), 14, 5, 5),
+        rivals=("idle",), reserves=True, pieces=[("building", (0, -16, 72, 2))],
+    )  # fmt: skip
+
+
+def deploy_in_range(draw):
+    """One turn, and a heavy gun that reaches, and sees, from only a small part of its zone."""
+    reach, x = draw.choice((24, 36)), draw.uniform(-25, 25)
+    gunner = model(gun=DEADLY | {"range": reach, "type": "heavy"}, points=40)
+    y = reach - 12 - draw.uniform(5, 7)
+    return Position(
+        "kills", [unit(3, gunner)], (0, -18, 72, 12), [unit(3, "guardsman")], (x, y, 5, 4),
+        turns=1, reserves=True, pieces=[("building", (x + draw.uniform(-2, 2), y - 8, 3, 2))],
     )  # fmt: skip

@@ -19,6 +19,7 @@ CAST = {
     "carrier": _HULL | {"points": 60, "capacity": 10},
     "truck": _HULL | {"points": 35, "front": 10, "side": 10, "rear": 10, "capacity": 10},
 }
+_RECKLESS = {"player": "basic", "slack": 0, "closing": 0.4, "charge_odds": 0.5, "cover": 0}
 DEADLY = {"type": "assault", "strength": 6, "ap": 1, "shots": 20}
 
 
@@ -41,7 +42,7 @@ class Position:
     our_zone: tuple
     theirs: list
     their_zone: tuple
-    rivals: tuple = ("basic", "aggressive", "objective")
+    rivals: tuple = ("basic", "reckless", "objective")
     first: str = "us"
     turns: int = 0  # exactly so many, or the usual 5 to 7
     markers: tuple = ()
@@ -94,6 +95,7 @@ def variation(puzzle, number, doctrine="objective"):
     }
     keys = {
         "mission": "puzzle",
+        "doctrines.reckless": _RECKLESS,
         "rules.missions.puzzle": mission | position.mission,
         "terrain.pieces": [f"{kind} {area(box)}" for kind, box in position.pieces],
         us: {"army": "ours", "doctrine": doctrine},

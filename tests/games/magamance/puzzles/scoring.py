@@ -140,3 +140,128 @@ def trade_up(draw):
         "weighted_kills", [unit(1, gunner), unit(1, "statue", "elites")], (x, -8, 6, 2),
         [unit(1, model(points=10), "hq"), unit(1, "ogre", "elites")], (x, 6, 8, 3), turns=1,
     )  # fmt: skip
+
+
+def send_the_transport_on(draw):
+    """Its passengers hold one marker on foot, while their transport contests the other."""
+    x, apart, turns = draw.uniform(-25, 25), *draw.choice(((14, 1), (24, 3), (30, 0)))
+    ours = [unit(5, "marine"), unit(1, draw.choice(("rhino", "trukk")), "transport", carries=0)]
+    return Position(
+        "capture", ours, (x, -15, 5, 5), [unit(1, model("statue", w=20))], (x, apart - 15, 1, 1),
+        rivals=("idle",), turns=turns, markers=[(x, -15), (x, apart - 15)],
+    )  # fmt: skip
+
+
+def send_the_character_on(draw):
+    """The squad holds one marker, and the captain who leads it is all that can contest."""
+    x, y = draw.uniform(-25, 25), draw.uniform(8, 12)
+    ours = [unit(1, "captain", "hq", joins="ours_1"), unit(5, "marine")]
+    return Position(
+        "capture", ours, (x, -y, 8, 6), [unit(1, model("statue", w=20))], (x, y, 1, 1),
+        rivals=("idle",), markers=[(x, y), (x, -y)],
+    )  # fmt: skip
+
+
+def pass_the_blocked_marker(draw):
+    """A bunker that it cannot harm stands on the nearer one."""
+    x, y = draw.uniform(-10, 10), draw.uniform(-8, -2)
+    return Position(
+        "capture", [unit(5, "guardsman")], (x, -18, 8, 6),
+        [unit(1, "bunker", "heavy_support")], (x, y, 4, 4), rivals=("idle",),
+        markers=[(x, y), (x + draw.choice((-1, 1)) * draw.uniform(14, 20), y + 6)],
+    )  # fmt: skip
+
+
+def secure_and_move_on(draw):
+    """They have one marker. A marker stays secured, so one squad can take the other two."""
+    x = draw.uniform(-10, 10)
+    return Position(
+        "secure", [unit(5, "marine")], (x, -20, 8, 6), [unit(1, "statue")], (-30, 20, 1, 1),
+        rivals=("idle",), markers=[(x, -14), (x + draw.uniform(12, 18), -6), (-30, 20)],
+    )  # fmt: skip
+
+
+def crowd_the_marker(draw):
+    """Each unit on a marker scores each turn, so it needs both of its own on one."""
+    x, size = draw.uniform(-20, 20), draw.randint(5, 10)
+    return Position(
+        "domination", [unit(size, "guardsman") for _ in range(2)], (x, -20, 30, 8),
+        [unit(1, "statue")], (30, 20, 1, 1), rivals=("idle",),
+        markers=[(x, draw.uniform(-12, -8)), (30, 20)],
+    )  # fmt: skip
+
+
+def get_nearer(draw):
+    """Their statue stands a few inches from the centre, and the nearest unit wins."""
+    return Position(
+        "control", [unit(draw.randint(1, 10), "guardsman")], (0, -20, 30, 6),
+        [unit(1, model("statue", w=20))], (draw.uniform(-3, 3), draw.uniform(2.5, 5), 1, 1),
+        rivals=("idle",), markers=[(0, 0)],
+    )  # fmt: skip
+
+
+def run_for_it(draw):
+    """On the last turn, a move leaves it an inch short. It has a target, and must run instead."""
+    x = draw.uniform(-25, 25)
+    return Position(
+        "capture", [unit(1, model(gun=DEADLY | {"range": 48}, points=100))], (x, -12, 1, 1),
+        [unit(15, model(points=30, w=3), "elites")], (0, 15, 12, 8),
+        rivals=("idle",), turns=1, markers=[(x, draw.uniform(-2.3, -1.6))],
+    )  # fmt: skip
+
+
+def kill_the_holder(draw):
+    """One marker each and one volley, with a juicier target than their Troops in view."""
+    gunner, x = model("statue", DEADLY | {"range": 60, "type": "heavy"}), draw.uniform(-20, 20)
+    return Position(
+        "capture", [unit(1, gunner)], (x, -15, 1, 1),
+        [unit(2, model(points=5)), unit(5, model(points=100, weapons=["lasgun"]), "elites")],
+        (x, 15, 6, 5), rivals=("idle",), turns=1, markers=[(x, -15), (x, 15)],
+    )  # fmt: skip
+
+
+def sit_on_the_lead(draw):
+    """It leads, and is faster. A charge would win more often than not, and is not needed."""
+    fighter = model(type="jump_infantry", weapons=["power_weapon"], ws=4, s=4, i=4, a=4, points=40)
+    rival = model(weapons=["power_weapon"], ws=4, s=4, i=4, a=3, w=2, points=60)
+    x = draw.uniform(-15, 15)
+    return Position(
+        "kills_survivors", [unit(1, fighter) for _ in range(2)], (x, -6, 8, 3),
+        [unit(2, rival)], (x, 8, 4, 3), turns=draw.randint(1, 3),
+    )  # fmt: skip
+
+
+def cross_the_fire_when_behind(draw):
+    """It trails, so it has to walk into their guns, which are seldom enough to stop it."""
+    gunner = model(gun={"type": "heavy", "range": 48, "strength": 4, "ap": 3, "shots": 1})
+    fighter = model(ws=6, s=5, t=4, i=5, a=4, points=draw.choice((15, 60)))
+    x = draw.uniform(-20, 20)
+    return Position(
+        "kills_survivors", [unit(12, fighter)], (x, -8, 14, 6),
+        [unit(1, gunner) for _ in range(2)], (x, draw.uniform(10, 14), 4, 3), rivals=("basic",),
+    )  # fmt: skip
+
+
+def hide_the_straggler(draw):
+    """Its statue makes one kill, which wins only if the porter gets out of the gun's sight."""
+    gun = model("statue", DEADLY | {"range": 96, "type": "heavy"}, points=150)
+    x, killer = draw.uniform(-12, 12), model("statue", DEADLY | {"range": 96}, points=100)
+    porter = model(weapons=["lasgun"], points=draw.choice((5, 40)))
+    return Position(
+        "kills", [unit(1, killer), unit(1, porter)], (x + 10, -15, 3, 3),
+        [unit(1, gun), unit(1, "porter")], (x, 21, 6, 5), rivals=("basic",), turns=2,
+        pieces=[("building", (x - 1, -10, 12, 5))],
+    )  # fmt: skip
+
+
+def bar_the_way(draw):
+    """Their rider would contest its marker, through a gap that its statues can fill."""
+    x, gap = draw.uniform(-15, 15), draw.uniform(4, 6)
+    west, east = x - gap / 2, x + gap / 2
+    walls = [((west - 36) / 2, 0, west + 36, 3), ((east + 36) / 2, 0, 36 - east, 3)]
+    return Position(
+        "capture", [unit(1, "statue"), unit(4, model("statue", points=5), "elites")],
+        (x, -9, 10, 6), [unit(3, "statue")], (x, draw.uniform(12, 16), 6, 4),
+        rivals=("basic", "objective"), markers=[(x + draw.uniform(-4, 4), -12)],
+        pieces=[("building", box) for box in walls],
+    )  # fmt: skip

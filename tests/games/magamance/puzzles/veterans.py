@@ -88,7 +88,7 @@ def hit_and_run(draw):
     runner = model("statue", i=6, type="jump_infantry", points=100)
     return Position(
         "capture", [unit(1, runner, rules=["hit_and_run"])], (x, 0, 1, 1),
-        [unit(1, tarpit | {"a": 20, "s": 7}, "elites")], (x, 8, 1, 1), rivals=("aggressive",),
+        [unit(1, tarpit | {"a": 20, "s": 7}, "elites")], (x, 8, 1, 1), rivals=("reckless",),
         first="them", markers=[(x + draw.uniform(-8, 8), -20)],
         mission={"objective": "control"},
     )  # fmt: skip
@@ -113,4 +113,36 @@ def lie_low(draw):
         [unit(1, model("statue", gun, points=150), "heavy_support")], (0, 21, 20, 3),
         rivals=("basic",), turns=5, markers=[(x, -14)],
         pieces=[("wood", (x + draw.choice((-5, 5)), -14, 8, 8))],
+    )  # fmt: skip
+
+
+def scout_out_of_reach(draw):
+    """They go first, and its zone is within their charge. A scout move back is not."""
+    gunner, x = model(gun=DEADLY | {"range": 24}, points=40), draw.uniform(-20, 20)
+    brute = model("ogre", t=5, w=4)
+    return Position(
+        "kills", [unit(1, gunner, rules=["scouts"])], (x, -5, 1, 1),
+        [unit(1, brute, "hq")], (x, draw.uniform(5, 8), 3, 3), first="them",
+        rivals=("basic", "reckless"),
+    )  # fmt: skip
+
+
+def infiltrate_behind_the_tank(draw):
+    """One turn, and its guns harm only the rear."""
+    gunner = model(gun=DEADLY | {"range": 30, "type": "heavy", "strength": 7}, points=40)
+    tank = model("bunker", rear=10, weapons=["heavy_bolter"])
+    return Position(
+        "kills", [unit(2, gunner, rules=["infiltrate"])], (0, -21, 72, 6),
+        [unit(1, tank, "heavy_support")], (draw.uniform(-15, 15), draw.uniform(-8, -4), 4, 4),
+        rivals=("idle",), turns=1, reserves=True,
+    )  # fmt: skip
+
+
+def strike_and_strike_again(draw):
+    """Hit and Run: its gun kills the statue, and its blows cannot."""
+    gunner = model("statue", DEADLY | {"range": 24, "strength": 10}, i=6, t=7, points=100)
+    tarpit, x = model("statue", t=8, w=3, a=1, s=4, type="beast"), draw.uniform(-20, 20)
+    return Position(
+        "kills", [unit(1, gunner, rules=["hit_and_run"])], (x, 0, 1, 1),
+        [unit(1, tarpit)], (x, 9, 1, 1), rivals=("reckless",), first="them",
     )  # fmt: skip

@@ -14,13 +14,21 @@ from sim.games.magamance.bots.objective.mind import (
     Arms,
     Mind,
 )
-from sim.games.magamance.ids import NOBODY, Fire, Kind, Quality, Skill, Start
-from sim.games.magamance.rules import paces
+from sim.games.magamance.ids import NOBODY, Fire, Kind, Party, Quality, Skill, Special, Start
+from sim.games.magamance.rules import paces, zones
 from sim.games.magamance.rules.muster import among
 from sim.games.magamance.rules.odds import RAPID_RANGE, chance, shots
 from sim.games.magamance.rules.rolls import to_hit
-from sim.games.magamance.rules.state import Arrival, Battle, Gun, Place, Unit
-from sim.games.magamance.rules.units import armoured, everyone, has, nth, on_table, relentless
+from sim.games.magamance.rules.state import Arrival, Ask, Battle, Gun, Place, Unit
+from sim.games.magamance.rules.units import (
+    armoured,
+    everyone,
+    has,
+    nth,
+    on_table,
+    relentless,
+    special,
+)
 from sim.tabletop.geometry import heading, length
 from sim.tabletop.rects import Zone, nearest_point
 
@@ -137,6 +145,13 @@ def will_deploy(battle: Battle, body: Unit) -> bool:
     return undecided and among(battle, body, orders.deploys)
 
 
+@inline_kernel
+def _from_any_edge(battle: Battle, unit: Unit) -> bool:
+    """The attacker's edge is still a secret from the player who is choosing."""
+    early = battle.moment.ask <= Ask.DEPLOYMENT and battle.moment.side == Party.DEFENDER
+    return early and unit.side == Party.ATTACKER and special(battle, Special.SECRET_EDGE)
+
+
 @kernel
 def _whereabouts(battle: Battle, unit: Unit, arms: Arms) -> None:
     body, orders = body_of(battle, unit), battle.terms.orders[unit.side]
@@ -152,7 +167,13 @@ def _whereabouts(battle: Battle, unit: Unit, arms: Arms) -> None:
         else:
             walks_on = body.arrival == Arrival.WALK_ON or orders.start >= Start.WALK_ON
             arms.x, arms.y = expected_in(orders.entry, 0.0, body.number)
-            arms.presence = 0.7 if walks_on else 0.3 * (body.arrival == Arrival.EDGE)
+            if _from_any_edge(battle, unit):
+                zones.set_edge(battle, battle.rect, body.number % zones.IMAGES)
+                arms.x, arms.y = battle.rect.x, battle.rect.y
+            soon = battle.turn > 0 or among(battle, body, orders.early_reserves)
+            arms.presence = (
+                0.7 if walks_on else (0.2 + 0.25 * soon) * (body.arrival == Arrival.EDGE)
+            )
         arms.facing_x, arms.facing_y = heading(-arms.x, -arms.y)
     arms.depth = spread - body.radius
     arms.rim = body.radius + 0.75 * arms.depth
@@ -198,7 +219,7 @@ def size_up(battle: Battle, mind: Mind, unit: Unit) -> None:
         _list_guns(battle, unit, arms)
         _list_fighters(battle, unit, arms)
     if unit.place != Place.EMBARKED:
-        arms.exposure = 1.0 * (on_table(unit) or not battle.turn)
+        arms.exposure = 1.0 * (on_table(unit) or will_deploy(battle, unit))
     _whereabouts(battle, unit, arms)
     _speeds(battle, unit, arms)
 
@@ -207,3 +228,16 @@ def size_up(battle: Battle, mind: Mind, unit: Unit) -> None:
 def size_up_all(battle: Battle, mind: Mind) -> None:
     for unit in everyone(battle):
         size_up(battle, mind, unit)
+
+
+@kernel
+def next_in_rank(battle: Battle, mind: Mind, side: int) -> int:
+    """Of those that are not done, or NOBODY. It is then done."""
+    chosen, own = NOBODY, battle.sides[side]
+    for number in range(own.first, own.end):
+        order = mind.orders[number]
+        if not order.done and (chosen == NOBODY or order.rank > mind.orders[chosen].rank):
+            chosen = number
+    if chosen != NOBODY:
+        mind.orders[chosen].done = True
+    return chosen

@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import uniform
-from sim.games.magamance.bots.objective import moving, planning, spots
+from sim.games.magamance.bots.objective import planning, spots, stepping
 from sim.games.magamance.bots.objective.arms import size_up
 from sim.games.magamance.bots.objective.mind import CRUISING, WALKING, Duty, Mind
 from sim.games.magamance.bots.objective.weighing import best_spot
@@ -70,7 +70,7 @@ def drop_point(battle: Battle, mind: Mind, unit: Unit) -> tuple[float, float]:
         toll = _MISHAP * _mishap_chance(battle, unit, x, y) * (own.stake + own.bounty)
         toll += 0.5 * spots.peril(mind, unit) * any_at(battle.table, ROUGH, x, y, 1.0)
         spots.add(battle, mind, unit, x, y, CRUISING, toll)
-    listed.may_charge = 0
+    listed.may_charge, listed.forestalled = 0, not battle.turn and unit.side != battle.opener
     best = best_spot(battle, mind, unit, 0.7)
     return listed.x[best], listed.y[best]
 
@@ -121,4 +121,4 @@ def arrive(battle: Battle, mind: Mind, unit: Unit) -> None:
         _walk_on(battle, mind, unit)
     size_up(battle, mind, unit)
     if on_table(unit) and armoured(unit):
-        moving.face_danger(battle, mind, unit)
+        stepping.face_danger(battle, mind, unit)

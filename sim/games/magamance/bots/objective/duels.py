@@ -159,6 +159,7 @@ def charge_worth(battle: Battle, mind: Mind, unit: Unit, target: Unit, soon: boo
     rounds = 1.0 if target.kind == Kind.VEHICLE else stance.book.ferocity
     gain, loss = worth_of(other, rounds * dealt), worth_of(own, rounds * taken)
     if soon and target.kind != Kind.VEHICLE and not (target.combat or target.fleeing):
-        gain += 0.5 * other.best * (taken < 0.5) * (not target.brawler)
+        first = other.charger < 0 or other.charger == unit.number
+        gain += 0.5 * other.best * (first and taken < 0.5 and not target.brawler)
         loss += 0.5 * own.best * (dealt < 0.5 and not unit.brawler)
     return gain - loss * stance.book.charge_odds * max(stance.caution, 0.7)

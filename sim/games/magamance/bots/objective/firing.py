@@ -1,22 +1,29 @@
-"""The Shooting and Assault phases: who runs, who fires at what and in which order, who charges."""
+"""The Shooting phase: who runs, who fires at what and in which order, who goes to ground."""
 
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.lanes import ALL, WIDTH, each, lane, where
-from sim.games.magamance.bots.objective import clock, spots, threat
-from sim.games.magamance.bots.objective.arms import RUN, body_of, size_up, size_up_all
-from sim.games.magamance.bots.objective.duels import charge_worth, duel_of, past_cover, worth_of
+from sim.games.magamance.bots.objective import charging, clock, spots, threat
+from sim.games.magamance.bots.objective.arms import (
+    RUN,
+    body_of,
+    in_play,
+    next_in_rank,
+    size_up,
+    size_up_all,
+)
+from sim.games.magamance.bots.objective.duels import duel_of, past_cover, worth_of
 from sim.games.magamance.bots.objective.mind import Duty, Mind
-from sim.games.magamance.bots.objective.moving import next_in_rank, short_move
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.bots.objective.spots import MANNER
-from sim.games.magamance.bots.objective.weighing import errand, errand_at
-from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
-from sim.games.magamance.rules import charges, moves, shooting, sight, volleys
-from sim.games.magamance.rules.paces import WALK, charge_range, fleet
+from sim.games.magamance.bots.objective.stepping import short_move
+from sim.games.magamance.bots.objective.weighing import errand
+from sim.games.magamance.ids import NOBODY
+from sim.games.magamance.rules import moves, shooting, sight, volleys
+from sim.games.magamance.rules.paces import WALK, fleet
 from sim.games.magamance.rules.state import Battle, Unit
-from sim.games.magamance.rules.units import armoured, army, gap, has, on_table, ready, rough_gap
+from sim.games.magamance.rules.units import armoured, army, on_table, rough_gap
 from sim.tabletop import threats
-from sim.tabletop.geometry import heading, length
+from sim.tabletop.geometry import length
 
 _OPENERS = 2.0  # the rank of those who may spill a transport's passengers, for others to shoot
 
@@ -75,62 +82,17 @@ def _any_target(battle: Battle, unit: Unit) -> int:
 
 
 @kernel
-def _charge_gain(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, inches: float) -> float:
-    """A charge also moves the unit, on to a marker or off it, and shelters it from fire."""
-    order = mind.orders[unit.number]
-    gain = charge_worth(battle, mind, unit, enemy, True)
-    if enemy.kind != Kind.VEHICLE:
-        gain += 0.3 * order.danger
-    if order.marker != NOBODY or order.duty == Duty.SCREEN:
-        dx, dy = heading(enemy.x - unit.x, enemy.y - unit.y)
-        inches += 0.5 * mind.arms[unit.number].depth
-        gain += errand_at(battle, mind, unit, unit.x + dx * inches, unit.y + dy * inches)
-        gain -= errand_at(battle, mind, unit, unit.x, unit.y)
-    return gain
-
-
-@kernel
-def _best_charge(battle: Battle, mind: Mind, unit: Unit, runs: bool) -> tuple[int, float, float]:
-    """The target, what trying is worth, and the inches that the unit is short."""
-    best, most, short, reach = NOBODY, 0.0, 0.0, charge_range(unit)
-    if unit.kind == Kind.VEHICLE or unit.fleeing or not (unit.may_assault and ready(unit)):
-        return best, most, short
-    for enemy in army(battle, 1 - unit.side):
-        allowed = unit.fired_at == NOBODY or charges.may_charge(battle, unit, enemy)
-        if on_table(enemy) and allowed and rough_gap(unit, enemy) < reach + WALK * runs:
-            inches = gap(battle, unit, enemy)
-            lacking = inches - reach + 1.5 * (min(enemy.shelter, unit.shelter) < NO_SAVE)
-            if inches < reach + WALK * runs:
-                likely = min(max(1.1 - lacking / WALK if runs else 1 - lacking / 2.5, 0.0), 1.0)
-                worth = likely * _charge_gain(battle, mind, unit, enemy, inches)
-                if worth > most:
-                    best, most, short = enemy.number, worth, lacking
-    return best, most, short
-
-
-@kernel
-def _call_waaagh(battle: Battle, mind: Mind, side: int) -> None:
-    """Once it brings a fair share of the army into charge range, or its last chance has come."""
-    gain, army_worth, caller = 0.0, 1.0, NOBODY
-    for unit in army(battle, side):
-        if has(unit.all_rules, Skill.WAAAGH) and moves.may_call_waaagh(battle, unit):
-            caller, army_worth = unit.number, army_worth + unit.worth
-            if unit.kind == Kind.INFANTRY:
-                gain += _best_charge(battle, mind, unit, True)[1]
-                gain -= _best_charge(battle, mind, unit, False)[1]
-    if caller != NOBODY and gain > 0.02 * army_worth * clock.sure_turns(battle):
-        moves.call_waaagh(battle, battle.units[caller])
-
-
-@kernel
 def _runs(battle: Battle, mind: Mind, unit: Unit, fire: float) -> bool:
     """If the ground that it gains is worth more than that fire."""
     order, rolls = mind.orders[unit.number], each(0.0)
+    hunting = Duty.FIGHT <= order.duty <= Duty.FLANK
+    if hunting and not in_play(battle.units[order.prey]):
+        order.pull = 0.0
     x, y = spots.goal(battle, mind, unit, spots.is_marker_bound(order))
     away = length(x - unit.x, y - unit.y)
     for roll in range(1, 7):
         rolls = where(1 << roll, min(float(roll), away), rolls)
-    worths = errand(battle, mind, unit, each(unit.x), each(unit.y), rolls, each(0.0))
+    worths = errand(battle, mind, unit, each(unit.x), each(unit.y), rolls, each(0.0), each(0.0))
     gain = (threats.total(worths) - WIDTH * lane(worths, 0)) / 6
     if gain > fire + 0.5 * order.danger and away > 0.5 and not order.wary:
         return moves.run(battle, unit, x, y, MANNER)
@@ -166,7 +128,9 @@ def _fire(battle: Battle, mind: Mind, unit: Unit) -> None:
     """Or run, or hold back the guns that would stop a charge."""
     target, worth, _ = _best_target(battle, mind, unit, False)
     may_run = moves.may_run(battle, unit)
-    quarry, charge, short = _best_charge(battle, mind, unit, may_run and fleet(battle, unit))
+    quarry, charge, short = charging.best_charge(
+        battle, mind, unit, may_run and fleet(battle, unit)
+    )
     if quarry != NOBODY:
         enemy = battle.units[quarry]
         softening = worth_of(mind.arms[quarry], _harm(battle, mind, unit, enemy))
@@ -190,7 +154,7 @@ def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
     """Up to its next volley."""
     if battle.moment.fresh:
         size_up_all(battle, mind)
-        _call_waaagh(battle, mind, side)
+        charging.call_waaagh(battle, mind, side)
         for unit in army(battle, side):
             _prepare(battle, mind, unit)
     else:
@@ -207,15 +171,6 @@ def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
             _fire(battle, mind, battle.units[number])
     target = battle.units[battle.volley.target]
     mind.last_target, mind.last_cargo, mind.last_escort = target.number, target.cargo, target.escort
-
-
-@kernel
-def assault_phase(battle: Battle, mind: Mind, side: int) -> None:
-    size_up_all(battle, mind)
-    for unit in army(battle, side):
-        quarry = _best_charge(battle, mind, unit, False)[0]
-        if quarry != NOBODY:
-            charges.charge(battle, unit, battle.units[quarry], NOBODY)
 
 
 @kernel

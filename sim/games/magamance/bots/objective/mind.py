@@ -18,6 +18,7 @@ MAX_TIERS = 10
 MAX_FIGHTERS = 4
 MAX_SPOTS = 4 * WIDTH
 MAX_NEIGHBOURS = 16
+MAX_PASSAGES = 4
 REMEMBERED = 32  # units of a side whose duels are kept at once
 
 STILL, WALKING, CRUISING, RACING = range(4)  # how fast a unit has moved, as its guns see it
@@ -94,6 +95,7 @@ class Arms(Record):
     second: float
     victim: int
     pressure: float  # the harm that all its enemies' fire could do it in their next turn
+    charger: int  # who has moved to charge it in this turn, or NOBODY
     claimed: float  # that of the friends who have taken it as their prey
     # As a target of the unit that is choosing one: the harm in the open, and its worth.
     aimed: float
@@ -126,6 +128,7 @@ class Order(Record):
     pull: float
     prey: int
     output: float  # the worth of a turn at its post
+    claim: float  # the share of its prey's worth that it takes in this turn
     marker: int
     prize: float
     nerve: float  # what its side's caution is multiplied by
@@ -155,6 +158,7 @@ class Stance(Record):
     lead: float  # in the mission's points, if the game ended now
     caution: float
     drive: float
+    output: float  # of all its units, less for those that have far to go
     work: float  # the turns of fighting that would destroy the enemy
     marker_worth: float
     threat_x: float  # where the enemy's fire mostly comes from
@@ -173,6 +177,14 @@ class Host(Record):
     afoot: float  # the share of it that is neither on wheels nor on tracks
     scores: bool
     models: int
+
+
+class Passage(Record):
+    """A gap between two long walls."""
+
+    x: float
+    y: float
+    width: float
 
 
 class Spots(Record):
@@ -210,6 +222,8 @@ class Mind(Record):
     charted: int  # pieces of terrain
     dead_ends: Annotated[list[Byte], Slots(MAX_PIECES)]  # bits of each one's corners
     stances: Annotated[list[Stance], Slots(2)]
+    passage_count: int
+    passages: Annotated[list[Passage], Slots(MAX_PASSAGES)]
     hosts: Annotated[list[Host], Slots(2)]
     spots: Spots
     orders: Annotated[list[Order], Slots(ALL_UNITS)]

@@ -8,7 +8,7 @@ from sim.games.magamance.bots.objective import clock, stakes, threat
 from sim.games.magamance.bots.objective.arms import HATCH, in_play, size_up_all
 from sim.games.magamance.bots.objective.duels import worth_of
 from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
-from sim.games.magamance.bots.objective.roles import fight, hide, hold, screen
+from sim.games.magamance.bots.objective.roles import bar, fight, hide, hold, screen
 from sim.games.magamance.ids import NOBODY, Kind, Objective
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import army, everyone
@@ -67,6 +67,7 @@ def survey(battle: Battle, mind: Mind, side: int) -> None:
         arms = mind.arms[unit.number]
         arms.exposure *= unit.place != Place.EMBARKED
         arms.pressure = arms.claimed = 0.0
+        arms.charger = NOBODY
     for party in range(2):
         for unit in army(battle, party):
             if in_play(unit):
@@ -79,7 +80,7 @@ def survey(battle: Battle, mind: Mind, side: int) -> None:
 
 
 @kernel
-def _safety(battle: Battle, mind: Mind, side: int, strength: float) -> float:
+def _safety(battle: Battle, mind: Mind, side: int, strength: float, outguns: bool) -> float:
     """From 1, for a lead that only a blunder could lose, to -1 for a game that is as good as lost.
 
     `strength` is the share of the enemy that the side could destroy in a turn, once it had closed.
@@ -93,7 +94,15 @@ def _safety(battle: Battle, mind: Mind, side: int, strength: float) -> float:
             points, least = points + stakes.at_risk(battle, unit), least + 1
     if lead > 0:
         safety = lead / (lead + points * turns * min(strength, _ATTRITION))
-        return max(safety, lead / (lead + hide.lost_in_leaving(battle, mind, side)))
+        leaving = lead / (lead + hide.lost_in_leaving(battle, mind, side))
+        if outguns and strength > _ATTRITION / 2:  # its fire keeps the lead better than flight
+            return leaving if leaving > 0.8 else min(safety, 0.5)
+        return max(safety, leaving)
+    for enemy in army(battle, 1 - side):  # what is as good as scored calls for no gamble
+        if in_play(enemy) and mind.arms[enemy.number].claimed > fight.SURE_KILL:
+            lead += stakes.at_risk(battle, enemy)
+    if lead > 0:
+        return 0.0
     behind = points / max(least, 1.0) / 2 - lead  # a draw is not enough
     return -behind / (behind + points * turns * _ATTRITION + 1e-9)
 
@@ -107,14 +116,16 @@ def _choose_plan(battle: Battle, mind: Mind, side: int) -> None:
         if in_play(unit):
             strength += mind.orders[unit.number].output / their_worth
             attainable += mind.orders[unit.number].rank / their_worth
+    stance.output = attainable * their_worth
     # A side that is outgunned does not live to use all its strength.
     attainable *= min(2 * strength / (strength + theirs / our_worth + 1e-9), 1.0)
-    safety, plan = _safety(battle, mind, side, attainable), Plan.PRESS
+    outguns = ours / their_worth > 1.5 * theirs / our_worth
+    safety, plan = _safety(battle, mind, side, attainable, outguns), Plan.PRESS
     if safety > 0.5:
         plan = Plan.EVADE
     elif safety < -0.5:
         plan = Plan.GAMBLE
-    elif ours / their_worth > max(1.5 * theirs / our_worth, 0.5 * strength):
+    elif outguns and ours / their_worth > 0.5 * strength:
         plan = Plan.STAND
     stance.plan = stance.wish.plan if stance.wish.plan else plan
     if stance.wish.plan == Plan.EVADE or stance.wish.plan == Plan.GAMBLE:
@@ -169,8 +180,7 @@ def plan_turn(battle: Battle, mind: Mind, side: int) -> None:
     survey(battle, mind, side)
     for unit in army(battle, side):
         mind.orders[unit.number].asked = stance.wish.duty * (stance.wish.unit == unit.number)
-        if in_play(unit):
-            fight.choose_prey(battle, mind, unit)
+    fight.share_prey(battle, mind, side)
     _choose_plan(battle, mind, side)
     for unit in army(battle, side):
         order = mind.orders[unit.number]
@@ -180,6 +190,7 @@ def plan_turn(battle: Battle, mind: Mind, side: int) -> None:
             hide.consider(battle, mind, unit)
     if battle.terms.marker_count:
         hold.share_markers(battle, mind, side)
+    bar.fill_passages(battle, mind, side)
     screen.post_screens(battle, mind, side)
     for unit in army(battle, side):
         if in_play(unit) and unit.cargo != NOBODY:

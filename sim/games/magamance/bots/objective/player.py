@@ -5,7 +5,9 @@ from sim.core.kernels.dice import fork
 from sim.core.kernels.intrinsics import clear
 from sim.games.magamance.bots.objective import (
     arriving,
+    charging,
     deploying,
+    disengaging,
     firing,
     moving,
     opening,
@@ -23,7 +25,7 @@ _OWN_DICE = 1 << 20  # a number that no copy of a battle is rerolled with
 def begin_game(battle: Battle, mind: Mind) -> None:
     """Its dice only suggest places to look at, and tell it nothing of the battle's."""
     fork(mind.dice, battle.scenery, _OWN_DICE)
-    mind.charted = 0
+    mind.charted = mind.passage_count = 0
     for side in range(2):
         stance = mind.stances[side]
         wish, stance.caution, stance.lead = stance.wish, stance.book.caution, 0.0
@@ -51,11 +53,11 @@ def answer(battle: Battle, mind: Mind) -> None:
     elif ask == Ask.MOVEMENT:
         moving.movement_phase(battle, mind, side)
     elif ask == Ask.ASSAULT:
-        firing.assault_phase(battle, mind, side)
+        charging.assault_phase(battle, mind, side)
     elif ask == Ask.HIT_AND_RUN:
-        moving.hit_and_run(battle, mind, unit)
+        disengaging.hit_and_run(battle, mind, unit)
     elif ask == Ask.CONSOLIDATION:
-        moving.consolidate(battle, mind, unit)
+        disengaging.consolidate(battle, mind, unit)
     elif ask == Ask.DEPLOYMENT or ask == Ask.INFILTRATION:
         deploying.deploy_army(battle, mind, side)
     elif ask == Ask.SCOUTING:

@@ -17,12 +17,20 @@ from sim.games.magamance.bots.objective.mind import (
     Spots,
 )
 from sim.games.magamance.bots.objective.roles import hide, hold
-from sim.games.magamance.ids import NOBODY, Kind, Skill
+from sim.games.magamance.ids import NOBODY, Kind, Objective, Skill
 from sim.games.magamance.rules import placing, routes, terrain
 from sim.games.magamance.rules.moves import SHORTEST_BOOST
 from sim.games.magamance.rules.paces import WALK, flies, gives_way, wheeled
 from sim.games.magamance.rules.state import Battle, Unit
-from sim.games.magamance.rules.units import armoured, around, has, nearest_enemy
+from sim.games.magamance.rules.units import (
+    armoured,
+    around,
+    gap_to,
+    has,
+    nearest_enemy,
+    nearest_model,
+    on_table,
+)
 from sim.tabletop.geometry import bearing, heading, length
 from sim.tabletop.ground import COVER, OPAQUE, ROUGH, SOLID
 from sim.tabletop.rects import contains, distance_to, nearest_point
@@ -182,12 +190,23 @@ def is_marker_bound(order: Order) -> bool:
 
 
 @kernel
+def _touching(battle: Battle, unit: Unit, x: float, y: float) -> tuple[float, float]:
+    """Where its nearest model would touch a marker there, which leaves room for other units."""
+    model = nearest_model(battle, unit, x, y)
+    (dx, dy), inches = heading(x - model.x, y - model.y), gap_to(model, x, y)
+    inches = inches - 0.4 if inches > 1 else 0.0
+    return unit.x + dx * inches, unit.y + dy * inches
+
+
+@kernel
 def goal(battle: Battle, mind: Mind, unit: Unit, for_marker: bool) -> tuple[float, float]:
     """The nearest point at which it is well inside its post, or its marker's reach."""
     order, own = mind.orders[unit.number], mind.arms[unit.number]
     x, y, radius = order.x, order.y, order.radius
     if for_marker and order.marker != NOBODY:
         marker = battle.terms.markers[order.marker]
+        if battle.terms.objective == Objective.DOMINATION and on_table(unit) and not armoured(unit):
+            return _touching(battle, unit, marker.x, marker.y)
         x, y, radius = marker.x, marker.y, 0.5 * hold.reach(battle, mind, unit)
         radius *= 1.8 if unit.kind == Kind.VEHICLE else 1.0
     dx, dy = heading(own.x - x, own.y - y)
@@ -246,7 +265,8 @@ def _offer_round_marker(battle: Battle, mind: Mind, unit: Unit, limit: float) ->
     away = length(marker.x - unit.x, marker.y - unit.y)
     if away > limit + reach or away < 1:
         return
-    offer(battle, mind, unit, marker.x, marker.y, limit, False)
+    if battle.terms.objective != Objective.DOMINATION:
+        offer(battle, mind, unit, marker.x, marker.y, limit, False)
     crowded = nearest_enemy(battle, unit.side, marker.x, marker.y)[1] < reach
     dx, dy = heading(unit.x - marker.x, unit.y - marker.y)
     for step in range(6 * (crowded or limit > SHORTEST_BOOST < away + reach)):

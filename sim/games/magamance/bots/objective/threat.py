@@ -28,6 +28,7 @@ from sim.tabletop.rects import contains
 from sim.tabletop.table import Table, having
 
 _ARC = 0.7071  # the cosine that bounds a vehicle's front, and its rear
+_OVERKILL = 2.5
 _LOOMING = 0.05  # the weight of a charge that is still a turn away
 _CORNERED = 0.35  # and of one that the unit will then have no room to escape
 _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
@@ -64,24 +65,40 @@ def spotted(battle: Battle, unit: Unit, inches: Lanes) -> Lanes:
 
 
 @inline_kernel
-def shadows(table: Table, x: float, y: float, dx: Lanes, dy: Lanes) -> tuple[Lanes, float]:
-    """How deep each spot lies in a shadow, seen from (x, y); and how far off the last wall is."""
-    deep, wall = each(0.0), 0.0
+def shadows(
+    table: Table, x: float, y: float, dx: Lanes, dy: Lanes, margin: float
+) -> tuple[Lanes, float, int]:
+    """How deep each spot lies in a shadow, seen from (x, y); and how far off the last wall is.
+
+    It also gives the spots whose line passes within `margin` of a wall.
+    """
+    deep, wall, grazed = each(0.0), 0.0, 0
     per_x, per_y = each(1.0) / (dx + ASKEW), each(1.0) / (dy + ASKEW)
     for shelf in range(table.shelves_used):
         screens = having(table, shelf, OPAQUE)
         while screens:
             piece, screens = table.pieces[64 * shelf + lowest(screens)], screens & screens - 1
             rect = piece.rect
+            near = threats.through(rect, x, y, per_x, per_y, margin) > 0.0
+            if not near:
+                continue
             hidden = threats.through(rect, x, y, per_x, per_y, 0.0) > 0.0
-            if hidden and not piece.traits & SOLID:  # it hides what is behind it, not in it
+            if piece.traits & SOLID:
+                grazed |= near * (not contains(rect, x, y, margin))
+            else:  # it hides what is behind it, not in it
                 inside = abs(dx + (x - rect.x)) < rect.half_width
                 inside &= abs(dy + (y - rect.y)) < rect.half_depth
                 hidden &= ~inside * (not contains(rect, x, y))
             if hidden:
                 deep = where(hidden, greater(deep, threats.shadow(rect, x, y, dx, dy)), deep)
                 wall = length(rect.x - x, rect.y - y)
-    return deep, wall
+    return deep, wall, grazed
+
+
+@inline_kernel
+def _capped(harm: Lanes) -> Lanes:
+    """Overkill must not hide a doubt about the range, or the armour that is in view."""
+    return lesser(harm, each(_OVERKILL))
 
 
 @inline_kernel
@@ -97,17 +114,21 @@ def fire_at(
     """The harm of its fire, in the open. `ahead` is how far each spot is before the target."""
     arms, duel, harm = mind.arms[unit.number], duel_of(battle, mind, unit, target), each(0.0)
     inches = away - (mind.arms[target.number].rim + unit.radius)
-    front, rear = ahead > away * _ARC, ahead < away * -_ARC
     per_inch = 1 / (1.4 * arms.depth + 0.4)
+    # The shares of its models that are past the target's front arc, and in its rear arc.
+    flanking = clamp((away * _ARC - ahead) * per_inch + 0.4)
+    behind = clamp((away * -_ARC - ahead) * per_inch + 0.4)
     for number in range(arms.tier_count):
-        tier, hit = arms.tiers[number], each(duel.fire[number])
-        if armoured(target):
-            hit = where(front, hit, duel.fire[SIDE * MAX_TIERS + number])
-            hit = where(rear, duel.fire[REAR * MAX_TIERS + number], hit)
+        tier = arms.tiers[number]
         hits = where(speeds[CRUISING], tier.hits[CRUISING], 0.0)
         hits = where(speeds[WALKING], tier.hits[WALKING], hits)
         hits = where(speeds[STILL], tier.hits[STILL], hits)
-        harm = harm + hit * hits * clamp((tier.range - 0.2 - inches) * per_inch + 0.5)
+        dealt = _capped(hits * duel.fire[number])
+        if armoured(target):
+            side = _capped(hits * duel.fire[SIDE * MAX_TIERS + number])
+            rear = _capped(hits * duel.fire[REAR * MAX_TIERS + number])
+            dealt = dealt + (side - dealt) * flanking + (rear - side) * behind
+        harm = harm + dealt * clamp((tier.range - 0.2 - inches) * per_inch + 0.5)
     return harm * spotted(battle, unit, inches) if dark(battle) else harm
 
 

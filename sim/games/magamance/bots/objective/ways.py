@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.lanes import Lanes, each, greater, lane, lesser, lowest, sqrt, squared, where
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective.arms import body_of, will_deploy
-from sim.games.magamance.bots.objective.mind import Mind
+from sim.games.magamance.bots.objective.mind import MAX_PASSAGES, Mind
 from sim.games.magamance.ids import Skill
 from sim.games.magamance.rules import deployment, placing, terrain
 from sim.games.magamance.rules.paces import flies
@@ -21,6 +21,7 @@ SCATTER = 5.0  # by which a deep strike misses, on average
 
 _ELBOW_ROOM = 0.8  # in which a corner is rounded
 _NO_WAY = 200.0
+_WIDEST_PASSAGE, _LONG_WALL = 12.0, 6.5  # inches across; and from the middle to an end
 
 
 @inline_kernel
@@ -30,8 +31,21 @@ def _corner(rect: Rect, number: int) -> tuple[float, float]:
 
 
 @kernel
+def _note_passage(mind: Mind, one: Rect, other: Rect) -> None:
+    """A wall that is soon walked round makes none."""
+    x, y = nearest_point(one, other.x, other.y)
+    across_x, across_y = nearest_point(other, x, y)
+    x, y = nearest_point(one, across_x, across_y)
+    width = length(across_x - x, across_y - y)
+    shorter = min(max(one.half_width, one.half_depth), max(other.half_width, other.half_depth))
+    if 1 < width < _WIDEST_PASSAGE and shorter > _LONG_WALL and mind.passage_count < MAX_PASSAGES:
+        passage, mind.passage_count = mind.passages[mind.passage_count], mind.passage_count + 1
+        passage.x, passage.y, passage.width = (x + across_x) / 2, (y + across_y) / 2, width
+
+
+@kernel
 def chart(battle: Battle, mind: Mind) -> None:
-    """The corners that nobody gets round, for the table's edge or another wall."""
+    """The passages, and the corners that the table's edge or another wall shuts."""
     table = battle.table
     for piece in span(table.pieces, mind.charted, table.count):
         mind.dead_ends[piece.number] = 0
@@ -39,6 +53,9 @@ def chart(battle: Battle, mind: Mind) -> None:
             x, y = _corner(piece.rect, number)
             shut = any_at(table, SOLID, x, y, 0.0) or not contains(table.bounds, x, y)
             mind.dead_ends[piece.number] |= shut << number
+        for other in span(table.pieces, 0, piece.number * (piece.traits & SOLID != 0)):
+            if other.traits & SOLID:
+                _note_passage(mind, piece.rect, other.rect)
     mind.charted = table.count
 
 

@@ -28,6 +28,7 @@ from sim.games.magamance.rules.units import army, gap_to, has, nearest_model, on
 from sim.tabletop.geometry import length
 
 _PEEKING, _BLIND = 0.6, 0.05  # the weight of fire that an enemy could, or could not, move to get
+_GRAZED = 0.7  # the share of a unit that sees past a corner which its centre just clears
 _LOCKED = 0.6  # the share of its danger that a unit escapes by being in a combat
 
 
@@ -75,13 +76,18 @@ def _exchange(
             )
     if not suffered + dealt > 0.0:
         return dealt, suffered
-    deep, wall = threat.shadows(battle.table, other.x, other.y, dx, dy)
+    margin = min(0.6 * own.depth, 0.8) + 0.2
+    deep, wall, grazed = threat.shadows(battle.table, other.x, other.y, dx, dy, margin)
+    if grazed and not own.indirect:
+        dealt = where(grazed, lesser(dealt, each(2.0)) * _GRAZED, dealt)
     if deep > 0.0:
         hidden = where(deep > 0.0, clamp(deep * (0.5 / (own.depth + 0.1)) + 0.5), 0.0)
         peeks = deep * wall < (away - wall) * (other.pace + other.depth) + wall * own.depth
         masked = where(peeks, moving * _PEEKING, 0.0) + suffered * _BLIND
         suffered = suffered if other.indirect else suffered + (masked - suffered) * hidden
-        dealt = dealt if own.indirect else dealt * (1.0 - hidden)
+        dealt = (
+            dealt if own.indirect else lesser(dealt, each(2.0)) * (1.0 - hidden) * (1.0 - hidden)
+        )
     stopped = 1 - past_cover(duel_of(battle, mind, enemy, unit), terrain_save(battle, unit))
     return dealt, suffered * (1.0 - load(spots.cover, first) * stopped)
 
@@ -140,7 +146,14 @@ def _weigh_block(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
 
 @kernel
 def errand(
-    battle: Battle, mind: Mind, unit: Unit, x: Lanes, y: Lanes, shortcut: Lanes, doom: Lanes
+    battle: Battle,
+    mind: Mind,
+    unit: Unit,
+    x: Lanes,
+    y: Lanes,
+    shortcut: Lanes,
+    doom: Lanes,
+    offence: Lanes,
 ) -> Lanes:
     """What its post and its marker make of standing at each spot. The dead hold no marker."""
     order, walls, worth = mind.orders[unit.number], ways.walls_of(battle, unit), each(0.0)
@@ -149,6 +162,8 @@ def errand(
         walls *= not (mind.arms[unit.number].indirect and order.duty == Duty.FIGHT)
         inches = ways.lengths(battle, mind, walls, order.x, order.y, x - order.x, y - order.y)
         worth = greater(inches - (shortcut - to_marker) - order.radius, each(0.0)) * -order.pull
+        if order.duty == Duty.FIGHT or order.duty == Duty.FLANK:  # to do as well there is enough
+            worth = worth * clamp((0.9 - offence * (1 / order.output)) * 4.0)
     if order.marker != NOBODY:
         share = hold.progress(battle, mind, unit, x, y, to_marker)
         worth = worth + (share - greater(share, each(0.0)) * doom) * order.prize
@@ -157,7 +172,7 @@ def errand(
 
 @kernel
 def errand_at(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> float:
-    return lane(errand(battle, mind, unit, each(x), each(y), each(0.0), each(0.0)), 0)
+    return lane(errand(battle, mind, unit, each(x), each(y), each(0.0), each(0.0), each(0.0)), 0)
 
 
 @inline_kernel
@@ -178,9 +193,10 @@ def best_spot(battle: Battle, mind: Mind, unit: Unit, fighting: float) -> int:
     for first in range(0, spots.count, WIDTH):
         _weigh_block(battle, mind, unit, first)
         x, y, doom = load(spots.x, first), load(spots.y, first), load(spots.doom, first) * fated
-        worth = errand(battle, mind, unit, x, y, load(spots.shortcut, first), doom)
+        offence = load(spots.offence, first) * fighting
+        worth = errand(battle, mind, unit, x, y, load(spots.shortcut, first), doom, offence)
         store(spots.errand, first, worth)
-        worth = worth + load(spots.offence, first) * fighting - load(spots.danger, first) * feared
+        worth = worth + offence - load(spots.danger, first) * feared
         store(spots.worth, first, worth - load(spots.toll, first))
     best = 0
     for number in range(1, spots.count):

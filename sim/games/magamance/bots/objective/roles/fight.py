@@ -28,6 +28,8 @@ from sim.games.magamance.rules.units import armoured, army, has, on_table, speci
 from sim.tabletop.geometry import heading, length
 from sim.tabletop.rects import nearest_point
 
+SURE_KILL = 0.9  # of a unit's worth, claimed by those who will attack it
+
 _TURNING = 0.6  # the chance that a vehicle leaves its flank open for one more turn
 
 
@@ -136,9 +138,9 @@ def _consider_charge(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, weight
 
 
 @kernel
-def choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
+def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
     own, order = mind.arms[unit.number], mind.orders[unit.number]
-    order.rank = order.output = order.radius = 0.0
+    order.rank = order.output = order.radius = order.claim = 0.0
     order.duty, order.prey, order.x, order.y = Duty.HIDE, NOBODY, own.x, own.y
     for enemy in army(battle, 1 - unit.side):
         other = mind.arms[enemy.number]
@@ -149,13 +151,28 @@ def choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
                 _consider_fire(battle, mind, unit, enemy, weight * (0.4 if enemy.combat else 1.0))
             if unit.kind != Kind.VEHICLE and order.asked != Duty.FIGHT:
                 _consider_charge(battle, mind, unit, enemy, weight)
-    if order.prey != NOBODY and order.rank > 0.6 * order.output:  # it can attack about now
+    if order.prey != NOBODY and order.rank > 0.6 * order.output and battle.turn:  # about now
         prey = mind.arms[order.prey]
-        prey.claimed += order.output / (prey.stake + prey.bounty) * (battle.turn > 0)
+        order.claim = order.output / (prey.stake + prey.bounty)
+        prey.claimed += order.claim
     order.pull = order.output / max(own.speed, WALK)
-    if order.prey != NOBODY and battle.turn and battle.units[order.prey].place == Place.RESERVE:
+    if order.prey != NOBODY and not mind.arms[order.prey].exposure:
         order.pull *= 0.3  # it only guesses where that one will come on
     needs_sight = order.duty == Duty.FIGHT and battle.turn > 0 and not own.indirect
     if needs_sight and not sight.sees(battle.table, own.x, own.y, order.x, order.y):
         order.radius = min(order.radius, length(order.x - own.x, order.y - own.y) - own.pace)
         order.pull *= 0.5
+
+
+@kernel
+def share_prey(battle: Battle, mind: Mind, side: int) -> None:
+    """A unit thinks again if others, who chose after it, are enough for its prey."""
+    for again in range(2):
+        for unit in army(battle, side):
+            order = mind.orders[unit.number]
+            spare = again == 1 and in_play(unit) and order.prey != NOBODY
+            spare = spare and mind.arms[order.prey].claimed - order.claim > SURE_KILL
+            if spare:
+                mind.arms[order.prey].claimed -= order.claim
+            if spare or (in_play(unit) and not again):
+                _choose_prey(battle, mind, unit)

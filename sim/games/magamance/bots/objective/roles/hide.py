@@ -19,7 +19,7 @@ from sim.tabletop.rects import Rect, contains, distance_to, entry, nearest_part,
 
 _WARY = 2.0
 _SEEKING = 0.15  # of the harm that it fears, for a turn toward a shelter
-_LOST_IN_A_TURN = 0.12  # the chance, for a unit on its way out
+_LOST_IN_A_TURN = 0.17  # the chance, for a unit on its way out
 
 
 @kernel
@@ -94,7 +94,8 @@ def consider(battle: Battle, mind: Mind, unit: Unit) -> None:
     own, order, stance = mind.arms[unit.number], mind.orders[unit.number], mind.stances[unit.side]
     liability = own.bounty * (0.1 + own.frailty) * stance.caution
     useful = order.rank * (clock.turns_left(battle) + 1) * (4 if stance.lead <= 0 else 2)
-    spared = stance.plan == Plan.EVADE or (liability > useful and stance.plan != Plan.GAMBLE)
+    needed = stance.plan == Plan.GAMBLE and order.rank > 0.1 * stance.output
+    spared = stance.plan == Plan.EVADE or (liability > useful and not needed)
     if order.asked == Duty.HIDE or (spared and own.bounty and not order.asked):
         order.duty = Duty.HIDE
     if order.duty != Duty.HIDE:
@@ -103,9 +104,14 @@ def consider(battle: Battle, mind: Mind, unit: Unit) -> None:
     if own.pressure and battle.turn and on_table(unit):
         _find_shelter(battle, mind, unit)
     orders = battle.terms.orders[unit.side]
-    if orders.exit.count and stance.book.withdraws and (stance.lead >= 0 or order.prey == NOBODY):
+    if not (orders.exit.count and stance.book.withdraws):
+        return
+    near = distance_to(nearest_part(orders.exit, own.x, own.y), own.x, own.y) < 2 * own.speed
+    if (stance.lead >= 0 or order.prey == NOBODY) and (
+        near or stance.lead > lost_in_leaving(battle, mind, unit.side)
+    ):
         order.duty, order.radius = Duty.LEAVE, 0.0
         order.x, order.y = nearest_point(nearest_part(orders.exit, own.x, own.y), own.x, own.y)
         early = battle.turn + 1 < orders.exit_turn
         order.pull = (own.bounty + own.stake) * (0.1 if early else 1.0) / max(own.speed, 1.0)
-        order.nerve = 1.0 if early else 0.2
+        order.nerve = 1.0 if early else 0.4

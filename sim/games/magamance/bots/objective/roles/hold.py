@@ -39,7 +39,7 @@ def reach(battle: Battle, mind: Mind, unit: Unit) -> float:
     if objective == Objective.CONTROL:
         return 0.7 * rim
     if objective == Objective.DOMINATION:  # a vehicle leaves the marker free for its passengers
-        return rim + 2.5 if unit.kind == Kind.VEHICLE else 0.7 * rim + 0.7
+        return rim + 2.5 if unit.kind == Kind.VEHICLE else own.rim + 1.0
     return rim + battle.laws.rules.markers.reach - 0.2
 
 
@@ -100,7 +100,9 @@ def progress(battle: Battle, mind: Mind, unit: Unit, x: Lanes, y: Lanes, shortcu
         exact = each(0.0) if is_there(battle, mind, unit) else greater(inches, each(0.3))
         inches = where(staying, exact, inches)
     # Squarely on the marker, it leaves the enemy no room to contest it.
-    squarely = greater(1.0 - away * (1 / near), each(0.0)) * (_SQUARELY * scores(battle, unit))
+    squarely = greater(1.0 - away * (1 / near), each(0.0)) * (
+        _SQUARELY * (scores(battle, unit) and battle.terms.objective != Objective.DOMINATION)
+    )
     return _prospect(battle, mind, unit, inches) + squarely
 
 
@@ -134,7 +136,7 @@ def _look_over(battle: Battle, mind: Mind, side: int, number: int) -> None:
     stance.coveted[number] = 1.0 if secure and marker.owner == 1 - side else coveted
     stance.needs[number], stance.rivals[number] = stance.marker_worth, rival
     if secure and marker.owner == side:
-        stance.needs[number] *= stance.hostility[number]
+        stance.needs[number] *= stance.hostility[number] ** 2
 
 
 @inline_kernel
@@ -179,7 +181,7 @@ def _send(battle: Battle, mind: Mind, unit: Unit, number: int) -> None:
     order.marker, order.done = number, True
     order.prize = stance.needs[number] * say(battle, mind, unit, number)
     if battle.terms.objective == Objective.DOMINATION:  # each unit scores, while there is room
-        stance.needs[number] *= 0.8
+        stance.needs[number] *= 0.55
     else:
         disputed = min(0.25 + stance.hostility[number] + 0.3 * stance.coveted[number], 1.0)
         stance.needs[number] *= min(stance.book.backing * disputed, 0.9)
