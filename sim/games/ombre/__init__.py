@@ -6,7 +6,7 @@ EXPERIMENTS = {
     "ombre": ("experiments.campaign", "a whole campaign"),
 }
 EXPORTS = {"OmbreMove": "keys.rules"}
-VIEWERS = {"ombre": "viewer.hexmap:VIEWER"}
+VIEWERS = {"ombre": "viewer.campaign:VIEWER"}
 CONTROLS = {"ombre": "controls:CAMPAIGN"}
 EXAMPLES = ("exact conquest building=bunker attempt=3", "rank ombre")
 STARTERS = {"map": "starters:MAP"}

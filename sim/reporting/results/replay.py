@@ -89,12 +89,13 @@ class Replay(Answer):
         return say("Trial {trial} of seed {seed}", trial=self.trial, seed=self.seed)
 
     def _notes(self, brief: bool = False) -> list[str]:
-        """`brief` ones are for a page, which says elsewhere who won and why it was picked."""
-        closed = brief and any(event["event"] == "reason" for event in self.events)
+        """`brief` ones are for a page, which itself says how the game went."""
+        if brief and any(event["event"] == "reason" for event in self.events):
+            return terminal.footnotes(f"{self._title()}.", self.to_dict(), brief)
         shown = [
             say("{metric}: {value:.4g}", metric=phrases.metric(own.name), value=value)
             for own in self._experiment.metrics()
-            if not (own.detail or (closed and own.rate))
+            if not own.detail
             if (value := self.metrics[own.name]) or "." not in own.name
         ]
         said = say("{trial}: {outcome}.", trial=self._title(), outcome=say("; ").join(shown))

@@ -33,6 +33,9 @@ def out_of_36(needed):
     return 35 if needed <= 3 else table.get(needed, 1)
 
 
+UNCHECKED = ("assets", "double", "won", "tied", "tie_broken", "skipped", "goal", "reason")
+
+
 class Referee:
     def __init__(self, settings, drawing=BLOCKS):
         self.key = settings
@@ -58,9 +61,16 @@ class Referee:
             if event["event"] in ("attack", "built", "passed"):
                 before_action(self, event)
                 self.obey(event)
-            if event["event"] not in ("assets", "double", "won", "tied", "tie_broken", "skipped"):
+            if event["event"] not in UNCHECKED:
                 getattr(self, f"on_{event['event']}")(event)
         return self
+
+    def on_standing(self, event):
+        assert event["points"] == self.power(event["side"])
+
+    def on_ahead(self, event):
+        if "side" in event:
+            assert self.power(event["side"]) == max(map(self.power, self.colours))
 
     def owned(self, colour, building=None):
         mine = [h for h in self.hexes if self.owner[h] == colour]

@@ -12,7 +12,7 @@ import sim
 from sim import OmbreMove
 from tests.games.ombre.referee import COLOURS, EIGHT
 from tests.games.ombre.variants import drawings, everyone, refereed, stock, variants
-from tests.support import assert_means, means, scripted
+from tests.support import assert_means, means, played, scripted
 
 
 def as_in_the_example(view):
@@ -137,5 +137,8 @@ def test_the_stored_playthrough():
     """A change here is a change of rules or of a strategy: read the diff, then store the log."""
     seats = dict(zip(COLOURS, ("lookahead", "investor", "turtle", "random"), strict=True))
     campaign = sim.Ombre(**{f"{colour}.strategy": name for colour, name in seats.items()})
-    log = ["  " * event["depth"] + event["text"] for event in sim.replay(campaign, seed=7).events]
+    log = [
+        "  " * event["depth"] + event["text"]
+        for event in played(sim.replay(campaign, seed=7).events)
+    ]
     assert log == Path(__file__).with_name("playthrough.txt").read_text().splitlines()

@@ -205,7 +205,7 @@ class Ombre(Experiment):
             for colour in Colour
             for title in titles
         ]
-        return {"generals": generals}
+        return {"generals": generals, "side": Colour.ids(), "measure": ["power"]}
 
     def styles(self) -> Mapping[str, Mapping[str, str]]:
         return {

@@ -7,7 +7,8 @@ from sim.core.kernels.dice import note, word
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Record
 from sim.games.ombre.keys.rules import BUILDINGS, USUAL_COALITIONS, Colour, TieBreak
-from sim.games.ombre.rules.board import best_rival, power, standing
+from sim.games.ombre.rules import board, scoreboard
+from sim.games.ombre.rules.board import power
 from sim.games.ombre.rules.hexes import count, first, has
 from sim.games.ombre.rules.last_phase import is_kingmaker
 from sim.games.ombre.rules.state import UNKNOWN, Game, Setup
@@ -86,6 +87,7 @@ def _close_turn(
 @kernel
 def close_turn(setup: Setup, game: Game, chronicle: Chronicle, rows: Rows, trial: int) -> None:
     if game.fate.tracing:
+        scoreboard.tell(setup, game)  # duels won may have changed who leads
         _note_standings(setup, game)
     if setup.coalitions == USUAL_COALITIONS:  # as a constant, it lets loops unroll
         _close_turn(setup, game, chronicle, rows, trial, USUAL_COALITIONS)
@@ -116,9 +118,7 @@ def _best_generals(setup: Setup, game: Game, coalitions: int) -> int:
 @kernel
 def _break_tie(setup: Setup, game: Game) -> int:
     """The set of those who are still first."""
-    best, leaders = best_rival(setup, game, 0)[0], 0
-    for colour in range(setup.coalitions):
-        leaders |= int(standing(setup, game, colour) == best) << colour
+    leaders = board.leaders(setup, game)
     if _alone(leaders):
         note(game.fate, TIE_BROKEN, setup.rulings.tie_break == TieBreak.DUELS)
     return leaders
@@ -141,6 +141,8 @@ def _close_campaign(
     if setup.rulings.tie_break != TieBreak.NONE and not _alone(leaders):
         leaders = _break_tie(setup, game)
     winner = _alone(leaders)
+    if game.fate.tracing:
+        scoreboard.close(setup, game, leaders)
     if winner:
         note(game.fate, WON, first(winner))
     else:

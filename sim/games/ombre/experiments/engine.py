@@ -13,7 +13,7 @@ from sim.games.ombre.bots.lookahead import Thoughts, by_rollouts
 from sim.games.ombre.bots.outlook import look_out
 from sim.games.ombre.bots.planner import as_if_first, suppose_plan, will_act
 from sim.games.ombre.bots.python_strategy import Hook, Memory, View, show, show_order
-from sim.games.ombre.bots.quick import at_random, play_phase
+from sim.games.ombre.bots.quick import at_random, play_phase, weights_choice
 from sim.games.ombre.bots.search import Search, best_action, best_plan
 from sim.games.ombre.bots.solver import Solver, solve, solved_choice
 from sim.games.ombre.experiments.chronicle import (
@@ -30,6 +30,7 @@ from sim.games.ombre.keys.rules import (
     OmbreMove,
     Planning,
 )
+from sim.games.ombre.rules import scoreboard
 from sim.games.ombre.rules.actions import act, can_act, suppose
 from sim.games.ombre.rules.board import defence_slot, survey
 from sim.games.ombre.rules.conquest_roll import defence, succeeds
@@ -119,6 +120,8 @@ def _begin(setup: Setup, table: Table, batch: Batch, trial: int) -> None:
     deal(game.fate, batch, trial, _FATE)
     deal(table.appointments, batch, trial, _GENERALS)
     appoint_generals(setup, game, table.appointments)
+    if game.fate.tracing:
+        scoreboard.announce(setup, game)
     resume(setup, game)
     if setup.directed:
         _take_directions(setup, table)
@@ -274,6 +277,9 @@ def play(setup: Setup, table: Table, batch: Batch, rows: Rows, function: Hook) -
                     _play_by_function(setup, table, function)
                 elif mind.random or mind.expert or mind.budget:
                     _think(setup, table)
+                elif game.fate.tracing:  # the same choices, through `act`, which tells the score
+                    move, hex_ = weights_choice(setup, game, mind)
+                    act(setup, game, move, hex_)
                 else:
                     play_phase(setup, game, mind)
             close_turn(setup, game, table.chronicle, rows, trial)

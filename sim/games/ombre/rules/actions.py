@@ -12,6 +12,7 @@ from sim.games.ombre.keys.rules import (
     OmbreMove,
     SameTurnCity,
 )
+from sim.games.ombre.rules import scoreboard
 from sim.games.ombre.rules.board import generators_near, hand_over, put
 from sim.games.ombre.rules.conquest_roll import (
     approach,
@@ -171,4 +172,6 @@ def act(setup: Setup, game: Game, move: int, hex_: int) -> bool:
         attack(setup, game, hex_)
     else:
         build(setup, game, move, hex_)
+    if game.fate.tracing:
+        scoreboard.tell(setup, game)
     return True

@@ -56,6 +56,15 @@ def best_rival(setup: Setup, game: Game, spared: int, lost: Hexes = 0) -> tuple[
     return best >> SEAT, best & 7
 
 
+@kernel
+def leaders(setup: Setup, game: Game) -> int:
+    """The set of those who are first, by power and then by the tie-break."""
+    best, found = best_rival(setup, game, 0)[0], 0
+    for colour in range(setup.coalitions):
+        found |= int(standing(setup, game, colour) == best) << colour
+    return found
+
+
 @inline_kernel
 def generators_near(setup: Setup, game: Game, hex_: int) -> int:
     """Only its owner's generators shield a hex."""

@@ -1,1 +1,1 @@
-"""A campaign as maps, with their templates."""
+"""A campaign in the player, and as maps."""

@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from sim.core import language
-from sim.core.experiments.offers import Events, Viewer
+from sim.core.experiments.offers import Events
 from sim.core.language import say
 from sim.games.ombre.experiments.campaign import Ombre
 from sim.games.ombre.files import maps
@@ -39,9 +39,6 @@ def campaign(ombre: Ombre, events: Events, logs: bool = True) -> Markup:
 def pictures(replay: Any) -> Markup:
     """The maps alone."""
     return campaign(replay._experiment, told(replay.events), logs=False)
-
-
-VIEWER = Viewer(campaign, pictures)
 
 
 def _stages(ombre: Ombre, events: Events) -> Iterator[dict[str, Any]]:
