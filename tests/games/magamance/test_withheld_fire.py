@@ -34,7 +34,7 @@ def _could_fire(table, unit, excused, gone):
     """`gone`: where enemies stood that it may have meant to charge, before they died or fled."""
     deeds = unit.deeds
     busy = deeds.fired or deeds.smoke or deeds.surprised or deeds.gaits.keys() - {"advance"}
-    hampered = unit.locked() or table.is_pinned(unit) or unit.fleeing
+    hampered = bool(unit.fighting) or table.is_pinned(unit) or unit.fleeing
     if unit.kind in ARMOURED:
         hampered |= unit in excused or bool(deeds.arrived)
     hampered |= any(math.dist(model.at, at) <= 8.5 for model in unit.placed for at in gone)
@@ -62,7 +62,7 @@ def withheld(experiment, events):
             targets.clear()
             gone.clear()
             for unit in table.units.values():
-                if unit.side != event["side"] and not unit.locked():
+                if unit.side != event["side"] and not unit.fighting:
                     targets.update({model: model.at for model in unit.placed})
         elif name == "activation" and event["phase"] == "assault" and not table.night:
             scorched = "scorched_earth" in table.mission.special

@@ -152,7 +152,7 @@ def on_manoeuvre(table, event):
     _require_the_right_to_move(table, unit, gait)
     require(inches <= _allowance(table, unit, gait), "that is more than its move")
     ends, tested = _read_move(table, unit)
-    _require_paths(table, unit, gait, inches, ends)
+    _require_paths(table, unit, gait, inches + 0.05, ends)  # the inches are rounded too
     _require_terrain_rolls(table, unit, gait, inches, ends, tested)
     was_coherent, spread = coherent(unit.placed, -SLACK), _spread(unit.placed)
     farthest = max((math.dist(model.at, end) for model, end in ends.items()), default=0)

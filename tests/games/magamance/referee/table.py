@@ -114,7 +114,8 @@ class Unit:
         return self.kind == "vehicle" and not light
 
     def locked(self):
-        return any(enemy.placed for enemy in self.fighting)
+        """Beyond doubt: rounding can make a near miss look like contact."""
+        return any(unit_gap(self, enemy) <= 0.05 for enemy in self.fighting)
 
     def majority(self, stat):
         counts = Counter(getattr(model.profile, stat) for model in self.models)
