@@ -9,7 +9,7 @@ TOUCHING = 0.1 + SLACK
 def on_activation(table, event):
     """A unit that touches no enemy after piling in is out of its combat."""
     table.charged, table.struck, table.engaged, table.steps = set(), {}, {}, {}
-    for unit in table.units.values():
+    for unit in table.units.values() if event["phase"] == "movement" else ():
         unit.fighting = {
             enemy
             for enemy in unit.fighting
@@ -74,7 +74,7 @@ def _note_who_is_engaged(table):
 def _to_hit(skill, target):
     if target.kind == "vehicle":
         moved = target.deeds.moved
-        return None if moved <= 6 or target.own_models[0].immobilised else 6
+        return None if moved <= 6 or target.models[0].immobilised else 6
     against = target.majority("ws")
     return 3 if skill > against else 5 if against > 2 * skill else 4
 

@@ -84,7 +84,7 @@ def _in_the_way(table, unit, gait):
     models, tank = [], unit.is_tank()
     for enemy in table.enemies(unit):
         shocked = tank and enemy.kind not in ARMOURED
-        leaving = gait in ("fall_back", "break_off") and unit.fighting and enemy.fighting
+        leaving = gait in ("fall_back", "break_off") and unit.fighting and enemy in table.embroiled
         models += enemy.placed * (not (shocked or leaving))
     return models
 
