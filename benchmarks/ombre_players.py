@@ -1,6 +1,6 @@
 """How good `expert` is, and how fair the maps: `python -m benchmarks.ombre_players [PART ...]`.
 
-The parts are `strength`, `replies` and `maps`. Together they take a quarter of an hour of one core.
+The parts are `strength`, `replies` and `maps`. Together they take five minutes of one core.
 """
 
 import sys
@@ -18,7 +18,7 @@ EXPERT = {"expert": True, "expects": "expert", "budget": sim.Ombre().strategies[
 
 
 def _referee():
-    return Referee(Options(seed=SEED).plan(1), None, 1)
+    return Referee(Options(seed=SEED, threads=1).plan(1), None, 1)
 
 
 def _gain(label, field, entrant, games, planning="live"):
@@ -38,20 +38,19 @@ def _gain(label, field, entrant, games, planning="live"):
 def strength():
     for planning in ("live", "binding"):
         _gain("expert", "lookahead", "expert", 4000, planning)
-        _gain("lookahead", "expert", "lookahead", 400, planning)
 
 
 def replies():
     contest = sim.Ombre().contest()
-    searched = reply.search(contest, ["expert"] * 3, "expert", 400_000, _referee())
-    _gain("searched weights", "expert", searched, 3000)
-    _gain("five times the budget", "expert", EXPERT | {"budget": 5 * EXPERT["budget"]}, 3000)
+    searched = reply.search(contest, ["expert"] * 3, "expert", 200_000, _referee())
+    _gain("searched weights", "expert", searched, 2000)
+    _gain("five times the budget", "expert", EXPERT | {"budget": 5 * EXPERT["budget"]}, 2000)
 
 
 def maps():
     tables = [(4, "blocks"), (4, "pinwheel"), *((count, "ring") for count in range(2, 9))]
     for count, drawn in tables:
-        for strategy, trials in (("greedy", 100_000), ("turtle", 100_000), ("expert", 30_000)):
+        for strategy, trials in (("greedy", 50_000), ("turtle", 50_000), ("expert", 20_000)):
             keys = everyone(strategy, count) | {"strategies.expert.budget": 0}
             found = sim.run(
                 sim.Ombre(coalitions=count, map=drawn, **keys), trials=trials, seed=SEED

@@ -143,7 +143,10 @@ def test_its_weights_nudge_its_instinct():
         keys = {"yellow.strategy": "expert", "strategies.expert": {"budget": 0, **weights}}
         return means(sim.Ombre(**keys), 200)
 
-    assert played(attack=-20)["attempts.yellow"] < played()["attempts.yellow"] / 2
+    # It never passes, so one that hates to attack does so once it has built all that it may.
+    usual, peaceful = played(), played(attack=-20)
+    assert peaceful["attempts.yellow"] < usual["attempts.yellow"] - 2
+    assert peaceful["builds.yellow.factory"] > 1 > usual["builds.yellow.factory"]
     assert played(mine=5)["builds.yellow.mine"] > 1.5 > 0.5 > played()["builds.yellow.mine"]
 
 

@@ -19,8 +19,8 @@ from sim.games.ombre.rules.last_phase import out_of_reach, wins_with
 from sim.games.ombre.rules.state import UNKNOWN, Game, Setup
 
 MAX_ROLLS = 16
-MAX_POSITIONS = 100_000
-_SLOTS = 1 << 17
+MAX_POSITIONS = 55_000
+_SLOTS = 1 << 16  # every run clears them, so more would slow down short ones
 _EASIEST, _HARDEST = 3, 12  # any other roll needed has the odds of one of these
 _EQUAL = 1e-13  # far under the least difference between two chances that a table could notice
 _OPEN = -1.0  # a value that is not known yet

@@ -172,6 +172,9 @@ class Ombre(Experiment):
     def unread(self) -> Sequence[str]:
         return [*self._absent(), *["duels.bye"] * (self.coalitions % 2 == 0)]
 
+    def settled(self) -> Sequence[str]:
+        return ["map"] * (self.coalitions != USUAL_COALITIONS)  # only the ring seats them
+
     def warnings(self) -> Sequence[str]:
         owners = {hex_.owner for hex_ in self._map().hexes}
         landless = [

@@ -202,7 +202,7 @@ def _plan_by_function(setup: Setup, table: Table, colour: int, function: Hook) -
         add(plan, move, hex_, True)
 
 
-@kernel
+@rare_kernel
 def _play_by_function(setup: Setup, table: Table, function: Hook) -> None:
     game, plan = table.game, table.plans[table.game.phase.me]
     plan.count = 0
@@ -215,7 +215,7 @@ def _play_by_function(setup: Setup, table: Table, function: Hook) -> None:
         _refuse(table, game, move, hex_, RETURNED)
 
 
-@kernel
+@rare_kernel
 def _fix_plan(setup: Setup, table: Table, colour: int, function: Hook) -> None:
     plan = table.plans[colour]
     if not has(table.planned, colour):

@@ -11,7 +11,13 @@ from sim.core.kernels.dice import Dice, below, draw, note, uniform, word
 from sim.core.kernels.events import event
 from sim.core.kernels.records import Word
 from sim.core.language.names import Choice
-from sim.games.ombre.keys.rules import MAX_COALITIONS, MAX_GENERALS, Building, Colour
+from sim.games.ombre.keys.rules import (
+    MAX_COALITIONS,
+    MAX_GENERALS,
+    USUAL_COALITIONS,
+    Building,
+    Colour,
+)
 from sim.games.ombre.rules.board import owned
 from sim.games.ombre.rules.state import SKILL_LEVELS, Game, Setup, Staff
 
@@ -50,12 +56,20 @@ _NEXT_LOT = word(0xD1342543DE82EF95)  # a Lehmer step, so that one draw serves a
 _SURE = 300.0  # log-odds beyond which a duel is settled, and exp would soon overflow
 
 
-@kernel
-def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
-    for colour in range(setup.coalitions):
-        for general in range(setup.generals):
+@inline_kernel
+def _appoint(setup: Setup, game: Game, dice: Dice, coalitions: int, generals: int) -> None:
+    for colour in range(coalitions):
+        for general in range(generals):
             level = below(draw(dice), SKILL_LEVELS)
             game.staffs[colour].strength[general] = setup.strengths[level]
+
+
+@kernel
+def appoint_generals(setup: Setup, game: Game, dice: Dice) -> None:
+    if setup.coalitions == USUAL_COALITIONS and setup.generals == 5:
+        _appoint(setup, game, dice, USUAL_COALITIONS, 5)  # as constants, they let loops unroll
+    else:
+        _appoint(setup, game, dice, setup.coalitions, setup.generals)
 
 
 @inline_kernel

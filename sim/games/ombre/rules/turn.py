@@ -1,6 +1,6 @@
 """The campaign turn ("Le tour de campagne"): pairings, duels, then each coalition in order."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import below, draw, fork, note
 from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import copy
@@ -66,11 +66,39 @@ def _draw_lots(game: Game, coalitions: int) -> None:
 
 
 @inline_kernel
+def _precedence(setup: Setup, game: Game, sense: int, among: int, colour: int) -> int:
+    """The lowest comes first. Its low bits, like a lot's, say who."""
+    own = sense * power(setup, game, colour) * _LOTS + game.empires[colour].lot
+    return own if has(among, colour) else _NEVER + colour
+
+
+@inline_kernel
+def _in_order(one: int, other: int) -> tuple[int, int]:
+    return min(one, other), max(one, other)
+
+
+@inline_kernel
+def _four_in_order(one: int, two: int, three: int, four: int) -> int:
+    one, two = _in_order(one, two)
+    three, four = _in_order(three, four)
+    one, three = _in_order(one, three)
+    two, four = _in_order(two, four)
+    two, three = _in_order(two, three)
+    return one & 3 | (two & 3) << SEAT | (three & 3) << 2 * SEAT | (four & 3) << 3 * SEAT
+
+
+@inline_kernel
 def _by_power(setup: Setup, game: Game, coalitions: int, sense: int, among: int) -> int:
     """A set of coalitions as a list, by their power times `sense`, and then by lot."""
+    if coalitions == USUAL_COALITIONS:
+        return _four_in_order(
+            _precedence(setup, game, sense, among, 0),
+            _precedence(setup, game, sense, among, 1),
+            _precedence(setup, game, sense, among, 2),
+            _precedence(setup, game, sense, among, 3),
+        )
     for colour in range(coalitions):
-        own = sense * power(setup, game, colour) * _LOTS + game.empires[colour].lot
-        game.empires[colour].precedence = own if has(among, colour) else _NEVER + colour
+        game.empires[colour].precedence = _precedence(setup, game, sense, among, colour)
     listed = 0
     for colour in range(coalitions):
         place = 0
@@ -148,13 +176,18 @@ def _open_turn(setup: Setup, game: Game, starting: bool, coalitions: int) -> Non
     _set_order(setup, game, coalitions)
 
 
+@rare_kernel
+def _open_any_turn(setup: Setup, game: Game, starting: bool) -> None:
+    _open_turn(setup, game, starting, setup.coalitions)
+
+
 @kernel
 def open_turn(setup: Setup, game: Game, starting: bool) -> None:
     """Pair the coalitions and fight their duels. In the `starting` turn, some may be known."""
     if setup.coalitions == USUAL_COALITIONS:  # as a constant, it lets loops unroll
         _open_turn(setup, game, starting, USUAL_COALITIONS)
     else:
-        _open_turn(setup, game, starting, setup.coalitions)
+        _open_any_turn(setup, game, starting)
 
 
 @inline_kernel
