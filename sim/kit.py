@@ -26,8 +26,9 @@ _NAMES = {
     # Words, in the reader's language and chosen by the intervals.
     "sim.core.language": "listed name number say",
     "sim.reporting.text.wording": (
-        "highest lowest names quoted ranked sentences title titles verdict"
+        "evidence highest lowest names quoted ranked sentences title titles verdict"
     ),
+    "sim.analysis.findings": "DEPENDS HOLDS TOO_LITTLE",
     "sim.reporting.text.narration": "told",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -63,7 +63,8 @@ class Sample:
         if metric.scale == self.terms[figure.minus].scale:
             return intervals.normal(total, squares, self.trials, metric.scale, z)
         mean = self._mean(figure.term) - self._mean(figure.minus)
-        half = max(z * math.sqrt(self.variance(figure) / self.trials), 3 / self.trials)
+        error = math.sqrt(self.variance(figure) / self.trials)
+        half = max(intervals.student(self.trials, z) * error, 3 / self.trials)
         return Estimate(mean, mean - half, mean + half)
 
     def covariance(self, one: Term, other: Term) -> float:

@@ -37,7 +37,10 @@ found = page.use(result)
 print("chatter")
 """
 STATED = """
-page.finding("<b>x</b> wins.", f"By {found.one('success', attempt=2)}.", stand_in=True)
+detail = f"By {found.one('success', attempt=2)}."
+page.finding("<b>x</b> wins.", detail, kind="holds", stand_in=True, main=True)
+for number in range(2, 8):
+    page.finding(f"Claim {number}.", "", kind="holds", doubted=True, main=number != 3)
 page.table(found.of("success"), "Odds", keep="odds")
 page.plot(result.plot(), keep="odds")
 page.foot()
@@ -130,6 +133,17 @@ def test_the_index_keeps_earlier_reports_and_shows_findings_as_text(written):
     assert "97.2%" in index
     assert "&lt;b&gt;x&lt;/b&gt; wins." in index
     assert "<b>" not in index + read(written / "small.html")
+
+
+def test_a_report_leads_with_five_findings_and_a_picture_and_so_does_the_index(written):
+    page, index = (read(written / f"{name}.html") for name in ("small", "index"))
+    opening, _, rest = page.partition("<body>")[2].partition("</section>")
+    for shown in (opening, index):
+        assert re.findall(r"Claim (\d)", shown) == ["2", "4", "5", "6"]
+    assert re.findall(r'class="kind.*?>(.*?)<', opening) == ["holds as played", *["holds"] * 4]
+    assert rest.index("<img") < rest.index('class="finding"')
+    assert index.count("<img") == 2
+    assert re.search(r'<img src="(.*?)"', page)[1] in index
 
 
 def test_nothing_else_is_written(written):
@@ -227,9 +241,13 @@ time.sleep(600)
 def test_results_hold_the_findings_and_only_what_is_kept(tmp_path):
     (tmp_path / "old.png").touch()
     remake(tmp_path, {"small": write_notebook(tmp_path / "small.ipynb", SMALL, STATED)})
-    kept = {"README.md", "small-odds.csv", "small-odds.png", "small.ipynb"}
+    kept = {"README.md", "findings.md", "small-odds.csv", "small-odds.png", "small.ipynb"}
     assert {path.name for path in tmp_path.iterdir()} == kept
-    assert "*Stand-in.*" in read(tmp_path / "README.md")
+    readme = read(tmp_path / "README.md")
+    assert "wins. *Holds as played.* *Stand-in.*" in readme
+    assert all(name in readme for name in kept - {"README.md", "small.ipynb"})
+    assert "Claim 7" not in readme
+    assert "**Claim 7.**  *Holds.*" in read(tmp_path / "findings.md")
     header, first, _ = read(tmp_path / "small-odds.csv").splitlines()
     assert header.endswith("mean,low,high,trials,seed,stand_ins")
     assert first.endswith(",900,3,False")

@@ -12,6 +12,7 @@ from sim.core.experiments.options import Options
 from sim.core.experiments.study import open_study
 from sim.reporting.text.amount import Amount
 from sim.verbs.study_report import armies, findings, steps
+from sim.verbs.study_report.scope import scope
 
 SAMPLE = Path(__file__).parent / "studies" / "bunker.toml"
 OPENING = 'experiment = "conquest"\nbuilding = "bunker"\n'
@@ -56,10 +57,14 @@ def test_later_steps_go_on_from_the_tuned_value(sample):
     # A bunker takes 1 from the roll, so a target of 6 needs 7 or more on 2d6: 21 in 36.
     assert "The target is reached with conquest target at 6." in said
     assert "Needs 7+ on 2d6" in said
+    assert "not from the printed ones. As printed, it is played with conquest target at 3." in said
+    assert "holds as played" in said
     # Ruins take 2 more, which leaves 10 in 36.
     change, margin = re.search(
         r"Success: (\S+) ±(\S+) percentage points against ruins", said
     ).groups()
+    assert set(re.findall(rf"{change} ±(\S+)", said)) == {margin}
+    assert said.count(f"{change} ±{margin}") == 3  # at the top, in its section and in its table
     assert float(change) == pytest.approx(-100 * 11 / 36, abs=2 * float(margin))
 
 
@@ -197,7 +202,7 @@ def test_a_side_leads_only_if_the_intervals_say_so(shares, ahead):
         (sides(a=0.53, b=0.47), "The game is close to even, with a slight lead for a."),
         (sides(a=0.6, b=0.4), "A wins most often."),
         (sides(a=0.08, b=0.02), "A wins most often."),  # the rest are draws
-        (sides(a=0.51, b=0.49), "No side is detectably ahead."),
+        (sides(a=0.51, b=0.49), "The game is close to even: no side is detectably ahead."),
     ],
 )
 def test_a_game_that_tune_calls_even_is_not_headlined_as_one_sided(shares, said):
@@ -214,7 +219,29 @@ def test_a_game_that_tune_calls_even_is_not_headlined_as_one_sided(shares, said)
 )
 def test_a_verdict_that_depends_on_the_bots_is_flagged(cautious, said):
     usual = sides(a=0.6, b=0.4)
-    assert said in findings.under_styles(usual, {"objective": usual, "cautious": cautious})
+    styles = {"objective": usual, "cautious": cautious}
+    found = findings.under_styles(findings.Finding("", "", "holds"), usual, styles)
+    assert said in found.detail
+    assert (found.kind == "depends") == ("lead goes" in said)
+
+
+def test_a_wide_interval_is_never_called_even():
+    wide = {"a": Amount(0.6, 0.44, 0.76, True), "b": Amount(0.4, 0.24, 0.56, True)}
+    assert "too few" in findings.who_leads(wide)
+
+
+def test_a_tuning_on_few_trials_has_too_little_evidence(folder):
+    step = "[[steps]]\nverb = 'tune'\nvary = 'rules.conquest.target=3..9'\ntarget = 'success=0.58'"
+    said = prose(sim.report(study(OPENING + step), trials=20, seed=1))
+    assert re.search(r"too few to say whether the target is reached .{1,40} too little evid", said)
+
+
+def test_a_finding_names_its_scenario_its_settings_and_the_printed_values():
+    own = {"scenario": "last_stand", "attacker.points": 900, "night": True}
+    step = steps.Step("compare", open_study("warzone").override(own, {"deadline": [5, 7]}), {})
+    played, printed = scope(step, ()).split("As printed")
+    assert all(words in played for words in ("Last stand", "900", "at night"))
+    assert re.findall(r"\d[\d,]*", printed) == ["1,400", "6"]
 
 
 def test_a_finding_is_about_a_metric_that_every_cell_has():

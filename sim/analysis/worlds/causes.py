@@ -11,10 +11,10 @@ import numpy as np
 
 from sim.analysis.worlds.drawing import Draw, Floats
 from sim.analysis.worlds.playing import World, Worlds
-from sim.analysis.worlds.spread import Spread, student
+from sim.analysis.worlds.spread import Spread
 from sim.analysis.worlds.survey import Survey
 from sim.core.experiments.ranges import Range
-from sim.core.running.intervals import Estimate
+from sim.core.running.intervals import Estimate, student
 
 MAIN_KEYS = 6  # that are measured by themselves, beside those that make up a group alone
 

@@ -14,7 +14,7 @@ from scipy import special
 
 from sim.analysis.worlds.drawing import Floats
 from sim.core.running import intervals
-from sim.core.running.intervals import Estimate
+from sim.core.running.intervals import Estimate, student
 
 RESAMPLES = 100
 _POINTS, _STEPS = 100, 100
@@ -32,11 +32,6 @@ class Distribution(NamedTuple):
 
     def within(self, low: float, high: float) -> float:
         return min(1.0, float(self.weights[(low <= self.values) & (self.values <= high)].sum()))
-
-
-def student(count: float) -> float:
-    """The half-width of a 95% interval, in standard errors, from so many values."""
-    return float(special.stdtrit(max(count - 1, 1), 0.975))
 
 
 def effective(weights: Floats) -> float:

@@ -9,10 +9,9 @@ import numpy as np
 from sim.analysis.worlds.causes import Cause, additive, levels
 from sim.analysis.worlds.drawing import Floats
 from sim.analysis.worlds.quantities import favours
-from sim.analysis.worlds.spread import student
 from sim.analysis.worlds.survey import Survey
 from sim.core.experiments.ranges import Range
-from sim.core.running.intervals import Estimate
+from sim.core.running.intervals import Estimate, student
 
 _WORLDS_A_LEVEL, _FEWEST_LEVELS, _MOST_LEVELS = 64, 5, 12
 _FEWEST_WORLDS = 4  # behind a figure

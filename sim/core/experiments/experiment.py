@@ -120,6 +120,10 @@ class Experiment(Settings):
         """For `rules` to show: the values of keys that, left unset, follow from other keys."""
         return {}
 
+    def printed_in(self, key: str) -> str:
+        """The key that holds the book's value for this one, which may only override it."""
+        return key
+
     def _absent(self) -> Sequence[str]:
         """The groups of keys of players who are not at this table. No result rests on them."""
         return ()

@@ -7,6 +7,7 @@ from sim.core.experiments.experiment import Metric
 from sim.core.running.tally import Tally
 
 Z = 1.959963984540054
+_MANY = 1000  # values, from which Student's factor is the normal one to about a thousandth
 
 
 class Estimate(NamedTuple):
@@ -27,14 +28,23 @@ def wilson(successes: int, trials: int, z: float = Z) -> Estimate:
     return Estimate(successes / trials, low, centre + half if successes < trials else 1.0)
 
 
+def student(count: float, z: float = Z) -> float:
+    """The half-width of a mean's interval from so many values, in standard errors."""
+    if count >= _MANY:
+        return z
+    from scipy import special  # slow to load, and most runs do without it
+
+    return -float(special.stdtrit(max(count - 1, 1), special.ndtr(-z)))
+
+
 def normal(total: int, squares: int, trials: int, scale: float = 1, z: float = Z) -> Estimate:
-    """The interval of a mean, from exact sums.
+    """Student's interval of a mean, from exact sums.
 
     It reaches at least 3 / trials on each side, so that what was never seen is not called
     impossible.
     """
     variance = (trials * squares - total * total) / (trials * max(trials - 1, 1))
-    half = max(z * math.sqrt(variance / trials) / scale, 3 / trials)
+    half = max(student(trials, z) * math.sqrt(variance / trials) / scale, 3 / trials)
     mean = total / trials / scale
     return Estimate(mean, mean - half, mean + half)
 

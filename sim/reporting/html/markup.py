@@ -9,6 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from sim.core import language
+from sim.reporting.text import findings
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sim.reporting.html"),
@@ -17,7 +18,9 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(say=language.say, lang=language.current)
+_TEMPLATES.globals.update(
+    say=language.say, lang=language.current, leading=findings.leading, kind=findings.kind
+)
 
 
 def document(template: str, **values: Any) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from sim.analysis.findings import DEPENDS, HOLDS, TOO_LITTLE
 from sim.core.language import capital
 from sim.reporting.charts import style
 from sim.reporting.html import markup, tables
@@ -40,15 +41,27 @@ class Page:
         return found
 
     def finding(
-        self, headline: str, detail: str, *, stand_in: bool = False, main: bool = False
+        self,
+        headline: str,
+        detail: str,
+        *,
+        kind: str = "",
+        doubted: bool = False,
+        stand_in: bool = False,
+        main: bool = False,
     ) -> None:
-        """State a finding here and at the top of the page.
+        """State a finding. The first five that are `main`, or else the first three, lead the page.
 
-        The top of the page and the index spell out those that are `main`, or else the first three.
+        Its `kind` is HOLDS, DEPENDS or TOO_LITTLE. Unless it was `doubted` in plausible worlds, as
+        by `sim.verdict`, the page says that it holds only as played.
         """
+        if kind not in ("", HOLDS, DEPENDS, TOO_LITTLE):
+            raise ValueError(f"kind must be HOLDS, DEPENDS or TOO_LITTLE, not {kind!r}")
         found = {
             "headline": capital(headline),
             "detail": capital(detail),
+            "kind": str(kind),
+            "doubted": doubted,
             "stand_in": stand_in,
             "main": main,
         }
@@ -58,7 +71,10 @@ class Page:
             self._opening.update(self._summary(), raw=True)
 
     def plot(self, figure: Figure, caption: str = "", *, keep: str = "", command: str = "") -> None:
-        """Show a figure, and a `command` after its caption. `make results` saves it as `keep`."""
+        """Show a figure, and a `command` after its caption.
+
+        The first one leads the page, and `make results` saves it as `keep`.
+        """
         image, title = markup.encoded(style.png(figure)), str(figure.get_label())
         html = markup.part(
             "plot", image=image, title=title or caption, caption=caption, command=command

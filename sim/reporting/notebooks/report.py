@@ -25,6 +25,7 @@ from sim.reporting.notebooks import execution
 _INDEX = "index.html"
 # Every page starts with what the index says of it, in a tag that was "sim-report" in release 0.1.
 _SIGNATURE = re.compile(r'<meta name="sim-(?:summary|report)" content="([^"]*)">')
+_PICTURE = re.compile(r'<img src="data:image/png;base64,([A-Za-z0-9+/=]+)" alt="([^"]*)"')
 _HEAD_BYTES = 100_000
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
@@ -94,7 +95,12 @@ def refresh_index(out: Path) -> None:
 
 def _index(out: Path) -> str:
     signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
-    reports = {name: found for name, found in signed.items() if found and "findings" in found}
+    reports = {
+        name: found | {"picture": _first_picture(out / name)}
+        for name, found in signed.items()
+        if found and "findings" in found
+    }
+    findings = [own for found in reports.values() for own in found["findings"]]
     by_game = {
         game.title: {
             file: reports.pop(file) for name in game.reports if (file := f"{name}.html") in reports
@@ -103,8 +109,18 @@ def _index(out: Path) -> str:
     }
     sections = {say("Your own questions"): reports} | by_game
     return markup.document(
-        "index", title=say("Reports"), signature="{}", sections=sections, prose=_prose
+        "index",
+        title=say("Reports"),
+        signature="{}",
+        sections=sections,
+        findings=findings,
+        prose=_prose,
     )
+
+
+def _first_picture(page: Path) -> dict[str, str] | None:
+    match = _PICTURE.search(page.read_text("utf-8", errors="replace"))
+    return {"image": match[1], "title": html.unescape(match[2])} if match else None
 
 
 def _prose(markdown: str) -> Markup:
@@ -113,8 +129,17 @@ def _prose(markdown: str) -> Markup:
 
 def _page(notebook: NotebookNode) -> str:
     found = summary(notebook)
-    blocks = list(_blocks(notebook))
+    blocks = _led_by_a_picture(list(_blocks(notebook)))
     return markup.document("page", title=found["title"], signature=json.dumps(found), blocks=blocks)
+
+
+def _led_by_a_picture(blocks: list[Markup]) -> list[Markup]:
+    """The first plot moves up, to just under the findings."""
+    opening = next((n for n, own in enumerate(blocks) if 'class="findings"' in own), len(blocks))
+    plots = (n for n in range(opening, len(blocks)) if blocks[n].startswith("<figure>"))
+    if plot := next(plots, None):
+        blocks.insert(opening + 1, blocks.pop(plot))
+    return blocks
 
 
 def _blocks(notebook: NotebookNode) -> Iterator[Markup]:

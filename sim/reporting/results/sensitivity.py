@@ -105,9 +105,11 @@ class Sensitivity(Measured):
         for own in found.conclusions:
             fates = [say("overturned by {keys}", keys=_set(own.against))] * bool(own.against)
             fates += [say("undetectable with {keys}", keys=_set(own.unsure))] * bool(own.unsure)
-            fate = say("; ").join(fates) or say("survives every reading")
+            fate = say("; ").join(fates) or say("survives every reading of the rulings")
             facts = {"claim": self._claim(own), "change": signed(own.change, rate), "fate": fate}
             lines.append(say("- {claim} ({change}): {fate}.", **facts))
+        if found.conclusions:
+            lines.append(say("That covers rulings only: `sim verdict` also doubts the stand-ins."))
         return paragraph(*lines)
 
     def _no_effect(self, felt: Sequence[Effect]) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -14,6 +16,17 @@ from sim.reporting.text import number_formats
 
 _DIGITS = 3  # a reader takes in no more, however many the interval supports
 _ROUNDING = 1e-12  # exact figures that differ by less are equal
+_as_printed = ContextVar("as_printed", default=False)
+
+
+@contextmanager
+def rounded_as_verbs_print() -> Iterator[None]:
+    """For a page that also shows a verb's own text, so that one figure has one rounding."""
+    token = _as_printed.set(True)
+    try:
+        yield
+    finally:
+        _as_printed.reset(token)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +114,8 @@ class Amount:
             return language.digits((figure.rstrip("0").rstrip(".") if places else figure) + unit)
         if self.mean == self.low == 0:
             return say("none seen")
+        if _as_printed.get():
+            return number_formats.with_margin(self.mean, self.low, self.high, self.percent)
         places = (
             min(places, number_formats.decimals(margin))
             if mean

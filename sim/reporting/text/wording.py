@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
+from sim.analysis.findings import HOLDS, TOO_LITTLE
 from sim.core import language
 from sim.core.language import Name, capital, later, name, say, translated
 from sim.reporting.text.amount import Amount
@@ -55,6 +56,11 @@ def listed(items: Iterable[object], none: str | None = None) -> str:
 def verdict(change: Amount, up: str, down: str, same: str = NO_DIFFERENCE) -> str:
     """`up` or `down` if the interval tells the change from zero, otherwise `same`."""
     return (translated(same), up, down)[change.sign]
+
+
+def evidence(*changes: Amount) -> str:
+    """The kind of a finding that rests on these changes: it holds if each is exact or detected."""
+    return HOLDS if all(own.sign or not own.margin for own in changes) else TOO_LITTLE
 
 
 def ranked(amounts: Amounts[K]) -> list[K]:

@@ -13,7 +13,7 @@ from sim.core.language import capital, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions
 from sim.reporting.text import phrases
-from sim.reporting.text.amount import Amount
+from sim.reporting.text.amount import Amount, rounded_as_verbs_print
 from sim.verbs.lab.topics import Played
 from sim.verbs.run import replay
 from sim.verbs.study_report import findings, study_page
@@ -25,6 +25,7 @@ def title(played: Played) -> str:
     return phrases.title(played.experiment)
 
 
+@rounded_as_verbs_print()
 def page(played: Played, before: Played | None) -> str:
     """`before` is the run that had other settings just before, if any."""
     step, result = played
@@ -42,6 +43,7 @@ def page(played: Played, before: Played | None) -> str:
     )
 
 
+@rounded_as_verbs_print()
 def card(topic: Topic, played: Played) -> str:
     return markup.beside(
         __file__,

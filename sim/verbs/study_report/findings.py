@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from sim.analysis.findings import DEPENDS, HOLDS, MOST, TOO_LITTLE
 from sim.analysis.measures import WIN, find_metric, wins
 from sim.core.experiments.catalogue import focus as focus
 from sim.core.experiments.experiment import Experiment, Metric
@@ -17,12 +18,27 @@ Shares = Mapping[str, Amount]  # of the games, by side
 
 _HOLDING = ("holds", "unsure")  # verdicts on a style of play
 _CLOSE = 45 / 55  # the last side's wins over the first's; `tune` calls 47 to 53 even
+_NEAR = 40 / 60  # the same ratio, at the far ends of the intervals
+_PRECISE = 0.1  # of a mean, and half as much of a rate: a wider margin says too little
 _NAMED = 4  # metrics or variants in one paragraph
 
 
 class Finding(NamedTuple):
     headline: str
     detail: str
+    kind: str
+    doubted: bool = False  # whether it faced every stand-in and ruling in doubt
+    scope: str = ""  # what was played
+
+
+def _kind(sure: object) -> str:
+    return HOLDS if sure else TOO_LITTLE
+
+
+def _precise(figure: Amount, size: float | None = None) -> bool:
+    """`size` is the figure that a difference should be small beside."""
+    size = abs(figure.mean if size is None else size)
+    return figure.margin <= max(_PRECISE / 2, 0 if figure.percent else _PRECISE * size)
 
 
 def subject(typed: str | None, experiment: Experiment, *others: Experiment) -> Metric:
@@ -63,11 +79,17 @@ def leaders(sides: Shares) -> list[str]:
     return first if len(first) < len(sides) else []
 
 
+def surely_close(sides: Shares) -> bool:
+    return min(own.low for own in sides.values()) >= _NEAR * max(own.high for own in sides.values())
+
+
 def who_leads(sides: Shares) -> str:
     """Enough trials detect any lead, so a small one is called small."""
     ahead, means = names(leaders(sides)), [own.mean for own in sides.values()]
+    if not ahead and surely_close(sides):
+        return say("The game is close to even: no side is detectably ahead.")
     if not ahead:
-        return say("No side is detectably ahead.")
+        return say("These games are too few to say who is ahead, or that the game is even.")
     if min(means) >= _CLOSE * max(means):
         return say("The game is close to even, with a slight lead for {sides}.", sides=ahead)
     return capital(say("{sides} {n:wins|win} most often.", sides=ahead, n=len(ahead)))
@@ -81,14 +103,17 @@ def words(metric: str) -> str:
 def of_a_cell(document: Document, experiment: Experiment, typed: str | None = None) -> Finding:
     figures = amounts(document, experiment)
     if typed is None and len(wins(experiment)) > 1:
-        return Finding(who_leads(shares(figures)), _outcomes(figures))
+        sides = shares(figures)
+        kind = _kind(leaders(sides) or surely_close(sides))
+        return Finding(who_leads(sides), _outcomes(figures), kind)
     metric = subject(typed, experiment)
     row = next(row for row in document["rows"] if row["metric"] == metric.name)
     others = [(key, own) for key, own in figures.items() if key != metric.name and own.mean]
     first = focus(experiment.name)
     others.sort(key=lambda pair: pair[0] not in (*first.shares, *first.metrics))
     detail = " ".join(_stated(*pair, first) for pair in others[: _NAMED - 1])
-    return Finding(_stated(metric.name, _level(row, metric.rate, document), first), detail)
+    level = _level(row, metric.rate, document)
+    return Finding(_stated(metric.name, level, first), detail, _kind(_precise(level)))
 
 
 def _stated(metric: str, figure: Amount, first: Focus) -> str:
@@ -117,7 +142,7 @@ def _outcomes(figures: Mapping[str, Amount]) -> str:
     )
 
 
-def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
+def under_styles(found: Finding, usual: Shares, styles: Mapping[str, Shares]) -> Finding:
     """A win rate describes the bots as much as the rules."""
     ahead = {style: set(leaders(own)) for style, own in styles.items()}
     first = set(leaders(usual))
@@ -130,10 +155,15 @@ def under_styles(usual: Shares, styles: Mapping[str, Shares]) -> str:
         for sides, own in turned.items()
     ]
     if flips:
-        return say("This depends on the bots: the lead goes to {flips}.", flips=flips)
-    if any(own != first for own in ahead.values()):
-        return say("With some styles of play, the same lead cannot be detected.")
-    return say("This holds for every style of play that was tried.")
+        said = say("This depends on the bots: the lead goes to {flips}.", flips=flips)
+        found = found._replace(kind=DEPENDS if found.kind == HOLDS else found.kind)
+    elif any(own != first for own in ahead.values()):
+        said = say("With some styles of play, the same lead cannot be detected.")
+    elif first:
+        said = say("This holds for every style of play that was tried.")
+    else:
+        said = say("No style of play that was tried shows a lead.")
+    return found._replace(detail=sentences(found.detail, said))
 
 
 def _by_cell(document: Document, metric: Metric) -> dict[str, Amount]:
@@ -153,10 +183,12 @@ def of_a_sweep(document: Document, metric: Metric) -> Finding:
     ends = {"low": cells[bottom], "high": cells[top]}
     if not (cells[top] - cells[bottom]).sign:
         headline = say("{metric}: no detectable change across these settings.", metric=about)
-        return Finding(headline, say("The figures run from {low} to {high}.", **ends))
+        kind = _kind(_precise(cells[top] - cells[bottom], cells[top].mean))
+        return Finding(headline, say("The figures run from {low} to {high}.", **ends), kind)
     return Finding(
         say("{metric}: from {low} to {high}.", metric=about, **ends),
         say("The lowest seen is {bottom}, and the highest {top}.", bottom=bottom, top=top),
+        HOLDS,
     )
 
 
@@ -174,6 +206,7 @@ def of_a_comparison(document: Document, metric: Metric) -> Finding:
         return Finding(
             say("{metric}: no detectable change across these settings.", metric=about),
             say("The baseline is played {first}; every variant met the same dice.", first=first),
+            _kind(all(map(_precise, changes.values()))),
         )
     said = [
         say("{change} {variant}", change=_signed(changes[variant]), variant=variant)
@@ -188,14 +221,24 @@ def of_a_comparison(document: Document, metric: Metric) -> Finding:
             others
             and say("{n} {n:variant makes|variants make} no detectable difference.", n=others),
         ),
+        HOLDS,
     )
 
 
 def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
     best, targets = phrases.settings(document["best"]), document["targets"]
     even = all(" - " in own["metric"] for own in targets)
-    if not document["reached"]:
+    robust, kind = "range" in document, str(HOLDS)
+    if not _settled(document):
+        said = say(
+            "These trials are too few to say whether the target is reached {best}.", best=best
+        )
+        headline, kind = said, TOO_LITTLE
+    elif not document["reached"]:
         headline = say("The target is missed. It is closest {best}.", best=best)
+    elif robust and not _met_in_most_worlds(document):
+        said = say("The target is reached {best}, but only on average over the worlds.", best=best)
+        headline, kind = said, DEPENDS
     elif even:
         headline = say("The game is even {best}.", best=best)
     else:
@@ -206,7 +249,34 @@ def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
         "This depends on the bots: the target is missed when they play {styles}.",
         styles=[quoted(name(style)) for style in missed],
     )
-    return Finding(headline, sentences(figures.detail if even else figures.headline, caveat))
+    if missed and document["reached"] and kind == HOLDS:
+        kind = DEPENDS
+    return Finding(headline, sentences(figures.detail if even else figures.headline, caveat), kind)
+
+
+def _settled(document: Document) -> bool:
+    """Whether the intervals lie within twice the tolerance, or else show a miss beyond doubt."""
+    targets = document["targets"]
+    if document["reached"]:
+        return all(
+            max(own["high"] - own["target"], own["target"] - own["low"]) <= 2 * own["tolerance"]
+            for own in targets
+        )
+
+    def missed(target: Document) -> bool:
+        """A rough best says little: another value that was tried may be on target."""
+        rough = target["high"] - target["low"] > 4 * target["tolerance"]
+        tried = [own for own in document["searched"] if rough and own["metric"] == target["metric"]]
+        return not any(own["low"] <= target["target"] <= own["high"] for own in (target, *tried))
+
+    return any(missed(own) for own in targets if not own["reached"])
+
+
+def _met_in_most_worlds(document: Document) -> bool:
+    first = document["targets"][0]
+    if " - " in first["metric"]:
+        return bool(document.get("favoured", {}).get("even", 0) >= MOST)
+    return all(abs(end - first["target"]) <= first["tolerance"] for end in document["range"])
 
 
 def _aimed_at(targets: Sequence[Document]) -> str:
@@ -227,7 +297,7 @@ def of_a_ranking(document: Document) -> Finding:
     if any(set(own) != set(best) for own in others):
         said = [say("{change} {variant}", change=own, variant=c) for c, own in firsts.items()]
         headline = say("The best strategy depends on the setting.")
-        return Finding(headline, say("In first place: {places}.", places=said[:_NAMED]))
+        return Finding(headline, say("In first place: {places}.", places=said[:_NAMED]), DEPENDS)
     cell, rows = next(iter(cells.items()))
     won = [
         say(
@@ -242,6 +312,7 @@ def of_a_ranking(document: Document) -> Finding:
         say("Games won {cell}: {shares}.", cell=cell, shares=won)
         if others
         else say("Games won: {shares}.", shares=won),
+        _kind(len(best) == 1 or all(_precise(amount(row, True, document)) for row in rows)),
     )
 
 
@@ -259,8 +330,18 @@ def of_a_sensitivity(document: Document, experiment: Experiment) -> Finding:
         if effect.sign
     ]
     if not said:
-        return Finding(say("No change that was tried has a detectable effect."), usual)
+        return Finding(say("No change that was tried has a detectable effect."), usual, TOO_LITTLE)
+    conclusions = document["conclusions"]
+    against = [
+        phrases.settings({own["key"]: own["value"]})
+        for own in (conclusions[0]["against"] if conclusions else ())
+    ]
     return Finding(
         say("The largest effect is {effect}.", effect=said[0]),
-        sentences(said[1:] and say("Next: {changes}.", changes=said[1:_NAMED]), usual),
+        sentences(
+            against and say("It is overturned {readings}.", readings=listed(against, either=True)),
+            said[1:] and say("Next: {changes}.", changes=said[1:_NAMED]),
+            usual,
+        ),
+        DEPENDS if against else HOLDS,
     )

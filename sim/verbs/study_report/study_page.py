@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from sim.analysis.findings import HOLDS, TOO_LITTLE
 from sim.analysis.goals import EVEN
 from sim.analysis.measures import wins
 from sim.core import language
@@ -24,11 +25,13 @@ from sim.core.language import capital, name, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
 from sim.reporting.text import phrases
+from sim.reporting.text.amount import rounded_as_verbs_print
 from sim.reporting.text.lookup import Lookup
 from sim.reporting.text.wording import sentences
 from sim.verbs.run import run
 from sim.verbs.study_report import armies, findings, pictures
 from sim.verbs.study_report.findings import Finding
+from sim.verbs.study_report.scope import scope
 from sim.verbs.study_report.steps import Step, played, read_steps
 
 # An image would need the network, or a file beside the page.
@@ -117,11 +120,20 @@ def _aims(targets: str) -> str:
 
 
 def finding(step: Step, result: Any) -> Finding:
+    found = _stated(step, result)
+    # With a `doubt`, or with nothing to doubt, the other stand-ins are as they were.
+    worlds = step.options.get("robust") or result.to_dict().get("doubts")
+    doubted = bool(worlds) and step.options.get("doubt") is None
+    return found._replace(doubted=doubted, scope=scope(step, getattr(result, "best", ())))
+
+
+def _stated(step: Step, result: Any) -> Finding:
     document = result.to_dict()
     if step.verb == "tune":
         return findings.of_a_tuning(document, result.experiment)
     if "sentences" in document:
-        return Finding(result.sentences[0], sentences(*result.sentences[1:]))
+        kind = document.get("kind") or (HOLDS if document["settled"] else TOO_LITTLE)
+        return Finding(result.sentences[0], sentences(*result.sentences[1:]), kind)
     if step.verb == "rank":
         return findings.of_a_ranking(document)
     first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
@@ -159,6 +171,7 @@ class _Page:
         self._warned: set[str] = set()
         self._game: Study | None = None  # the settings of the game to read: the last tuned
 
+    @rounded_as_verbs_print()
     def add(self, step: Step, result: Any) -> None:
         if step.verb == "replay":
             game = display.game(result, assumptions.in_language(step.command()))
@@ -226,14 +239,13 @@ class _Page:
         document = result.to_dict()
         styles = self._styles(step, first, document)
         usual = findings.shares(findings.amounts(document, first))
-        detail = sentences(stated.detail, findings.under_styles(usual, styles))
         rows = [
             {say("every bot plays"): name(style)}
             | {capital(name(side)): share for side, share in own.items()}
             for style, own in styles.items()
         ]
         table = tables.html(pd.DataFrame(rows), say("Games won under each style of play"))
-        return Finding(stated.headline, detail), [table]
+        return findings.under_styles(stated, usual, styles), [table]
 
     def _styles(self, step: Step, game: Experiment, usual: Any) -> dict[str, findings.Shares]:
         styles: dict[str, findings.Shares] = {}

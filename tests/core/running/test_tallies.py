@@ -64,6 +64,12 @@ def test_means_get_a_normal_interval():
     assert found[1:] == pytest.approx(truth)
 
 
+def test_a_mean_of_few_trials_gets_students_interval():
+    # 10, 20, 30, 40, 50: a standard error of √50, and 2.776 in the table for 4 degrees of freedom.
+    assert intervals.normal(150, 5500, 5).margin == pytest.approx(2.776 * 50**0.5, rel=1e-3)
+    assert intervals.student(5, z=2.5758) == pytest.approx(4.604, rel=1e-3)  # at 99%
+
+
 def test_what_was_never_seen_is_not_called_impossible():
     never = tally([[0, 0, 0]] * 1000)
     rate, mean, signed = (intervals.estimate(never, n, m) for n, m in enumerate(METRICS))

@@ -148,6 +148,11 @@ class Warzone(BattleSettings):
         """What `errata` goes through."""
         return Subjects("scenario", later("errata::scenario"), list(self.rules.scenarios))
 
+    def printed_in(self, key: str) -> str:
+        if key in ("attacker.points", "defender.points", "deadline"):
+            return f"rules.scenarios.{self.scenario}.{key.replace('.', '_')}"
+        return key
+
     def levers(self) -> list[Lever]:
         """What `errata` may change."""
         return list(levers.of_a_scenario(self.order()))
