@@ -254,14 +254,18 @@ def of_a_tuning(document: Document, experiment: Experiment) -> Finding:
     return Finding(headline, sentences(figures.detail if even else figures.headline, caveat), kind)
 
 
+def _surely_met(target: Document) -> bool:
+    """The tolerance alone cannot say: `tune` widens it when trials are few."""
+    if " - " in target["metric"]:
+        return bool(max(target["high"], -target["low"]) <= (1 - _NEAR) / (1 + _NEAR))
+    return _precise(Amount(target["mean"], target["low"], target["high"]), target["target"])
+
+
 def _settled(document: Document) -> bool:
-    """Whether the intervals lie within twice the tolerance, or else show a miss beyond doubt."""
+    """Whether the intervals show the targets met, or one missed, beyond doubt."""
     targets = document["targets"]
     if document["reached"]:
-        return all(
-            max(own["high"] - own["target"], own["target"] - own["low"]) <= 2 * own["tolerance"]
-            for own in targets
-        )
+        return all(map(_surely_met, targets))
 
     def missed(target: Document) -> bool:
         """A rough best says little: another value that was tried may be on target."""
