@@ -286,14 +286,16 @@ def test_the_warzone_notebooks_answer_even_from_few_trials(tmp_path):
         notebook = nbformat.read(execution.discover()[name], as_version=4)
         for cell in notebook.cells:
             cell.source = re.sub(r'"\d+[kM]"', "300", cell.source)
+            cell.source = cell.source.replace("BATTLES = 200", "BATTLES = 1")
         nbformat.write(notebook, path)
-    for experiment in ("survival", "hazard", "march"):
+    for experiment in ("survival", "hazard", "march", "warzone"):
         sim.run(experiment, trials=1)  # compiled once here, not in each notebook
     done = {}
     execution.execute(paths, done.__setitem__)
     said = {name: str(summary(notebook)["findings"]) for name, notebook in done.items()}
     for level, failing in {19: 1, 15: 5, 11: 9}.items():
         assert f"{1 - (1 - failing / 400) ** 96:.2%} at level {level}" in said["environments"]
+    assert "No level detectably changes who wins" in said["environments"]  # one game cannot say
     assert "none more than the rock leeches" in said["hazards"]
 
 

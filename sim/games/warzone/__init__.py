@@ -49,7 +49,7 @@ STARTERS = {
 }
 REPORTS = {
     "tutorial": "quick",
-    "environments": "quick",
+    "environments": "slow",
     "hazards": "quick",
     "scenarios": "slow",
     "tuning": "slow",

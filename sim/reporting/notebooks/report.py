@@ -95,7 +95,7 @@ def refresh_index(out: Path) -> None:
 
 def _index(out: Path) -> str:
     signed = {path.name: _signature(path) for path in sorted(out.glob("*.html"))}
-    reports = {
+    reports: dict[str, dict[str, Any]] = {
         name: found | {"picture": _first_picture(out / name)}
         for name, found in signed.items()
         if found and "findings" in found

@@ -14,12 +14,13 @@ from sim.core.experiments.provenance import provenance
 from sim.core.files import seals
 from sim.core.language import capital, later, name, say, translated
 from sim.reporting.results import exports, saving
-from sim.reporting.results.base import Measured
+from sim.reporting.results.base import Measured, in_own_language
 from sim.reporting.results.verdict import holds, summed_up
 from sim.reporting.text import phrases, terminal, verdict_text
 from sim.reporting.text.estimates import laid_out, paragraph, row
 
 if TYPE_CHECKING:
+    import pandas as pd
     from markupsafe import Markup
     from matplotlib.figure import Figure
 
@@ -58,6 +59,13 @@ class Errata(Measured):
             | {"alternatives": [_change(other, other.figures) for other in own.alternatives]}
             for own in self._errata
         ]
+
+    @in_own_language
+    def table(self) -> pd.DataFrame:
+        """The table for the book, in words."""
+        import pandas as pd
+
+        return pd.DataFrame(self._book())
 
     def _id(self, erratum: Erratum) -> str:
         return str(erratum.case.cell.swept[self._subjects.key])
