@@ -43,14 +43,21 @@ def normal(total: int, squares: int, trials: int, scale: float = 1, z: float = Z
     It reaches at least 3 / trials on each side, so that what was never seen is not called
     impossible.
     """
+    return _of_a_mean(total, squares, trials, scale, student(trials, z))
+
+
+def _of_a_mean(total: int, squares: int, trials: int, scale: float, factor: float) -> Estimate:
     variance = (trials * squares - total * total) / (trials * max(trials - 1, 1))
-    half = max(student(trials, z) * math.sqrt(variance / trials) / scale, 3 / trials)
+    half = max(factor * math.sqrt(variance / trials) / scale, 3 / trials)
     mean = total / trials / scale
     return Estimate(mean, mean - half, mean + half)
 
 
-def estimate(tally: Tally, column: int, metric: Metric) -> Estimate:
+def estimate(tally: Tally, column: int, metric: Metric, by_student: bool = True) -> Estimate:
     if metric.rate:
         return wilson(tally.sums[column], tally.trials)
-    found = normal(tally.sums[column], tally.squares[column], tally.trials, metric.scale)
+    factor = student(tally.trials) if by_student else Z
+    found = _of_a_mean(
+        tally.sums[column], tally.squares[column], tally.trials, metric.scale, factor
+    )
     return found if metric.signed else found._replace(low=max(found.low, 0.0))

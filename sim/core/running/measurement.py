@@ -9,7 +9,7 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import Plan
-from sim.core.experiments.provenance import provenance
+from sim.core.experiments.provenance import Shelved, provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.kernels.batch import seed_key
 from sim.core.language import later
@@ -30,11 +30,14 @@ class Measurement:
     partial: str = ""  # if it stopped early, the warning that says how far it got
 
     def rows(self) -> Iterator[dict[str, Any]]:
+        # What release 0.1 stored keeps the intervals that it printed.
+        first: Experiment | Shelved = self.cells[0].experiment
+        old = isinstance(first, Shelved) and first.manifest["version"].startswith("0.1.")
         for cell, tally in zip(self.cells, self.tallies, strict=True):
             for column, metric in enumerate(cell.experiment.metrics()):
                 row = cell.swept | {"metric": metric.name}
                 if self.plan:
-                    mean, low, high = intervals.estimate(tally, column, metric)
+                    mean, low, high = intervals.estimate(tally, column, metric, not old)
                     yield row | {"mean": mean, "low": low, "high": high, "trials": tally.trials}
                 else:
                     odds = Fraction(tally.sums[column], tally.trials) / Fraction(metric.scale)
