@@ -5,53 +5,26 @@ gives each side, as the table of docs/battles.md.
 """
 
 import argparse
-import math
-from statistics import mean
-from typing import NamedTuple
+import itertools
+from functools import partial
 
 import sim
+from benchmarks import players
 from benchmarks.harness import Row, met, run, timed
+from benchmarks.players import SIDES
 
-SIDES = ("attacker", "defender")
-GAMES, EXPERT_GAMES, SEED = 2000, 100, 11
-
-
-class Gain(NamedTuple):
-    """In points of games won, with half of its 95% interval."""
-
-    points: float
-    margin: float
-
-    def __str__(self):
-        return f"{self.points:+.0f} ±{self.margin:.0f}"
-
-
-def gain(scenario, side, rival, players, games, seed, threads):
-    """Of the second player over the first, against one rival and on the same tables."""
-    other = SIDES[side == SIDES[0]]
-    battle = sim.Warzone(scenario=scenario, **{f"{other}.doctrine": rival})
-    sweep = {f"{side}.doctrine": list(players)}
-    found = sim.compare(battle, sweep=sweep, trials=games, seed=seed, threads=threads).summary()
-    row = found.set_index("metric").loc[f"win.{side}"]
-    return Gain(100 * row["mean"], 50 * (row["high"] - row["low"]))
-
-
-def average(gains):
-    """Each side has its own seed, so they are independent."""
-    margin = math.hypot(*(own.margin for own in gains)) / len(gains)
-    return Gain(mean(own.points for own in gains), margin)
+GAMES, EXPERT_GAMES, SEED = 1000, 20, 11
 
 
 def measure(games=GAMES, expert_games=EXPERT_GAMES, seed=SEED, threads=None):
-    """For each side: `objective` over `basic`, and `expert` over it against each of the two."""
-    sides = [(name, side) for name in sim.Warzone().rules.scenarios for side in SIDES]
+    sides = itertools.product(sim.Warzone().rules.scenarios, SIDES)
     for number, (scenario, side) in enumerate(sides):
-        contests = [("basic", ("basic", "objective"), games)]
-        contests += [
-            (rival, ("objective", "expert"), expert_games) for rival in ("objective", "basic")
-        ]
-        gains = [gain(scenario, side, *own, seed + number, threads) for own in contests if own[2]]
-        yield scenario, side, gains
+        battle = partial(sim.Warzone, scenario=scenario)
+        yield (
+            scenario,
+            side,
+            players.gains(battle, side, games, expert_games, seed + number, threads),
+        )
 
 
 def _expert_time():
@@ -65,57 +38,23 @@ def _expert_time():
 
 
 def rows():
-    over_basic, over_objective, against_basic = zip(
-        *(gains for *_, gains in measure()), strict=True
-    )
-    worst = min(over_basic, key=lambda own: own.points + own.margin)
-    games = f"{GAMES:,} games a side, seeds from {SEED}"
-    expert_games = f"{EXPERT_GAMES} games a side"
-    mean_gain, given_away, extra = map(average, (over_basic, over_objective, against_basic))
-    for figure, measured, target, reached, notes in (
-        ("`objective` over `basic`", mean_gain, "at least +10", mean_gain.points >= 10, games),
-        ("the same, on its worst side", worst, "no loss", worst.points + worst.margin >= 0, games),
-        (
-            "`expert` against `objective`",
-            given_away,
-            "under +5",
-            given_away.points < 5,
-            expert_games,
-        ),
-        (
-            "`expert` over `objective`, against `basic`",
-            extra,
-            "at least 0",
-            extra.points >= 0,
-            expert_games,
-        ),
-    ):
-        yield Row(
-            f"`warzone`, {figure}", f"{measured} points", "", "", f"{target}: {met(reached)}", notes
-        )
-    times = _expert_time()
-    target = f"at most 500 ×: {met(times <= 500)}"
-    yield Row(
-        "`warzone`, `expert`'s time",
-        "",
-        f"{times:.0f} ×",
-        "one round",
-        target,
-        "the worst scenario",
-    )
+    measured = [gains for *_, gains in measure()]
+    notes = f"18 sides of {GAMES:,} games, or {EXPERT_GAMES} for `expert`; seeds from {SEED}"
+    yield from players.targets("`warzone`", measured, notes, _expert_time())
+    worst = min((gains[0] for gains in measured), key=lambda own: own.points + own.margin)
+    figure, target = "`warzone`, `objective`'s worst side", met(worst.points + worst.margin >= 0)
+    yield Row(figure, f"{worst} points", "", "", f"no loss: {target}", notes)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=GAMES)
+    parser.add_argument("--games", type=int, default=GAMES, help="0 leaves `basic` out")
     parser.add_argument("--expert-games", type=int, default=EXPERT_GAMES, help="0 leaves it out")
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--threads", type=int)
-    columns = []
+    measured = []
     for scenario, side, gains in measure(**vars(parser.parse_args())):
         print(f"| `{scenario}` | {side} | {' | '.join(map(str, gains))} |", flush=True)
-        columns.append(gains)
-    means = (
-        f"{own.points:+.1f} ±{own.margin:.1f}" for own in map(average, zip(*columns, strict=True))
-    )
-    print(f"| Average | | {' | '.join(means)} |")
+        measured.append(gains)
+    means = map(players.average, zip(*measured, strict=True))
+    print(f"| Average | | {' | '.join(map(str, means))} |")

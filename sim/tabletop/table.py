@@ -171,6 +171,12 @@ def _narrowed(table: Table, shelf: int, ax: float, ay: float, bx: float, by: flo
 
 
 @inline_kernel
+def in_box(table: Table, shelf: int, ax: float, ay: float, bx: float, by: float) -> int:
+    """The pieces of a shelf that may touch the box with these two corners."""
+    return _near(table, shelf, ax, ay, bx, by)
+
+
+@inline_kernel
 def containing(table: Table, shelf: int, among: int, x: float, y: float, margin: float) -> int:
     """Of these pieces of a shelf, those for which `rects.contains` holds."""
     pieces, mask = table.shelves[shelf], 0

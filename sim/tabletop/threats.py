@@ -17,7 +17,7 @@ from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, ROOFED, SUNKEN, VEIL,
 from sim.tabletop.houses import shell
 from sim.tabletop.rects import Rect, contains
 from sim.tabletop.sight import BASE_RADIUS, TOUCHING
-from sim.tabletop.table import Piece, Table, found, gather, having
+from sim.tabletop.table import Piece, Table, found, gather, having, in_box
 
 MAX_GROUPS = 16
 
@@ -84,19 +84,23 @@ def _past_walls(table: Table, floor: Piece, x: float, y: float, dx: Lanes, dy: L
 
 @inline_kernel
 def walk_to_see(
-    table: Table, x: float, y: float, dx: Lanes, dy: Lanes, depth: float
+    table: Table, x: float, y: float, dx: Lanes, dy: Lanes, among: int, depth: float
 ) -> tuple[Lanes, Lanes]:
     """How far each lookout must walk to see (x, y); and the part of it that walls account for.
 
-    `depth`: how far one sees through woods and ruins.
+    `among`: the lookouts that matter. `depth`: how far one sees through woods and ruins.
     """
     per_x, per_y, walk, veiled = each(1.0) / dx, each(1.0) / dy, each(0.0), each(0.0)
+    xs, ys = where(among, dx, 0.0), where(among, dy, 0.0)
+    west, east = x + min(lanes.least(xs), 0.0), x + max(lanes.greatest(xs), 0.0)
+    south, north = y + min(lanes.least(ys), 0.0), y + max(lanes.greatest(ys), 0.0)
     for shelf in range(table.shelves_used):
-        veils = having(table, shelf, VEIL)
+        between = in_box(table, shelf, west, south, east, north)
+        veils = having(table, shelf, VEIL) & between
         while veils:
             rect, veils = table.pieces[64 * shelf + lowest(veils)].rect, veils & veils - 1
             veiled = veiled + greater(through(rect, x, y, per_x, per_y, 0.0), each(0.0))
-        screens = having(table, shelf, OPAQUE | ROOFED) & ~having(table, shelf, WALLED)
+        screens = having(table, shelf, OPAQUE | ROOFED) & ~having(table, shelf, WALLED) & between
         while screens:
             piece, screens = table.pieces[64 * shelf + lowest(screens)], screens & screens - 1
             hidden, rect = through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0, piece.rect

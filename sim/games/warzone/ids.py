@@ -17,6 +17,7 @@ class Penalty(Choice):
 
 
 MAX_SIDES = 4
+SEATS = (0, 2, 3, 1)  # of four players: quarter turns from the first one's zone to each one's
 MAX_GATES = 16  # barricades on a table
 MAX_WORKS = 32  # mines, and fortifications, of one side
 MAX_OWN_HAZARDS = 40

@@ -1,14 +1,11 @@
 """`expert`: as each turn begins, it tries `objective`'s plans and roles on copies of the battle.
 
-Every option is played to the end of the game on the same fresh dice, against `objective`. The worse
-half is dropped after each round. It leaves `objective`'s own choice only for one that did clearly
-better, or it would mostly be following the dice.
+Every option is played to the end of the game on the same fresh dice, against `objective`.
 """
 
-import math
 from typing import Annotated
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import fork
 from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.records import Record, Slots
@@ -23,13 +20,11 @@ from sim.games.warzone.rules.battle.copying import copy_battle, reroll
 from sim.games.warzone.rules.battle.state import DRAW, Battle
 from sim.games.warzone.rules.field import NOBODY, State
 from sim.games.warzone.rules.figures import everyone
+from sim.tabletop import contests
 
-_MOST_OPTIONS = 24
 _FEW_UNITS = 4  # each of which is then tried in other roles
-_FIRST_ROUND = 3  # games for each option, at the least
 _A_TURN = 0.3  # of the budget that is left
 _MARGIN = 0.5  # the worth of a whole army, against 1 for the win. It tells close games apart.
-_SURE = 1.0  # standard errors by which an option must lead
 _BOLD, _WARY = 3.0, 0.4
 
 
@@ -38,10 +33,6 @@ class _Option(Record):
     daring: float
     unit: int  # that takes `role`, or NOBODY
     role: Role
-    alive: bool
-    # Over the first option, on the same dice.
-    gain: float
-    squares: float
 
 
 class Study(Record):
@@ -49,9 +40,8 @@ class Study(Record):
 
     budgets: Annotated[list[int], Slots(MAX_SIDES)]  # rollouts left
     count: int
-    games: int  # that each living option has played
-    won: int  # of those, by the first option
-    options: Annotated[list[_Option], Slots(_MOST_OPTIONS)]
+    options: Annotated[list[_Option], Slots(contests.MAX_OPTIONS)]
+    contest: contests.Contest
     game: Game
     copy: Game
 
@@ -96,16 +86,6 @@ def _outcome(battle: Battle, side: int) -> float:
 
 
 @kernel
-def _try(study: Study, game: Game, side: int, option: _Option) -> float:
-    _imagine(study.copy, game, side, study.games)
-    _adopt(study.copy.battle, study.copy.mind, side, option)
-    study.budgets[side] -= 1
-    plan_turn(study.copy)
-    play_by_plans(study.copy)
-    return _outcome(study.copy.battle, side)
-
-
-@kernel
 def _add(study: Study, plan: int, daring: float, unit: int, role: int) -> None:
     for other in span(study.options, 0, study.count):
         if (
@@ -116,9 +96,7 @@ def _add(study: Study, plan: int, daring: float, unit: int, role: int) -> None:
         ):
             return
     option, study.count = study.options[study.count], study.count + 1
-    clear(option)
     option.plan, option.daring, option.unit, option.role = plan, daring, unit, role  # type: ignore[assignment]
-    option.alive = True
 
 
 @kernel
@@ -130,7 +108,7 @@ def _list_options(study: Study, game: Game, side: int) -> None:
         units += turns.ready(battle, number)
         if game.mind.orders[number].asked:
             unit, role = number, game.mind.orders[number].asked
-    study.count = study.games = study.won = 0
+    study.count = 0
     _add(study, stance.asked, stance.daring, unit, role)
     for daring in (1.0, _BOLD, _WARY):
         _add(study, Plan.OWN, daring, NOBODY, Role.NONE)
@@ -145,64 +123,23 @@ def _list_options(study: Study, game: Game, side: int) -> None:
 
 
 @kernel
-def _play_round(study: Study, game: Game, side: int, games: int) -> None:
-    for _ in range(games):
-        base = _try(study, game, side, study.options[0])
-        study.won += study.copy.battle.winner == side
-        for option in span(study.options, 1, study.count):
-            if option.alive:
-                gain = _try(study, game, side, option) - base
-                option.gain, option.squares = option.gain + gain, option.squares + gain * gain
-        study.games += 1
-
-
-@kernel
-def _drop_worse_half(study: Study, alive: int) -> int:
-    """And any that has played just as the first does. It gives how many are left."""
-    for _ in range(alive // 2):
-        worst = study.options[0]
-        least = math.inf
-        for option in span(study.options, 1, study.count):
-            merit = option.gain if option.squares else -math.inf
-            if option.alive and merit < least:
-                worst, least = option, merit
-        worst.alive = False
-    left = 0
-    for option in span(study.options, 1, study.count):
-        option.alive &= option.squares > 0
-        left += option.alive
-    return left
-
-
-@inline_kernel
-def _leads_clearly(study: Study, option: _Option) -> bool:
-    spread = max(option.squares - option.gain**2 / study.games, 0.0)
-    return option.alive and option.gain > _SURE * math.sqrt(spread + 0.05)
-
-
-@kernel
 def _choose(study: Study, game: Game, side: int) -> None:
-    _list_options(study, game, side)
-    alive, budget = study.count - 1, study.budgets[side]
-    last_turn = game.battle.field.turn >= game.battle.terms.deadline
-    allowed = min(
-        max(int(budget * (1.0 if last_turn else _A_TURN)), 2 * _FIRST_ROUND * study.count), budget
-    )
-    if allowed < _FIRST_ROUND * study.count or not game.battle.sides[side].active:
+    if not game.battle.sides[side].active:
         return
-    games = max(allowed // 3 // study.count, _FIRST_ROUND)
-    while alive and games:
-        _play_round(study, game, side, games)
-        if study.won == study.games >= 8:  # there is nothing to gain this turn
-            return
-        left = allowed - (budget - study.budgets[side])
-        alive = _drop_worse_half(study, alive + (alive > 3))
-        games = left // (alive + 1) // (2 if alive > 2 else 1)
-    best = study.options[0]
-    for option in span(study.options, 1, study.count):
-        if _leads_clearly(study, option) and option.gain > best.gain:
-            best = option
-    _adopt(game.battle, game.mind, side, best)
+    _list_options(study, game, side)
+    contest, imagined, budget = study.contest, study.copy, study.budgets[side]
+    share = 1.0 if game.battle.field.turn >= game.battle.terms.deadline else _A_TURN
+    allowed = min(max(int(budget * share), 2 * contests.FIRST_ROUND * study.count), budget)
+    playing = contests.begin(contest, study.count, allowed)
+    while playing:
+        _imagine(imagined, game, side, contest.games)
+        _adopt(imagined.battle, imagined.mind, side, study.options[contest.option])
+        plan_turn(imagined)
+        play_by_plans(imagined)
+        won = imagined.battle.winner == side
+        playing = contests.report(contest, _outcome(imagined.battle, side), won)
+    study.budgets[side] -= allowed - contest.left
+    _adopt(game.battle, game.mind, side, study.options[contests.winner(contest)])
 
 
 @kernel

@@ -157,13 +157,13 @@ def find_a_line_of_fire(chance):
 
 @drawn
 def close_under_fire(chance):
-    """The sentries hit on 1 at any range. Five hunters can afford the walk, and nothing else."""
+    """The sentries hit on 1 at any range. Six hunters can afford the walk, and nothing else."""
     terms = scenario(
         "hold", 4, at(chance.randint(-5, 5), chance.randint(-16, -10), 6, 1), at(0, 8, 3, 2),
         at(0, 8, 4, 3), special=["steadfast", "confined"],
     )  # fmt: skip
     profiles = {"sentry": {"shooting": 0, "wounds": 3, "combat": 0}}
-    return position("attacker", some(chance, "hunter", 5, 6), ["3 sentry"], terms, profiles)
+    return position("attacker", some(chance, "hunter", 6, 6), ["3 sentry"], terms, profiles)
 
 
 @drawn
@@ -486,18 +486,295 @@ def deploy_away(chance):
 
 
 @drawn
-def zombies_go_round(chance):
-    """A statue fills the near gap. By the far one they reach their prey with turns to spare."""
-    west, east = (far := chance.randint(6, 10)), far + 3
-    middle = at((1 + west) / 2, -6, west - 1, 2)
-    walls = f"building {at(-12.5, -6, 23, 2)} + {middle} + {at((east + 24) / 2, -6, 24 - east, 2)}"
+def zombies_find_the_open_side(chance):
+    """Statues fill two of the yard's three ways in. The third leads to the pad in time."""
+    walls = f"{at(-4.5, -6, 7, 2)} + {at(4.5, -6, 7, 2)} + {at(-7, 1, 2, 12)} + {at(0, 8, 16, 2)}"
     terms = scenario(
-        "assassination", 7, at(0, -14, 6, 4), f"{at(0, -6)} + {at(0, 4)}", terrain=[walls]
-    )
-    profiles = {"prey": UNARMED | {"cost": 50, "move": 1, "actions": 1}}
+        "airlift", 8, at(chance.randint(-6, 2), -14, 6, 4), f"{at(0, -6)} + {at(0, -4)}",
+        at(0, 2, 5, 5), terrain=[f"building {walls}"],
+    )  # fmt: skip
+    profiles = {"statue": CAST["statue"] | {"move": 1, "actions": 1}}
     horde = [f"{chance.randint(8, 20)} zombie"]
-    army = ["statue", "prey", "idle"]
-    return position("attacker", horde, army, terms, profiles, **DEFENDER_WAITS)
+    return position("attacker", horde, ["statue"] * 2, terms, profiles)
+
+
+@drawn
+def block_the_guns(chance):
+    """The statue in the gap keeps the guns from coming round to see the one who holds."""
+    x = chance.randint(-4, 4)
+    terms = scenario(
+        "hold", 8, at(x, -20, 6, 2), at(x + 6, 9, 12, 3), at(x + 13, 9, 4, 3),
+        terrain=[wall(6, x, 2)],
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": chance.choice(["shotgun", "long_gun"]), "move": 3}}
+    return position("defender", ["3 gun"], ["trooper", "statue"], terms, profiles)
+
+
+@drawn
+def rearguard_against_guns(chance):
+    """The hunters would catch up with the column, unless the statue stays behind in the gap."""
+    x = chance.randint(-8, 8)
+    terms = scenario("convoy", 9, at(x, -23, 4, 2), at(x, 1, 4, 2), NORTH, terrain=[wall(-3, x, 2)])
+    profiles = {"chaser": TURRET | {"weapon": "blunderbuss", "move": 4}}
+    return position("defender", ["3 chaser"], ["treasure", "statue"], terms, profiles)
+
+
+@drawn
+def rearguard_for_the_carrier(chance):
+    """The slow carrier takes the prize in the first turn, and the statue shuts the gap behind."""
+    x = chance.randint(-6, 6)
+    terms = scenario(
+        "prize", 9, f"{at(x, -23, 6, 2)}", at(x, 23, 4, 2), at(x, -12), terrain=[wall(-6, x, 2)]
+    )
+    profiles = {"mule": UNARMED | {"move": 1, "actions": 4}, "statue": CAST["statue"] | {"move": 4}}
+    return position("attacker", ["mule", "statue"], ["3 hound"], terms, profiles, **DEFENDER_WAITS)
+
+
+@drawn
+def run_with_the_army(chance):
+    """A large force has only to survive, and the hounds are no faster than it is."""
+    terms = scenario("annihilation", 3, at(0, -26, 12, 2), at(chance.randint(-6, 6), -9, 12, 4))
+    profiles = {"hound": CAST["hound"] | {"move": 3, "actions": 3}}
+    army = [f"{chance.randint(3, 5)} trooper"] * chance.randint(2, 5)
+    keys = DEFENDER_WAITS | {"rulings.table_size": 60}
+    return position("defender", ["12 hound"] * 2, army, terms, profiles, **keys)
+
+
+@drawn
+def leave_the_prize_alone(chance):
+    """It wins if nobody takes the prize. The turrets cover it, and are too slow to fetch it."""
+    terms = scenario("prize", 6, at(chance.randint(-6, 6), -16, 6, 2), at(0, 16, 4, 2), at(0, 0))
+    profiles = {"turret": TURRET | {"weapon": "pistol", "shooting": 25}}
+    army = some(chance, "trooper", 1, 4)
+    return position("attacker", army, ["4 turret"], terms, profiles, **ATTACKER_WAITS)
+
+
+@drawn
+def kill_one_and_go(chance):
+    """One kill puts it ahead, if it lives. The ogres cannot be hurt, and cannot outrun it."""
+    terms = scenario("plans", 3, at(0, -10, 2, 24), at(0, 15, 6, 2))
+    profiles = {
+        "scout": {"weapon": "long_gun", "cost": 5},
+        "prey": UNARMED | {"armour": 0, "move": 1},
+    }
+    return position("attacker", ["scout"], ["3 ogre", "prey"], terms, profiles)
+
+
+@drawn
+def loot_and_keep_away(chance):
+    """The courier is three times as fast as the ogres. One object wins, if it stays alive."""
+    terms = scenario("loot", chance.randint(3, 8), at(0, -20, 8, 2), at(0, 22, 6, 2))
+    keys = {"rules.objects.per_player": chance.randint(1, 3)}
+    profiles = {
+        "ogre": CAST["ogre"] | {"leadership": 0, "move": 1},
+        "courier": CAST["courier"] | {"cost": 200},
+    }
+    return position("attacker", ["courier"], ["2 ogre"], terms, profiles, **keys)
+
+
+@drawn
+def clear_the_gap_first(chance):
+    """The sentry in the gap is deadly within 6 pas. The escort's gun kills it from afar."""
+    x = chance.randint(-6, 6)
+    terms = scenario("escort", 10, at(0, -18, 6, 2), at(x, 2), NORTH, terrain=[wall(2, x, 3)])
+    profiles = {
+        "marksman": {"weapon": "long_gun"},
+        "sentry": {"weapon": "blunderbuss", "wounds": 3, "move": 1, "actions": 3},
+    }
+    army = chance.choice([["2 marksman"], ["2 trooper", "marksman"]])
+    return position("attacker", army, ["sentry"], terms, profiles, **DEFENDER_WAITS)
+
+
+@drawn
+def take_it_from_the_carrier(chance):
+    """The enemy is at the prize first, and is shot down as soon as it is in range."""
+    terms = scenario("prize", 12, at(chance.randint(-8, 8), -20, 4, 2), at(0, 22, 4, 2), at(0, 8))
+    profiles = {"marksman": {"weapon": "long_gun"}, "mule": UNARMED | {"move": 2, "wounds": 4}}
+    army = ["mule", "statue"]
+    profiles["statue"] = CAST["statue"] | {"move": 1, "actions": 1}
+    return position(
+        "attacker", some(chance, "marksman", 1, 2), army, terms, profiles, **DEFENDER_WAITS
+    )
+
+
+@drawn
+def clear_the_pad(chance):
+    """Two zombies would keep the helicopter off. It has five turns to shoot them and walk in."""
+    terms = scenario(
+        "airlift", 8, at(0, 0, 3, 3), at(chance.randint(-10, 10), -20, 4, 2), at(0, 0, 5, 5)
+    )
+    profiles = {"marksman": {"weapon": "long_gun"}}
+    return position("defender", ["2 zombie"], some(chance, "marksman", 1, 2), terms, profiles)
+
+
+@drawn
+def come_back_to_hold(chance):
+    """The objective is under a gun that never misses, and fires once. One of two gets through."""
+    x = chance.randint(-6, 6)
+    terms = scenario(
+        "hold", chance.randint(4, 7), at(x, -14), at(x, 14, 6, 2), at(x + 9, 10, 3, 3),
+        terrain=[f"building {at(x, 10, 10, 2)}"],
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": "long_gun", "actions": 1}}
+    return position("defender", ["gun"], ["trooper"] * 3, terms, profiles)
+
+
+@drawn
+def hide_in_a_house(chance):
+    """The walls hide its corners from a gun that is too slow to come round to a window."""
+    x = chance.randint(-8, 8)
+    terms = scenario(
+        "hold", 4, at(x + chance.randint(-8, 8), -18, 2, 1), at(x, 12, 6, 6), at(x, 12, 6, 6),
+        terrain=[f"house {at(x, 12, 6, 6)}"],
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": "long_gun", "actions": 2}}
+    return position("defender", ["2 gun"], some(chance, "trooper", 1, 3), terms, profiles)
+
+
+@drawn
+def stand_off_and_shoot(chance):
+    """Its gun carries 36 and the enemy's 12, and it is no slower. It need never be shot at."""
+    terms = scenario("annihilation", 8, at(0, -6, 2, 1), at(chance.randint(-6, 6), 20, 4, 2))
+    profiles = {
+        "marksman": {"weapon": "long_gun"},
+        "gunman": {"weapon": "pistol", "shooting": 25, "move": 2, "wounds": 3},
+    }
+    army = [f"{chance.randint(2, 3)} gunman"]
+    return position("attacker", ["marksman"], army, terms, profiles, **DEFENDER_WAITS)
+
+
+@drawn
+def split_up(chance):
+    """There is a target to each side, and no time for one hunter to visit both."""
+    east, west = chance.randint(10, 14), chance.randint(10, 14)
+    zone = f"{at(east, 0)} + {at(-west, chance.randint(-3, 3))}"
+    terms = scenario("annihilation", 2, at(0, 0, 1, 2), zone)
+    army = ["trooper", "trooper", "idle"]
+    return position("attacker", ["hunter"] * 2, army, terms, **DEFENDER_WAITS)
+
+
+@drawn
+def hide_some_of_an_army(chance):
+    """The guns would kill all who stay in view. There is room behind the building for a squad."""
+    x = chance.randint(-6, 6)
+    terms = scenario(
+        "hold", 5, at(x, -23, 10, 2), at(x + 9, 17, 6, 5), at(x + 2, 18, 24, 8),
+        special=["steadfast"], terrain=[f"building {at(x, 13, 9, 2)}"],
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": "rifle", "shooting": 25, "move": 2}}
+    army = [f"{chance.randint(3, 5)} trooper"] * chance.randint(3, 5)
+    return position("defender", ["10 gun"], army, terms, profiles)
+
+
+@drawn
+def shut_them_out(chance):
+    """The defender must pass one gap to reach the objective, and the statue is there first."""
+    x = chance.randint(-8, 8)
+    terms = scenario(
+        "hold", 6, at(x + chance.randint(-5, 5), 8, 2, 2), at(0, -20, 6, 2), at(0, 14, 20, 8),
+        terrain=[wall(2, x, 2)],
+    )  # fmt: skip
+    return position("attacker", ["statue"], some(chance, "porter", 2, 6), terms)
+
+
+@drawn
+def walk_out_with_no_time_to_lose(chance):
+    """The personality has one move to spare, and its own guards could be in its way."""
+    turns = chance.randint(2, 5)
+    terms = scenario("escort", turns, at(0, 27 - 9 * turns - 1, 6, 3), at(8, 10, 3, 2), NORTH)
+    army = chance.choice([["trooper"], ["5 trooper"], ["4 trooper"] * 2, ["trooper"] * 4])
+    return position("attacker", army, ["4 trooper", "idle"], terms, **DEFENDER_WAITS)
+
+
+@drawn
+def march_past(chance):
+    """A long column has two turns to spare, and targets on the way that it has no need to kill."""
+    terms = scenario(
+        "convoy", 7, at(10, 0, 3, 10), at(0, -19, 6, 6), at(0, 23.75, chance.choice([6, 12]), 0.5)
+    )
+    army = [f"{chance.randint(4, 6)} trooper"] * chance.randint(3, 5)
+    profiles = {"target": {"wounds": 20}}
+    return position("defender", ["8 target", "idle"], army, terms, profiles)
+
+
+@drawn
+def tie_it_down(chance):
+    """The ground is open, but a hound that the wrestler has charged never gets away from it."""
+    x = chance.randint(-8, 8)
+    terms = scenario("convoy", 8, at(x, -18), at(x, 0, 4, 2), NORTH)
+    profiles = {
+        "wrestler": CAST["statue"] | {"combat": 30, "strength": 20},
+        "biter": CAST["hound"] | {"strength": 6, "combat": 15},
+    }
+    return position("defender", ["biter"], ["treasure", "wrestler"], terms, profiles)
+
+
+@drawn
+def deploy_a_squad_hidden(chance):
+    """The guns cover the whole zone from the first action, but for the ground behind the wall."""
+    terms = scenario(
+        chance.choice(["hold", "annihilation"]), 2, at(0, -10, 4, 2), at(0, 15, 30, 4),
+        at(0, 15, 30, 4), terrain=[f"building {at(chance.randint(-6, 6), 11, 8, 2)}"],
+        deployment=chance.choice(["alternate", "defender_first"]),
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": "long_gun"}}
+    keys = DEFENDER_WAITS if terms["victory"] == "annihilation" else {}
+    return position("defender", ["4 gun"], some(chance, "trooper", 2, 10), terms, profiles, **keys)
+
+
+@drawn
+def steal_the_plans(chance):
+    """The flyer is there and back in five turns, which nobody on foot could be."""
+    terms = scenario("plans", 6, at(0, -21, 24, 6), at(0, 21, 24, 6))
+    profiles = {"wing": UNARMED | {"flyer": True, "move": 6}}
+    army = chance.sample(["wing", "3 trooper"], 2)
+    return position("attacker", army, ["4 ogre", "idle"], terms, profiles, **DEFENDER_WAITS)
+
+
+@drawn
+def zombies_leave_the_held_gate(chance):
+    """The printed yard. Statues hold one gap for ever, and the next has only its barricade."""
+    walls = [at(x, y, 6.5, 2) for x in (-4.75, 4.75) for y in (-7, 7)]
+    walls += [at(x, y, 2, 6.5) for x in (-7, 7) for y in (-4.75, 4.75)]
+    gates = [at(0, y, 3, 0.5) for y in (-6.75, 6.75)] + [at(x, 0, 0.5, 3) for x in (-6.75, 6.75)]
+    terms = scenario(
+        "airlift", 8, at(chance.randint(-3, 3), -14, 8, 4), at(0, -5, 3, 2), at(0, 0, 5, 5),
+        terrain=[f"building {' + '.join(walls)}", f"barricade {' + '.join(gates)}"],
+    )  # fmt: skip
+    profiles = {"statue": CAST["statue"] | {"move": 1, "actions": 2}}
+    horde = [f"{chance.randint(10, 25)} zombie"]
+    return position("attacker", horde, ["statue"] * 3, terms, profiles)
+
+
+@drawn
+def relay_over_rough_ground(chance):
+    """The mud halves every move. One runner needs eight turns, and a chain six."""
+    terms = scenario(
+        "prize", 7, at(chance.randint(-4, 4), -22, 8, 2), at(20, 22), at(0, -2),
+        terrain=[f"rough {at(0, -10, 48, 16)}"],
+    )  # fmt: skip
+    army = ["trooper"] * chance.randint(4, 6)
+    return position("attacker", army, ["statue", "idle"], terms, **DEFENDER_WAITS)
+
+
+@drawn
+def relay_round_a_building(chance):
+    """The way home bends, and so must the chain."""
+    terms = scenario(
+        "prize", 5, at(0, -22, 8, 2), at(20, 22), at(0, 1),
+        terrain=[f"building {at(chance.randint(-3, 3), -10, chance.randint(8, 14), 4)}"],
+    )  # fmt: skip
+    army = ["trooper"] * chance.randint(4, 6)
+    return position("attacker", army, ["statue", "idle"], terms, **DEFENDER_WAITS)
+
+
+@drawn
+def run_for_the_far_side_of_the_yard(chance):
+    """A horde comes from two sides, and the third is open for as long as the game lasts."""
+    zones = f"{at(-20, -12, 3, 6)} + {at(20, -12, 3, 6)}"
+    terms = scenario("annihilation", 3, zones, at(chance.randint(-2, 2), -4, 2, 2))
+    army = some(chance, "trooper", 1, 3)
+    return position("defender", ["12 zombie"] * 2, army, terms, **DEFENDER_WAITS)
 
 
 def draw(make, number):

@@ -24,6 +24,7 @@ CAST = {
 WEAPONS = {
     "shotgun": {"ranges": "+11/-7/x/x/x", "damage": 20},
     "long_gun": {"ranges": "+11/+11/+11/+11/x", "damage": 20},
+    "blunderbuss": {"ranges": "+11/x/x/x/x", "damage": 20},
     "musket": {"ranges": "-5/-5/-5/-5/-5", "damage": 20},
 }
 
@@ -243,10 +244,7 @@ def go_round(stretch):
     """The short way out passes the shotguns. There is time to walk round them, out of range."""
     terms = scenario("escort", 9, "at 0 -20 4 x 2", f"at {stretch} 0 3 x 1", "at 0 22 6 x 4")
     profiles = {"turret": {"weapon": "blunderbuss", "move": 1, "actions": 3, "armour": 40}}
-    keys = {
-        "deadline_winner": "defender",
-        "weapons.blunderbuss": {"ranges": "+11/x/x/x/x", "damage": 20},
-    }
+    keys = {"deadline_winner": "defender"}
     return position("attacker", ["2 trooper"], ["3 turret", "idle"], terms, profiles, **keys)
 
 

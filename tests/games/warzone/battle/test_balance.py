@@ -61,7 +61,9 @@ def test_objective_beats_idle_nine_times_in_ten(scenario, one, other):
     assert means(game, 100)[f"win.{one}"] >= 0.9
 
 
-OUTRANGED = pytest.mark.xfail(reason="4%: a last rocketeer snipes at defenders who cannot leave")
+OUTRANGED = pytest.mark.xfail(
+    reason="About 7%: a last rocketeer snipes at defenders who cannot leave"
+)
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,7 @@ def _in_melee(battle: Battle, mind: Mind, figure: Figure) -> bool:
     leaves = figure.actions > 1 and shot * mind.worths[best] > _FAR_BETTER * most
     leaves |= task.ahead > 0 and not most
     leaves &= not (task.rooted or mind.orders[figure.unit].role == Role.REARGUARD)
+    leaves |= bound and not most and mind.orders[figure.unit].role == Role.RUSH
     away_x, away_y = 4 * figure.x - 3 * foe.x, 4 * figure.y - 3 * foe.y
     return (leaves and melee.break_off(battle, figure, away_x, away_y)) or melee.strike(
         battle, figure, foe
@@ -163,7 +164,7 @@ def _walk(battle: Battle, mind: Mind, figure: Figure) -> bool:
             return True
         x, y, stop = ways.next_point(battle, mind, figure)
     moved = moves.move(battle, figure, x, y, stop)
-    if not moved and battle.go.astray:
+    if not moved and battle.go.astray and not (battle.go.moved and mind.task.pressing):
         chief = field.figures[battle.commander]
         moved = moves.move(battle, figure, chief.x, chief.y, 2 * CONTACT)
     if not moved:

@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import kernel
 from sim.games.warzone.bots.objective import routes, survey
 from sim.games.warzone.bots.objective.arms import speed_of
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import NEVER, Mind
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind
 from sim.games.warzone.bots.objective.threat import appraise
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Figure
@@ -35,20 +35,13 @@ def wounds_on_the_way(
     """
     wounds, walked = 0.0, 0.0
     speed = speed or speed_of(battle.field, runner)
+    comes_on = 1.0 if mind.enemy.brawls or mind.own.figures <= FEW else _COMES_ON
     for later in range(turn, turn + _MOST_TURNS):
         walked += speed
         if walked >= mind.route.length and leaves:
             break
         x, y = routes.along(mind.route, walked)
-        appraise(
-            battle,
-            mind,
-            runner,
-            x,
-            y,
-            (later + 1) * (1.0 if mind.enemy.brawls else _COMES_ON),
-            mind.there,
-        )
+        appraise(battle, mind, runner, x, y, (later + 1) * comes_on, mind.there)
         wounds += mind.there.wounds
         if walked >= mind.route.length:
             break

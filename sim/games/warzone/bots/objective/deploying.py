@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import uniform
 from sim.core.kernels.intrinsics import copy
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective import planning, spots, survey, tasks
+from sim.games.warzone.bots.objective import planning, routes, spots, survey, tasks
 from sim.games.warzone.bots.objective.knowledge import is_personality, turns_left
 from sim.games.warzone.bots.objective.mind import FEW, MAX_SPOTS, NEVER, Mind, Role
 from sim.games.warzone.bots.objective.roles.fight import punch
@@ -21,6 +21,7 @@ from sim.tabletop.rects import Rect, distance_to, nearest_part, nearest_point, p
 from sim.tabletop.spots import on_rows, random_place
 
 _DRAWS, _DRAWS_IF_FEW = 3, 16
+_FIRST_STRETCH = 18.0  # pas
 _WHIM = 1e-3  # settles ties, which would otherwise favour one end of every zone
 _CROWDING = 0.015  # of its cost, for each base within a few pas
 
@@ -43,6 +44,22 @@ def _propose(mind: Mind, x: float, y: float) -> None:
 
 
 @kernel
+def _slowed_by(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
+    """The pas that buildings and rough ground would cost its unit, on the way from (x, y)."""
+    field, task, route = battle.field, mind.task, mind.route
+    to_x, to_y = task.x, task.y
+    if mind.orders[figure.unit].role > Role.FLANK and not mind.posts[figure.number].given:
+        to_x, to_y = nearest_point(mind.orders[figure.unit].area, x, y)
+    routes.plot_from(field, route, figure, x, y, to_x, to_y, _FIRST_STRETCH)
+    lost, walked = route.length - length(to_x - x, to_y - y), 0.0
+    while walked < min(route.length, _FIRST_STRETCH):
+        x, y = routes.along(route, walked)
+        stride = routes.stride_at(field, figure, x, y)
+        lost, walked = lost + armed.pace_of(field, figure) - stride, walked + stride
+    return lost
+
+
+@kernel
 def _worth_of(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
     field, task, there, orders = battle.field, mind.task, mind.there, mind.orders[figure.unit]
     appraise(battle, mind, figure, x, y, 0.0, there)
@@ -55,6 +72,8 @@ def _worth_of(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) ->
         away = distance_to(orders.area, x, y)
     else:
         away = max(length(task.x - x, task.y - y) - task.stop, 0.0)
+    if figure.number == field.units[figure.unit].first and away > figure.move and task.pull:
+        away += _slowed_by(battle, mind, figure, x, y)
     if orders.due:
         turns = (away + figure.move) / armed.speed_of(field, figure) - orders.due
         value -= NEVER * max(turns, 0.0)
@@ -90,7 +109,7 @@ def _shelters_near(
 def _lead(battle: Battle, mind: Mind, figure: Figure, few: bool) -> None:
     """The unit's first figure may go anywhere in the zone."""
     zone, task = battle.sides[figure.side].zone, mind.task
-    mind.spots.count = 0
+    spots.begin(mind, NEVER)
     rect = nearest_part(zone, task.x, task.y)
     x, y = nearest_point(rect, task.x, task.y, -0.05)
     dx, dy = heading(task.x - x, task.y - y)
@@ -126,7 +145,7 @@ def _follow(battle: Battle, mind: Mind, figure: Figure, chief: Figure, few: bool
     """The others stay within command of it."""
     reach = command_distance(battle, battle.field.laws.combat.command) / 2
     rect = nearest_part(battle.sides[figure.side].zone, chief.x, chief.y)
-    mind.spots.count = 0
+    spots.begin(mind, NEVER)
     for way in range(8 * few):
         dx, dy = bearing(45 * way)
         _propose(mind, chief.x + 1.1 * dx, chief.y + 1.1 * dy)
@@ -147,7 +166,7 @@ def deploy_alone(battle: Battle, mind: Mind, figure: Figure) -> None:
     goal = orders.area if orders.role == Role.RUSH else theirs
     x, y = nearest_point(rect, goal.x, goal.y, -0.5)
     for spread in (2.0, 4.0, 8.0):
-        mind.spots.count = 0
+        spots.begin(mind, NEVER)
         _scatter(battle, mind, figure, rect, x, y, spread)
         if mind.spots.count:
             _put(battle, figure, mind.spots.places[0].x, mind.spots.places[0].y)
@@ -190,7 +209,7 @@ def deploy_unit(battle: Battle, mind: Mind, number: int) -> None:
                 battle, figure, task.x if task.pull else figure.x, task.y if task.pull else figure.y
             )
         elif figure.number == chief.number:
-            _lead(battle, mind, figure, few)
+            _lead(battle, mind, figure, few or mind.orders[number].shy)
         elif is_personality(battle, chief) and figure.number <= chief.number + 2:
             _guard(battle, figure, chief)
         else:

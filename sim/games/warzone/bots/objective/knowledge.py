@@ -1,6 +1,7 @@
 """What a player may know of an enemy figure. Everything that looks at the enemy asks here first."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.ids import SEATS
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import ATTACKER, Battle, Side
 from sim.games.warzone.rules.battle.troops import hidden
@@ -73,6 +74,15 @@ def is_precious(battle: Battle, figure: Figure) -> bool:
 
 
 @inline_kernel
+def places_round(battle: Battle, side: int, other: int) -> int:
+    """From one player to another, round the table. Ties go by this, so that they favour nobody."""
+    return (SEATS[other] - SEATS[side]) % len(SEATS) if battle.side_count > 2 else side ^ other
+
+
+@inline_kernel
 def rival(battle: Battle, side: int, step: int) -> Side:
-    """The side so many places round the table, so that ties favour no player over another."""
-    return battle.sides[(side + step) % battle.side_count]
+    """The side so many places round the table."""
+    found = 0
+    for other in range(battle.side_count):
+        found = other if places_round(battle, side, other) == step else found
+    return battle.sides[found]

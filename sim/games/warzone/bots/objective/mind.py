@@ -84,6 +84,7 @@ class Orders(Record):
     asked: Role  # by `expert`, in place of the player's own choice
     area: Rect  # where it is going
     due: int  # the turn by whose end it must be there, or 0
+    early: int  # actions by which it must be there sooner, to leave room for those behind
     pressing: bool  # it stops for nothing on the way
     urgency: float  # the least acts first
     harm: ByRange  # wounds that it deals in a turn
@@ -91,6 +92,7 @@ class Orders(Record):
     fence: Rect
     bends: bool  # it goes round the enemy, and this turn heads for `by`
     by: Post
+    prey: int  # the enemy that it goes after in place of the nearest, or NOBODY
     shy: bool  # it keeps out of harm's way if it can
     keeper: bool  # and tries to, even if it cannot
     refuge: Rect
@@ -253,6 +255,7 @@ class Spots(Record):
     """Places that are worth a look."""
 
     count: int
+    reach: float  # from the figure, beyond which none is listed
     places: Annotated[list[Post], Slots(MAX_SPOTS)]
 
 
@@ -274,7 +277,8 @@ class Mind(Record):
     charted: int  # a digest of what the chart was drawn from
     recharts: bool  # a charge has tied down an enemy since
     plugs: int  # enemies that are drawn on it
-    queues: Annotated[list[Byte], Slots(MAX_GATES)]
+    queues: Annotated[list[Byte], Slots(MAX_GATES)]  # of its own side, at each barricade
+    held: Annotated[list[Byte], Slots(MAX_GATES)]  # 1 where defenders stand in the gap
     # For the figure that is acting.
     rethink: bool  # its task has changed in the middle of its go
     task: Task

@@ -2,6 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import copy
+from sim.games.warzone.bots.objective.knowledge import places_round
 from sim.games.warzone.bots.objective.mind import NEVER, Mind, Orders, Role
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY
@@ -17,7 +18,7 @@ def send(orders: Orders, role: int, area: Rect, due: int, pressing: bool) -> Non
     copy(orders.area, area)
     copy(orders.fence, area)
     orders.role, orders.due, orders.pressing = role, due, pressing  # type: ignore[assignment]
-    orders.fenced = role == Role.HOLD
+    orders.fenced, orders.early = role == Role.HOLD, 0
 
 
 @inline_kernel
@@ -57,7 +58,7 @@ def nearest_enemy_unit(battle: Battle, mind: Mind, side: int, x: float, y: float
     for number in range(battle.field.unit_count):
         stock = mind.stocks[number]
         turns = length(stock.x - x, stock.y - y) / stock.speed
-        step = (battle.field.units[number].side - side) % battle.side_count
+        step = places_round(battle, side, battle.field.units[number].side)
         turns += ROUND_THE_TABLE * step
         if step and stock.chief != NOBODY and turns < least:
             found, least = number, turns

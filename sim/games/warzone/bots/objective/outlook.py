@@ -5,7 +5,7 @@ import math
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective.goals.bounties import A_D20
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Stance
 from sim.games.warzone.bots.objective.orders import nearest_enemy_unit
 from sim.games.warzone.keys.scenarios import PlunderScore, Victory
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, UNFINISHED, Battle
@@ -79,7 +79,13 @@ def read_the_game(battle: Battle, mind: Mind, side: int) -> None:
         stance.pressure = 0.0 if stance.surviving else _AS_FIREPOWER
     else:
         stance.surviving = False
-        dragging = 2 * battle.field.turn / terms.deadline + 0.12 * stance.quiet
+        # Whoever must cross the table loses most by it, so each waits for a while. The side that
+        # bars an escort's way can wait for as long as anything is happening.
+        awaits = victory == Victory.ESCORT and side == DEFENDER
+        dragging = (stance.doctrine.impatience * battle.field.turn / terms.deadline) ** 2 * (
+            not awaits
+        )
+        dragging += 0.12 * stance.quiet
         open_ended = terms.at_deadline == UNFINISHED
         stance.pressure = min(dragging, 1.0) if open_ended else 1.0 if by_killing else _AS_FIREPOWER
 
@@ -92,6 +98,12 @@ def contest(battle: Battle, mind: Mind, side: int, x: float, y: float, weight: f
         stock = mind.stocks[enemy]
         turns = length(stock.x - x, stock.y - y) / stock.speed
         mind.stances[side].contest = weight * min(max(1.8 - 0.35 * turns, 0.0), 1.0)
+
+
+@inline_kernel
+def must_kill_in_time(battle: Battle, stance: Stance) -> bool:
+    by_killing = battle.terms.victory in (Victory.ANNIHILATION, Victory.HOLD, Victory.ASSASSINATION)
+    return by_killing and not stance.leading and battle.terms.at_deadline != UNFINISHED
 
 
 @kernel

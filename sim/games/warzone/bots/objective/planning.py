@@ -14,11 +14,14 @@ from sim.games.warzone.bots.objective.goals import (
     survival,
 )
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.roles import assault
 from sim.games.warzone.bots.objective.stock import take_stock
+from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle
 from sim.games.warzone.rules.battle.troops import troops
+from sim.games.warzone.rules.battle.victory import objects
 from sim.games.warzone.rules.battle.victory.common import tokens
 from sim.games.warzone.rules.field import NOBODY
 from sim.tabletop.geometry import heading
@@ -27,6 +30,7 @@ from sim.tabletop.rects import nearest_part
 _LIVELY = 0.06  # of all figures, that fall in a turn of a game that is getting somewhere
 _AFTER_THE_FIRE = 2.0  # as an urgency
 _WINNING = 0.8  # of the enemy, that its plan should destroy
+_BEATEN = 0.35  # of its own points, for an enemy who can no longer punish an advance
 _TO_FLANK = 3  # units in an assault, from which the outermost goes round
 
 
@@ -41,6 +45,21 @@ def news(battle: Battle) -> int:
 
 
 @kernel
+def _close_in_time(battle: Battle, mind: Mind, side: int) -> None:
+    """Fire from afar never finds the last who hide, so the winner of the firefight goes in."""
+    stance = mind.stances[side]
+    beaten = mind.own.figures > FEW and mind.enemy.points < _BEATEN * mind.own.points
+    if not (beaten and outlook.must_kill_in_time(battle, stance)):
+        return
+    for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
+        stock = mind.stocks[number]
+        late = 0 < turns_left(battle) < stock.gap / stock.speed + stance.doctrine.leeway
+        if late and mind.seen < 1 and stock.chief != NOBODY and stance.asked == Plan.OWN:
+            stock.closes, stance.range = True, min(stance.range, BANDS[0] - 0.5)
+            stance.plan = Plan.CLOSE if stance.plan == Plan.STAND else stance.plan
+
+
+@kernel
 def _fighting_roles(battle: Battle, mind: Mind, side: int) -> None:
     """From the plan alone. An assault waits for the others' fire."""
     own, stance = battle.sides[side], mind.stances[side]
@@ -52,12 +71,14 @@ def _fighting_roles(battle: Battle, mind: Mind, side: int) -> None:
         # While its side's fire is doing the work, one with no gun keeps its charge for later.
         in_time = turns_left(battle) > stock.gap / stock.speed + 2
         covered = stance.plan == Plan.STAND and stance.hopes > _WINNING and in_time
+        covered &= not mind.own.brawls
         closes = stock.closes or (
             brawls and stance.pressure > 0.3 and not (stance.leading or covered)
         )
         role = Role.ASSAULT if closes else Role.FIGHT if stance.plan == Plan.STAND else Role.SUPPORT
         given.send(orders, role, given.around(mind, mind.own.x, mind.own.y, 0.0), 0, False)
         orders.shy = orders.keeper = orders.bends = False
+        orders.prey = NOBODY
         orders.urgency = stock.gap / 100 + _AFTER_THE_FIRE * closes
         store(orders.harm, 0, load(stock.harm, 0))
         wide = abs(dy * (stock.x - mind.own.x) - dx * (stock.y - mind.own.y))
@@ -88,10 +109,8 @@ def _serve_the_objective(battle: Battle, mind: Mind, side: int) -> None:
         airlift.plan(battle, mind, side)
     else:
         survival.plan(battle, mind, side)
-    on_points = (
-        victory in (Victory.LOOT, Victory.PLANS) and stance.surviving and stance.plan != Plan.RUSH
-    )
-    if on_points or stance.asked == Plan.EVADE:
+    ahead = objects.in_play(battle) and stance.surviving and stance.plan != Plan.RUSH
+    if ahead or stance.asked == Plan.EVADE:
         survival.keep_alive(battle, mind, side, False)
 
 
@@ -108,7 +127,10 @@ def plan_side(battle: Battle, mind: Mind, side: int) -> None:
         return
     outlook.read_the_game(battle, mind, side)
     forecast.choose_range(battle, mind, side)
+    _close_in_time(battle, mind, side)
     _fighting_roles(battle, mind, side)
+    if mind.own.figures <= FEW and outlook.must_kill_in_time(battle, stance):
+        assault.split_up(battle, mind, side)
     _serve_the_objective(battle, mind, side)
     outlook.price_life(battle, mind, side)
     for number in range(own.first_unit, own.end_unit):

@@ -92,7 +92,8 @@ def _begin_unit(battle: Battle, mind: Mind, number: int) -> None:
 
 @kernel
 def _call_up(battle: Battle, mind: Mind, number: int) -> None:
-    """A carrier goes before those it may hand over to, and a lone personality after its guards."""
+    """A carrier goes before those it may hand over to, but after the leader who must keep it in
+    command. A lone personality goes after its guards."""
     field = battle.field
     for figure in members(field, field.units[number]):
         if is_personality(battle, figure):
@@ -102,8 +103,11 @@ def _call_up(battle: Battle, mind: Mind, number: int) -> None:
                         return
             if turns.call_up(battle, figure):
                 return
-        elif is_precious(battle, figure) and turns.call_up(battle, figure):
-            return
+        elif is_precious(battle, figure) and able(figure) and not figure.acted:
+            chief = field.figures[battle.commander]
+            led = battle.kits[figure.number].objects > 0 and not figure.undead
+            if (led and turns.call_up(battle, chief)) or turns.call_up(battle, figure):
+                return
 
 
 @part_kernel

@@ -7,7 +7,7 @@ from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.tabletop import ground
-from sim.tabletop.geometry import bearing, heading, length
+from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import Piece, found, gather
@@ -19,15 +19,23 @@ _SOFTER = 1.0  # pas that it goes to have hard cover rather than soft
 _WORTH_A_LOOK = ground.COVER | ground.OPAQUE | ground.ROOFED
 
 
+@inline_kernel
+def begin(mind: Mind, reach: float) -> None:
+    mind.spots.count, mind.spots.reach = 0, reach
+
+
 @kernel
 def add(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, dx: float, dy: float
 ) -> None:
     """That spot or, if it is taken, the next free one along (dx, dy) on either side."""
     spots = mind.spots
+    if not within(x - figure.x, y - figure.y, spots.reach + 2 * _ABREAST):
+        return
     for shift in (0.0, _ABREAST, -_ABREAST, 2 * _ABREAST, -2 * _ABREAST):
         at_x, at_y = x + dx * shift, y + dy * shift
-        if not contains(battle.field.table.bounds, at_x, at_y):
+        near = within(at_x - figure.x, at_y - figure.y, spots.reach)
+        if not (near and contains(battle.field.table.bounds, at_x, at_y)):
             continue
         if spots.count < MAX_SPOTS and footing.can_stand(
             battle.field, figure, at_x, at_y, OUT_OF_CONTACT
@@ -119,7 +127,7 @@ def _in_direction(
 def suggest(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float) -> None:
     """Fill in `mind.spots`, for a figure whose way leads to (end_x, end_y) this turn."""
     field, task, foes = battle.field, mind.task, mind.foes
-    mind.spots.count = 0
+    begin(mind, figure.move * (figure.actions + 1 - figure.down) + 0.05)
     if foes.nearest == NOBODY:
         return
     doctrine, most = mind.stances[figure.side].doctrine, figure.actions + 1 - figure.down

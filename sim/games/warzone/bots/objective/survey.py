@@ -6,13 +6,13 @@ from sim.core.kernels.lanes import WIDTH, Lanes, load, where
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.goals.bounties import bounty
 from sim.games.warzone.bots.objective.knowledge import guessed_place, known, rival, unknown
-from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Foes, Mind
+from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Foes, Mind
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle import actions
 from sim.games.warzone.rules.battle.state import Battle
-from sim.games.warzone.rules.battle.troops import troops
-from sim.games.warzone.rules.field import NOBODY, Figure, Morale
-from sim.games.warzone.rules.figures import leader, present
+from sim.games.warzone.rules.battle.troops import nearby, troops, troops_near
+from sim.games.warzone.rules.field import NOBODY, Figure, Morale, Unit
+from sim.games.warzone.rules.figures import apart, leader, present
 from sim.tabletop import ground
 from sim.tabletop.crowd import gaps, on_table
 from sim.tabletop.threats import MAX_GROUPS, offsets, walk_to_see
@@ -20,9 +20,16 @@ from sim.tabletop.threats import MAX_GROUPS, offsets, walk_to_see
 _TOGETHER = 7.0  # pas between unknown figures that count as one group
 _FAR_OFF = 40.0  # pas, with each of which groups are coarser by their own size again
 _HELPLESS = 0.3  # of its worth, for a figure that is stuck or in flight
+_SHOCK = 0.25  # more, for one whose loss may break its unit
 _A_FEW = 3.0  # other targets, that make it even odds that a group has enough to do
 _IN_THE_LIGHT = 8  # the most that a flare adds to a shot
 _NO_HARM = 1e-9
+
+
+@inline_kernel
+def _near_breaking(unit: Unit) -> bool:
+    """One or two more losses, and it must test its morale."""
+    return not (unit.halved or unit.fearless) and 2 * (unit.alive - 2) <= unit.end - unit.first
 
 
 @kernel
@@ -36,6 +43,7 @@ def list_targets(battle: Battle, mind: Mind, side: int) -> None:
                 if enemy.hold or field.units[enemy.unit].morale == Morale.ROUTED:
                     worth *= _HELPLESS
                 worth += bounty(battle, enemy) * doctrine.focus
+                worth *= 1 + _SHOCK * _near_breaking(field.units[enemy.unit])
                 worth *= (
                     1 + doctrine.foresight * (not battle.squads[enemy.unit].activated)
                 ) / enemy.wounds
@@ -104,7 +112,7 @@ def _enlist(
 @kernel
 def _describe(battle: Battle, mind: Mind, viewer: Figure, group: int) -> None:
     """From the sums that `_enlist` left."""
-    field, foes, best = battle.field, mind.foes, 0.0
+    foes, best = mind.foes, 0.0
     sums = load(mind.ranks, 2 * WIDTH * group)
     lanes.store(
         mind.ranks, 2 * WIDTH * group + WIDTH, load(mind.ranks, (2 * group + 1) * WIDTH) / sums
@@ -116,6 +124,12 @@ def _describe(battle: Battle, mind: Mind, viewer: Figure, group: int) -> None:
         if band >= MELEE - 1 or own[0] * armed.chance(own[1]) > best:
             wounds, score, best = own[0] - _NO_HARM, own[1], own[0] * armed.chance(own[1])
         foes.bands[band].wounds[group], foes.bands[band].scores[group] = wounds, score
+    _as_a_target(battle, mind, viewer, group)
+
+
+@kernel
+def _as_a_target(battle: Battle, mind: Mind, viewer: Figure, group: int) -> None:
+    field, foes = battle.field, mind.foes
     foes.worths[group] = foes.aloft[group] = foes.armours[group] = foes.guards[group] = 0.0
     if foes.figures[group] == NOBODY and not field.turn:  # it will be there to be shot at
         stance, x, y = mind.stances[viewer.side], foes.lookouts.xs[group], foes.lookouts.ys[group]
@@ -136,7 +150,7 @@ def group_foes(battle: Battle, mind: Mind, viewer: Figure) -> None:
     foes, stance, enemies = mind.foes, mind.stances[viewer.side], 0
     for number in range(battle.side_count):
         enemies += battle.sides[number].active * (number != viewer.side)
-    few = MAX_GROUPS if battle.sides[viewer.side].active <= WIDTH else WIDTH
+    few = MAX_GROUPS if battle.sides[viewer.side].active <= FEW else WIDTH
     together = stance.doctrine.grain if enemies > few or not battle.field.turn else 0.0
     foes.lookouts.count, foes.armour, mind.surveyed = 0, viewer.armour, True
     for step in range(1, battle.side_count):
@@ -172,14 +186,32 @@ def _other_targets(battle: Battle, foes: Foes, viewer: Figure, first: int) -> La
         if number != viewer.unit and present(chief):
             dx, dy = offsets(foes.lookouts, first, chief.x, chief.y)
             short = lanes.sqrt(lanes.squared(dx, dy)) - reaches
-            if (short <= paces) & lanes.before(foes.lookouts.count - first):
+            among = (short <= paces) & lanes.before(foes.lookouts.count - first)
+            if among:
                 depth = field.laws.combat.sight_depth
-                walk = lanes.greater(
-                    walk_to_see(field.table, chief.x, chief.y, dx, dy, depth)[0], short
-                )
+                blind = walk_to_see(field.table, chief.x, chief.y, dx, dy, among, depth)[0]
+                walk = lanes.greater(blind, short)
                 share = where(walk <= 0.0, 1.0, where(walk <= paces, 0.4, 0.0))
                 count = count + share * field.units[number].alive
     return count
+
+
+@kernel
+def _replace_lookout(battle: Battle, mind: Mind, viewer: Figure, group: int) -> bool:
+    """In a large battle, a neighbour stands for the group in place of one who has fallen."""
+    field, foes, found = battle.field, mind.foes, NOBODY
+    fallen, least = field.figures[foes.figures[group]], mind.stances[viewer.side].doctrine.grain
+    if battle.sides[viewer.side].active <= FEW:
+        return False
+    for index in range(troops_near(battle, battle.sides[fallen.side], fallen.x, fallen.y, least)):
+        enemy = nearby(battle, index)
+        if known(battle, enemy) and apart(enemy, fallen) < least:
+            found, least = enemy.number, apart(enemy, fallen)
+    if found != NOBODY:
+        enemy, foes.figures[group] = field.figures[found], found
+        foes.lookouts.xs[group], foes.lookouts.ys[group] = enemy.x, enemy.y
+        _as_a_target(battle, mind, viewer, group)
+    return found != NOBODY
 
 
 @kernel
@@ -189,7 +221,8 @@ def look_around(battle: Battle, mind: Mind, viewer: Figure) -> None:
     good = mind.surveyed and foes.armour == viewer.armour
     for group in range(foes.lookouts.count * good):
         number = foes.figures[group]
-        good &= number == NOBODY or present(battle.field.figures[number])
+        if good and number != NOBODY and not present(battle.field.figures[number]):
+            good = _replace_lookout(battle, mind, viewer, group)
     if not good:
         group_foes(battle, mind, viewer)
     foes.nearest = _nearest_group(foes, viewer.x, viewer.y)[0] if foes.lookouts.count else NOBODY

@@ -5,7 +5,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.lanes import WIDTH, load, where
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import rival
-from sim.games.warzone.bots.objective.mind import Mind, Shot
+from sim.games.warzone.bots.objective.mind import FEW, Mind, Shot
 from sim.games.warzone.bots.objective.threat import shot_worths
 from sim.games.warzone.keys.base import Weapon
 from sim.games.warzone.rules import attacks
@@ -120,7 +120,7 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
             if consider(battle, mind, figure, field.figures[enemy], shot):
                 mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
             else:
-                mind.unseen[enemy] += battle.sides[figure.side].active > WIDTH
+                mind.unseen[enemy] += battle.sides[figure.side].active > FEW
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.intrinsics import clear, copy
 from sim.games.warzone.bots.objective.arms import speed_of
-from sim.games.warzone.bots.objective.goals import airlift, escort, loot, prize
+from sim.games.warzone.bots.objective.goals import airlift, demolition, escort, loot, prize
 from sim.games.warzone.bots.objective.knowledge import is_precious
 from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Role
 from sim.games.warzone.bots.objective.roles import assault, fight, hide, reach, screen
@@ -64,6 +64,8 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
         prize.adjust_task(battle, mind, figure)
     elif victory == Victory.ESCORT and battle.field.turn:
         escort.adjust_task(battle, mind, figure)
+    elif victory == Victory.DEMOLITION:
+        demolition.adjust_task(battle, mind, figure)
     elif victory == Victory.AIRLIFT:
         airlift.adjust_task(battle, mind, figure)
     runs = task.pressing and not mind.posts[figure.number].given and task.partner == NOBODY

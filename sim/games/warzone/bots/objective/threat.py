@@ -2,11 +2,10 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
-from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.lanes import ALL, WIDTH, Lanes, each, greater, lesser, load, where
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Arms, Foes, Mind, Prospect
+from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Arms, Foes, Mind, Prospect
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import CONTACT, Field, Figure
@@ -15,6 +14,8 @@ from sim.tabletop.table import any_at
 from sim.tabletop.threats import cover_from, offsets, total, walk_to_see
 
 _SOME = 1e-6
+_HUNTED = 0.8  # in place of the weight `mobility`
+_BOTH_GOES = 0.3  # the weight of fire from an enemy who must act twice running for it
 _AT_LEAST = 0.1  # of the harm, that a figure fears even if others would take it in its place
 
 
@@ -74,50 +75,58 @@ def appraise(
     base, doctrine = field.laws.base, mind.stances[figure.side].doctrine
     over_all = figure.altitude > 0 or any_at(field.table, ground.RAISED, x, y, 0.0)
     best_cover = mind.cover.hard + base.shot_at_prone
-    clear(found)
-    found.safety = NEVER
+    # An army has other things to do than come after one figure, unless there are few to choose.
+    hunted = battle.sides[figure.side].active <= FEW
+    mobility = _HUNTED if hunted else doctrine.mobility
+    own_reach = armed.reach_of(field, arms, figure)
+    shots = aimed_shots = in_all = standing = lying = each(0.0)
+    safety = each(NEVER)
     for first in range(0, foes.lookouts.count, WIDTH):
         real = lanes.before(foes.lookouts.count - first)
         dx, dy = offsets(foes.lookouts, first, x, y)
         distance = lanes.sqrt(lanes.squared(dx, dy))
+        paces, actions = load(foes.paces, first), load(foes.actions, first)
+        pending, reaches = load(foes.pending, first), load(foes.reaches, first)
+        extra = actions * greater(pending + (ahead - 1), each(0.0))
         blind = detour = cover = each(0.0)
         if not over_all:
-            blind, detour = walk_to_see(field.table, x, y, dx, dy, field.laws.combat.sight_depth)
+            depth = field.laws.combat.sight_depth
+            blind, detour = walk_to_see(field.table, x, y, dx, dy, real, depth)
             blind = where(load(foes.aloft, first) > 0.0, 0.0, blind)
-        if not figure.altitude:
+        farthest = (actions - 1.0 + extra) * paces
+        if real & (blind <= farthest) & (distance - farthest <= reaches) and not figure.altitude:
             cover = cover_from(field.table, mind.cover, x, y, dx, dy, distance)
 
-        seen = real & (blind <= 0.0) & (distance <= armed.reach_of(field, arms, figure))
+        seen = real & (blind <= 0.0) & (distance <= own_reach)
         if seen:
             armours, guards = load(foes.armours, first), load(foes.guards, first)
             worths, scores = shot_worths(field, arms, figure, distance, armours, guards)
             worths = where(seen, worths * load(foes.worths, first), 0.0)
             aimed = armed.chances(scores + field.laws.combat.aim)
-            found.shot = max(found.shot, lanes.greatest(worths * armed.chances(scores)))
-            found.aimed = max(found.aimed, lanes.greatest(worths * aimed))
+            shots = greater(shots, worths * armed.chances(scores))
+            aimed_shots = greater(aimed_shots, worths * aimed)
 
-        paces, actions = load(foes.paces, first), load(foes.actions, first)
-        pending, reaches = load(foes.pending, first), load(foes.reaches, first)
-        extra = actions * greater(pending + (ahead - 1), each(0.0))
         upright = prone = raw = each(0.0)
         relief = load(foes.busy, first) * doctrine.relief
-        for step in range(3):  # it stands and fires, or first walks for some or most of its go
-            moves = (actions - 1.0) * (step / 2)
-            walk = (moves + extra) * paces
+        twice = greater(extra, actions * pending)  # it may go last now, and first next turn
+        for step in range(3 + hunted):  # it stands and fires, or first walks some or most of its go
+            moves = (actions - 1.0) * (step / 2 if step < 3 else 0.5)
+            walk = (moves + (extra if step < 3 else twice)) * paces
             hits = real & (blind <= walk) & (distance - walk <= reaches)
             if hits:
                 wounds, scores = _their_fire(foes, first, distance - walk)
                 wounds = where(hits, wounds * (actions - moves), 0.0)
                 anyway = armed.chances_aiming(field, scores + best_cover) * relief
                 scores = scores + cover
+                wounds = wounds * (_BOTH_GOES * (turns_left(battle) > 0) if step == 3 else 1.0)
                 raw = greater(raw, wounds * armed.chances(scores))
-                wounds = wounds * (doctrine.mobility if step else 1.0)
+                wounds = wounds * (mobility if step else 1.0)
                 upright = greater(upright, wounds * _feared(field, scores, anyway))
                 prone = greater(prone, wounds * _feared(field, scores + base.shot_at_prone, anyway))
 
         claws = load(foes.bands[MELEE].wounds, first) * (0.0 if figure.altitude else 1.0)
-        to_contact = (distance + detour - CONTACT) / paces
-        twice = greater(extra, actions * pending)  # it may go last now, and first next turn
+        per_pas = each(1.0) / paces
+        to_contact = (distance + detour - CONTACT) * per_pas
         if real & (to_contact <= actions + twice):
             blows = _blows(foes, first, to_contact, extra) + _blows(foes, first, to_contact, twice)
             blows, scores = blows * claws * 0.5, load(foes.bands[MELEE].scores, first)
@@ -126,15 +135,17 @@ def appraise(
             prone = greater(prone, blows * armed.chances(scores + base.melee_at_prone))
         acting = real & (ALL if turns_left(battle) else pending > 0.0)
         shares = load(foes.shares, first) * where(pending > 0.0, 1.0, doctrine.lull)
-        found.wounds += total(where(acting, raw, 0.0))
-        found.upright += total(where(acting, upright * shares, 0.0))
-        found.prone += total(where(acting, prone * shares, 0.0))
+        in_all = in_all + where(acting, raw, 0.0)
+        standing = standing + where(acting, upright * shares, 0.0)
+        lying = lying + where(acting, prone * shares, 0.0)
 
         armed_ = (load(foes.bands[0].wounds, first) > _SOME) & (reaches > 0.0)
-        to_shoot = greater(distance - reaches, blind) / paces + 1.0
+        to_shoot = greater(distance - reaches, blind) * per_pas + 1.0
         needed = lesser(where(armed_, to_shoot, NEVER), where(claws > _SOME, to_contact, NEVER))
-        turns = where(real, needed / actions - pending, NEVER)
-        found.safety = min(found.safety, lanes.least(turns))
+        safety = lesser(safety, where(real, needed / actions - pending, NEVER))
+    found.shot, found.aimed = lanes.greatest(shots), lanes.greatest(aimed_shots)
+    found.wounds, found.upright, found.prone = total(in_all), total(standing), total(lying)
+    found.safety = lanes.least(safety)
 
 
 @kernel

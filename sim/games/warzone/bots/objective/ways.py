@@ -12,7 +12,7 @@ from sim.games.warzone.bots.objective.targets import blow_worth
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle, Gate
 from sim.games.warzone.rules.battle.troops import troops, troops_near
 from sim.games.warzone.rules.battle.victory import barricades
-from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import present
 from sim.tabletop import ground
 from sim.tabletop.geometry import length
@@ -25,7 +25,7 @@ _BASE = 0.56  # with a path's clearance, this keeps it off an enemy's base
 _IN_A_GAP = 2.5  # pas from a wall
 _MOST_PLUGS = 24
 _BESIDE = 0.6
-_QUEUE = 3.5  # pas from a barricade, within which one counts as waiting at it
+_QUEUE = 7.0  # pas from a barricade, within which one counts as waiting at it
 _ROUND_THE_WALLS = 1.5  # times the straight line, to a barricade that faces away
 
 
@@ -103,6 +103,7 @@ def count_queues(battle: Battle, mind: Mind, side: int) -> None:
         gate = battle.gates[number]
         rect = barricades.outline(battle, gate)
         x, y = rect.x - gate.in_x * _QUEUE / 2, rect.y - gate.in_y * _QUEUE / 2
+        mind.held[number] = barricades.guards(battle, gate) > 0
         mind.queues[number] = min(
             troops_near(battle, battle.sides[side], x, y, _QUEUE / 2 + 0.5), 100
         )
@@ -112,6 +113,7 @@ def count_queues(battle: Battle, mind: Mind, side: int) -> None:
 def _best_gate(battle: Battle, mind: Mind, figure: Figure) -> tuple[int, float]:
     """And the pas to the goal through it, with the wait counted as pas. NOBODY if it is inside."""
     task, best, least, outside = mind.task, NOBODY, NEVER, False
+    share = battle.terms.barricades.guarded_share
     for number in range(battle.gate_count):
         gate = battle.gates[number]
         rect, out = barricades.outline(battle, gate), _outside(battle, gate, figure.x, figure.y)
@@ -119,10 +121,14 @@ def _best_gate(battle: Battle, mind: Mind, figure: Figure) -> tuple[int, float]:
             continue
         outside |= out > 0
         pas = length(rect.x - figure.x, rect.y - figure.y) * (1.0 if out > 0 else _ROUND_THE_WALLS)
-        ahead = mind.queues[number] * (pas > 2 * _BESIDE + 1)
-        wait = 0.25 * ahead
+        ahead = min(mind.queues[number], pas * pas) * (pas > 2 * _BESIDE + 1)
+        wait = ahead * (0.5 if mind.held[number] else 0.15)
         if barricades.is_shut(battle, gate):
-            wait = 0.5 * ahead + 1 / chance(figure.leadership) + 1
+            wait = (
+                0.5 * ahead
+                + 1 / chance(figure.leadership * (share if mind.held[number] else 1.0))
+                + 1
+            )
         pas += wait * figure.move + length(task.x - rect.x, task.y - rect.y)
         best, least = number if pas < least else best, min(pas, least)
     return (best, least) if outside else (NOBODY, NEVER)
@@ -153,7 +159,9 @@ def choose_way(battle: Battle, mind: Mind, figure: Figure) -> None:
             task.detours = not task.detours and _way_round(mind, figure.x, figure.y, x, y) < least
             task.gate = NOBODY if task.detours else task.gate
     if task.gate != NOBODY:
-        mind.queues[task.gate] = min(mind.queues[task.gate] + 1, 100)
+        rect = barricades.outline(battle, battle.gates[task.gate])
+        joins = not contains(rect, figure.x, figure.y, _QUEUE - CONTACT)
+        mind.queues[task.gate] = min(mind.queues[task.gate] + joins, 100)
 
 
 @kernel

@@ -14,7 +14,7 @@ from sim.games.warzone.rules.battle.troops import beyond_command, command_distan
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import able, apart, members
 from sim.tabletop import ground
-from sim.tabletop.geometry import heading, length, within
+from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.rects import contains, distance_to
 from sim.tabletop.table import NO_PIECE, any_at
 
@@ -193,6 +193,27 @@ def _weigh_route(battle: Battle, mind: Mind, figure: Figure) -> tuple[float, flo
 
 
 @kernel
+def _weigh_firm_ground(
+    battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float
+) -> None:
+    """In a hurry, with rough ground ahead: a way to one side may get it farther."""
+    task, far = mind.task, figure.move * (figure.actions + 1 - figure.down) - 0.05
+    hurries = task.pressing or mind.stances[figure.side].contest > 0.5
+    slowed = within(end_x - figure.x, end_y - figure.y, 0.85 * far) and task.pull > 0
+    if not (hurries and slowed) or within(task.x - figure.x, task.y - figure.y, task.stop + far):
+        return
+    dx, dy = heading(task.x - figure.x, task.y - figure.y)
+    for degrees in (25, 335):
+        cosine, sine = bearing(degrees)
+        x, y = (
+            figure.x + (dx * cosine - dy * sine) * far,
+            figure.y + (dx * sine + dy * cosine) * far,
+        )
+        if contains(battle.field.table.bounds, x, y):
+            _weigh_detour(battle, mind, figure, x, y, task.x, task.y)
+
+
+@kernel
 def _weigh_charge(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float) -> None:
     field, task, intent = battle.field, mind.task, mind.intent
     number, most = nearest_target(battle, mind, figure), figure.actions + 1 - figure.down
@@ -268,6 +289,7 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
         _weigh_detour(battle, mind, figure, end_x, end_y, end_x, end_y)
     if task.rooted:
         return
+    _weigh_firm_ground(battle, mind, figure, end_x, end_y)
     spots.suggest(battle, mind, figure, end_x, end_y)
     for number in range(mind.spots.count):
         spot = mind.spots.places[number]

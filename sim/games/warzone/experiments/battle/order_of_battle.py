@@ -10,7 +10,7 @@ from sim.games.warzone.bots.basic import fieldworks
 from sim.games.warzone.experiments.battle import forces
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.experiments.battle.settings import BattleSettings, DeadlineWinner
-from sim.games.warzone.ids import MAX_GATES
+from sim.games.warzone.ids import MAX_GATES, SEATS
 from sim.games.warzone.keys.base import known_id
 from sim.games.warzone.keys.scenarios import Horde, HordePoints, TargetMode, Victory
 from sim.games.warzone.keys.sides import Side
@@ -23,7 +23,6 @@ HOUSE_MATERIAL, DOOR_MATERIAL = "brick", "wood"  # a stand-in, and as printed
 
 _TWO_SIDES = ("attacker", "defender")
 _FOUR_SIDES = ("player1", "player2", "player3", "player4")
-_QUARTER_TURNS = (0, 2, 3, 1)  # from the first player's zone to each player's
 _LOOT_PACKING = 0.62  # objects per square of their spacing that random placing surely reaches
 
 
@@ -141,7 +140,7 @@ class OrderOfBattle:
         first = self._zone("attacker_zone")
         if len(self.sides) > 2:  # shortened, so that neighbours' zones do not meet in a corner
             clear = [box for box in map(self._out_of_corners, first) if min(box[2:]) >= 0.5]
-            return [[box.turned(quarters) for box in clear] for quarters in _QUARTER_TURNS]
+            return [[box.turned(quarters) for box in clear] for quarters in SEATS]
         second = self._zone("defender_zone")
         if "road" in self.scenario.special:  # the column is as long as it needs to be
             road = second[0]

@@ -106,9 +106,10 @@ def charge(battle: Battle, figure: Figure, target: Figure) -> bool:
     if not legal:
         return False
     if battle.place.ask == Ask.ACTION:
-        actions.use_up(battle)
-        battle.go.charged = True
-    elif not actions.reacts_in_time(battle, figure):
+        battle.go.charged = ready = actions.spend(battle, figure)
+    else:
+        ready = actions.reacts_in_time(battle, figure) and attacks.avoids_vines(field, figure)
+    if not ready:
         return True
     moves.step_to(battle, figure, x, y)
     for index in range(around(field.crowd, x, y, IN_CONTACT)):

@@ -14,8 +14,8 @@ from sim.tabletop.ground import ROAD
 from sim.tabletop.rects import contains, distance_to, nearest_part, nearest_point
 
 _A_CROWD = 12  # figures
-_JAMS = 1.2  # times as long as a crowd takes
-_TO_BE_SURE = 1.5  # times the points needed, that run when there is no gap to hold behind them
+_JAMS = 0.33  # turns that a crowd loses
+_TO_BE_SURE = 1.3  # times the points needed, that run when there is no gap to hold behind them
 
 
 @kernel
@@ -71,15 +71,22 @@ def _cover_the_run(battle: Battle, mind: Mind, needed: float) -> bool:
 
 
 @kernel
-def _is_time(battle: Battle, mind: Mind, needed: float) -> bool:
-    """Whether its last runner must leave now. A head that stayed to fight would block the tail."""
+def _leave_together(battle: Battle, mind: Mind) -> bool:
+    """The head goes when the tail has to, or it would block the way. True if that is now."""
     side, latest = battle.sides[DEFENDER], 0.0
-    _choose_runners(battle, mind, needed * _TO_BE_SURE, False)
     for number in range(side.first_unit, side.end_unit):
         stock, orders = mind.stocks[number], mind.orders[number]
         if orders.role == Role.RUSH and stock.chief != NOBODY:
             latest = max(latest, distance_to(orders.area, stock.x, stock.y) / stock.speed)
-    return mind.own.figures > _A_CROWD and latest * _JAMS > turns_left(battle)
+    leaving = latest + _JAMS > turns_left(battle)
+    for number in range(side.first_unit, side.end_unit):
+        stock, orders = mind.stocks[number], mind.orders[number]
+        if orders.role == Role.RUSH and stock.chief != NOBODY:
+            away = distance_to(orders.area, stock.x, stock.y)
+            actions = battle.field.figures[stock.chief].full_actions
+            orders.early = int(max(latest - away / stock.speed, 0.0) * actions)
+            orders.urgency = given.FIRST + away if leaving else orders.urgency
+    return leaving
 
 
 @kernel
@@ -107,12 +114,15 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
         return
     needed = column.points * battle.field.laws.convoy.share - column.points_safe
     left = _left_after_a_run(battle, mind)
-    runs = left * mind.own.points >= needed * 1.25 or left > 0.98 or stance.odds < -0.2
+    runs = left * mind.own.points >= needed * 1.25 or left > 0.98
+    runs |= stance.odds < -0.2 and mind.own.figures <= _A_CROWD
     runs = stance.asked == Plan.RUSH or (runs and stance.asked in (Plan.OWN, Plan.BLOCK))
-    runs |= _is_time(battle, mind, needed)
     stance.plan = Plan.RUSH if runs else stance.plan
-    if not (runs and left < 0.98 and mind.enemy.brawls and _cover_the_run(battle, mind, needed)):
+    chased = runs and left < 0.98 and rearguard.could_help(mind)
+    if not (chased and _cover_the_run(battle, mind, needed)):
         _choose_runners(battle, mind, NEVER if left > 0.98 else needed * _TO_BE_SURE, runs)
+    if not runs and mind.own.figures > _A_CROWD and _leave_together(battle, mind):
+        stance.plan = Plan.RUSH
     for number in range(column.first_unit, column.end_unit):
         orders = mind.orders[number]
         if orders.role == Role.RUSH and battle.field.laws.road:

@@ -11,13 +11,15 @@ from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Tok
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.battle.victory import demolition
 from sim.games.warzone.rules.battle.victory.common import tokens
-from sim.games.warzone.rules.field import NOBODY, Figure
+from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import able
-from sim.tabletop.geometry import heading, length
-from sim.tabletop.rects import distance_to, nearest_point
+from sim.games.warzone.rules.footing import can_stand
+from sim.tabletop.geometry import heading, length, within
+from sim.tabletop.rects import Rect, distance_to, nearest_point
+from sim.tabletop.spots import OUT_OF_CONTACT
 
 _BESIDE = 0.85  # an area this much larger than the structure holds those who touch it
-_WATCH = 9.0  # pas from the structure
+_WATCH = 2.0  # pas from the structure
 _DEFUSERS = 2
 _IDLE_TURNS = 1.0  # without losses, after which the defenders go and find the enemy
 _BEATEN = 0.8  # of their own points: the same, for an enemy who is down to this
@@ -46,7 +48,7 @@ def _attack(battle: Battle, mind: Mind) -> None:
     goes = dash.is_worth_it(mind, ATTACKER, losses) or stance.odds < -0.1
     goes |= turns < 1.5 and mind.own.figures > FEW
     goes = stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN)
-    if not (goes or turns > due - battle.field.turn - 2):
+    if not (goes or turns > due - battle.field.turn - (2.0 if mind.own.figures > FEW else 0.7)):
         return
     # Each charge is one more test that the defender must pass, so only the slow stay to shoot.
     stance.plan, stance.contest = Plan.RUSH, 1.0
@@ -59,7 +61,15 @@ def _attack(battle: Battle, mind: Mind) -> None:
 
 
 @kernel
-def _send_defuser(battle: Battle, mind: Mind, charge: Token) -> None:
+def _outward(structure: Rect, charge: Token) -> tuple[float, float]:
+    """From the face that the charge is on."""
+    x, y = charge.x - structure.x, charge.y - structure.y
+    across = structure.half_width - abs(x) < structure.half_depth - abs(y)
+    return heading(x * across, y * (not across))
+
+
+@kernel
+def _send_defuser(battle: Battle, mind: Mind, charge: Token, aside: float) -> None:
     """The best AUT that can be there in time, or else the nearest."""
     field, best, merit = battle.field, NOBODY, -1e9
     for figure in troops(battle, battle.sides[DEFENDER]):
@@ -73,13 +83,10 @@ def _send_defuser(battle: Battle, mind: Mind, charge: Token) -> None:
             own = figure.leadership - moves / 2 + 10 * min(spare - figure.down, 0.0)
             best, merit = figure.number if own > merit else best, max(own, merit)
     if best != NOBODY:
-        structure = demolition.structure(battle)
-        x, y = charge.x - structure.x, charge.y - structure.y
-        across = structure.half_width - abs(x) < structure.half_depth - abs(y)
-        dx, dy = heading(x * across, y * (not across))
+        dx, dy = _outward(demolition.structure(battle), charge)
         figure = field.figures[best]
-        screen.give_post(battle, mind, figure, charge.x + 0.6 * dx, charge.y + 0.6 * dy, Role.RUSH)
-        mind.orders[figure.unit].pressing = True
+        x, y = charge.x + 0.6 * dx + aside * dy, charge.y + 0.6 * dy - aside * dx
+        screen.give_post(battle, mind, figure, x, y, Role.RUSH)
 
 
 @kernel
@@ -102,8 +109,9 @@ def _defend(battle: Battle, mind: Mind) -> None:
             and charge.there
             and _explodes(battle, charge) <= battle.terms.deadline
         ):
-            for _ in range(_DEFUSERS * (sent < 2)):
-                _send_defuser(battle, mind, charge)
+            defusers = _DEFUSERS if mind.own.figures > FEW else 1
+            for place in range(defusers * (sent < 2)):  # side by side
+                _send_defuser(battle, mind, charge, 1.1 * (place - 0.5))
             sent += 1
     contest(battle, mind, DEFENDER, structure.x, structure.y, 1.0)
     outmatched = stance.quiet > _IDLE_TURNS or mind.enemy.points < _BEATEN * mind.own.points
@@ -116,15 +124,12 @@ def _defend(battle: Battle, mind: Mind) -> None:
     for number in range(side.first_unit, side.end_unit):
         stock = mind.stocks[number]
         if given.is_free(mind, number) and stock.harm[1]:
-            wide = (
-                _WATCH if dy * (stock.x - structure.x) > dx * (stock.y - structure.y) else -_WATCH
-            )
-            x, y = (
-                structure.x + dy * wide - dx * _WATCH / 2,
-                structure.y - dx * wide - dy * _WATCH / 2,
-            )
+            wide = max(structure.half_width, structure.half_depth) + _WATCH
+            back = wide / 2
+            wide *= 1 if dy * (stock.x - structure.x) > dx * (stock.y - structure.y) else -1
+            x, y = structure.x + dy * wide - dx * back, structure.y - dx * wide - dy * back
             given.send(
-                mind.orders[number], Role.HOLD, given.around(mind, x, y, _WATCH / 2), 0, False
+                mind.orders[number], Role.HOLD, given.around(mind, x, y, _WATCH + 0.5), 0, False
             )
             mind.orders[number].fenced = False
 
@@ -138,6 +143,15 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
 
 
 @kernel
+def _a_better_one_comes(battle: Battle, mind: Mind, figure: Figure, last_turn: bool) -> bool:
+    for other in troops(battle, battle.sides[DEFENDER]):
+        sent = mind.posts[other.number].given and able(other) and not (last_turn and other.acted)
+        if sent and other.leadership > figure.leadership:
+            return True
+    return False
+
+
+@kernel
 def act(battle: Battle, mind: Mind, figure: Figure) -> bool:
     """A failed try sets a charge off, so only those who were sent try, until its last turn."""
     if figure.side == ATTACKER:
@@ -145,6 +159,25 @@ def act(battle: Battle, mind: Mind, figure: Figure) -> bool:
     for charge in tokens(battle):
         due = _explodes(battle, charge)
         keen = mind.posts[figure.number].given or due == battle.field.turn
-        if keen and due <= battle.terms.deadline and demolition.defuse(battle, figure, charge):
-            return True
+        keen &= due <= battle.terms.deadline and demolition.may_defuse(battle, figure, charge)
+        if keen and not _a_better_one_comes(battle, mind, figure, due == battle.field.turn):
+            return demolition.defuse(battle, figure, charge)
     return False
+
+
+@kernel
+def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
+    """A defuser whose post is taken goes to any free spot from which it can touch the charge."""
+    task, structure = mind.task, demolition.structure(battle)
+    if figure.side == ATTACKER or not mind.posts[figure.number].given:
+        return
+    for charge in tokens(battle):
+        if not (charge.there and within(charge.x - task.x, charge.y - task.y, CONTACT)):
+            continue
+        if within(charge.x - figure.x, charge.y - figure.y, demolition.CHARGE_REACH):
+            task.x, task.y = figure.x, figure.y
+        dx, dy = _outward(structure, charge)
+        for aside in (0.0, 0.6, -0.6, 1.15, -1.15):
+            if not can_stand(battle.field, figure, task.x, task.y, OUT_OF_CONTACT):
+                task.x, task.y = charge.x + dx / 2 + aside * dy, charge.y + dy / 2 - aside * dx
+        return

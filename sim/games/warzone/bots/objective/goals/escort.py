@@ -73,6 +73,9 @@ def _lead_out(battle: Battle, mind: Mind) -> None:
         or (stance.odds < -0.4 and not stance.leading)
     )
     goes = stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN) or turns <= 1 or late
+    main_force = mind.stocks[ward.unit].points > mind.own.points / 2
+    if main_force and stance.hopes > 0.5 and not (goes or stance.leading):
+        return  # its own guards must clear the way
     guards = _guard_unit(battle, mind)
     for which in range(2):
         number = ward.unit if which else guards
@@ -86,10 +89,10 @@ def _lead_out(battle: Battle, mind: Mind) -> None:
         )
     if goes:
         stance.plan = Plan.RUSH
-    if goes and wounds and mind.enemy.brawls:
+    if goes and wounds and rearguard.could_help(mind):
         stock = mind.stocks[ward.unit]
-        rearguard.cover(battle, mind, ATTACKER, stock.x, stock.y, x, y)
-        rearguard.leave_behind(battle, mind, ATTACKER)
+        if rearguard.cover(battle, mind, ATTACKER, stock.x, stock.y, x, y) or mind.enemy.brawls:
+            rearguard.leave_behind(battle, mind, ATTACKER)
 
 
 @kernel
@@ -133,6 +136,8 @@ def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     if not _escorts(battle, mind, figure):
         if figure.side == ATTACKER and not task.pressing:
             _make_way(battle, mind, figure)
+        return
+    if orders.role <= Role.FLANK:
         return
     if figure.number == ward.number:
         if orders.pressing:

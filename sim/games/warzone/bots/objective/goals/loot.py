@@ -18,6 +18,7 @@ from sim.games.warzone.rules.figures import members
 from sim.tabletop.geometry import length
 from sim.tabletop.rects import distance_to, nearest_point
 
+_FAR_OFF = 2.5  # turns
 _CLAIMED = 8.0  # pas that it goes farther, for an object that no other unit is going for
 
 
@@ -26,7 +27,10 @@ def _worth(battle: Battle, mind: Mind, figure: Figure) -> float:
     """Of one more object. Where kills score nothing, it is all that counts."""
     numbers, rulings = battle.terms.objects, battle.field.laws.rulings
     worth = A_D20 * (numbers.home_points if turns_left(battle) > 2 else numbers.held_points)
-    only = 4 if rulings.plunder_score == PlunderScore.OBJECTS else 1
+    no_kills = (
+        rulings.plunder_score == PlunderScore.OBJECTS or mind.stances[figure.side].hopes < 0.01
+    )
+    only = 4 if no_kills else 1
     return worth * only * mind.stances[figure.side].doctrine.greed
 
 
@@ -58,6 +62,8 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
         mind.ranks[token.number] = 0.0
     # A few figures that are ahead do not walk under guns for more.
     content = stance.surviving and mind.own.figures <= FEW and not mind.enemy.brawls
+    if stance.surviving and mind.enemy.brawls and mind.gap > _FAR_OFF * mind.enemy.speed:
+        stance.plan = Plan.RUSH  # there is time to add to a lead that dice will decide
     for number in range(own.first_unit, own.end_unit):
         stock, orders = mind.stocks[number], mind.orders[number]
         if stock.chief == NOBODY:
@@ -104,7 +110,8 @@ def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     if best != NOBODY:
         tries = 1 / chance(figure.leadership)
         task.x, task.y, task.stop = battle.tokens[best].x, battle.tokens[best].y, 0.95 * CONTACT
-        task.pull = _worth(battle, mind, figure) / (least + pace * tries) / 2
+        last_step = 0.2 / max(least - task.stop, 0.1)  # however short, it is worth making
+        task.pull = _worth(battle, mind, figure) * max(0.5 / (least + pace * tries), last_step)
     elif carried and mind.orders[figure.unit].due:
         task.x, task.y = nearest_point(home, figure.x, figure.y, -0.1)
         task.stop, task.pull = 0.0, max(task.pull, carried * _worth(battle, mind, figure) / 20)

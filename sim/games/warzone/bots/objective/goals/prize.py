@@ -3,7 +3,7 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective import dash, routes
 from sim.games.warzone.bots.objective import orders as given
-from sim.games.warzone.bots.objective.knowledge import turns_left
+from sim.games.warzone.bots.objective.knowledge import places_round, turns_left
 from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Plan, Role
 from sim.games.warzone.bots.objective.outlook import contest
 from sim.games.warzone.bots.objective.roles import reach, rearguard, relay, screen
@@ -17,6 +17,7 @@ from sim.tabletop.rects import distance_to, nearest_point
 
 _WATCH = 12.0  # pas from a prize that it does not yet dare to take
 _PRIZE = 0.4  # as a contest: whoever takes it must still get it home
+_WORTH_A_FIGHT = 0.3  # of the enemy, that its fire should destroy
 _DETOURS = 1.15
 _TO_SPARE = 2.0  # turns
 
@@ -30,7 +31,7 @@ def _wanted(battle: Battle, mind: Mind, side: int) -> int:
             away = distance_to(objects.home(battle, side, token.x, token.y), token.x, token.y)
             ours = token.carrier != NOBODY and battle.field.figures[token.carrier].side == side
             away += 0.0 if ours else 100 + length(token.x - mind.own.x, token.y - mind.own.y)
-            away += given.ROUND_THE_TABLE * ((token.owner - side) % battle.side_count)
+            away += given.ROUND_THE_TABLE * places_round(battle, side, max(token.owner, 0))
             found, least = token.number if away < least else found, min(away, least)
     return found
 
@@ -82,6 +83,28 @@ def _wounds_there_and_back(battle: Battle, mind: Mind, number: int, token: Token
 
 
 @kernel
+def _their_turns_to(battle: Battle, mind: Mind, side: int, token: Token) -> float:
+    """Until an enemy could be at an object that it is allowed to take."""
+    enemy = given.nearest_enemy_unit(battle, mind, side, token.x, token.y)
+    if enemy == NOBODY or token.owner == battle.field.units[enemy].side:
+        return NEVER
+    stock = mind.stocks[enemy]
+    return length(token.x - stock.x, token.y - stock.y) / stock.speed
+
+
+@kernel
+def _out_of_their_reach(battle: Battle, mind: Mind, side: int, token: Token) -> bool:
+    """Whether no enemy could bring it home in the time that is left, even by a relay."""
+    for other in range(battle.side_count):
+        away = distance_to(objects.home(battle, other, token.x, token.y), token.x, token.y)
+        runners = battle.sides[other].end_unit - battle.sides[other].first_unit
+        turns = _their_turns_to(battle, mind, side, token) + away / (mind.enemy.speed * runners)
+        if other != side and turns < (turns_left(battle) + 1) * _DETOURS:
+            return False
+    return True
+
+
+@kernel
 def _fetch(battle: Battle, mind: Mind, side: int, token: Token) -> None:
     stance, field = mind.stances[side], battle.field
     number = given.soonest(battle, mind, side, token.x, token.y)
@@ -98,9 +121,12 @@ def _fetch(battle: Battle, mind: Mind, side: int, token: Token) -> None:
     wounds = _wounds_there_and_back(battle, mind, number, token)
     by_points = battle.terms.victory == Victory.PLANS and battle.terms.at_deadline < 0
     late = soonest * _DETOURS + _TO_SPARE > left and not (by_points and stance.odds > -0.1)
-    goes = dash.is_worth_it(mind, side, wounds / stock.wounds) or out < 0.75
-    goes |= not stance.leading and (late or stance.odds < -0.3)
-    goes &= not (stance.surviving and wounds > 0.05 and out >= 0.75)
+    # A race that the enemy would win is better settled by fire.
+    outrun = stance.hopes > _WORTH_A_FIGHT and _their_turns_to(battle, mind, side, token) < out
+    goes = (dash.is_worth_it(mind, side, wounds / stock.wounds) and not outrun) or out < 0.75
+    hopeless = by_points and wounds >= stock.wounds  # the points are then its better chance
+    goes |= not (stance.leading or hopeless) and (late or stance.odds < -0.3)
+    goes &= not (stance.surviving and wounds > 0.05 and (out >= 0.75 or not by_points))
     if stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN):
         stance.plan, orders = Plan.RUSH, mind.orders[number]
         given.send(orders, Role.RUSH, given.around(mind, token.x, token.y, 0.5), 0, True)
@@ -117,12 +143,13 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
     number = _wanted(battle, mind, side)
     if number == NOBODY:
         return
-    token = battle.tokens[number]
+    token, stance = battle.tokens[number], mind.stances[side]
+    one_prize = battle.terms.victory == Victory.PRIZE
+    if one_prize and stance.leading and _out_of_their_reach(battle, mind, side, token):
+        stance.surviving, stance.pressure = True, 0.0
     if token.carrier == NOBODY:
         _fetch(battle, mind, side, token)
-        contest(
-            battle, mind, side, token.x, token.y, _PRIZE * (battle.terms.victory == Victory.PRIZE)
-        )
+        contest(battle, mind, side, token.x, token.y, _PRIZE * (one_prize and not stance.surviving))
     elif field.figures[token.carrier].side == side:
         carrier, mind.stances[side].plan = field.figures[token.carrier], Plan.RUSH
         orders = mind.orders[carrier.unit]
@@ -134,9 +161,9 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
             x, y = nearest_point(orders.area, token.x, token.y, -0.1)
             dash.size_up_enemy(battle, mind, carrier)
             chased = dash.bend_the_route(battle, mind, carrier, x, y, True) > 0
-            if chased and mind.enemy.brawls:
+            if chased and rearguard.could_help(mind):
                 rearguard.cover(battle, mind, side, token.x, token.y, x, y)
-    for unit in range(own.first_unit, own.end_unit * (battle.terms.victory == Victory.PRIZE)):
+    for unit in range(own.first_unit, own.end_unit * (one_prize and not stance.surviving)):
         stock, orders = mind.stocks[unit], mind.orders[unit]
         if (
             given.is_free(mind, unit)

@@ -3,8 +3,9 @@
 from sim.core.kernels.decorator import kernel
 from sim.games.warzone.bots.objective.arms import reach_of
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import Mind, Role
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Role
 from sim.games.warzone.bots.objective.roles.fight import face_enemy, punch
+from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.tabletop.geometry import heading, length
@@ -32,3 +33,25 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
             battle.field.table.bounds, task.x + dy * wide, task.y - dx * wide
         )
         task.stop = _WIDE / 2
+
+
+@kernel
+def split_up(battle: Battle, mind: Mind, side: int) -> None:
+    """One unit for each enemy unit, where there is no time to go from one to the next."""
+    own = battle.sides[side]
+    if battle.terms.victory == Victory.ASSASSINATION:
+        return
+    for theirs in range(battle.field.unit_count):
+        prey, hunter, least = mind.stocks[theirs], NOBODY, NEVER
+        if own.first_unit <= theirs < own.end_unit or prey.chief == NOBODY:
+            continue
+        apart = 2 * length(prey.x - mind.enemy.x, prey.y - mind.enemy.y)
+        if (mind.gap + apart) / mind.own.speed < turns_left(battle) or apart < mind.own.speed:
+            continue
+        for number in range(own.first_unit, own.end_unit):
+            stock, orders = mind.stocks[number], mind.orders[number]
+            away = length(stock.x - prey.x, stock.y - prey.y)
+            free = stock.chief != NOBODY and orders.role == Role.ASSAULT and orders.prey == NOBODY
+            hunter, least = (number, away) if free and away < least else (hunter, least)
+        if hunter != NOBODY:
+            mind.orders[hunter].prey = prey.chief

@@ -21,6 +21,7 @@ def _find_goal(battle: Battle, mind: Mind, figure: Figure, enemy: int) -> bool:
     task, orders, quarry = mind.task, mind.orders[figure.unit], mind.stances[figure.side].quarry
     if task.pull and (task.pressing or orders.role == Role.RUSH):
         return True
+    quarry = orders.prey if quarry == NOBODY else quarry
     enemy = quarry if quarry != NOBODY and mind.worths[quarry] else enemy
     if enemy != NOBODY:
         foe = battle.field.figures[enemy]

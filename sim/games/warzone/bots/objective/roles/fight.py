@@ -28,6 +28,7 @@ def punch(battle: Battle, mind: Mind, figure: Figure) -> float:
 def face_enemy(battle: Battle, mind: Mind, figure: Figure) -> bool:
     """Make the task's goal the enemy that matters most, or else the nearest. False if none."""
     task, foes, quarry = mind.task, mind.foes, mind.stances[figure.side].quarry
+    quarry = mind.orders[figure.unit].prey if quarry == NOBODY else quarry
     if quarry != NOBODY and known(battle, battle.field.figures[quarry]):
         task.x, task.y = battle.field.figures[quarry].x, battle.field.figures[quarry].y
     elif foes.nearest != NOBODY:

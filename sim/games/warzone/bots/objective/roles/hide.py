@@ -58,7 +58,8 @@ def _danger(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, bar:
 def _list_refuges(battle: Battle, mind: Mind, figure: Figure, few: bool) -> None:
     field, orders, foes = battle.field, mind.orders[figure.unit], mind.foes
     far = speed_of(field, figure) * min(turns_left(battle) + 1, _MOST_TURNS)
-    mind.spots.count, mind.task.ahead = 0, 1.0
+    spots.begin(mind, NEVER)
+    mind.task.ahead = 1.0
     for index in range(
         spots.nearest_pieces(battle, mind, figure.x, figure.y, far, _SHELTERS >> few)
     ):

@@ -47,7 +47,8 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     x, y = nearest_point(area, figure.x, figure.y, -1.2 if orders.role == Role.HOLD else -0.25)
     owed = 0  # moves that it must make this turn
     if orders.due and not orders.pressing:
-        spare = spare_actions(battle, mind, figure, area, orders.due) - doctrine.slack
+        spare = spare_actions(battle, mind, figure, area, orders.due)
+        spare -= doctrine.slack + orders.early
         owed = figure.actions + 1 - spare + _FOR_JAMS * (battle.sides[figure.side].active > 1)
     if orders.pressing or owed > 0:
         press(battle, mind, figure, x, y, 0.0)

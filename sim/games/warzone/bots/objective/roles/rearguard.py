@@ -1,13 +1,19 @@
 """`rearguard`: hold up those who chase the runners, in a gap or else by getting in their way."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective import orders as given
-from sim.games.warzone.bots.objective.mind import Mind, Role
+from sim.games.warzone.bots.objective.mind import FEW, Mind, Role
 from sim.games.warzone.bots.objective.roles.screen import block_gaps
 from sim.games.warzone.bots.objective.survey import nearest_target
 from sim.games.warzone.rules.battle import melee, moves
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
+
+
+@inline_kernel
+def could_help(mind: Mind) -> bool:
+    """An army with guns is not held up by a few bases in a gap."""
+    return mind.enemy.brawls or mind.own.figures <= FEW
 
 
 @kernel

@@ -119,7 +119,9 @@ def keep_off_the_lane(battle: Battle, mind: Mind, figure: Figure, token: Token) 
     orders = mind.orders[figure.unit]
     x, y = orders.area.x, orders.area.y
     if orders.role == Role.RUSH:  # they keep level with the object, to pick it up if it falls
-        x, y = token.x, token.y
+        carrier = battle.field.figures[token.carrier]
+        ahead = speed_of(battle.field, carrier) * (not carrier.acted)
+        x, y = token.x + dx * ahead, token.y + dy * ahead
     x, y = nearest_point(battle.field.table.bounds, x + dy * aside, y - dx * aside)
     reach.press(battle, mind, figure, x, y, 1.5)
     task.fenced = False
