@@ -202,12 +202,19 @@ def test_a_reaction_is_one_shot_or_charge_at_the_mover():
     assert table.advance() == Ask.ACTION
 
 
+def test_among_barbed_vines_a_charge_takes_the_save_too():
+    vines = climate("1-20 hazard", "barbed_vines")
+    table = position([(0, -1)], [(0, 2, {"survival": 20})], vines)
+    table.until(Ask.UNIT, side=0).rolling(20, 1, 1).go(0)
+    assert table.rolling(11).do("charge", whom=1)
+    assert (table.figures[0].hold, table.figures[0].y) == (Hold.BARBED_VINES, -1)
+
+
 @pytest.mark.parametrize(
     ("action", "how"),
     [
         *((name, {}) for name in ("go_prone", "wait")),
         *((name, {"whom": 2}) for name in ("aim", "shoot")),
-        ("charge", {"whom": 3}),
         ("order", {"number": 1}),
         ("fire_flare", {"at": (0, 5)}),
         ("lay_mine", {"at": (0, -4)}),
@@ -219,7 +226,7 @@ def test_among_barbed_vines_any_action_but_a_move_takes_a_save(action, how):
     hero = (0, -5, {"officer": True, "leadership": 14, "flares": 1, "charges": True})
     table = position(
         [hero, (4, -5, {"survival": 20})],
-        [(0, 5, {"survival": 20}), (2, -3, {"survival": 20})],
+        [(0, 5, {"survival": 20})],
         climate("1-20 hazard", "barbed_vines"),
         {"night": True, "attacker.mines": "conventional", "attacker.points": 25},
         terrain="sandbags at -5 -1 3 x 0.5",

@@ -74,11 +74,12 @@ def test_few_games_with_no_deadline_are_unfinished(scenario):
     assert means(sim.Warzone(scenario=scenario), 300)["unfinished"] < 0.03
 
 
-@pytest.mark.parametrize("rival", ["aggressive", "cautious"])
-def test_objective_does_better_overall_than_another_doctrine(rival):
+@pytest.mark.parametrize("temper", ["objective", "aggressive", "cautious"])
+def test_each_temper_of_the_planning_player_does_better_overall_than_basic(temper):
     """Each plays both sides of every scenario against the other, so the scenarios' bias cancels."""
     lead = 0
     for scenario, (one, other) in itertools.product(PLAYERS, (SIDES, SIDES[::-1])):
-        found = means(sim.Warzone(scenario=scenario, **{f"{other}.doctrine": rival}), 40)
+        keys = {f"{one}.doctrine": temper, f"{other}.doctrine": "basic"}
+        found = means(sim.Warzone(scenario=scenario, **keys), 40)
         lead += (found[f"win.{one}"] - found[f"win.{other}"]) / (2 * len(PLAYERS))
     assert lead > 4 / math.sqrt(40 * 2 * len(PLAYERS))

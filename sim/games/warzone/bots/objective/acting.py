@@ -6,6 +6,7 @@ from sim.core.kernels.intrinsics import clear
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective import (
     chores,
+    routes,
     scouting,
     survey,
     targets,
@@ -163,6 +164,8 @@ def _walk(battle: Battle, mind: Mind, figure: Figure) -> bool:
         ):
             return True
         x, y, stop = ways.next_point(battle, mind, figure)
+    if mind.task.rooted and mind.task.pressing:
+        x, y, stop = routes.past_friends(battle, mind.route, figure, x, y, stop)
     moved = moves.move(battle, figure, x, y, stop)
     if not moved and battle.go.astray and not (battle.go.moved and mind.task.pressing):
         chief = field.figures[battle.commander]

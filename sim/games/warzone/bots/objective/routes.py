@@ -6,14 +6,17 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective.arms import actions_of, pace_of
 from sim.games.warzone.bots.objective.mind import MAX_LEGS, Route
 from sim.games.warzone.rules import footing
+from sim.games.warzone.rules.battle import moves
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Field, Figure
 from sim.tabletop import ground
-from sim.tabletop.geometry import length
+from sim.tabletop.geometry import bearing, length
+from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import traits_at
 
 WHOLE_WAY = 1e9
 
+_GOOD_STEP = 0.8  # of a move
 _NEAR_ENOUGH = 0.02  # of a move
 
 
@@ -111,3 +114,34 @@ def actions_until(battle: Battle, figure: Figure, turn: int) -> int:
     if figure.acted:
         return later + (figure.actions + 1) * (battle.place.figure == figure.number)
     return later + actions_of(field, figure)
+
+
+@kernel
+def past_friends(
+    battle: Battle, route: Route, figure: Figure, x: float, y: float, stop: float
+) -> tuple[float, float, float]:
+    """Where to head for (x, y), and how far short to stop.
+
+    A move must end on a free spot. Where friends line the way, a wider step gets farther.
+    """
+    field = battle.field
+    to_x, to_y, legal = moves.destination(battle, figure, x, y, stop)
+    if legal and length(x - to_x, y - to_y) <= stop + _NEAR_ENOUGH:
+        return x, y, stop
+    stride, whole = (
+        stride_on(field, figure, figure.ground),
+        plot(field, route, figure, x, y, WHOLE_WAY),
+    )
+    least = plot_from(field, route, figure, to_x, to_y, x, y, WHOLE_WAY) if legal else whole
+    best = x, y, stop
+    if whole - least > _GOOD_STEP * stride or whole < stop + _GOOD_STEP * stride:
+        return best
+    for degrees in range(0, 360, 20):
+        dx, dy = bearing(degrees)
+        to_x, to_y = figure.x + dx * stride, figure.y + dy * stride
+        nearer = length(x - to_x, y - to_y) < least
+        if nearer and footing.can_stand(field, figure, to_x, to_y, OUT_OF_CONTACT):
+            left = plot_from(field, route, figure, to_x, to_y, x, y, WHOLE_WAY)
+            if left < least and footing.clear_run(field, figure, figure.x, figure.y, to_x, to_y):
+                best, least = (to_x, to_y, 0.0), left
+    return best

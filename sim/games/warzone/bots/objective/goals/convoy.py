@@ -14,7 +14,7 @@ from sim.tabletop.ground import ROAD
 from sim.tabletop.rects import contains, distance_to, nearest_part, nearest_point
 
 _A_CROWD = 12  # figures
-_JAMS = 0.33  # turns that a crowd loses
+_JAMS = 0.7  # turns that a crowd loses
 _TO_BE_SURE = 1.3  # times the points needed, that run when there is no gap to hold behind them
 
 
@@ -84,7 +84,7 @@ def _leave_together(battle: Battle, mind: Mind) -> bool:
         if orders.role == Role.RUSH and stock.chief != NOBODY:
             away = distance_to(orders.area, stock.x, stock.y)
             actions = battle.field.figures[stock.chief].full_actions
-            orders.early = int(max(latest - away / stock.speed, 0.0) * actions)
+            orders.early = int((latest + _JAMS - away / stock.speed) * actions)
             orders.urgency = given.FIRST + away if leaving else orders.urgency
     return leaving
 

@@ -56,26 +56,6 @@ def _best_for(battle: Battle, mind: Mind, side: int, post: Post) -> tuple[int, f
 
 
 @kernel
-def _close_ranks(battle: Battle, mind: Mind, figure: Figure) -> None:
-    """Rather than walk round its friends, it takes the place of one, who moves along the line."""
-    own = mind.posts[figure.number]
-    for _ in range(mind.cordon.count):
-        walk, best = _walk(mind, figure, own.x, own.y), NOBODY
-        least = walk - 0.3
-        for other in troops(battle, battle.sides[figure.side]):
-            theirs = mind.posts[other.number]
-            in_place = theirs.given and _walk(mind, other, theirs.x, theirs.y) <= _ON_IT
-            next_to = _walk(mind, other, own.x, own.y) < cordon.BARS
-            alike = other.armour == figure.armour and other.number != figure.number
-            if in_place and next_to and alike and _walk(mind, figure, theirs.x, theirs.y) < least:
-                best, least = other.number, _walk(mind, figure, theirs.x, theirs.y)
-        if best == NOBODY:
-            return
-        theirs = mind.posts[best]
-        own.x, own.y, theirs.x, theirs.y = theirs.x, theirs.y, own.x, own.y
-
-
-@kernel
 def man_posts(battle: Battle, mind: Mind, side: int, role: int) -> None:
     """Those of `mind.cordon`: first any that is held already, and then the hardest to reach."""
     posts = mind.cordon
@@ -89,10 +69,7 @@ def man_posts(battle: Battle, mind: Mind, side: int, role: int) -> None:
         post, mind.ranks[hardest] = posts.posts[hardest], -1.0
         number = _best_for(battle, mind, side, post)[0]
         if number != NOBODY:
-            figure = battle.field.figures[number]
-            give_post(battle, mind, figure, post.x, post.y, role)
-            if role == Role.SCREEN and present(figure) and mind.gap > 1.5 * mind.enemy.speed:
-                _close_ranks(battle, mind, figure)
+            give_post(battle, mind, battle.field.figures[number], post.x, post.y, role)
 
 
 @kernel
