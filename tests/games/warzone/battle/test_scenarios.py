@@ -230,7 +230,7 @@ def test_reinforcements_come_each_turn_by_the_table(difficulty, small, large):
 @pytest.fixture(scope="module", params=["nightmare", "hell"])
 def sieges(request):
     game = sim.Warzone(scenario="living_dead", difficulty=request.param)
-    return request.param, traces(game, 8)
+    return request.param, traces(game, 20)
 
 
 def test_weapons_jam_run_dry_and_break_on_natural_rolls(sieges):

@@ -10,7 +10,7 @@ from sim.games.warzone.bots.objective.arms import chance
 from sim.games.warzone.bots.objective.mind import MAX_LEGS, NEVER, Mind
 from sim.games.warzone.bots.objective.targets import blow_worth
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle, Gate
-from sim.games.warzone.rules.battle.troops import troops, troops_near
+from sim.games.warzone.rules.battle.troops import nearby, troops, troops_near
 from sim.games.warzone.rules.battle.victory import barricades
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import present
@@ -104,9 +104,10 @@ def count_queues(battle: Battle, mind: Mind, side: int) -> None:
         rect = barricades.outline(battle, gate)
         x, y = rect.x - gate.in_x * _QUEUE / 2, rect.y - gate.in_y * _QUEUE / 2
         mind.held[number] = barricades.guards(battle, gate) > 0
-        mind.queues[number] = min(
-            troops_near(battle, battle.sides[side], x, y, _QUEUE / 2 + 0.5), 100
-        )
+        waiting = 0
+        for index in range(troops_near(battle, battle.sides[side], x, y, _QUEUE / 2 + 0.5)):
+            waiting += present(nearby(battle, index))
+        mind.queues[number] = min(waiting, 100)
 
 
 @kernel
