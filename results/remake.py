@@ -59,7 +59,7 @@ def _row(name: str, found: dict[str, Any], files: dict[str, str]) -> str:
         f"• {own['headline']}{_labels(own)}" for own in leading(found["findings"])[:_HEADLINES]
     ]
     pictures = [
-        f'<a href="{file}"><img src="{file}" alt="{html.escape(title)}" height="130"></a>'
+        f'<a href="{file}"><img src="{file}" alt="{html.escape(title)}" width="180"></a>'
         for file, title in files.items()
         if file.endswith(".png")
     ]
