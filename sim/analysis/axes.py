@@ -59,18 +59,22 @@ def pairs(given: Any, option: str, example: str, verb: str = "tune") -> list[tup
     return found
 
 
-def read_axes(experiment: Experiment, vary: Any) -> list[Axis]:
+def read_axes(study: Study, vary: Any) -> list[Axis]:
     axes: dict[str, Axis] = {}
     for typed, values in pairs(vary, "vary", "level=11..19"):
-        key = keys.find_key(experiment, typed)
+        key = keys.find_key(study.base, typed)
         if key.name in axes:
             raise InputError(later("{key} is varied twice; keep one.", key=key.name), key.name)
-        axes[key.name] = _axis(key, values)
+        axes[key.name] = _axis(key, _spelled_out(study, key, values))
     if len(axes) > MAX_KEYS:
         raise InputError(
             later("tune varies at most {most} keys at once; fix the others.", most=MAX_KEYS), "vary"
         )
     return list(axes.values())
+
+
+def _spelled_out(study: Study, key: Key, values: Any) -> Any:
+    return sweep.spelled_out(study.base, key, values, [*study.values, *study.sweep])
 
 
 def _axis(key: Key, given: Any) -> Axis:
@@ -87,8 +91,9 @@ def _axis(key: Key, given: Any) -> Axis:
 def each_cell(study: Study, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Study]]:
     """The study in each cell of its sweep, less the keys that are varied."""
     swept = {
-        name: sweep.listed(keys.find_key(study.base, name), values)
+        name: sweep.listed(key, _spelled_out(study, key, values))
         for name, values in study.sweep.items()
+        for key in [keys.find_key(study.base, name)]
         if all(axis.name != name for axis in axes)
     }
     if not 0 < math.prod(map(len, swept.values())) <= MAX_CELLS:

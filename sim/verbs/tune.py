@@ -61,7 +61,7 @@ def tune(
     """
     options, within = Options.read(trials, precision, seed, threads), read_tolerance(tolerance)
     study = open_study(experiment).override({}, sweep)
-    axes = read_axes(study.base, vary)
+    axes = read_axes(study, vary)
     if not isinstance(robust, bool):
         raise InputError(later("robust must be true or false, not {given}.", given=shown(robust)))
     robust, varied = robust or doubt is not None, [axis.name for axis in axes]

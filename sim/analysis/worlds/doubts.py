@@ -11,6 +11,7 @@ from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import whole_number
 from sim.core.experiments.ranges import Range
 from sim.core.experiments.study import Study
+from sim.core.experiments.sweep import spelled_out
 from sim.core.experiments.values import choices, read_values
 from sim.core.language import later, names
 
@@ -57,7 +58,7 @@ def _named(experiment: Experiment, doubt: Any, plausible: Sequence[Range]) -> li
         key = keys.find_key(experiment, typed)
         if key.name in found:
             raise InputError(later("{key} is doubted twice; keep one.", key=key.name), key.name)
-        usual = known.get(key.name)
+        usual, given = known.get(key.name), spelled_out(experiment, key, given)
         if given is None and not (usual or key.numeric or choices(key)):
             raise InputError(
                 later(

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from sim.core import language
 from sim.core.errors import InputError, shown
-from sim.core.experiments.settings import FileName, Legal, Settings
+from sim.core.experiments.settings import FileName, Legal, OneOf, Settings
 from sim.core.language import fixed, later, names, placed
 
 
@@ -38,6 +38,11 @@ class Key:
     @property
     def names_a_file(self) -> bool:
         return FileName in self.field.metadata
+
+    @property
+    def one_of(self) -> str | None:
+        """The group whose entries it chooses among."""
+        return next((mark.group for mark in self.field.metadata if isinstance(mark, OneOf)), None)
 
     @property
     def meaning(self) -> str:

@@ -55,6 +55,13 @@ class Legal:
     text: str
 
 
+@dataclass(frozen=True)
+class OneOf:
+    """Marks a key's type as naming an entry of this group, so that `all` sweeps them."""
+
+    group: str
+
+
 class FileName:
     """Marks a key's type as naming a file, which a study gives relative to its own folder."""
 

@@ -14,7 +14,7 @@ from sim.core.experiments import catalogue, keys, ranges
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.options import Options
 from sim.core.experiments.outline import Outline, take, take_outline
-from sim.core.experiments.sweep import Cell, grid
+from sim.core.experiments.sweep import Cell, grid, spelled_out
 from sim.core.experiments.values import Values
 from sim.core.files.text import read_text
 from sim.core.language import later, names, placed, relayed
@@ -130,6 +130,7 @@ def _backslashes(path: Path, line: int) -> InputError:
 class _File:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._given: list[str] = []  # the study's own keys, which hold in its steps
         self.text = read_text(path).replace("\u00a0", " ")
         try:
             self.content = tomllib.loads(self.text)
@@ -178,6 +179,7 @@ class _File:
         outline = take_outline(content)
         own = ranges.read_own(base, take(content, "ranges") or {})
         values, swept = self.set_and_swept(base, content, sweep or {}, "sweep")
+        self._given = [*values]
         chosen = self._options(base, options or {})
         return Study(base, values, swept, chosen, self, outline=outline, ranges=own)
 
@@ -190,7 +192,10 @@ class _File:
             if key in swept:
                 raise InputError(later("{key} is both set and swept; keep one.", key=key), key)
             found = keys.find_key(base, key)
-            if found.numeric and (isinstance(value, list) or ".." in str(value)):
+            every = spelled_out(base, found, value, [*self._given, *values])
+            if every not in (value, [value]) or (
+                found.numeric and (isinstance(value, list) or ".." in str(value))
+            ):
                 raise InputError(
                     later("{key} has several values; move it under [{to}].", key=key, to=to), key
                 )

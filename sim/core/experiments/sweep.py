@@ -13,9 +13,10 @@ from sim.core.errors import InputError, shown
 from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.keys import Key
-from sim.core.language import later
+from sim.core.language import later, names
 
 MAX_CELLS = 100_000
+_ALL = ("all", "tous", "toutes")
 
 _NUMBER = r"\s*([-+]?(?:\d{1,18}(?:\.\d{1,18})?|\.\d{1,18}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
@@ -34,13 +35,30 @@ class _Axis(NamedTuple):
     values: Iterable[Any]
 
 
+def _means_all(key: Key, values: Any) -> bool:
+    return bool(key.one_of) and isinstance(values, str) and names.fold(values) in _ALL
+
+
+def spelled_out(experiment: Experiment, key: Key, values: Any, given: Iterable[str] = ()) -> Any:
+    """`values`, or the list that `all` stands for, unless an entry bears that very name.
+
+    It has the entries that the keys in `given` are about to add.
+    """
+    if not _means_all(key, values):
+        return values
+    start = f"{key.one_of}."
+    added = (name.removeprefix(start).partition(".")[0] for name in given if name.startswith(start))
+    entries = list(dict.fromkeys([*keys.value_of(experiment, key.one_of or ""), *added]))
+    return [values] if names.find(values, entries) else entries
+
+
 def is_sweep(key: Key, text: str) -> bool:
     """Whether text from the command line gives several values."""
     if key.names_a_file and os.path.isfile(text):  # noqa: PTH113 (takes any text without raising)
         return False
     if text.lstrip("[ ").startswith("{"):  # tables, as a study writes them
         return False
-    return "," in text or (".." in text and not key.names_a_file)
+    return _means_all(key, text) or "," in text or (".." in text and not key.names_a_file)
 
 
 def _refusal(key: Key, text: str, why: str) -> InputError:
@@ -150,7 +168,10 @@ def grid(
     flat = keys.flatten(experiment, sweep)
     found = {name: keys.find_key(experiment, name) for name in (*fixed, *flat)}
     fixed = {name: _unset(found[name], value) for name, value in fixed.items()}
-    axes = {name: _axis(found[name], values) for name, values in flat.items()}
+    axes = {
+        name: _axis(found[name], spelled_out(experiment, found[name], values, found))
+        for name, values in flat.items()
+    }
     for name, axis in axes.items():
         if not axis.size:
             raise InputError(

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.experiments.experiment import Experiment
-from sim.core.experiments.settings import Legal, entries, group, printed, ruling, stand_in
+from sim.core.experiments.settings import Legal, OneOf, entries, group, printed, ruling, stand_in
 from sim.core.language.names import Choice
 from sim.games.warzone.keys.armies import STOCK, Army, ArmyLimits, Soldier
 from sim.games.warzone.keys.base import STAND_INS, BaseRules, CombatRules, Weapon, default_weapons
@@ -39,7 +39,9 @@ class BattleRules(ScenarioRules, MineRules, ObstacleRules, Rules):
 
 
 class BattleSettings(Experiment):
-    scenario: Annotated[str, Legal(", ".join(SHIPPED))] = printed("Which scenario", "last_stand")
+    scenario: Annotated[str, Legal(", ".join(SHIPPED)), OneOf("rules.scenarios")] = printed(
+        "Which scenario", "last_stand"
+    )
     environment: Annotated[
         Place, Legal("none, jungle, desert, arctic, underground, or a spreadsheet")
     ] = printed("Where it is played", "none")
