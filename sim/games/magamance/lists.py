@@ -58,6 +58,13 @@ class OwnArmy(NamedTuple):
 class ArmyFile(Loaded[OwnArmy]):
     """The value of a key that names an army's file."""
 
+    as_written: OwnArmy | None = None  # before any key edits it; None if no key may
+
+    def edited(self, content: OwnArmy) -> "ArmyFile":
+        made = ArmyFile.of(self, content, self.digest)
+        made.as_written = self.as_written
+        return made
+
 
 class Armoury(Protocol):
     @property

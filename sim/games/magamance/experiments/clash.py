@@ -7,11 +7,11 @@ from pydantic import model_validator
 
 from sim.core import language
 from sim.core.errors import InputError
-from sim.core.experiments.experiment import Engine, Metric, defaults
+from sim.core.experiments.experiment import Engine, Experiment, Metric, defaults
 from sim.core.experiments.settings import Legal, Settings, entries, group, stand_in
 from sim.core.language import later, names
 from sim.games.magamance import lists
-from sim.games.magamance.experiments import fielding, packing, warnings
+from sim.games.magamance.experiments import fielding, file_edits, packing, warnings
 from sim.games.magamance.ids import MAX_ENTRIES, MAX_MODELS, Kind, Measure, Role, unit_label
 from sim.games.magamance.keys.armies import STOCK, Army, ArmyName, Profile, Weapon, read_models
 from sim.games.magamance.keys.battle import MAX_ARMIES, BattleSettings
@@ -54,13 +54,19 @@ class Clash(Duel):
     profiles: dict[str, Profile] = entries(Profile, STOCK["profiles"], MAX_ENTRIES)
     weapons: dict[str, Weapon] = entries(Weapon, STOCK["weapons"], MAX_ENTRIES)
 
+    def _validate(self, base: Experiment, changes: Mapping[str, Any]) -> None:
+        super()._validate(base, file_edits.completed(cast(Self, base), changes))
+
+    def files_as_keys(self) -> Mapping[str, Any]:
+        return file_edits.as_keys(self)
+
     @model_validator(mode="after")
     def _playable(self) -> Self:
         for side in SIDES:
             party: Party = getattr(self, side)
             if party.army:
                 army = fielding.army(party.army, self.armies, f"{side}.army")
-                vars(self)[side] = party.model_copy(update={"army": army})
+                vars(self)[side] = party.model_copy(update={"army": file_edits.applied(army, self)})
         stocked = self._stocked()
         for model in {model for unit in self._units(stocked) for model in unit.models}:
             lists.weapons_of(stocked, model)
@@ -155,6 +161,8 @@ class Clash(Duel):
         stocked = self._stocked()
         fielded = {model for unit in self._units(stocked) for model in unit.models}
         carried = {name for own in fielded for name, _ in lists.weapons_of(stocked, own).values()}
+        fielded = file_edits.entries_of(self, "profiles", fielded)
+        carried = file_edits.entries_of(self, "weapons", carried)
         return [
             "armies",
             *(f"profiles.{id_}" for id_ in self.profiles if id_ not in fielded),

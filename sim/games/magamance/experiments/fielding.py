@@ -32,7 +32,9 @@ def army(value: str, among: Collection[str], key: str) -> str:
         found = read(Path(os.path.expanduser(value)))  # noqa: PTH111 (never raises)
     except InputError as error:
         raise InputError(error, key) from None
-    return ArmyFile.of(value, found.army, found.digest)
+    file = ArmyFile.of(value, found.army, found.digest)
+    file.as_written = found.army
+    return file
 
 
 def stocked(settings: S, chosen: Mapping[str, str]) -> S:

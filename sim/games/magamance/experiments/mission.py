@@ -1,7 +1,7 @@
 """The `mission` experiment."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 from pydantic import model_validator
 
@@ -10,11 +10,11 @@ from sim.analysis.levers import Lever, Subjects
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments.caching import by_entries
-from sim.core.experiments.experiment import Engine, Metric
-from sim.core.experiments.settings import Legal, group, printed
+from sim.core.experiments.experiment import Engine, Experiment, Metric
+from sim.core.experiments.settings import Legal, OneOf, group, printed
 from sim.core.language import later
 from sim.games.magamance import lists
-from sim.games.magamance.experiments import fielding, packing, warnings
+from sim.games.magamance.experiments import fielding, file_edits, packing, warnings
 from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Measure, Party, Skill, unit_label
 from sim.games.magamance.keys.armies import REAL_ARMIES, STOCK, Side
 from sim.games.magamance.keys.battle import BattleSettings, known
@@ -51,9 +51,17 @@ class Mission(BattleSettings):
     default_trials: ClassVar[int] = 2000
     fate_columns: ClassVar[bool] = False
 
-    mission: Annotated[str, Legal(", ".join(SHIPPED))] = printed("Which mission", "pitched_battle")
+    mission: Annotated[str, Legal(", ".join(SHIPPED)), OneOf("rules.missions")] = printed(
+        "Which mission", "pitched_battle"
+    )
     attacker: Side = group(Side)
     defender: Side = group(Side)
+
+    def _validate(self, base: Experiment, changes: Mapping[str, Any]) -> None:
+        super()._validate(base, file_edits.completed(cast(Self, base), changes))
+
+    def files_as_keys(self) -> Mapping[str, Any]:
+        return file_edits.as_keys(self)
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
@@ -61,7 +69,7 @@ class Mission(BattleSettings):
         check_stock(self)
         for name in SIDES:
             side = getattr(self, name)
-            army = fielding.army(side.army, self.armies, f"{name}.army")
+            army = file_edits.applied(fielding.army(side.army, self.armies, f"{name}.army"), self)
             doctrine = known(side.doctrine, self.doctrines, f"{name}.doctrine")
             vars(self)[name] = side.model_copy(update={"army": army, "doctrine": doctrine})
         self.stocked()
@@ -203,15 +211,13 @@ class Mission(BattleSettings):
     def unread(self) -> Sequence[str]:
         sides, stocked = (self.attacker, self.defender), self.stocked()
         profiles = {model for side in SIDES for unit in self.units(side) for model in unit.models}
+        weapons = {w for p in profiles for w, _ in lists.weapons_of(stocked, p).values()}
         used: dict[str, tuple[set[str], Mapping[str, Any]]] = {
             "rules.missions": ({self.mission}, self.rules.missions),
             "armies": ({side.army for side in sides}, self.armies),
             "doctrines": ({side.doctrine for side in sides}, self.doctrines),
-            "profiles": (profiles, self.profiles),
-            "weapons": (
-                {w for p in profiles for w, _ in lists.weapons_of(stocked, p).values()},
-                self.weapons,
-            ),
+            "profiles": (file_edits.entries_of(self, "profiles", profiles), self.profiles),
+            "weapons": (file_edits.entries_of(self, "weapons", weapons), self.weapons),
         }
         return [
             f"{key}.{name}"

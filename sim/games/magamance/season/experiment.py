@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, cast
 
 from pydantic import PlainValidator, create_model, model_validator
 
 from sim.core.errors import InputError, shown
 from sim.core.experiments import dice_tables
-from sim.core.experiments.experiment import Engine, Metric
+from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.file_keys import Loaded, id_or_file
 from sim.core.experiments.offers import Review
 from sim.core.experiments.settings import FileName, Legal, group, stand_in
 from sim.core.language import later, names
 from sim.games.magamance import lists
-from sim.games.magamance.experiments import fielding, warnings
+from sim.games.magamance.experiments import fielding, file_edits, warnings
 from sim.games.magamance.experiments.mission import SIDES, check_stock
 from sim.games.magamance.files.history import History, read_history
 from sim.games.magamance.ids import MAX_POINTS, MAX_UNITS, NOBODY, Outcome, unit_label
@@ -123,6 +123,12 @@ class Magamance(_Entrants):
     rules: LeagueRules = group(LeagueRules)
     rulings: LeagueRulings = group(LeagueRulings)
 
+    def _validate(self, base: Experiment, changes: Mapping[str, Any]) -> None:
+        super()._validate(base, file_edits.completed(cast(Self, base), changes))
+
+    def files_as_keys(self) -> Mapping[str, Any]:
+        return file_edits.as_keys(self)
+
     @model_validator(mode="after")
     def _playable(self) -> Self:
         vars(self)["doctrine"] = known(self.doctrine, self.doctrines, "doctrine")
@@ -136,7 +142,7 @@ class Magamance(_Entrants):
         vars(self)["drawn_armies"] = tuple(dict.fromkeys(drawn))
         for name, player in ((name, getattr(self, name)) for name in PLAYERS[: self.players]):
             army = fielding.army(player.army, ["random", *self.armies], f"{name}.army")
-            vars(self)[name] = player.model_copy(update={"army": army})
+            vars(self)[name] = player.model_copy(update={"army": file_edits.applied(army, self)})
         self.stocked()
         self.fielded()
         return self
