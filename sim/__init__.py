@@ -21,6 +21,8 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.games.magamance.experiments.clash import Clash as Clash
     from sim.games.magamance.experiments.mission import Mission as Mission
     from sim.games.magamance.season.experiment import Magamance as Magamance
+    from sim.games.magamance.tools.card_result import Card as Card
+    from sim.games.magamance.tools.card_verb import card as card
     from sim.games.magamance.tools.fit_verb import fit as fit
     from sim.games.ombre.experiments.campaign import Ombre as Ombre
     from sim.games.ombre.experiments.conquest import Conquest as Conquest

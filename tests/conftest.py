@@ -28,6 +28,7 @@ _ENGINES = {
     ),
     "mission": (
         "games/magamance/",
+        "core/store/test_resuming.py::test_a_verb_goes_on_in_another_process[card",
         "released/test_interface.py::test_a_verb_keeps_its_json_fields[fit",
         "released/test_stored.py::test_fitted_odds",
     ),

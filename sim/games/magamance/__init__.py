@@ -20,7 +20,7 @@ CONTROLS = {
     "magamance": "controls:LEAGUE",
 }
 ARMY_READER = "files.assembly:read_listing"
-TOOLS = {"fit": "tools.verbs:FIT"}
+TOOLS = {"card": "tools.verbs:CARD", "fit": "tools.verbs:FIT"}
 EXAMPLES = ("run mission mission=bridgehead attacker.army=orks",)
 STARTERS = {"40k_army": "starters:ARMY", "season": "starters:SEASON"}
 REPORTS = {"missions": "slow", "magamance": "quick"}

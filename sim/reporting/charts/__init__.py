@@ -5,7 +5,7 @@ series of each value and `panels` a panel of each, in their order of appearance.
 """
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -79,13 +79,12 @@ def bars(
     panels: str | None = None,
     unit: str = "",
     same_scale: bool = True,
-    even: float | None = None,
+    even: float | Mapping[Any, float] | None = None,
 ) -> Canvas:
     """Amounts by name: bars with their figures written beside them, or with `by`, marks.
 
-    Bars start from zero, or from `even`, such as the 0.5 of a fair game.
+    Bars start from zero, or from `even`, such as the 0.5 of a fair game. It may differ by panel.
     """
-    start = even or 0
     series = _values(rows, by)
     names = [_values(_where(rows, panels, panel), y) for panel in _values(rows, panels)]
     alike = all(listed == names[0] for listed in names)
@@ -98,6 +97,7 @@ def bars(
     room = min(66, 70 - max(len(_short(name)) for listed in names for name in listed) * 4 // 5)
     drawn = _panels(figure, rows, panels, across, room, sharex=same_scale, height_ratios=heights)
     for (axes, panel), listed in zip(drawn, names, strict=True):
+        start = even.get(panel[panels].iloc[0], 0) if isinstance(even, Mapping) else even or 0
         for number, name in enumerate(series):
             marks = _where(panel, by, name)
             mean, low, high = _ends(marks)

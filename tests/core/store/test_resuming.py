@@ -25,6 +25,7 @@ LINES = {
     "curve": "curve survival --metric failed --trials 200",
     "sensitivity": "sensitivity conquest --trials 500",
     "price": f"price warzone {SMALL_BATTLE} --items armour --trials 200",
+    "card": "card KEPT/40k_army.csv drawn_armies=orks points=400 --trials 60",
     "verdict": "verdict conquest --worlds 8 --trials 800 --games KEPT/games.csv",
     "tune over worlds": "tune survival --vary level=14..16 --target failed=0.25 --doubt bonus=0..2 "
     "--trials 160",

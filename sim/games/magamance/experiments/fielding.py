@@ -83,7 +83,7 @@ def of_a_season(drawn: Collection[str], chosen: Mapping[str, str]) -> dict[str, 
     return armies
 
 
-def _resized(file: ArmyFile, points: int, key: str) -> list[str]:
+def resized(file: ArmyFile, points: int, key: str) -> list[str]:
     own = file.content
     said = {"file": file.content.name, "points": own.points, "key": key}
     if budget(own, points) < budget(own, None):
@@ -104,7 +104,7 @@ def _resized(file: ArmyFile, points: int, key: str) -> list[str]:
 def in_a_battle(party: str, side: Side, units: list[Listed], deploys: Sequence[str]) -> list[str]:
     if not isinstance(side.army, ArmyFile):
         return []
-    found = _resized(side.army, side.points, f"{party}.points") if side.points else []
+    found = resized(side.army, side.points, f"{party}.points") if side.points else []
     roles = {unit.name: {str(unit.role)} for unit in units}
     for unit in units:
         if unit.carries in roles:  # a dedicated transport goes with its passengers
@@ -148,5 +148,5 @@ def in_a_season(
                     file=file.content.name,
                 )
             )
-        found += _resized(file, points, "points") + file.content.warnings
+        found += resized(file, points, "points") + file.content.warnings
     return found

@@ -1,5 +1,6 @@
 """The `magamance` experiment."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, cast
@@ -203,6 +204,14 @@ class Magamance(_Entrants):
         """By face of the die."""
         key, table = f"rules.tiers.{tier}.missions", getattr(self.rules.tiers, tier).missions
         return dice_tables.by_face(table, lambda name: known(name, self.rules.missions, key))
+
+    def missions_met(self, played: Mapping[str, float]) -> Counter[str]:
+        """Games of each mission in a season that has `played` so many of each tier."""
+        met: Any = Counter()  # of fractions
+        for tier, games in played.items():
+            for mission in (faces := self.missions_of(tier)):
+                met[mission] += games / len(faces)
+        return cast(Counter[str], met)
 
     def units(self, army: str) -> list[lists.Listed]:
         """Enough for the largest list of the season. Drawn battles need only the named units."""

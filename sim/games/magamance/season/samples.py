@@ -50,6 +50,18 @@ class _Allied(Mission):
         return engine
 
 
+def _of_its_battles(season: "Magamance") -> dict[str, Any]:
+    shared = {key.name for key, _ in keys.walk(Mission())}
+    own = ("armies.", "profiles.", "weapons.", "doctrines.", "rules.missions.")
+    changes = {k: v for k, v in season.departures().items() if k in shared or k.startswith(own)}
+    return changes | {f"{side}.doctrine": season.doctrine for side in SIDES}
+
+
+def observed(season: "Magamance") -> Mission:
+    """A battle under a season's own rules, whose metrics end with each unit's `Fate`."""
+    return _Observed().changed(_of_its_battles(season))
+
+
 class Sample(NamedTuple):
     results: Floats  # how many wins for the attacker, wins for the defender, and draws
     fates: list[dict[str, Floats]]  # by side, then unit: counts by its `Outcome`, then its `Fate`
@@ -59,11 +71,7 @@ class Sampler:
     """Battles under a season's own rules."""
 
     def __init__(self, season: "Magamance", seed: int) -> None:
-        shared = {key.name for key, _ in keys.walk(Mission())}
-        own = ("armies.", "profiles.", "weapons.", "doctrines.", "rules.missions.")
-        changes = {k: v for k, v in season.departures().items() if k in shared or k.startswith(own)}
-        changes |= {f"{side}.doctrine": season.doctrine for side in SIDES}
-        self._duel, self._team = _Observed().changed(changes), _Allied().changed(changes)
+        self._duel, self._team = observed(season), _Allied().changed(_of_its_battles(season))
         self._armies, self._seed = season.fielded(), seed
 
     def _keys(self, mission: str, armies: Sequence[Army]) -> dict[str, Any]:
