@@ -36,8 +36,6 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.games.warzone.experiments.survival import Survival as Survival
     from sim.games.warzone.tools.curve_result import Curve as Curve
     from sim.games.warzone.tools.curve_verb import curve as curve
-    from sim.games.warzone.tools.prices_result import Prices as Prices
-    from sim.games.warzone.tools.prices_verb import price as price
     from sim.games.warzone.tools.steps_verb import Steps as Steps
     from sim.games.warzone.tools.steps_verb import steps as steps
     from sim.procedures.declare import procedure as procedure
@@ -46,6 +44,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.reporting.results.army import Army as Army
     from sim.reporting.results.comparison import Comparison as Comparison
     from sim.reporting.results.errata import Errata as Errata
+    from sim.reporting.results.prices import Prices as Prices
     from sim.reporting.results.ranking import Ranking as Ranking
     from sim.reporting.results.replay import Replay as Replay
     from sim.reporting.results.result import Result as Result
@@ -62,6 +61,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from sim.verbs.pages import app as app
     from sim.verbs.pages import explore as explore
     from sim.verbs.pages import report as report
+    from sim.verbs.price import price as price
     from sim.verbs.run import exact as exact
     from sim.verbs.run import replay as replay
     from sim.verbs.run import run as run

@@ -113,6 +113,21 @@ VERBS: dict[str, Verb] = {
         gives="sim.reporting.results.sensitivity:Sensitivity",
         step=True,
     ),
+    "price": Verb(
+        later("What is a figure, a mine or +1 armour worth in army points?"),
+        "sim.verbs.price:price",
+        (
+            Option("side", "SIDE", later("who gets the items (default: the first side)")),
+            Option(
+                "items",
+                "A,B,...",
+                later('such as elite, sandbags, armour, mines or "4 flyer" (default: all)'),
+            ),
+            *PLAYING,
+            OUT_STORE,
+        ),
+        gives="sim.reporting.results.prices:Prices",
+    ),
     "check": Verb(
         later("Do these recorded games agree with the model?"),
         "sim.verbs.check:check",

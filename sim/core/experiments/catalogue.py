@@ -38,6 +38,7 @@ class Game(NamedTuple):
     army_reader: str = ""  # from a file's path to its `Listing`
     army_test: str = ""  # whether a file is for this game; without it, any that no game claims
     tools: Mapping[str, str] = {}  # a `Verb` for each that only this game has
+    markets: Mapping[str, str] = {}  # a `Market` for each battle that `price` takes
     examples: Sequence[str] = ()  # command lines for `sim --help`, without the word sim
     exports: Mapping[str, str] = {}  # other classes that `sim` offers, each with its module
     starters: Mapping[str, str] = {}  # a `Starter` for each template of `sim new`
@@ -107,7 +108,7 @@ def focus(experiment: str) -> Focus:
 
 
 def offers(field: str) -> dict[str, Offer]:
-    """What all the games list under `viewers`, `controls`, `tools` or `starters`, by name."""
+    """What all the games list under `viewers`, `controls`, `tools` and the like, by name."""
     return {
         name: Offer(game, reference)
         for game in games().values()

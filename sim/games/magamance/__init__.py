@@ -21,6 +21,7 @@ CONTROLS = {
 }
 ARMY_READER = "files.assembly:read_listing"
 TOOLS = {"card": "tools.verbs:CARD", "fit": "tools.verbs:FIT"}
+MARKETS = {"mission": "tools.purchases:Market"}
 EXAMPLES = ("run mission mission=bridgehead attacker.army=orks",)
 STARTERS = {"40k_army": "starters:ARMY", "season": "starters:SEASON"}
 REPORTS = {"missions": "slow", "magamance": "quick"}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from sim.core.errors import InputError
 from sim.core.experiments.caching import by_entries
 from sim.core.experiments.file_keys import Loaded
-from sim.core.language import later
+from sim.core.language import later, names
 from sim.games.magamance.ids import (
     MAX_GUNS,
     MAX_MODELS,
@@ -22,6 +22,7 @@ from sim.games.magamance.ids import (
 )
 from sim.games.magamance.keys.armies import Profile, Weapon, read_models
 from sim.games.magamance.keys.battle import BattleSettings, known
+from sim.tabletop.duels import figures
 
 MANOEUVRE, MELEE, GUNNERY, CREW = range(4)  # the tables of veteran skills
 MAX_UNIT_MODELS = 60
@@ -85,10 +86,10 @@ def untagged(keys: Iterable[str]) -> list[str]:
 
 def weapons_of(settings: Armoury, profile: str) -> dict[int, tuple[str, Weapon]]:
     key, carried = f"profiles.{profile}.weapons", settings.profiles[profile].weapons
-    names = [known(name, settings.weapons, key) for name in carried]
-    if sum(settings.weapons[name].type != Fire.MELEE for name in names) > MAX_GUNS:
+    held = [known(name, settings.weapons, key) for name in carried]
+    if sum(settings.weapons[name].type != Fire.MELEE for name in held) > MAX_GUNS:
         raise InputError(later("the limit is {most} guns on one model.", most=MAX_GUNS), key)
-    return {slot: (name, settings.weapons[name]) for slot, name in enumerate(names)}
+    return {slot: (name, settings.weapons[name]) for slot, name in enumerate(held)}
 
 
 def _table(settings: Armoury, models: list[str]) -> int:
@@ -108,6 +109,18 @@ def listed_unit(
     profiles = [settings.profiles[model] for model in models]
     points, table = sum(profile.points for profile in profiles), _table(settings, models)
     return Listed(name, role, profiles[-1].type, models, points, [], table, joins, carries)
+
+
+def written_unit(typed: str, army: list[Listed], ids: Iterable[str], stocked: Armoury) -> list[str]:
+    """The models of "sergeant + 9 marine": those of an army, or else the profiles of these ids."""
+    filed = [model for unit in reversed(army) for model in unit.models]
+    own = dict(zip(untagged(filed), filed, strict=True))
+    spellings = {id_: id_ for id_ in ids if not names.find(id_, own)} | own
+    parts = [read_models(part.strip()) for part in typed.replace(";", "+").split("+")]
+    models = figures(typed, parts, spellings, [unit.name for unit in army], MAX_UNIT_MODELS)
+    if len({stocked.profiles[model].type >= Kind.WALKER for model in models}) > 1:
+        raise ValueError(later("give vehicles a unit of their own."))
+    return models
 
 
 def _read(settings: BattleSettings, army: str) -> list[Listed]:

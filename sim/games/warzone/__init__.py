@@ -31,7 +31,8 @@ CONTROLS = {
 }
 ARMY_READER = "files.listing:listing"
 ARMY_TEST = "files.listing:is_for_warzone"
-TOOLS = {"curve": "tools.verbs:CURVE", "price": "tools.verbs:PRICE", "steps": "tools.verbs:STEPS"}
+TOOLS = {"curve": "tools.verbs:CURVE", "steps": "tools.verbs:STEPS"}
+MARKETS = {"warzone": "tools.purchases:Market"}
 EXAMPLES = (
     "run survival environment=jungle level=15 --trials 100M",
     "run march environment=desert,arctic level=11..19 squad.survival=0,3",

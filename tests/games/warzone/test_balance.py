@@ -5,9 +5,9 @@ import pytest
 
 import sim
 from sim.analysis.nudges import nudges, under
+from sim.analysis.prices import ratio
 from sim.core.experiments import keys
 from sim.games.warzone.keys.scenarios import SHIPPED
-from sim.games.warzone.tools.prices import ratio
 from sim.games.warzone.tools.purchases import Market
 from tests.analysis.known import example, row
 from tests.support import means

@@ -13,11 +13,11 @@ from sim.core.language import later, names
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, file_edits, packing, warnings
 from sim.games.magamance.ids import MAX_ENTRIES, MAX_MODELS, Kind, Measure, Role, unit_label
-from sim.games.magamance.keys.armies import STOCK, Army, ArmyName, Profile, Weapon, read_models
+from sim.games.magamance.keys.armies import STOCK, Army, ArmyName, Profile, Weapon
 from sim.games.magamance.keys.battle import MAX_ARMIES, BattleSettings
 from sim.games.magamance.keys.missions import BaseRules, MissionRules
 from sim.tabletop import areas
-from sim.tabletop.duels import SIDES, Duel, Engagement, Shelter, figures
+from sim.tabletop.duels import SIDES, Duel, Engagement, Shelter
 
 STAGES = ("attacks", "hits", "wounding", "saves")
 
@@ -89,17 +89,10 @@ class Clash(Duel):
         typed = party.unit or ("1" if units else _USUAL_UNIT)
         if found := names.find(typed, listed):
             return listed[found]
-        filed = [model for unit in reversed(units) for model in unit.models]
-        own = dict(zip(lists.untagged(filed), filed, strict=True))
-        spellings = {id_: id_ for id_ in self.profiles if not names.find(id_, own)} | own
         try:
-            parts = [read_models(part.strip()) for part in typed.replace(";", "+").split("+")]
-            others = [unit.name for unit in units]
-            models = figures(typed, parts, spellings, others, lists.MAX_UNIT_MODELS)
+            models = lists.written_unit(typed, units, self.profiles, stocked)
         except ValueError as error:
             raise InputError(error, f"{side}.unit") from None
-        if len({stocked.profiles[model].type >= Kind.WALKER for model in models}) > 1:
-            raise InputError(later("give vehicles a unit of their own."), f"{side}.unit")
         name = lists.untagged(models[-1:])[0]
         return lists.listed_unit(stocked, name, Role.TROOPS, models, "none", "none")
 

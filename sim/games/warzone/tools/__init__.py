@@ -1,1 +1,1 @@
-"""The verbs that only Warzone has: `curve` and `price`."""
+"""The verbs that only Warzone has: `curve` and `steps`; and what `price` can give a side."""

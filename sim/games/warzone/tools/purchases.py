@@ -1,18 +1,18 @@
 """What `price` can put a price on, each as a battle in which one side gets it for free."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count, groupby
-from typing import Any, NamedTuple
+from typing import Any
 
+from sim.analysis import markets
+from sim.analysis.markets import STAKE, Gift
 from sim.core.errors import InputError, shown
-from sim.core.experiments.experiment import Experiment
-from sim.core.language import later, names
+from sim.core.language import later
 from sim.games.warzone.experiments.battle.experiment import Warzone
 from sim.games.warzone.experiments.battle.forces import PERSONALITY, Force
 from sim.games.warzone.keys import armies
 from sim.games.warzone.keys.sides import HANDS
 
-_STAKE = 0.15  # of a side's points: about what each gift is worth
 _PIECES = 12  # fortifications or mines in a gift, if there is room
 _SQUAD = 5
 _OWN_LIST = "as_priced"
@@ -29,41 +29,22 @@ _CHARACTERISTICS = {
 }
 
 
-class Gift(NamedTuple):
-    item: str
-    kind: str
-    cost: int | None  # of one, in the lists
-    copies: int
-    battle: Experiment
+class Market(markets.Market):
+    battle: Warzone
 
-
-class Market:
-    """One side of one battle."""
-
-    def __init__(self, battle: Experiment, side: Any) -> None:
-        if not isinstance(battle, Warzone):
-            raise InputError(
-                later(
-                    "price needs a battle with army points, not {battle}; try warzone.",
-                    battle=battle.name,
-                )
-            )
-        self.battle, sides = battle, battle.order().sides
-        try:
-            self.side = names.resolve(sides[0] if side is None else side, sides)
-        except ValueError as error:
-            raise InputError(later("side {cause}", cause=error), "side") from None
+    def __init__(self, battle: Warzone, side: Any) -> None:
+        self.battle, self.scenario = battle, battle.scenario
+        self.side = self.side_among(battle.order().sides, side)
         self._force = self._force_in(battle)
         self._barracks = battle.order().barracks
         self._units = [[own for own in unit if own != PERSONALITY] for unit in self._force.units]
         self.points = self.spent(battle)
-        self._stake = round(_STAKE * self.points)
+        self._stake = round(STAKE * self.points)
 
     def _force_in(self, battle: Warzone) -> Force:
         return next(force for force in battle.order().forces if force.name == self.side)
 
     def spent(self, battle: Warzone) -> int:
-        """The points that the side really spends, which its list may keep under its budget."""
         force, rules = self._force_in(battle), battle.rules
         figures = [own for unit in force.units for own in unit if own != PERSONALITY]
         profiles = battle.order().barracks.profiles
@@ -74,7 +55,6 @@ class Market:
         )
 
     def yardstick(self) -> Warzone:
-        """The battle with a gift of points, spent on the side's own list."""
         return self.battle.changed({f"{self.side}.points": self.points + self._stake})
 
     def kinds(self) -> dict[str, list[str]]:
@@ -86,46 +66,15 @@ class Market:
             "characteristics": list(_CHARACTERISTICS),
         }
 
-    def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
-        """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
-        gifts, refusals = [], []
-        for kind, item in dict.fromkeys(self._named(items)):
-            try:
-                gifts.append(self._gift(kind, item))
-            except InputError as error:
-                refusals.append(
-                    later("{item} has no price here: {reason}", item=item, reason=error)
-                )
-        if not gifts:
+    def _written_unit(self, word: str) -> str:
+        unit = armies.resolved(word, self.kinds()["figures"], "items")
+        if not 0 < sum(number for number, _ in unit) <= armies.MAX_UNIT:
             raise InputError(
-                refusals[0] if refusals else later("give --items at least one."), "items"
+                later(
+                    "{word} must have 1 to {most} figures.", word=shown(word), most=armies.MAX_UNIT
+                )
             )
-        return gifts, refusals
-
-    def _named(self, items: Any) -> Iterator[tuple[str, str]]:
-        kinds = self.kinds()
-        known = {item: kind for kind, listed in reversed(kinds.items()) for item in listed}
-        words = items if isinstance(items, list | tuple) else str(items).split(",")
-        for word in kinds if items is None else (str(word).strip() for word in words):
-            if kind := names.find(word, kinds):
-                yield from ((kind, item) for item in kinds[kind])
-            elif "+" in word or word[:1].isdigit():
-                unit = armies.resolved(word, kinds["figures"], "items")
-                if not 0 < sum(number for number, _ in unit) <= armies.MAX_UNIT:
-                    raise InputError(
-                        later(
-                            "{word} must have 1 to {most} figures.",
-                            word=shown(word),
-                            most=armies.MAX_UNIT,
-                        )
-                    )
-                yield "units", _written([name for number, name in unit for _ in range(number)])
-            else:
-                try:
-                    item = names.resolve(word, [*kinds, *known])
-                except ValueError as error:
-                    raise InputError(later("item {cause}", cause=error), "items") from None
-                yield known[item], item
+        return _written([name for number, name in unit for _ in range(number)])
 
     def _gift(self, kind: str, item: str) -> Gift:
         if kind == "characteristics":

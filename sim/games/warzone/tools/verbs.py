@@ -1,7 +1,7 @@
 """The verbs that only Warzone has. `sim --help` reads this file, so it imports none of the game."""
 
 from sim.core.language import later
-from sim.core.verb import OUT, OUT_STORE, PLAYING, SAMPLING, TOLERANCE, Option, Verb
+from sim.core.verb import OUT, SAMPLING, TOLERANCE, Option, Verb
 
 CURVE = Verb(
     later("Which edits to an environment's tables make its levels even steps?"),
@@ -45,20 +45,4 @@ STEPS = Verb(
     gives="sim.games.warzone.tools.steps_verb:Steps",
     words="[HAZARD ...]",
     command="sim.games.warzone.tools.steps_verb:command",
-)
-
-PRICE = Verb(
-    later("What is a figure, a mine or +1 armour worth in army points?"),
-    "sim.games.warzone.tools.prices_verb:price",
-    (
-        Option("side", "SIDE", later("who gets the items (default: the first side)")),
-        Option(
-            "items",
-            "A,B,...",
-            later('such as elite, sandbags, armour, mines or "4 flyer" (default: all)'),
-        ),
-        *PLAYING,
-        OUT_STORE,
-    ),
-    gives="sim.games.warzone.tools.prices_result:Prices",
 )

@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sim.analysis.markets import Gift, Market
 from sim.analysis.measures import WIN, Figure, Term
 from sim.analysis.samples import Roller, Sample
 from sim.core import language
@@ -14,7 +15,6 @@ from sim.core.errors import InputError
 from sim.core.kernels.batch import seed_key
 from sim.core.language import later
 from sim.core.running.intervals import Estimate, Z
-from sim.games.warzone.tools.purchases import Gift, Market
 
 _LOPSIDED = 0.1  # a side that wins less often, or loses less often, makes a poor scale
 

@@ -18,8 +18,8 @@ from sim.reporting.text.estimates import laid_out, paragraph, row, written
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from sim.games.warzone.tools.prices import Priced
-    from sim.games.warzone.tools.purchases import Gift
+    from sim.analysis.markets import Gift
+    from sim.analysis.prices import Priced
 
 
 class Prices(Measured):
@@ -50,7 +50,7 @@ class Prices(Measured):
         title = say(
             "Army points that each is worth to the {side} in {scenario}",
             side=language.name(market.side),
-            scenario=terms.value(market.battle.scenario),
+            scenario=terms.value(market.scenario),
         )
         return charts.bars(rows, "name", panels="kind", title=title, same_scale=False)
 
@@ -87,7 +87,9 @@ class Prices(Measured):
             say("item"): [terms.entry(gift.item) for gift, _ in prices],
             say("kind"): [language.name(gift.kind, "kind") for gift, _ in prices],
             say("given"): [str(gift.copies) for gift, _ in prices],
-            say("cost"): ["" if gift.cost is None else str(gift.cost) for gift, _ in prices],
+            say("cost"): [
+                "" if gift.cost is None else language.digits(str(gift.cost)) for gift, _ in prices
+            ],
             say("worth"): [number_formats.value(*worth) for _, worth in prices],
             say("price::95% interval"): [number_formats.interval(*worth) for _, worth in prices],
             say("verdict"): [translated(_verdict(*pair)) for pair in prices],

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from sim.core.errors import InputError
+from sim.core.experiments import catalogue
 from sim.core.experiments.options import Options
 from sim.core.experiments.study import Subject, open_study
 from sim.core.experiments.sweep import Cell
-from sim.core.language import say
-from sim.games.warzone.tools.prices_result import Prices
-from sim.games.warzone.tools.purchases import Market
+from sim.core.language import either, later, say
 from sim.reporting.answering import (
     Count,
     File,
@@ -20,8 +20,10 @@ from sim.reporting.answering import (
     rolled,
     takes_lang,
 )
+from sim.reporting.results.prices import Prices
 
 if TYPE_CHECKING:
+    from sim.analysis.markets import Market
     from sim.analysis.samples import Roller
 
 
@@ -45,12 +47,21 @@ def price(
     """
     options = Options.read(trials, None, seed, threads)
     study = open_study(experiment)
-    market = Market(only_cell(study.cells(), "price").experiment, side)
+    battle, markets = only_cell(study.cells(), "price").experiment, catalogue.offers("markets")
+    if battle.name not in markets:
+        raise InputError(
+            later(
+                "price needs a battle with army points, not {battle}; try {battles}.",
+                battle=battle.name,
+                battles=either(list(markets)),
+            )
+        )
+    market: Market = markets[battle.name].load()(battle, side)
     gifts, refusals = market.gifts(items)
     plan = options.plan(study.base.default_trials, replace(study.options, precision=None))
 
     def roll(roller: Roller) -> Prices:
-        from sim.games.warzone.tools import prices
+        from sim.analysis import prices
 
         return Prices(prices.price(market, gifts, refusals, roller), roller.plan.seed)
 
