@@ -11,7 +11,6 @@ import pytest
 import sim
 from sim.cli.main import answer
 from sim.core.store.digests import digest
-from sim.core.verb import OUT_BOOK, OUT_PAGE, OUT_STORE, OUT_STUDY
 from sim.verbs.table import VERBS
 from tests.core.store import rolling
 from tests.released.survey import ADVISED, KEPT, SMALL_BATTLE
@@ -52,8 +51,8 @@ def elsewhere(*arguments):
 
 
 def test_every_verb_that_stores_is_tried_here():
-    ways = {OUT_BOOK, OUT_PAGE, OUT_STORE, OUT_STUDY}
-    storing = {name for name, verb in VERBS.items() if ways & {*verb.options}}
+    options = [(name, option) for name, verb in VERBS.items() for option in verb.options]
+    storing = {name for name, own in options if own.name == "out" and "a folder" in own.meaning}
     assert storing == {"exact", *(line.split()[0] for line in LINES.values())}
 
 
