@@ -64,14 +64,16 @@ def test_ctrl_c_while_a_bar_shows_the_time_left():
     )
     assert_ended_cleanly(code, screen)
     assert re.search(rb"(?s)failed +2[45]\.\d+%.*Partial result: stopped after", stdout)
-    assert b"Compiling" not in screen
+    assert b"compiling" not in screen.lower()
 
 
 def test_ctrl_c_while_a_notice_says_that_kernels_compile(tmp_path):
-    code, stdout, screen = interrupt_on(rb"Compiling", "run", "march", SIM_CACHE_DIR=str(tmp_path))
+    code, stdout, screen = interrupt_on(
+        rb"compiling the rules", "run", "march", SIM_CACHE_DIR=str(tmp_path)
+    )
     assert_ended_cleanly(code, screen)
     assert stdout == b""
-    assert not list(tmp_path.rglob("play_march*.nb[ci]")), "it waited for the compiler"
+    assert not list(tmp_path.rglob("*.program")), "it waited for the compiler"
 
 
 def test_a_pipe_that_windows_closed_ends_quietly(monkeypatch, capsys):
