@@ -62,7 +62,7 @@ def test_objective_beats_idle_nine_times_in_ten(scenario, one, other):
 
 
 OUTRANGED = pytest.mark.xfail(
-    reason="About 7%: a last rocketeer snipes at defenders who cannot leave"
+    reason="About 4%: a last rocketeer snipes at defenders who cannot leave"
 )
 
 

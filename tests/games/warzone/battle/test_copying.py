@@ -13,11 +13,12 @@ from tests.games.warzone.battle.by_hand import ByHand
 from tests.games.warzone.battle.chancer import Chancer
 from tests.games.warzone.battle.games import PLAYERS, battle, own, side, small
 from tests.games.warzone.battle.long_run import equip, stormy
+from tests.support import played
 from tests.tabletop.plain import inside
 
 
 def told(table):
-    return [event["text"] for event in table.trace().events]
+    return [event["text"] for event in played(table.trace().events)]
 
 
 @pytest.mark.parametrize("scenario", PLAYERS)

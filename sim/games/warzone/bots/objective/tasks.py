@@ -53,9 +53,10 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     else:
         fight.set_task(battle, mind, figure)
     if task.fenced and role <= Role.FLANK and not contains(task.fence, task.x, task.y):
-        # It is no use lining the edge of its ground, in view of an enemy who is out of range.
+        # It is no use lining the edge of its ground, in view of an enemy who is out of range,
+        # until the game stalls.
         reach_ = max(mind.arms[figure.number].reach, figure.move)
-        task.pull *= distance_to(task.fence, task.x, task.y) <= reach_
+        task.pull *= distance_to(task.fence, task.x, task.y) <= reach_ or stance.quiet > 2
         task.x, task.y = nearest_point(task.fence, task.x, task.y, -0.1)
 
     if victory == Victory.LOOT:
