@@ -41,7 +41,8 @@ class Verdict(Measured):
     @property
     def favoured(self) -> dict[str, float]:
         """For a game: the share of the worlds that favour each side, and that are `even`."""
-        return {side: share.mean for side, share in self._judged.figures.favoured.items()}
+        shares = self._judged.figures.favoured.items()
+        return {side: round(share.mean, 12) for side, share in shares}  # so that all of them is 1
 
     @property
     def holds(self) -> bool:

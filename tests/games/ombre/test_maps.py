@@ -105,7 +105,7 @@ def test_a_map_of_64_hexes_is_played_to_its_last_hex():
         ("A B\n C D\n  A B", "line 3: this row's indent"),
         ("# nothing\n", "has no hexes"),
         ("A B C D A\n" * 13, "65 hexes; keep to the limit of 64"),
-        ("pinweel", "did you mean pinwheel"),
+        ("pinweel", "Did you mean pinwheel"),
         ("missing.txt", "missing.txt: cannot be read"),
     ],
 )
