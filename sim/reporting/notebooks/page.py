@@ -56,7 +56,7 @@ class Page:
         by `sim.verdict`, the page says that it holds only as played.
         """
         if kind not in ("", HOLDS, DEPENDS, TOO_LITTLE):
-            raise ValueError(f"kind must be HOLDS, DEPENDS or TOO_LITTLE, not {kind!r}")
+            raise TypeError(f"kind must be HOLDS, DEPENDS or TOO_LITTLE, not {kind!r}")
         found = {
             "headline": capital(headline),
             "detail": capital(detail),

@@ -98,10 +98,10 @@ def test_a_plan_for_an_earlier_phase_spends_every_action_in_every_branch():
     assert advice.to_dict()["plan_wins"]["low"] > means(sim.Ombre(**keys), 5000)["win.blue"]
 
 
-@pytest.mark.parametrize("planning", ["live", "binding"])
-def test_between_turns_it_writes_a_list_that_does_as_well_in_a_study(planning):
+@pytest.mark.parametrize(("planning", "trials"), [("live", 1000), ("binding", 250)])
+def test_between_turns_it_writes_a_list_that_does_as_well_in_a_study(planning, trials):
     keys = {"start.turn": 3, "start.advised": "red", "rulings.planning": planning}
-    advice = sim.advise(sim.Ombre(**keys), trials=250, seed=1)
+    advice = sim.advise(sim.Ombre(**keys), trials=trials, seed=1)
     written = re.search(r'red.plan = "(.*)"', str(advice))[1]
     assert [own.removesuffix(" retry") for own in written.split("; ")][:6] == [
         step["action"] for step in advice.plan[:6]
