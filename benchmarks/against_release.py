@@ -13,7 +13,7 @@ from benchmarks.release import copies
 from sim.games.magamance.keys.armies import REAL_ARMIES
 from sim.games.warzone.ids import Peril
 
-ROUNDS = 7
+ROUNDS = 5
 SYMBOL = "× 0.1's time"
 
 _HORDES = "Mission(attacker={'army': 'horde'}, defender={'army': 'horde'})"

@@ -33,7 +33,6 @@ def page(played: Played, before: Played | None) -> str:
     return markup.beside(
         __file__,
         "answer",
-        title=title(played),
         finding=_finding(played),
         plot=display.picture(study_page.plot(step, result), _DPI),
         table=_figures(played, before) if of_a_run else "",
