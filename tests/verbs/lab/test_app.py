@@ -24,13 +24,22 @@ LONG = 300_000  # milliseconds: the first answer may wait for the compiler
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served") / "mon club"
     command = [sys.executable, "-m", "sim", "app", str(folder), "--no-browser", "--lang", "fr"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        # A test runner in the background ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
         try:
             said = server.stderr.readline() + server.stderr.readline()
             yield folder, re.search(r"http://127\.0\.0\.1:\d+/\?token=\w{48}", said)[0]
         finally:
             server.send_signal(signal.SIGINT)
-            server.communicate(timeout=60)
+            try:
+                server.communicate(timeout=60)
+            finally:
+                server.kill()
     assert server.returncode == 0
 
 
