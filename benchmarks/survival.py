@@ -60,11 +60,11 @@ def rows():
         "The baseline rolls each die only when it is needed.",
     )
     if found := in_c.fastest():
-        loop, flags = found
+        loop, name, flags = found
         yield speed(run(test), against=Yardstick("× C", loop), rounds=9).row(
-            "`survival` against the same loop in C",
-            at_least=0.8,
-            notes=f"`cc {flags}`, the best of those tried. C only counts; ours also tallies.",
+            "`survival` against the fastest loop in C",
+            at_least=0.9,
+            notes=f"`{name}` with `cc {flags}`, the best tried. C only counts; ours tallies.",
         )
     yield speed(plain_python).row("Survival in plain Python", notes="The baseline's rolls.")
     yield speed(with_d20).row(

@@ -4,7 +4,7 @@ import threading
 
 import sim
 from benchmarks.harness import Row, Yardstick, row, run, speed, timed
-from sim.core.running.fold import roll_outcomes
+from sim.core.running.outcomes import roll_outcomes
 
 TARGET = 1.9
 ROUNDS = 9

@@ -14,9 +14,10 @@ from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.options import Plan
 from sim.core.language import later
 from sim.core.running import intervals, runner
-from sim.core.running.fold import fold, roll_outcomes
+from sim.core.running.fold import fold
 from sim.core.running.intervals import Estimate, Z
 from sim.core.running.ledger import FIRST_STAGE
+from sim.core.running.outcomes import roll_outcomes
 from sim.core.running.tally import Tally
 from sim.core.running.trials import TrialRunner
 from sim.core.running.work import Recipe, Status, Watcher

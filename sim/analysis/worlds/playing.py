@@ -15,7 +15,8 @@ from sim.analysis.worlds.drawing import Draw, Floats
 from sim.analysis.worlds.quantities import Quantity
 from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment, Metric
-from sim.core.running.fold import fold, roll_outcomes
+from sim.core.running.fold import fold
+from sim.core.running.outcomes import roll_outcomes
 from sim.core.running.tally import Tally
 from sim.core.running.trials import TrialRunner
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from sim.core.experiments.experiment import Metric
 from sim.core.kernels.decorator import Longs, Row, Rows, kernel, numba_type
-from sim.core.kernels.dice import below, trial_word, word
-from sim.core.kernels.records import Long, Record, Word, layout
+from sim.core.kernels.dice import word
+from sim.core.kernels.records import Long, Record, layout
 from sim.core.running.tally import Histogram, Tally, shift_to_fit
 
 # Weights in one fold add up to no more than this, so that no 64-bit sum can overflow.
 MAX_WEIGHT = 1 << 30
 
-_CODES_AT_ONCE = 512
 _STRETCH = 512  # values, about
 _TILE = 32  # rows
 _LARGEST = (1 << 31) - 1
@@ -123,21 +122,3 @@ def fold(rows: Rows, weights: Longs, trials: int, metrics: Sequence[Metric]) -> 
     }
     squares = [(high << 32) + low for low, high in zip(lows, highs, strict=True)]
     return Tally(trials, tuple(sums), tuple(squares), histograms)
-
-
-@kernel
-def _roll_outcomes(key: Word, first: int, count: int, codes: Longs, counts: Longs) -> None:
-    # Rolling and counting are two loops, so that the first is vectorised.
-    for start in range(first, first + count, len(codes)):
-        size = min(len(codes), first + count - start)
-        for index in range(size):
-            codes[index] = below(trial_word(key, start + index), len(counts))
-        for index in range(size):
-            counts[np.uint64(codes[index])] += 1
-
-
-def roll_outcomes(key: int, first: int, count: int, outcomes: int) -> Longs:
-    """Roll one of `outcomes` equally likely codes for each trial, and count how often each came."""
-    counts = np.zeros(outcomes, np.int64)
-    _roll_outcomes(word(key), first, count, np.empty(_CODES_AT_ONCE, np.int64), counts)
-    return counts

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from sim.core.kernels import events, records
 from sim.core.kernels.batch import MAX_EVENTS, Batch
 from sim.core.kernels.decorator import Kernel, Rows, prepare_hook
 from sim.core.running import standings
-from sim.core.running.fold import MAX_WEIGHT, fold, roll_outcomes
+from sim.core.running.fold import MAX_WEIGHT, fold
+from sim.core.running.outcomes import Outcomes, roll_outcomes
 from sim.core.running.tally import Tally
 
 _BLOCK_VALUES = 1 << 21  # 8 MB of rows
@@ -51,8 +53,12 @@ class TrialRunner:
     def tally(self, first: int, count: int) -> Tally:
         if self.table is None:
             return fold(self.rows(first, count), _ONES, count, self.metrics)
-        counts = roll_outcomes(self.key, first, count, len(self.table))
-        return fold(self.table, counts, count, self.metrics)
+        return fold(*self._outcomes.roll(self.key, first, count), count, self.metrics)
+
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        assert self.table is not None
+        return Outcomes(self.table, self._engine.sides[0])
 
     def exact_tally(self) -> Tally | None:
         """The tally of every combination of dice, if there are few enough to play."""

@@ -6,7 +6,7 @@ from sim.core.kernels import records
 from sim.core.kernels.batch import Batch, seed_key
 from sim.core.kernels.decorator import Rows, kernel
 from sim.core.kernels.dice import Dice, below, deal, roll, trial_word, word
-from sim.core.running.fold import roll_outcomes
+from sim.core.running.outcomes import roll_outcomes
 
 UNLIKELY = 1e-5
 
