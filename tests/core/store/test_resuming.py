@@ -40,6 +40,10 @@ LINES = {
 }
 
 
+def command(case):
+    return [*(word.replace("KEPT", str(KEPT)) for word in LINES[case].split()), "--seed", "1"]
+
+
 def elsewhere(*arguments):
     """In a process with other addresses, and another order in its sets."""
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
@@ -58,8 +62,7 @@ def test_every_verb_that_stores_is_tried_here():
 
 @pytest.mark.parametrize("case", LINES)
 def test_a_verb_goes_on_in_another_process(tmp_path, case):
-    words = [word.replace("KEPT", str(KEPT)) for word in LINES[case].split()]
-    words += ["--seed", "1", "--threads", "1", "--out"]
+    words = [*command(case), "--threads", "1", "--out"]
     whole, needed = rolling.rolled([*words, str(tmp_path / "unbroken")])
 
     words.append(str(tmp_path / "broken"))
