@@ -52,10 +52,17 @@ def along(
     return Lever(key, rule, step(printed), [[*map(step, way)] for way in (down, up) if way])
 
 
-def points(key: str, rule: str, printed: int) -> Lever:
+def points(key: str, rule: str, printed: int, against: int = 0) -> Lever:
     """From two fifths of them to two and a half times, in fifties, then in hundreds."""
+
+    def said(number: int) -> str:
+        if against:
+            return later("{n:,g} against {other:,g}", n=number, other=against)
+        return later("{n:,g}", n=number)
+
     rounded = (*range(50, 1000, 50), *range(1000, 100_000, 100))
-    return along(key, rule, printed, (n for n in rounded if 0.4 * printed <= n <= 2.5 * printed))
+    tried = (number for number in rounded if 0.4 * printed <= number <= 2.5 * printed)
+    return along(key, rule, printed, tried, said)
 
 
 def among(key: str, rule: str, printed: Any, said: Mapping[Any, str], size: float) -> Lever:

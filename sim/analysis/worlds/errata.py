@@ -54,7 +54,9 @@ def is_even(figures: Figures) -> bool:
 
 
 def needs_changing(figures: Figures) -> bool:
-    return not is_even(figures) and not figures.mean.low <= 0.5 <= figures.mean.high
+    """A game that may be as near even as a search would leave it is left alone."""
+    mean = figures.mean
+    return not is_even(figures) and not mean.low - _NEAR <= 0.5 <= mean.high + _NEAR
 
 
 class _Way(NamedTuple):

@@ -22,6 +22,7 @@ class Key:
 
     name: str
     field: FieldInfo
+    unprinted: bool = False
 
     @property
     def kind(self) -> Any:
@@ -51,7 +52,7 @@ class Key:
     @property
     def origin(self) -> str:
         assert isinstance(self.field.json_schema_extra, dict)
-        return str(self.field.json_schema_extra["origin"])
+        return "stand-in" if self.unprinted else str(self.field.json_schema_extra["origin"])
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -98,14 +99,18 @@ def _field(node: Any, name: str) -> FieldInfo | None:
     return type(node).model_fields.get(name) if isinstance(node, Settings) else None
 
 
-def walk(node: Any, prefix: str = "") -> Iterator[tuple[Key, Any]]:
+def walk(root: Settings) -> Iterator[tuple[Key, Any]]:
     """Every key under a group, with its value as JSON holds it."""
+    return _walk(root, "", root.unprinted)
+
+
+def _walk(node: Any, prefix: str, unprinted: frozenset[str]) -> Iterator[tuple[Key, Any]]:
     for name, value in _children(node).items():
         field = _field(node, name)
         if field is None or _members(field.annotation):
-            yield from walk(value, f"{prefix}{name}.")
+            yield from _walk(value, f"{prefix}{name}.", unprinted)
         else:
-            yield Key(prefix + name, field), _plain(value)
+            yield Key(prefix + name, field, prefix + name in unprinted), _plain(value)
 
 
 def differences(node: Any, usual: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -167,7 +172,8 @@ def locate(root: Settings, typed: str) -> Key | str:
         node = children.get(name)
         path.append(name)
     assert field is not None
-    return ".".join(path) if kind else Key(".".join(path), field)
+    name = ".".join(path)
+    return name if kind else Key(name, field, name in root.unprinted)
 
 
 def find_key(root: Settings, typed: str) -> Key:

@@ -22,6 +22,8 @@ class Settings(BaseModel):
 
     # In a group that allows extras: the kind of entry that a designer may add beside its own keys.
     added: ClassVar["type[Settings] | None"] = None
+    # Keys under it that the book prints for other entries of their group, but not for this one.
+    unprinted: ClassVar[frozenset[str]] = frozenset()
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, validate_default=True

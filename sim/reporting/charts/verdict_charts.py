@@ -50,7 +50,9 @@ def worlds(judged: Judged, standing: Standing, head: Mapping[str, Any]) -> Canva
             legend[f"{who} {share}"] = Patch(color=colour)
     legend[say("mean")] = Line2D([], [], color=style.INK, linewidth=1.2)
     if judged.shipped:
-        legend[say("as run plays it")] = Line2D([], [], color=style.INK, marker="v", ls="none")
+        legend[say("with the default values")] = Line2D(
+            [], [], color=style.INK, marker="v", ls="none"
+        )
     if judged.weighed:
         legend[say("before the games")] = Line2D([], [], color=style.MUTED, linestyle=":")
     said = say(

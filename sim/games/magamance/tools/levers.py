@@ -22,7 +22,10 @@ def of_a_mission(settings: BattleSettings, id_: str, points: Mapping[str, int]) 
     rules, mission, key = settings.rules, settings.rules.missions[id_], f"rules.missions.{id_}"
     for side, usual in points.items():
         orders, who = getattr(mission, side), name(side)
-        yield levers.points(f"{side}.points", later("the {side}'s points", side=who), usual)
+        other = (
+            sum(points.values()) - usual
+        )  # players choose the budget, so the ratio is what counts
+        yield levers.points(f"{side}.points", later("the {side}'s points", side=who), usual, other)
         rule = later("the depth of the {side}'s zone", side=who)
         yield from levers.depth(f"{key}.{side}.zone", rule, orders.zone, _inches)
         if orders.clearance:

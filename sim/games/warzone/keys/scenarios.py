@@ -35,6 +35,12 @@ SHIPPED = {
     for name in dict.fromkeys(_ORDER.split() + _FILES)
 }
 
+# Where the book gives no figure: it asks for equal budgets, for a ratio or for a range.
+UNPRINTED = dict.fromkeys(
+    ["priority_target", "annihilation", "exfiltration", "rescue", "sabotage", "ambush"],
+    ("attacker_points", "defender_points"),
+) | {"plunder": ("attacker_zone", "defender_zone")}
+
 
 class Victory(Choice):
     ANNIHILATION = 0
@@ -275,6 +281,9 @@ class HordePoints(Choice):
 class BattleRulings(Rulings, MineRulings, ObstacleRulings):
     table_size: int = ruling(
         "Side of the table, unless a scenario needs more", 48, ge=24, le=MAX_TABLE
+    )
+    table_length: int | None = ruling(
+        "From its south edge to its north edge, if it is not square", None, ge=24, le=MAX_TABLE
     )
     turn_cap: int = ruling("With no deadline, a game is then unfinished", 30, ge=1, le=MAX_TURNS)
     plunder_score: PlunderScore = ruling("What scores in plunder", PlunderScore.KILLS_AND_OBJECTS)

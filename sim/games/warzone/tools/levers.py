@@ -22,13 +22,11 @@ def _percent(share: float) -> str:
 
 def of_a_scenario(order: OrderOfBattle) -> Iterator[Lever]:
     settings, scenario = order.settings, order.scenario
-    for side in order.sides:
-        key, points = f"{side}.points", getattr(settings, side).points
-        if not points and side in order.barracks.lists:
-            points = order.barracks.points(side)
-        elif not points:
-            key, points = f"{order.key}.{side}_points", getattr(scenario, f"{side}_points")
-        yield levers.points(key, later("the {side}'s points", side=name(side)), points)
+    budgets = [_budget(order, side) for side in order.sides]
+    for side, (key, points), (_, other) in zip(order.sides, budgets, budgets[::-1], strict=True):
+        # Where the book prints no budget, only the ratio can go into it.
+        against = other if key in settings.unprinted else 0
+        yield levers.points(key, later("the {side}'s points", side=name(side)), points, against)
         yield from _zone(f"{order.key}.{side}_zone", side, getattr(scenario, f"{side}_zone"))
     if last := order.deadline:
         key = "deadline" if settings.deadline else f"{order.key}.deadline"
@@ -36,7 +34,7 @@ def of_a_scenario(order: OrderOfBattle) -> Iterator[Lever]:
         yield along(key, later("the length of the game"), last, turns, levers.turns)
     least = min(scenario.tables, default=36)
     sizes = (size for size in range(36, 73, 6) if size >= least)
-    yield along("rulings.table_size", later("the table's size"), order.table, sizes, _pas)
+    yield along("rulings.table_size", later("the table's size"), order.width, sizes, _pas)
     amounts = {
         "sparse": later("half as much"),
         "usual": later("the usual amount"),
@@ -45,6 +43,15 @@ def of_a_scenario(order: OrderOfBattle) -> Iterator[Lever]:
     usual = TerrainStyle.ids()[settings.terrain]
     yield levers.among("terrain", later("the amount of scattered terrain"), usual, amounts, 0.5)
     yield from _special_numbers(order)
+
+
+def _budget(order: OrderOfBattle, side: str) -> tuple[str, int]:
+    """The key that sets a side's points, and their number."""
+    if points := getattr(order.settings, side).points:
+        return f"{side}.points", points
+    if side in order.barracks.lists:
+        return f"{side}.points", order.barracks.points(side)
+    return f"{order.key}.{side}_points", getattr(order.scenario, f"{side}_points")
 
 
 def _zone(key: str, side: str, area: str) -> list[Lever]:

@@ -67,6 +67,9 @@ def drawn(number):
         values |= {"environment": chance.choice(ENVIRONMENTS), "level": chance.randint(11, 19)}
     if chance.random() < 0.3:
         values["profiles.gunner.weapon"] = "heavy_machine_gun"
+    if players == 2 and chance.random() < 0.3:
+        values[chance.choice(["rulings.table_size", "rulings.table_length"])] = 66
+        values.setdefault("rulings.table_length", 48)
     return values | ({"rulings.turn_cap": 8} if by_chance else {}), by_chance
 
 

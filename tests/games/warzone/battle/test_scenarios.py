@@ -81,6 +81,22 @@ def test_the_switch_for_the_tables_size():
     assert seen.zones["defender"] == [(0, 34.5, 36, 1.5)]
 
 
+def test_a_table_longer_than_it_is_wide():
+    (seen,) = set_ups(scenario="rescue", rulings={"table_size": 36, "table_length": 72})
+    assert seen.zones["defender"] == [(0, 34.5, 18, 1.5)]
+
+
+def test_four_players_on_their_own_need_a_square_table():
+    with pytest.raises(sim.InputError, match="square table"):
+        sim.Warzone(scenario="rescue", players=4, rulings={"table_length": 60})
+
+
+def test_a_budget_that_the_book_does_not_print_is_a_stand_in():
+    origins = sim.rules("warzone").set_index("key")["origin"]
+    assert origins["rules.scenarios.last_stand.attacker_points"] == "rulebook"  # "1.400"
+    assert origins["rules.scenarios.sabotage.attacker_points"] == "stand-in"  # "le même nombre"
+
+
 @pytest.mark.parametrize(("scenario", "clear"), [("rescue", 6), ("sabotage", 1.5 + 10)])
 def test_the_band_around_the_objective_is_bare(scenario, clear):
     for seen in set_ups(5, scenario=scenario):

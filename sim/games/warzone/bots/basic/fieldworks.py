@@ -6,30 +6,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from sim.core.errors import InputError
 from sim.core.language import later
 from sim.games.warzone.keys.fieldworks import Bought, Fortification, ObstacleRules
-from sim.tabletop.areas import Box
+from sim.tabletop.areas import Box, Size
 
 _OUTWORKS = {"barbed_wire": 3.0, "dragon_teeth": 1.5}  # pas in front of the line that is manned
 
 
-def _line(
-    zone: Box, legal: float, work: Fortification, ahead: float, flank: float
-) -> Iterator[Box]:
+def _line(zone: Box, legal: Box, work: Fortification, ahead: float, flank: float) -> Iterator[Box]:
     """Places along a zone's front, from the middle out. A central zone has four fronts."""
     central = abs(zone.x) < zone.half_width and abs(zone.y) < zone.half_depth
     towards = (0 if zone.y < 0 else 2) if abs(zone.y) >= abs(zone.x) else (1 if zone.x > 0 else 3)
-    for row, place in itertools.product(range(8), range(int(2 * legal / work.length) + 1)):
+    places = int(2 * max(legal[2:]) / work.length) + 1
+    for row, place in itertools.product(range(8), range(places)):
         for quarters in range(4) if central else [towards]:
-            south = zone.turned(-quarters % 4)
-            front = max(south.y + south.half_depth - work.width / 2, work.width / 2 - legal)
+            south, rear = zone.turned(-quarters % 4), legal.turned(quarters).half_depth
+            front = max(south.y + south.half_depth - work.width / 2, work.width / 2 - rear)
             along = south.x + work.length * ((place + 1) // 2) * (1 if place % 2 else -1)
             if abs(along - south.x) + work.length / 2 <= south.half_width + ahead + flank:
                 depth = front + ahead + row * 2.5 * (-1 if central else 1)
                 yield Box(along, depth, work.length / 2, work.width / 2).turned(quarters)
 
 
-def _places(zone: Sequence[Box], legal: float, work: Fortification, ahead: float) -> Iterator[Box]:
+def _places(zone: Sequence[Box], legal: Box, work: Fortification, ahead: float) -> Iterator[Box]:
     """In front of each part of the zone in turn. Once that is full, or a road, on its flanks."""
-    for flank in (0.0, 2 * legal):
+    for flank in (0.0, 2 * max(legal[2:])):
         lines = [_line(part, legal, work, ahead, flank) for part in zone]
         yield from filter(None, itertools.chain(*itertools.zip_longest(*lines)))
 
@@ -37,7 +36,7 @@ def _places(zone: Sequence[Box], legal: float, work: Fortification, ahead: float
 def fortify(
     bought: Sequence[Bought],
     zone: Sequence[Box],
-    table: float,
+    table: Size,
     taken: list[Box],
     rules: ObstacleRules,
     key: str,
@@ -47,10 +46,10 @@ def fortify(
     One that is bought with a place has only that.
     """
     distance = rules.fieldworks.edge_distance
-    legal = Box(0, 0, table / 2 - distance, table / 2 - distance)
+    legal = Box(0, 0, table[0] / 2 - distance, table[1] / 2 - distance)
     for one in sorted(bought, key=lambda one: (one.place is None, one.name != "trench")):
         name, work = one.name, getattr(rules.fortifications, one.name)
-        places: Iterable[Box] = _places(zone, legal.half_width, work, _OUTWORKS.get(name, 0))
+        places: Iterable[Box] = _places(zone, legal, work, _OUTWORKS.get(name, 0))
         if one.place is not None:
             halves = work.length / 2, work.width / 2
             places = [Box(*one.place, *(halves[::-1] if one.turned else halves))]

@@ -50,8 +50,7 @@ class OrderOfBattle:
         self.deadline = settings.deadline or (0 if switched else scenario.deadline)
         self.last_turn = self.deadline or settings.rulings.turn_cap
 
-        least = scenario.tables[scenario.players.index(self.players)] if scenario.tables else 0
-        self.table = max(least, settings.rulings.table_size)
+        self.width, self.length = self.size = self._size()
         self.growth = scenario.growth * (self.players // 2 - 1)
         self.objective = self._area(scenario.objective, "objective")
         self.barracks = Barracks(settings, self.sides)
@@ -81,6 +80,19 @@ class OrderOfBattle:
             raise InputError(later("no more than 4 can each play for themselves."), "players")
         return players
 
+    def _size(self) -> tuple[int, int]:
+        """From west to east, then from south to north."""
+        scenario, rulings = self.scenario, self.settings.rulings
+        least = scenario.tables[scenario.players.index(self.players)] if scenario.tables else 0
+        width = max(least, rulings.table_size)
+        length = max(least, rulings.table_length or width)
+        if length != width and len(self.sides) > 2:
+            raise InputError(
+                later("four players on their own need a square table; set only its size."),
+                "rulings.table_length",
+            )
+        return width, length
+
     def _check_sides(self) -> None:
         """A key that would be silently ignored is refused."""
         for name in (*_TWO_SIDES, *_FOUR_SIDES):
@@ -99,10 +111,10 @@ class OrderOfBattle:
             )
 
     def _area(self, text: str, name: str) -> list[Box]:
-        boxes = areas.boxes(text, (self.table, self.table), self.growth)
+        boxes = areas.boxes(text, self.size, self.growth)
         if not boxes:
             raise InputError(
-                later("{text} lies off a table of {table} pas.", text=text, table=self.table),
+                later("{text} lies off a table of {table} pas.", text=text, table=min(self.size)),
                 f"{self.key}.{name}",
             )
         return boxes
@@ -161,16 +173,16 @@ class OrderOfBattle:
         return boxes
 
     def _out_of_corners(self, box: Box) -> Box:
-        half = self.table / 2
+        half = self.width / 2
         reach = half - 2 * min(box.half_width, box.half_depth) - 1
         return box.cut(reach, half) if box.half_width >= box.half_depth else box.cut(half, reach)
 
     def _terrain(self) -> list[dict[str, Any]]:
-        rules, size = self.settings.rules, (self.table, self.table)
+        rules = self.settings.rules
         density = getattr(self.settings.terrain_styles, str(self.settings.terrain))
         try:
             steps = ground.unfold(
-                self.scenario.terrain, size, self.growth, rules.obstacles, density
+                self.scenario.terrain, self.size, self.growth, rules.obstacles, density
             )
         except ValueError as error:
             raise InputError(error, f"{self.key}.terrain") from None
@@ -200,7 +212,7 @@ class OrderOfBattle:
             (side, bought, box)
             for side, (force, zone) in enumerate(zip(self.forces, self.zones, strict=True))
             for bought, box in fieldworks.fortify(
-                force.works, zone, self.table, taken, rules, f"{force.name}.fortifications"
+                force.works, zone, self.size, taken, rules, f"{force.name}.fortifications"
             )
         ]
         if "horde" in self.scenario.special:
@@ -258,9 +270,9 @@ class OrderOfBattle:
 
     def _check_loot(self) -> None:
         objects = self.settings.rules.objects
-        span = self.table - 2 * objects.edge_distance + objects.spacing
-        crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * span**2
-        if crowded or span <= objects.spacing:
+        spans = [side - 2 * objects.edge_distance + objects.spacing for side in self.size]
+        crowded = self.object_count * objects.spacing**2 > _LOOT_PACKING * math.prod(spans)
+        if crowded or min(spans) <= objects.spacing:
             raise InputError(
                 later(
                     "{object_count} objects cannot lie {spacing:g} apart and {edge_distance:g} "

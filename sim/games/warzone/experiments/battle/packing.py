@@ -102,7 +102,7 @@ def layout(order: OrderOfBattle) -> dict[str, Any]:
     ]
     kept_open = [box._asdict() for zone in (*order.zones, order.objective) for box in zone]
     kept_open += [box._asdict() for *_, box in order.works]
-    size = {"width": order.table, "depth": order.table}
+    size = {"width": order.width, "depth": order.length}
     return size | {
         "count": len(steps),
         "steps": steps,

@@ -1,6 +1,6 @@
 """The keys of a battle."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.settings import Legal, OneOf, entries, group, printed, ruling, stand_in
@@ -15,6 +15,7 @@ from sim.games.warzone.keys.rules import Rules
 from sim.games.warzone.keys.scenarios import (
     MAX_TURNS,
     SHIPPED,
+    UNPRINTED,
     BattleRulings,
     Difficulty,
     Scenario,
@@ -39,6 +40,10 @@ class BattleRules(ScenarioRules, MineRules, ObstacleRules, Rules):
 
 
 class BattleSettings(Experiment):
+    unprinted: ClassVar[frozenset[str]] = frozenset(
+        f"rules.scenarios.{scenario}.{key}" for scenario, keys in UNPRINTED.items() for key in keys
+    )
+
     scenario: Annotated[str, Legal(", ".join(SHIPPED)), OneOf("rules.scenarios")] = printed(
         "Which scenario", "last_stand"
     )

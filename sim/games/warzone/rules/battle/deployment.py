@@ -55,7 +55,7 @@ def set_up(setup: Setup, battle: Battle) -> None:
     battle.marker_count = battle.hiding = 0
     lay_out(field.table, battle.scenery, setup.layout, field.scratch)
     barricades.find(battle)
-    crowd.empty(field.crowd, setup.layout.width, setup.figure_count)
+    crowd.empty(field.crowd, max(setup.layout.width, setup.layout.depth), setup.figure_count)
     for number in range(setup.figure_count):
         figure = field.figures[number]
         copy(figure, setup.figures[number])

@@ -132,7 +132,7 @@ def flee(battle: Battle, figure: Figure) -> bool:
 
     False if the figure gets nowhere.
     """
-    field, edge = battle.field, battle.field.table.half
+    field, bounds = battle.field, battle.field.table.bounds
     if figure.down:
         get_up(field, figure)
         return True
@@ -140,7 +140,7 @@ def flee(battle: Battle, figure: Figure) -> bool:
     home = nearest_part(battle.sides[figure.side].zone, figure.x, figure.y)
     dx, dy = (home.x, home.y) if home.x or home.y else (figure.x, figure.y)
     dx, dy = heading(dx * (abs(dx) > abs(dy)), dy * (abs(dx) <= abs(dy)))
-    left = edge - figure.x * dx - figure.y * dy
+    left = (bounds.half_width if dx else bounds.half_depth) - figure.x * dx - figure.y * dy
     if left <= footing.stride(field, figure, pace(field, figure)):
         remove(battle, figure, State.FLED)
         return True

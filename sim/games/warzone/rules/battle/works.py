@@ -25,8 +25,11 @@ def may_fortify(battle: Battle, x: float, y: float, along_x: bool) -> bool:
     if battle.place.ask != Ask.FORTIFICATION or work.placed:
         return False
     rect = _outline(battle, work, x, y, along_x)
-    farthest = max(abs(x) + rect.half_width, abs(y) + rect.half_depth)
-    legal = farthest <= table.half - battle.field.laws.fieldworks.edge_distance + HAIR
+    from_edge = min(
+        table.bounds.half_width - abs(x) - rect.half_width,
+        table.bounds.half_depth - abs(y) - rect.half_depth,
+    )
+    legal = from_edge >= battle.field.laws.fieldworks.edge_distance - HAIR
     at_home = False
     for part in parts(battle.sides[work.side].zone):
         at_home |= encloses(part, rect)

@@ -23,8 +23,8 @@ class Sequence:
         if kind not in FORTIFICATIONS or any(kind in line for line in self.scenario.terrain):
             return
         assert not self.fighters, "fortifications come before units"
-        limit = self.table[2] - self.game.rules.fieldworks.edge_distance
-        assert max(abs(x) + width, abs(y) + depth) <= limit + BLUR, "too near an edge"
+        room = min(self.table[2] - abs(x) - width, self.table[3] - abs(y) - depth)
+        assert room >= self.game.rules.fieldworks.edge_distance - BLUR, "too near an edge"
         for other in self.boxes("building", "house", "barricade", *FORTIFICATIONS):
             grown = (*other[:2], other[2] + width, other[3] + depth)
             assert not inside((x, y), grown, -BLUR), "on another piece"

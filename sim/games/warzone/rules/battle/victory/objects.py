@@ -53,11 +53,11 @@ def _room_for_loot(battle: Battle, x: float, y: float) -> bool:
 @kernel
 def _draw_loot(battle: Battle) -> bool:
     """Add one, unannounced, in a random quadrant, which is drawn again if it has no room."""
-    reach, quadrant = battle.field.table.half - battle.terms.objects.edge_distance, 0
+    bounds, margin, quadrant = battle.field.table.bounds, battle.terms.objects.edge_distance, 0
     for attempt in range(8 * _TRIES):
         quadrant = quadrant if attempt % _TRIES else roll(battle.scenery, 4)
-        x = reach * uniform(battle.scenery) * (1 if quadrant & 1 else -1)
-        y = reach * uniform(battle.scenery) * (1 if quadrant & 2 else -1)
+        x = (bounds.half_width - margin) * uniform(battle.scenery) * (1 if quadrant & 1 else -1)
+        y = (bounds.half_depth - margin) * uniform(battle.scenery) * (1 if quadrant & 2 else -1)
         if _room_for_loot(battle, x, y):
             battle.tokens[battle.token_count].x, battle.tokens[battle.token_count].y = x, y
             battle.token_count += 1
