@@ -47,6 +47,18 @@ def _address(_: Any, record: Any) -> Any:
     return nb.uint64(record), emit
 
 
+@intrinsic
+def _widest_vectors(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, nothing: Any) -> None:
+        # llvmlite's own `add` knows no attribute that has a value.
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+
+    return nb.none(), emit
+
+
+widest_vectors: Callable[[], None] = _widest_vectors
+"""Let this kernel's loops fill 512-bit vectors, which LLVM avoids on the Intels that have them."""
+
 copy: Callable[[Any, Any], None] = _copy
 """`copy(target, source)`, for two records of one kind."""
 

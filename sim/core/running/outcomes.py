@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.core.kernels.decorator import Longs, Row, Rows, kernel
 from sim.core.kernels.dice import below, trial_word, word
+from sim.core.kernels.intrinsics import widest_vectors
 from sim.core.kernels.records import Word
 
 _AT_ONCE = 1024
@@ -39,6 +40,7 @@ def roll_outcomes(key: int, first: int, count: int, outcomes: int) -> Longs:
 @kernel
 def _sift(draws: Row, least: int, faces: int, bounds: Row, beyond: Longs) -> None:
     """Draws are shifted down by half their range, since processors compare signed numbers."""
+    widest_vectors()
     passed, lowest, times = _int32(0), _int32(least - _HALF), _int32(faces)
     for index in range(len(draws)):
         goes_on = _int32(draws[index] ^ -_HALF) >= lowest
@@ -64,6 +66,7 @@ def _roll_runs(
     draws: Row,
     beyond: Longs,
 ) -> None:
+    widest_vectors()
     for start in range(first, first + count, len(draws)):
         size = min(len(draws), first + count - start)
         for index in range(size):
