@@ -21,6 +21,7 @@ from sim.cli.main import answer
 from sim.core.running import cluster
 from sim.core.running.ledger import Ledger
 from sim.reporting.answering import scheduled
+from tests.core.store import rolling
 from tests.core.store.test_resuming import command
 
 LOCAL = {
@@ -97,11 +98,12 @@ def test_a_cluster_gives_the_local_answer(client, only_remotely, verb):
 @pytest.mark.parametrize(
     "case", ["verdict", "tune over worlds", "curve", "errata", "rank a battle", "card", "advise"]
 )
-def test_a_search_gives_on_a_cluster_what_it_gives_on_threads(client, only_remotely, case):
+def test_a_search_gives_on_a_cluster_what_it_gives_on_threads(client, case):
     words = [*command(case), "--json"]
     local = answer([*words, "--threads", "3"])
-    only_remotely()
-    assert answer([*words, "--scheduler", client.scheduler.address]) == local
+    with rolling.counted() as rolled_here:
+        assert answer([*words, "--scheduler", client.scheduler.address]) == local
+    assert not rolled_here
 
 
 def test_the_command_line_takes_an_address_and_stores(client, only_remotely, tmp_path):
