@@ -1,5 +1,6 @@
 """What is being compiled now, so that whoever waits can say why. This does not load numba."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -26,6 +27,18 @@ def announced(module: str, work: float) -> Iterator[None]:
         yield
     finally:
         now, _work = before
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """numba makes millions of small objects, and Python would look through them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def advance(work: float) -> None:

@@ -30,7 +30,9 @@ def digest(*parts: object) -> str:
 
 
 def _compiler() -> str:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    unused = "whole_compiler" if options.PLAIN else "plain_compiler"
+    paths = sorted(Path(__file__).parent.glob("*.py"))
+    sources = [path.read_bytes() for path in paths if path.stem != unused]
     versions = numba.__version__, llvmlite.__version__, np.__version__, options.PYTHON
     return digest(*sources, versions, options.PROCESSOR, options.PLAIN, options.BOUNDS_CHECKED)
 
@@ -76,11 +78,15 @@ class Fingerprinted:
         where = self.function.__module__, self.function.__qualname__
         return digest(_COMPILER, where, self._declaration, self.attributes, self._reading.parts)
 
+    @property
+    def callees(self) -> list["Fingerprinted"]:
+        return list(self._reading.callees)
+
     def _reached(self, into_parts: bool) -> list["Fingerprinted"]:
         found: dict[Fingerprinted, None] = {}
 
         def visit(*callers: Fingerprinted) -> None:
-            for callee in callers[-1]._reading.callees:
+            for callee in callers[-1].callees:
                 if callee in callers:
                     raise TypeError(f"{callee.symbol} calls itself, which a kernel cannot do")
                 if callee not in found and (into_parts or not callee.is_part):

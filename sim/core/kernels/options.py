@@ -1,6 +1,7 @@
 """How kernels are compiled in this process."""
 
 import os
+import platform
 import sys
 
 import llvmlite.binding
@@ -46,6 +47,8 @@ def _is_plain() -> bool:
         raise InputError(message)
     if asked or ".".join(numba.__version__.split(".")[:2]) in TRIED:
         return asked == "plain"
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        return True  # numba stops at 0.62 on Intel Macs, so there is nothing to advise
     notice = say(
         "sim has not been tried with numba {version}, and uses its plain compiler: the same "
         "figures, more slowly. Install numba {tried} for full speed, or set SIM_COMPILER=plain "

@@ -8,6 +8,7 @@ import importlib
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -115,7 +116,7 @@ def helped(program: Fingerprinted, jobs: Sequence[Job], besides: float) -> Itera
             for _ in range(count):
                 others.append(
                     subprocess.Popen(
-                        words, env=environment, stdin=quiet, stdout=quiet, stderr=quiet
+                        words, env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
                     )
                 )
     try:
@@ -123,15 +124,29 @@ def helped(program: Fingerprinted, jobs: Sequence[Job], besides: float) -> Itera
     finally:
         for other in others:
             other.kill()
-            other.wait()
+            other.communicate()
+
+
+def _end_with_parent() -> None:
+    """The parent holds the other end of the standard input, which closes however it ends."""
+    # Moved aside, since Windows loads no library while a thread waits on the standard input.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _help(module: str, name: str) -> None:
     build = Build(getattr(importlib.import_module(module), name))
-    with global_compiler_lock, translation.without_collection():
+    with global_compiler_lock, compiling.without_collection():
         build.take(build.translations())
         build.take(build.links())
 
 
 if __name__ == "__main__":
+    _end_with_parent()
     _help(*sys.argv[1:])

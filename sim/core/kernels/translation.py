@@ -4,7 +4,6 @@ A call to another kernel is left as a symbol. So kernels are translated in any o
 processes at once, and an edit to one leaves the others as they are.
 """
 
-import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -96,18 +95,6 @@ def brief_errors() -> Iterator[None]:
             text, found = re.subn(r"\[type=[^][]*\]", "", text)
         error.args = (re.sub(r"Record\((\w+,\w+)[^()]*\)", r"Record(\1...)", text),)
         raise error from None
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """numba makes millions of small objects, and Python would look through them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def callable_type(kernel: Fingerprinted) -> Any:

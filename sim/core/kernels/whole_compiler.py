@@ -40,7 +40,7 @@ def _load_or_compile(program: Fingerprinted) -> Any:
     work = sum(job.work for job in (*translations, *links)) + last_link
     with (
         compiling.announced(program.function.__module__, work),
-        translation.without_collection(),
+        compiling.without_collection(),
         sharing.helped(program, [*translations, *links], last_link),
     ):
         build.take(translations)
