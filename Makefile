@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: app report results keys test lint install bench lock lowest wheels
+.PHONY: app report results test lint install bench lock lowest wheels
 
 report: $(READY)
 	$(BIN)/sim report --out reports
@@ -13,9 +13,6 @@ app: $(READY)
 
 results: $(READY)
 	$(BIN)/python results/remake.py
-
-keys: $(READY)
-	$(BIN)/python docs/list_keys.py
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadgroup
@@ -39,7 +36,7 @@ lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.txt
 
-# Are the lower bounds true, and has each system that the README names its wheels?
+# Are the lower bounds true, and has each system that docs/installing.md names its wheels?
 lowest wheels: $(READY)
 	$(BIN)/pip install --quiet uv
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m tests.installing.$@

@@ -1,4 +1,4 @@
-"""What a report's notebook is written with, beside `sim` itself. docs/reports.md shows it at work.
+"""What a report's notebook is written with, beside `sim` itself. docs/python.md describes it.
 
     from sim.kit import Page, charts, say
 

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-DOCS = (Path(__file__).parents[2] / "docs" / "tuning.md").read_text(encoding="utf-8")
+DOCS = "".join(page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md"))
 
 
 def two_dice(least):

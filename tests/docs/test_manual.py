@@ -1,4 +1,4 @@
-"""The manual is true: its commands run, its links lead somewhere, and its keys are today's."""
+"""The manual is true: its commands run, and its links lead somewhere."""
 
 import re
 import shlex
@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from docs import list_keys
 from sim.cli.main import answer
 from sim.core.experiments import catalogue
 from sim.core.experiments.options import Options
@@ -98,10 +97,7 @@ def test_the_links_lead_somewhere(page):
             assert not anchor or anchor in anchors(target), link
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
-
-
-def test_the_reference_of_keys_is_up_to_date():
-    assert list_keys.PAGE.read_text(encoding="utf-8") == list_keys.page(), "run `make keys`"
+@pytest.mark.parametrize("index", [ROOT / "README.md", ROOT / "docs/README.md"], ids=named)
+def test_the_readme_and_the_index_list_every_page(index):
+    linked = re.findall(r"\]\(([\w/-]+\.md)", index.read_text(encoding="utf-8"))
+    assert set(ROOT.glob("docs/*.md")) - {index.parent / file for file in linked} <= {index}

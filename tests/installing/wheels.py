@@ -1,4 +1,4 @@
-"""Does every dependency have a wheel on each system that the README names? It installs nothing.
+"""Does every dependency have a wheel on each system of docs/installing.md? It installs nothing.
 
     python -m tests.installing.wheels [PACKAGE ...]
 
@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PYTHONS = ("3.11", "3.12", "3.13")
-# By the README's name for it: uv's name, and whether the README says that sim installs there.
+# By the manual's name for it: uv's name, and whether the manual says that sim installs there.
 SYSTEMS = {
     "Windows, Intel or AMD": ("x86_64-pc-windows-msvc", True),
     "macOS, Apple silicon": ("aarch64-apple-darwin", True),

@@ -270,7 +270,7 @@ def test_a_notebook_imports_only_what_is_public(path):
 
 
 def test_the_kit_gives_every_name_that_it_lists_and_the_manual_has_each():
-    manual = read(ROOT / "docs/reports.md").partition("## The kit")[2]
+    manual = read(ROOT / "docs/python.md").partition("## The kit")[2]
     games = [kit.helpers(game.name) for game in catalogue.games().values() if game.kit]
     for module in (kit, *games):
         for name in module.__all__:

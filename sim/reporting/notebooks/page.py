@@ -1,4 +1,4 @@
-"""The kit that a report's notebook is written with. docs/reports.md shows it at work."""
+"""The kit that a report's notebook is written with. docs/python.md describes it."""
 
 from typing import Any
 

@@ -39,7 +39,7 @@ class Memory(Record):
 
 
 class View(Record):
-    """A copy of what a Généralissime knows. Its fields are public: docs/ombre.md lists them."""
+    """A copy of what a Généralissime knows. Its fields are public: docs/python.md lists them."""
 
     me: Long
     opponent: Long
