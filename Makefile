@@ -25,9 +25,7 @@ lint: $(READY)
 
 install: $(READY)
 
-# OpenSpiel has no wheel for some systems, and its row is then left out.
 bench: $(READY)
-	-$(BIN)/pip install --quiet --disable-pip-version-check --only-binary open_spiel open_spiel==2.0.2
 	$(BIN)/python -m benchmarks
 
 # Pins the dependencies of pyproject.toml again, for every platform and Python from 3.11.

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [PART ...]` prints one Markdown table. The default is every part."""
+"""`python -m benchmarks [PART ...]` prints one Markdown table. The default part is `ceilings`."""
 
 import importlib
 import os
@@ -49,7 +49,7 @@ def main(names):
     print(hardware(), _LEGEND, "", sep="\n\n", end="")
     line(field.capitalize() for field in Row._fields)
     line("---" for _ in Row._fields)
-    for name in names or known:
+    for name in names or ["ceilings"]:
         for row in known[name]():
             line(row)
     return 0

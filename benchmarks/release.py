@@ -15,9 +15,8 @@ ROOT = Path(__file__).parents[1]
 @contextmanager
 def copies():
     """A folder for each, in which `python -m sim` runs it."""
-    archive = subprocess.run(
-        ["git", "archive", RELEASE, "sim"], cwd=ROOT, stdout=subprocess.PIPE, check=True
-    )
+    words = ["git", "archive", RELEASE, "sim", "notebooks"]
+    archive = subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, check=True)
     with tempfile.TemporaryDirectory() as folder:
         today, released = Path(folder, "today"), Path(folder, "released")
         shutil.copytree(ROOT / "sim", today / "sim")

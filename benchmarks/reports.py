@@ -1,26 +1,27 @@
-"""The whole `sim report`, then each report alone, with the kernels cached."""
+"""The whole `sim report`, with the kernels cached, beside release 0.1's."""
 
-import tempfile
+from benchmarks.harness import python, row, timed
+from benchmarks.release import copies
 
+_COMPILE = """
 import sim
-from benchmarks.harness import met, python, row, timed
-from sim.reporting.notebooks.execution import discover
 
-ALL_SECONDS, ONE_SECONDS = 300, 60
+for name in sim.list()["experiment"]:
+    sim.run(name, trials=1)
+sim.run(sim.Magamance(battles="played", evenings=1), trials=1)
+"""
 
 
-def _report(limit, *names):
-    with tempfile.TemporaryDirectory() as out:
-        numba = timed(python, "-c", "import numba")
-        seconds = timed(python, "-m", "sim", "report", *names, "--out", out)
-    figure = f"`{' '.join(['sim report', *names])}`"
-    found = row(figure, f"{seconds:.0f} s", [seconds / numba], "N", notes="All cores.")
-    return found._replace(target=f"under {limit} s: {met(seconds < limit)}")
+def _seconds(folder):
+    python("-P", "-c", _COMPILE, PYTHONPATH=str(folder))
+    words = ("-P", "-m", "sim", "report", "--out", str(folder / "reports"))
+    return timed(lambda: python(*words, PYTHONPATH=str(folder)))
 
 
 def rows():
-    for name in sim.list()["experiment"]:
-        sim.run(name, trials=1)
-    sim.run(sim.Magamance(battles="played", evenings=1), trials=1)
-    yield _report(ALL_SECONDS)
-    yield from (_report(ONE_SECONDS, name) for name in discover())
+    with copies() as both:
+        today, released = map(_seconds, both)
+    notes = f"All cores. {released:.0f} s in 0.1."
+    yield row(
+        "`sim report`", f"{today:.0f} s", [today / released], "× 0.1's", at_most=2, notes=notes
+    )

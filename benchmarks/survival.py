@@ -12,6 +12,7 @@ from benchmarks.baseline import SURVIVAL_LEVEL, TABLE_ROW
 from benchmarks.harness import Yardstick, run, speed, vectors
 
 ROW = TABLE_ROW.tolist()
+TEST = sim.Survival(environment="jungle", level=SURVIVAL_LEVEL)
 
 
 def outcome(roll):
@@ -51,21 +52,24 @@ def with_icepool(trials):
     return Counter(die.sample() for _ in range(trials))
 
 
+def against_c():
+    if found := in_c.fastest():
+        loop, name, flags = found
+        yield speed(run(TEST), against=Yardstick("× C", loop), rounds=9).row(
+            "`survival` against the fastest loop in C",
+            at_least=0.9,
+            notes=f"`{name}` with `cc {flags}`, the best tried. C only counts; ours tallies.",
+        )
+
+
 def rows():
-    test = sim.Survival(environment="jungle", level=SURVIVAL_LEVEL)
-    yield speed(run(test)).row(
+    yield speed(run(TEST)).row(
         "`survival`",
         at_least=6 if vectors() == "avx512f" else 4,
         notes="One draw picks all three dice, and a table gives their outcome. "
         "The baseline rolls each die only when it is needed.",
     )
-    if found := in_c.fastest():
-        loop, name, flags = found
-        yield speed(run(test), against=Yardstick("× C", loop), rounds=9).row(
-            "`survival` against the fastest loop in C",
-            at_least=0.9,
-            notes=f"`{name}` with `cc {flags}`, the best tried. C only counts; ours tallies.",
-        )
+    yield from against_c()
     yield speed(plain_python).row("Survival in plain Python", notes="The baseline's rolls.")
     yield speed(with_d20).row(
         "Survival with `d20`", notes="The baseline's rolls; each also builds a tree to print."

@@ -28,7 +28,7 @@ def _sweep(trials, threads):
     return sim.run("march", sweep=CELLS, trials=trials, seed=1, threads=threads).to_dict()
 
 
-def _small_cells(trials) -> Row:
+def small_cells(trials) -> Row:
     cells = len(_sweep(1, 1)["rows"]) // len(sim.March().metrics())
     pairs = [(timed(_sweep, trials, 1), timed(_sweep, trials, 2)) for _ in range(3)]
     each = 1000 * min(one for one, _ in pairs) / cells
@@ -51,4 +51,4 @@ def rows():
         alone = Yardstick("× one thread", run(experiment))
         both = speed(run(experiment, threads=2), against=alone, rounds=ROUNDS)
         yield both.row(f"`{experiment.name}`, two threads", at_least=TARGET)
-    yield from map(_small_cells, (4000, 400))
+    yield from map(small_cells, (4000, 400))

@@ -43,8 +43,12 @@ def whole(figure, verb, subject, most):
     )
 
 
+def set_up_rows():
+    return map(setting_up, (sim.Warzone(), sim.Mission()))
+
+
 def rows():
-    yield from map(setting_up, (sim.Warzone(), sim.Mission()))
+    yield from set_up_rows()
     sim.verdict("warzone", trials=64, seed=1)  # compiles or loads every player
     for scenario in ("last_stand", "living_dead"):
         yield whole(f"`verdict`, {scenario}", sim.verdict, sim.Warzone(scenario=scenario), 30)
