@@ -7,6 +7,7 @@ from sim.reporting.notebooks import execution, page
 
 FEW = {
     "TRIALS = 40": "TRIALS = 1",
+    "WORLDS = 64": "WORLDS = 2",
     "list(+met)": "['recovery']",
     "season.drawn()": "['marines', 'necrons']",
 }
@@ -27,22 +28,26 @@ def findings(monkeypatch):
             code = code.replace(old, new)
         with speaking("fr"):
             exec(code, scope := {})
-        return [" ".join(found["headline"].split()) for found in scope["page"]._findings]
+        return scope["page"]._findings
 
     return run
+
+
+def headline(finding):
+    return " ".join(finding["headline"].split())
 
 
 def test_attendance_wins_a_season_unless_the_other_player_never_loses(findings):
     said = findings("magamance", {"TRIALS = 10_000": "TRIALS = 150"})
     # A weak regular expects about 20 x 2.1 points, and the strong absentee 12 x 2.6.
-    assert said[0].startswith("Un joueur faible toujours présent bat un joueur fort")
+    assert headline(said[0]).startswith("Un joueur faible toujours présent bat un joueur fort")
     edits = {"TRIALS = 10_000": "TRIALS = 150", "STRONG = -0.5, 1": "STRONG = -9, 9"}
     [said] = findings("magamance", edits, cells=5)
-    assert said.startswith("Un joueur fort qui manque 40 % des soirées")
+    assert headline(said).startswith("Un joueur fort qui manque 40 % des soirées")
 
 
 def test_a_few_battles_leave_the_missions_in_doubt(findings):
     said = findings("missions", FEW)
-    assert len(said) == 6
-    # Each doctrine plays two games, and the Wilson interval of two wins starts at 34%.
-    assert said[1].startswith("Aucun scénario ne penche nettement")
+    assert len(said) == 8
+    # Two worlds cannot show that anything is true in three quarters of them.
+    assert [own["kind"] != "holds" for own in said if own["doubted"]] == [True] * 3
