@@ -15,7 +15,6 @@ from sim.cli.words import files_and_keys, read_study
 from sim.core import language
 from sim.core.errors import InputError
 from sim.core.experiments import catalogue
-from sim.core.experiments.provenance import key_rows
 from sim.core.language import later, say, translated
 from sim.core.running.work import Stopped
 from sim.core.store.layout import is_stored
@@ -109,9 +108,10 @@ def experiments(request: Request) -> str:
 
 
 def rules(request: Request) -> str:
+    from sim.verbs.lookups import keys_about
+
     study = read_study(request.words)
-    experiment = study.cells()[0].experiment
-    rows = key_rows(experiment, study.ranges)
+    experiment, rows = study.cells()[0].experiment, keys_about(study, request.options.get("about"))
     if request.json:
         return json.dumps({"experiment": experiment.name, "version": __version__, "keys": rows})
     return terminal.keys(rows)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim.core import language
 from sim.core.errors import InputError, shown
 from sim.core.experiments import catalogue
 from sim.core.experiments.provenance import key_rows
-from sim.core.experiments.study import Subject, open_study
+from sim.core.experiments.study import Study, Subject, open_study
 from sim.core.language import later, translated
+from sim.core.language.names import fold
 from sim.reporting.answering import (
     File,
     takes_lang,
@@ -62,13 +64,26 @@ def list(*, lang: str | None = None) -> pd.DataFrame:
 
 
 @takes_lang
-def rules(experiment: Subject, *, lang: str | None = None) -> pd.DataFrame:
+def rules(
+    experiment: Subject, *, about: str | None = None, lang: str | None = None
+) -> pd.DataFrame:
     """Every `key` of an experiment, with its `value`, `meaning`, `origin` and `legal` values.
 
-    A stand-in or a ruling also has its `plausible` values, if it has any, and `why`.
+    A stand-in or a ruling also has its `plausible` values, if it has any, and `why`. `about` keeps
+    the keys whose name or meaning has all its words.
     """
     import pandas as pd
 
-    study = open_study(experiment)
+    return pd.DataFrame(map(terms.described, keys_about(open_study(experiment), about)))
+
+
+def keys_about(study: Study, about: str | None) -> Sequence[dict[str, Any]]:
     rows = key_rows(study.cells()[0].experiment, study.ranges)
-    return pd.DataFrame(map(terms.described, rows))
+    if about is None:
+        return rows
+    words = [fold(word) for word in str(about).split()]
+    texts = (fold(f"{row['key']} {row['meaning']} {translated(row['meaning'])}") for row in rows)
+    found = [row for row, text in zip(rows, texts, strict=True) if all(w in text for w in words)]
+    if not found:
+        raise InputError(later("no key is about {words}; try another word.", words=shown(about)))
+    return found

@@ -204,6 +204,7 @@ VERBS: dict[str, Verb] = {
     "rules": Verb(
         later("Every key, with its value, meaning and origin."),
         "sim.verbs.lookups:rules",
+        (Option("about", "WORDS", later("only the keys whose name or meaning has these words")),),
         command="sim.cli.commands:rules",
     ),
 }

@@ -8,6 +8,7 @@ import pytest
 
 import sim
 from sim.cli.main import answer
+from sim.core.errors import InputError
 from tests.support import command
 
 
@@ -125,3 +126,11 @@ def test_json_is_alone_on_stdout_and_no_progress_goes_to_a_pipe():
     done = command("run", "survival", "--trials", "500M", "--threads", "1", "--json")
     assert (done.returncode, done.stderr) == (0, "")
     assert json.loads(done.stdout)["rows"]
+
+
+def test_rules_finds_keys_by_a_word_of_either_language():
+    found = document("rules warzone --about 'FUSE sabotage'")["keys"]
+    assert [row["key"] for row in found] == ["rulings.sabotage_fuse"]
+    assert "level" in list(sim.rules("survival", about="difficulte", lang="fr")["key"])
+    with pytest.raises(InputError, match="no key is about"):
+        printed("rules conquest --about dragon")
