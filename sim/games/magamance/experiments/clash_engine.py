@@ -27,7 +27,8 @@ from sim.games.magamance.rules import (
 )
 from sim.games.magamance.rules.rolls import ROLLS, Check
 from sim.games.magamance.rules.rosters import Company, Roster
-from sim.games.magamance.rules.state import Ask, Battle, Laws, Terms, Unit
+from sim.games.magamance.rules.state import Ask, Battle, Laws, Unit
+from sim.games.magamance.rules.terms import Terms
 from sim.games.magamance.rules.units import locate, nth, on_table
 from sim.tabletop.duel_rows import Column, Stakes, conclude, noted_since
 from sim.tabletop.events import TABLE, ZONE

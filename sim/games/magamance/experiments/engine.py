@@ -12,7 +12,8 @@ from sim.games.magamance.bots.play import Game, seat
 from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, Roster
-from sim.games.magamance.rules.state import DRAW, Laws, Terms
+from sim.games.magamance.rules.state import DRAW, Laws
+from sim.games.magamance.rules.terms import Terms
 from sim.games.magamance.rules.units import everyone
 
 

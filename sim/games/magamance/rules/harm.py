@@ -9,7 +9,8 @@ from sim.games.magamance.ids import NO_SAVE, Kind, Quality, Skill
 from sim.games.magamance.rules import odds
 from sim.games.magamance.rules.losses import count_loss
 from sim.games.magamance.rules.rolls import IMPOSSIBLE, Check, d6, kills_outright
-from sim.games.magamance.rules.state import Battle, Blow, Model, Unit
+from sim.games.magamance.rules.scratch import Blow
+from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import armoured, dice_of, has, nth
 from sim.tabletop.events import KILLED, WOUNDED
 from sim.tabletop.geometry import heading

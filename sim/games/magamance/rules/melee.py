@@ -7,9 +7,10 @@ from sim.core.kernels.lanes import WIDTH
 from sim.games.magamance.ids import NOBODY, Kind, Quality, Skill
 from sim.games.magamance.rules import aftermath, bases, harm, odds
 from sim.games.magamance.rules.charges import CONTACT
+from sim.games.magamance.rules.kits import Kit
 from sim.games.magamance.rules.paces import WALK, mobile
 from sim.games.magamance.rules.rolls import Check, d6, to_strike
-from sim.games.magamance.rules.state import Battle, Kit, Model, Unit
+from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import (
     FAR,
     armoured,

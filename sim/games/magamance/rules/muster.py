@@ -4,8 +4,9 @@ from sim.core.kernels.decorator import kernel
 from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Kind, Role, Skill, Special
+from sim.games.magamance.rules.kits import Kit
 from sim.games.magamance.rules.rosters import Company, Roster
-from sim.games.magamance.rules.state import Battle, Kit, Unit
+from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import army, has, special
 
 _SPACING = 0.75  # until the unit's player asks for another

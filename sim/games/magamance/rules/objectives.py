@@ -6,7 +6,8 @@ from sim.core.kernels.events import event, tenths
 from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Fate, Kind, Objective
 from sim.games.magamance.rules.losses import kill_points, standing
-from sim.games.magamance.rules.state import DRAW, Battle, Marker, Place, Unit
+from sim.games.magamance.rules.state import DRAW, Battle, Place, Unit
+from sim.games.magamance.rules.terms import Marker
 from sim.games.magamance.rules.units import (
     FAR,
     armoured,

@@ -6,8 +6,9 @@ import numpy as np
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.magamance.ids import NO_SAVE, Fire, Quality, Skill
+from sim.games.magamance.rules.kits import Gun, Kit
 from sim.games.magamance.rules.rolls import kills_outright, to_wound
-from sim.games.magamance.rules.state import Gun, Kit, Unit
+from sim.games.magamance.rules.state import Unit
 from sim.games.magamance.rules.units import has
 
 # How armour penetration is rolled, as bits.

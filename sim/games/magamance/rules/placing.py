@@ -12,7 +12,8 @@ from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Party, Special
 from sim.games.magamance.rules import bases, sight
 from sim.games.magamance.rules.paces import flies, gives_way
-from sim.games.magamance.rules.state import Battle, Berth, Model, Place, Unit
+from sim.games.magamance.rules.scratch import Berth
+from sim.games.magamance.rules.state import Battle, Model, Place, Unit
 from sim.games.magamance.rules.units import (
     armoured,
     around,

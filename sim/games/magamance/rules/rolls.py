@@ -5,7 +5,8 @@ from sim.core.kernels.dice import Dice, note, roll
 from sim.core.kernels.events import event
 from sim.core.language.names import Choice
 from sim.games.magamance.ids import Kind
-from sim.games.magamance.rules.state import Battle, Kit, Model, Unit
+from sim.games.magamance.rules.kits import Kit
+from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import dice_of
 from sim.tabletop.geometry import random_heading
 

@@ -5,8 +5,9 @@ from sim.core.kernels.dice import Dice, note, roll
 from sim.core.kernels.events import tenths
 from sim.games.magamance.ids import NO_SAVE, NOBODY, Quality, Skill
 from sim.games.magamance.rules import harm, odds, sight
+from sim.games.magamance.rules.kits import Gun
 from sim.games.magamance.rules.rolls import Check, d6, scatter, to_hit
-from sim.games.magamance.rules.state import Battle, Gun, Model, Unit
+from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import (
     FAR,
     armoured,

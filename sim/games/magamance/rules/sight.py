@@ -2,11 +2,11 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import WIDTH, before
+from sim.core.kernels.lanes import WIDTH, before, load
 from sim.games.magamance.ids import NO_SAVE, Kind, Skill
 from sim.games.magamance.rules import bases
 from sim.games.magamance.rules.state import Battle, Unit
-from sim.games.magamance.rules.units import armoured, everyone, has, nth, on_table
+from sim.games.magamance.rules.units import armoured, has, nth, on_table
 from sim.tabletop.geometry import heading
 from sim.tabletop.ground import COVER, OPAQUE, SOLID
 from sim.tabletop.rects import contains, crosses
@@ -59,6 +59,16 @@ def _around(table: Table, traits: int, x: float, y: float, target: Unit, margin:
     return gather(table, traits, west, south, east, north)
 
 
+@inline_kernel
+def _on_the_way(table: Table, traits: int, x: float, y: float, target: Unit) -> int:
+    """Gather the pieces that may lie between (x, y) and any model of the target."""
+    count = 0
+    for index in range(_around(table, traits, x, y, target, target.spread)):
+        table.found[count] = table.found[index]
+        count += crosses(found(table, index).rect, x, y, target.x, target.y, target.spread)
+    return count
+
+
 @kernel
 def in_plain_view(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Nothing could hide any model of one from any of the other."""
@@ -71,7 +81,7 @@ def in_plain_view(battle: Battle, unit: Unit, target: Unit) -> bool:
 @kernel
 def _terrain_cover(battle: Battle, target: Unit, x: float, y: float) -> int:
     table, covered, best, rank = battle.table, 0, NO_SAVE, 0
-    count = _around(table, COVER, x, y, target, target.spread)
+    count = _on_the_way(table, COVER, x, y, target)
     while rank < target.alive:
         first, used, sheltered = target.lead + rank, before(target.alive - rank), 0
         for index in range(count):
@@ -90,7 +100,7 @@ def _terrain_cover(battle: Battle, target: Unit, x: float, y: float) -> int:
 def _hull_down(battle: Battle, target: Unit, x: float, y: float) -> int:
     """A monster or a vehicle must be half hidden: terrain counts only between it and the firer."""
     table, covered, best = battle.table, 0, NO_SAVE
-    count = _around(table, COVER, x, y, target, target.spread)
+    count = _on_the_way(table, COVER, x, y, target)
     for rank in range(target.alive):
         model, save = nth(battle, target, rank), NO_SAVE
         dx, dy = heading(x - model.x, y - model.y)
@@ -110,12 +120,19 @@ def _screened(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Another unit stands in between. Only a large model hides a large one."""
     dx, dy, screened = target.x - unit.x, target.y - unit.y, False
     squared = dx * dx + dy * dy
-    for other in everyone(battle):
-        x, y = other.x - unit.x, other.y - unit.y
-        along, aside = x * dx + y * dy, x * dy - y * dx
-        if (along > 0) & (along < squared) & (aside**2 <= (0.7 * other.spread) ** 2 * squared):
-            third = other.number != unit.number and other.number != target.number
-            large = other.kind >= Kind.MONSTER or target.kind < Kind.MONSTER
+    for first in range(0, battle.unit_count, WIDTH):
+        x, y = load(battle.spreads.x, first) - unit.x, load(battle.spreads.y, first) - unit.y
+        along, aside, half = (
+            x * dx + y * dy,
+            x * dy - y * dx,
+            load(battle.spreads.radius, first) * 0.7,
+        )
+        between = (along > 0.0) & (along < squared) & (aside * aside <= half * half * squared)
+        between &= before(battle.unit_count - first)
+        while between:
+            other, between = battle.units[first + lanes.lowest(between)], between & between - 1
+            third = (other.number != unit.number) & (other.number != target.number)
+            large = (other.kind >= Kind.MONSTER) | (target.kind < Kind.MONSTER)
             screened |= third & large & on_table(other)
     return screened
 

@@ -6,10 +6,12 @@ from sim.core.kernels.dice import Dice
 from sim.core.kernels.lanes import WIDTH
 from sim.core.kernels.records import Index, Long, Record, Short, Slots
 from sim.core.language.names import Choice
-from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MARKERS, MAX_MODELS, MAX_UNITS
+from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MODELS, MAX_UNITS
 from sim.games.magamance.keys.missions import BaseRules, SharedRules
 from sim.games.magamance.rules.bases import ALL_SLOTS, Bases
-from sim.tabletop.ground import MAX_PIECES
+from sim.games.magamance.rules.kits import Gun, Kit
+from sim.games.magamance.rules.scratch import Berth, Blow, Plan, Surroundings
+from sim.games.magamance.rules.terms import Terms
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect, Zone
 from sim.tabletop.scatter import Layout
@@ -69,50 +71,6 @@ class Moment(Record):
     inches: float  # rolled for a consolidation
     step: int  # of the sequence, in `turns`
     index: int  # how far that step has got
-
-
-class Gun(Record):
-    range: float
-    type: int
-    strength: int
-    ap: int
-    shots: int
-    rules: int
-
-
-class Kit(Record):
-    """A profile."""
-
-    rules: Long
-    points: float
-    radius: float
-    kind: Short
-    ws: Short
-    bs: Short
-    s: Short
-    t: Short
-    w: Short
-    i: Short
-    a: Short  # with the bonus for two weapons
-    ld: Short
-    save: Short
-    invulnerable: Short
-    front: Short
-    side: Short
-    rear: Short
-    melee_strength: Short
-    melee_ap: Short
-    capacity: Short
-    fire_points: Short
-    melee_rules: int
-    gun_rules: int  # of all its guns together
-    gun_count: Short
-    guns: Annotated[list[Index], Slots(MAX_GUNS)]
-    longest: float  # range
-    # A summary, for any player.
-    blows: float  # what a round of each is worth against a yardstick
-    fire: float
-    reach: float
 
 
 class Model(Record):
@@ -226,42 +184,6 @@ class Unit(Record):
     batteries: Annotated[list[Battery], Slots(MAX_GUNS)]
 
 
-class Orders(Record):
-    zone: Zone
-    home: Zone
-    entry: Zone
-    exit: Zone
-    clearance: float
-    start: int
-    deploys: int  # bits of roles, as are the next two
-    must_deploy: int
-    early_reserves: int
-    infiltrates: bool
-    exit_turn: int
-    skills: Long
-    deployed_skills: Long
-
-
-class Marker(Record):
-    x: float
-    y: float
-    owner: int
-
-
-class Terms(Record):
-    """A mission."""
-
-    objective: int
-    special: int
-    first: int
-    deploys_first: int
-    picks_zones: bool
-    seize: int  # the roll that the second player needs; 0 where there is none
-    marker_count: int
-    markers: Annotated[list[Marker], Slots(MAX_MARKERS)]
-    orders: Annotated[list[Orders], Slots(2)]
-
-
 class Laws(Record):
     """What is the same in every battle of an experiment."""
 
@@ -295,74 +217,6 @@ class Volley(Record):
     d3: int  # one roll for all the unit's guns that need it
 
 
-class Blow(Record):
-    """The hits being resolved."""
-
-    x: float  # where they come from
-    y: float
-    strength: int
-    ap: int
-    rules: int
-    cover: int
-    melee: bool
-    from_above: bool  # a barrage strikes a vehicle's side
-    penetration: int  # how it is rolled: the bits of `odds`
-    bonus: int
-
-
-class Berth(Record):
-    """Where a unit may be put down."""
-
-    zone: Zone
-    reach: float  # beyond the zone
-    clearance: float  # from the table's centre
-    pitch: float  # between bases
-    walked: bool  # each model needs a clear way from the zone
-
-
-class Obstacle(Record):
-    """Up to `WIDTH` bases of one unit."""
-
-    first: int
-    used: int  # bits
-    margin: float  # to keep from them
-    bars: bool  # nor may the unit pass that near on its way
-
-
-class Surroundings(Record):
-    """All that is in the way of the unit being moved, within a circle."""
-
-    x: float
-    y: float
-    radius: float
-    walls: int  # the traits of the pieces that it must go round, or 0 if none is in its way
-    shunned: int  # those that it goes round only to avoid a test
-    on_the_ground: bool
-    barred: bool  # some obstacle `bars`
-    piece_count: int
-    obstacle_count: int
-    pieces: Annotated[list[Index], Slots(MAX_PIECES)]
-    obstacles: Annotated[list[Obstacle], Slots(ALL_UNITS + ALL_MODELS // WIDTH + 1)]
-
-
-class Plan(Record):
-    """A move being measured. The bases stand at its end, and the models still at its start."""
-
-    # The last corner of the model being placed, and the inches that it has left there.
-    x: float
-    y: float
-    left: float
-    farthest: float  # that any model walks
-    held: bool  # an enemy stopped a model short
-    # The chain of coherency.
-    linked: int
-    chain: Annotated[list[Short], Slots(MAX_MODELS)]  # ranks
-    loose: Annotated[list[int], Slots(MAX_MODELS // WIDTH)]  # bits of the others
-    # Ranks in some order, and what they are sorted by.
-    order: Annotated[list[Short], Slots(MAX_MODELS)]
-    keys: Annotated[list[float], Slots(MAX_MODELS)]
-
-
 class BattleHead(Record):
     """The part of a battle that is copied whole."""
 
@@ -374,9 +228,10 @@ class BattleHead(Record):
     last_turn: int
     seizing: int
     secret_edge: int
+    lucky: int  # the side that wins the roll-off for the first turn, which follows the markers
     # Known to all.
     sky: int  # the roll for dusk and dawn
-    lucky: int  # the side that won the roll-off
+    placer: int  # the side that won the roll-off to place the first marker
     markers_wanted: int  # that the players place
     turn: int
     active: int

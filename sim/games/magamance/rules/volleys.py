@@ -5,9 +5,10 @@ from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event, tenths
 from sim.games.magamance.ids import NO_SAVE, NOBODY, Fire, Kind, Quality, Skill
 from sim.games.magamance.rules import aftermath, harm, odds, shots, sight
+from sim.games.magamance.rules.kits import Gun
 from sim.games.magamance.rules.paces import WALK
 from sim.games.magamance.rules.rolls import two_d6
-from sim.games.magamance.rules.state import Battle, Gun, Model, Place, Unit
+from sim.games.magamance.rules.state import Battle, Model, Place, Unit
 from sim.games.magamance.rules.units import (
     FAR,
     armoured,

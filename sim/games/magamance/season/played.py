@@ -16,7 +16,8 @@ from sim.games.magamance.keys.battle import MAX_MISSIONS
 from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules import muster
 from sim.games.magamance.rules.rosters import Company, buy
-from sim.games.magamance.rules.state import Laws, Terms
+from sim.games.magamance.rules.state import Laws
+from sim.games.magamance.rules.terms import Terms
 from sim.games.magamance.season import drawn, veterans
 from sim.games.magamance.season import league as rules
 from sim.games.magamance.season.state import Season

@@ -4,7 +4,8 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.magamance.bots.basic.memory import Memory, errand
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Role, Start
 from sim.games.magamance.rules import objectives, paces, routes
-from sim.games.magamance.rules.state import Battle, Marker, Place, Unit
+from sim.games.magamance.rules.state import Battle, Place, Unit
+from sim.games.magamance.rules.terms import Marker
 from sim.games.magamance.rules.units import (
     FAR,
     armoured,

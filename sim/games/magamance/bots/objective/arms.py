@@ -5,6 +5,7 @@ import math
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import copy
 from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import gunnery
 from sim.games.magamance.bots.objective.mind import (
     CRUISING,
     MAX_FIGHTERS,
@@ -16,10 +17,11 @@ from sim.games.magamance.bots.objective.mind import (
 )
 from sim.games.magamance.ids import NOBODY, Fire, Kind, Party, Quality, Skill, Special, Start
 from sim.games.magamance.rules import paces, zones
+from sim.games.magamance.rules.kits import Gun
 from sim.games.magamance.rules.muster import among
 from sim.games.magamance.rules.odds import RAPID_RANGE, chance, shots
 from sim.games.magamance.rules.rolls import to_hit
-from sim.games.magamance.rules.state import Arrival, Ask, Battle, Gun, Place, Unit
+from sim.games.magamance.rules.state import Arrival, Ask, Battle, Place, Unit
 from sim.games.magamance.rules.units import (
     armoured,
     everyone,
@@ -60,17 +62,15 @@ def is_fleet(unit: Unit) -> bool:
 
 
 @kernel
-def _add_tier(
-    arms: Arms, gun: int, reach: float, melting: bool, hits: tuple[float, float, float]
-) -> None:
-    if arms.tier_count == MAX_TIERS:
+def _add_tier(arms: Arms, effect: int, reach: float, hits: tuple[float, float, float]) -> None:
+    if arms.tier_count == MAX_TIERS or effect == NOBODY:
         return
     slot = arms.tier_count
     while slot and arms.tiers[slot - 1].range < reach:
         copy(arms.tiers[slot], arms.tiers[slot - 1])
         slot -= 1
     tier, arms.tier_count = arms.tiers[slot], arms.tier_count + 1
-    tier.gun, tier.range, tier.melting = gun, reach, melting
+    tier.effect, tier.range = effect, reach
     tier.hits[STILL], tier.hits[WALKING], tier.hits[CRUISING] = hits
 
 
@@ -83,7 +83,7 @@ def _accuracy(gun: Gun, skill: int) -> float:
 
 
 @kernel
-def _list_guns(battle: Battle, unit: Unit, arms: Arms) -> None:
+def _list_guns(battle: Battle, mind: Mind, unit: Unit, arms: Arms) -> None:
     firer, main_guns = battle.models[unit.typical], 1 + has(unit.all_rules, Skill.LUMBERING)
     arms.tier_count, arms.indirect, arms.blasts = 0, False, 0
     for battery in span(unit.batteries, 0, unit.battery_count):
@@ -100,27 +100,36 @@ def _list_guns(battle: Battle, unit: Unit, arms: Arms) -> None:
         still = hits * shots(gun, reach, True)
         moving = hits * shots(gun, reach, relentless(firer))
         at_speeds = (still, moving * walking, moving * cruising)
-        _add_tier(arms, number, reach, False, at_speeds)
+        effect = gunnery.effect_of(battle, mind, unit.side, firer, number, False)
+        _add_tier(arms, effect, reach, at_speeds)
         if has(gun.rules, Quality.MELTA):
-            _add_tier(arms, number, reach / 2, True, at_speeds)
+            melting = gunnery.effect_of(battle, mind, unit.side, firer, number, True)
+            _add_tier(arms, melting, reach / 2, at_speeds)
         if gun.type == Fire.RAPID_FIRE and reach > RAPID_RANGE:
             more = 2 * hits - moving
-            _add_tier(arms, number, RAPID_RANGE, False, (hits, more * walking, more * cruising))
+            _add_tier(arms, effect, RAPID_RANGE, (hits, more * walking, more * cruising))
 
 
 @kernel
-def _list_fighters(battle: Battle, unit: Unit, arms: Arms) -> None:
+def _list_fighters(battle: Battle, mind: Mind, unit: Unit, arms: Arms) -> None:
     """The last kind stands for any that follow it, since the rank and file come last."""
     count, profile, weapons = 0, NOBODY, 0.0
+    breed = 0.37 * battle.models[unit.typical].profile + (unit.any_rules & 0xFFFF)
+    breed += 0.011 * unit.toughness + 0.0007 * unit.weapon_skill
+    for kind in range(MAX_FIGHTERS):
+        arms.numbers[kind] = 0.0
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         weapons += model.kit.fire + model.kit.blows
         if model.profile != profile:
-            if count < MAX_FIGHTERS:
-                arms.fighters[count].count, count = 0, count + 1
-            arms.fighters[count - 1].model, profile = model.number, int(model.profile)
-        arms.fighters[count - 1].count += 1
+            count = min(count + 1, MAX_FIGHTERS)
+            arms.fighters[count - 1], profile = model.number, int(model.profile)
+            breed = 1.618 * breed + profile
+        arms.numbers[count - 1] += 1
     arms.fighter_count, arms.might = count, 1 + min(unit.worth, _MIGHT * weapons + 0.1 * unit.worth)
+    if breed != arms.breed or not arms.stamp:
+        mind.stamps += 1
+        arms.breed, arms.stamp = breed, mind.stamps
 
 
 @kernel
@@ -176,7 +185,7 @@ def _whereabouts(battle: Battle, unit: Unit, arms: Arms) -> None:
             )
         arms.facing_x, arms.facing_y = heading(-arms.x, -arms.y)
     arms.depth = spread - body.radius
-    arms.rim = body.radius + 0.75 * arms.depth
+    arms.rim, arms.per_inch = body.radius + 0.75 * arms.depth, 1 / (1.4 * arms.depth + 0.4)
 
 
 @kernel
@@ -213,11 +222,10 @@ def size_up(battle: Battle, mind: Mind, unit: Unit) -> None:
     arms.firing = firing / unit.alive
     signature = unit.worth + 1000 * bulk + 0.37 * unit.battery_count + (unit.any_rules & 0xFFFF)
     if signature != arms.signature:
-        mind.stamps += 1
-        arms.signature, arms.stamp = signature, mind.stamps
-        arms.bulk, arms.frailty = bulk, 1 / (wounds * wounds)
-        _list_guns(battle, unit, arms)
-        _list_fighters(battle, unit, arms)
+        arms.signature, arms.per_model, arms.frailty = signature, 1 / bulk, 1 / (wounds * wounds)
+        gunnery.note_target(battle, mind, unit)
+        _list_guns(battle, mind, unit, arms)
+        _list_fighters(battle, mind, unit, arms)
     if unit.place != Place.EMBARKED:
         arms.exposure = 1.0 * (on_table(unit) or will_deploy(battle, unit))
     _whereabouts(battle, unit, arms)

@@ -5,7 +5,7 @@ from sim.core.kernels.dice import uniform
 from sim.games.magamance.bots.objective import planning, spots, stepping
 from sim.games.magamance.bots.objective.arms import size_up
 from sim.games.magamance.bots.objective.mind import CRUISING, WALKING, Duty, Mind
-from sim.games.magamance.bots.objective.weighing import best_spot
+from sim.games.magamance.bots.objective.weighing import best_left, best_spot
 from sim.games.magamance.ids import Kind
 from sim.games.magamance.rules import placing, reserves, terrain
 from sim.games.magamance.rules.paces import WALK, pace
@@ -106,8 +106,7 @@ def _walk_on(battle: Battle, mind: Mind, unit: Unit) -> None:
         if reserves.enter(battle, unit, x, y, listed.x[best], listed.y[best], inches):
             return
         listed.worth[best] = -1e9
-        for number in range(listed.count):
-            best = number if listed.worth[number] > listed.worth[best] else best
+        best = best_left(listed)
 
 
 @kernel

@@ -1,9 +1,11 @@
 """How long the game may last, from the printed rolls alone."""
 
 from sim.core.kernels.decorator import inline_kernel
-from sim.core.kernels.lanes import WIDTH, Lanes, each, where
+from sim.core.kernels.singles import Singles, each, where
 from sim.games.magamance.rules.odds import chance
 from sim.games.magamance.rules.state import Battle
+
+_LONGEST_WAIT = 8  # turns
 
 
 @inline_kernel
@@ -42,10 +44,10 @@ def plays_again(battle: Battle, side: int) -> float:
 
 
 @inline_kernel
-def delays(battle: Battle, reserved: bool) -> tuple[Lanes, Lanes]:
+def delays(battle: Battle, reserved: bool) -> tuple[Singles, Singles]:
     """The turns that a unit may miss before it arrives, and the chance of each."""
     missed, chances, waiting = each(0.0), each(0.0), 1.0
-    for turns in range(WIDTH):
+    for turns in range(_LONGEST_WAIT):
         comes = chance(battle.laws.base.reserves + 1 - turns) * (turns > 0) if reserved else 1.0
         missed = where(1 << turns, float(turns), missed)
         chances, waiting = where(1 << turns, waiting * comes, chances), waiting * (1 - comes)

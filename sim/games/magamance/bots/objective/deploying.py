@@ -2,6 +2,7 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.games.magamance.bots.objective import (
+    aims,
     arriving,
     places,
     planning,
@@ -13,7 +14,7 @@ from sim.games.magamance.bots.objective import (
 from sim.games.magamance.bots.objective.arms import in_play, next_in_rank, size_up, size_up_all
 from sim.games.magamance.bots.objective.mind import STILL, Duty, Mind
 from sim.games.magamance.bots.objective.roles import bar, hide, hold, lead, screen
-from sim.games.magamance.bots.objective.weighing import best_spot
+from sim.games.magamance.bots.objective.weighing import best_left, best_spot
 from sim.games.magamance.ids import NOBODY, Start
 from sim.games.magamance.rules import deployment, moves, transports
 from sim.games.magamance.rules.paces import WALK, pace
@@ -56,8 +57,7 @@ def _start(battle: Battle, mind: Mind, unit: Unit) -> None:
             moves.set_spacing(unit, _TIGHT)
             continue
         listed.worth[best] = -1e9
-        for number in range(listed.count):
-            best = number if listed.worth[number] > listed.worth[best] else best
+        best = best_left(listed)
 
 
 @kernel
@@ -119,7 +119,7 @@ def scout(battle: Battle, mind: Mind, side: int) -> None:
             if not planned:
                 planning.plan_turn(battle, mind, side)
             planned, listed = True, mind.spots
-            spots.list_moves(battle, mind, unit, pace(unit), pace(unit))
+            aims.list_moves(battle, mind, unit, pace(unit), pace(unit))
             listed.speeds[STILL], listed.may_charge = -1, 0  # it has its whole first turn after it
             listed.forestalled = side != battle.opener
             mind.orders[unit.number].nerve = 1.0 if listed.forestalled else _MOVING_FIRST

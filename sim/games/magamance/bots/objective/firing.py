@@ -1,8 +1,21 @@
 """The Shooting phase: who runs, who fires at what and in which order, who goes to ground."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.lanes import ALL, WIDTH, each, lane, where
-from sim.games.magamance.bots.objective import charging, clock, spots, threat
+from sim.core.kernels.singles import (
+    ALL,
+    WIDTH,
+    Singles,
+    before,
+    each,
+    lane,
+    load,
+    sqrt,
+    squared,
+    store,
+    total,
+    where,
+)
+from sim.games.magamance.bots.objective import charging, clock, gunnery, lineup, spots, threat
 from sim.games.magamance.bots.objective.arms import (
     RUN,
     body_of,
@@ -11,7 +24,7 @@ from sim.games.magamance.bots.objective.arms import (
     size_up,
     size_up_all,
 )
-from sim.games.magamance.bots.objective.duels import duel_of, past_cover, worth_of
+from sim.games.magamance.bots.objective.duels import worth_of
 from sim.games.magamance.bots.objective.mind import Duty, Mind
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.bots.objective.spots import MANNER
@@ -22,47 +35,56 @@ from sim.games.magamance.rules import moves, shooting, sight, volleys
 from sim.games.magamance.rules.paces import WALK, fleet
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import armoured, army, on_table, rough_gap
-from sim.tabletop import threats
 from sim.tabletop.geometry import length
 
+_AS_GOOD = 1.0001  # a worth that differs only by rounding
 _OPENERS = 2.0  # the rank of those who may spill a transport's passengers, for others to shoot
 
 
 @kernel
+def _harms(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
+    """Of its fire from where it stands, in the open, on a block of the lineup."""
+    body, targets = body_of(battle, unit), mind.lineup
+    moved = max(unit.moved, body.moved)
+    threat.take_aim(
+        mind, unit, ALL * (moved == 0), ALL * (moved <= WALK), ALL * (moved <= 2 * WALK)
+    )
+    dx, dy = body.x - load(targets.x, first), body.y - load(targets.y, first)
+    ahead = dx * load(targets.facing_x, first) + dy * load(targets.facing_y, first)
+    return threat.fire_at(
+        battle, mind, unit, battle.units[first], True, sqrt(squared(dx, dy)), ahead
+    )
+
+
+@kernel
 def _harm(battle: Battle, mind: Mind, unit: Unit, target: Unit) -> float:
-    """Of its fire from where it stands, in the open."""
-    body = body_of(battle, unit)
-    moved, dx, dy = max(unit.moved, body.moved), body.x - target.x, body.y - target.y
-    speeds = (ALL * (moved == 0), ALL * (0 < moved <= WALK), ALL * (WALK < moved <= 2 * WALK))
-    away, ahead = each(length(dx, dy)), each(dx * target.facing_x + dy * target.facing_y)
-    harm = threat.fire_at(battle, mind, unit, target, speeds, away, ahead)
-    return lane(harm, 0) * mind.arms[unit.number].firing
+    lineup.place(mind, target)
+    return lane(_harms(battle, mind, unit, target.number), 0)
 
 
 @kernel
 def _best_target(battle: Battle, mind: Mind, unit: Unit, roughly: bool) -> tuple[int, float, float]:
     """Its number and worth, and the next best worth. `roughly`: cover is where it stands."""
     body, own, foes = body_of(battle, unit), mind.arms[unit.number], battle.sides[1 - unit.side]
-    for enemy in army(battle, 1 - unit.side):
-        other = mind.arms[enemy.number]
-        near = on_table(enemy) and not enemy.combat and rough_gap(body, enemy) <= unit.longest
-        other.aimed = _harm(battle, mind, unit, enemy) if near else 0.0
-        other.appeal = worth_of(other, other.aimed)
-    best, most, second = NOBODY, 0.0, 0.0
+    best, most, second, targets = NOBODY, 0.0, 0.0, mind.lineup
+    for first in range(foes.first, foes.end, WIDTH):
+        used = before(foes.end - first) & (load(targets.standing, first) > 0.0)
+        harms = _harms(battle, mind, unit, first) if used else each(0.0)
+        store(targets.aimed, first, harms)
+        store(targets.appeal, first, where(used, lineup.worths_across(targets, first, harms), 0.0))
     while True:  # sight and cover take long to check, so the most promising go first
-        number, bound = NOBODY, second if roughly else most
-        for candidate in range(foes.first, foes.end):
-            if mind.arms[candidate].appeal > bound:
-                number, bound = candidate, mind.arms[candidate].appeal
+        number, bound = NOBODY, (second if roughly else most) * _AS_GOOD
+        for first in range(foes.first, foes.end, WIDTH):
+            slot, appeal = lineup.best_of(load(targets.appeal, first))
+            if appeal > bound:
+                number, bound = first + slot, appeal
         if number == NOBODY:
             return best, most, second
-        enemy, other = battle.units[number], mind.arms[number]
-        other.appeal = 0.0
-        if own.indirect or sight.in_view(battle, body, enemy):
+        enemy, targets.appeal[number] = battle.units[number], 0.0
+        if on_table(enemy) and (own.indirect or sight.in_view(battle, body, enemy)):
             save = enemy.shelter if roughly else sight.cover_save(battle, body, enemy)
-            worth = worth_of(
-                other, other.aimed * past_cover(duel_of(battle, mind, unit, enemy), save)
-            )
+            harm = targets.aimed[number] * (1 - gunnery.stopped(mind, unit, enemy, save))
+            worth = worth_of(mind.arms[number], harm)
             second = max(second, min(worth, most))
             if worth > most:
                 best, most = number, worth
@@ -93,7 +115,7 @@ def _runs(battle: Battle, mind: Mind, unit: Unit, fire: float) -> bool:
     for roll in range(1, 7):
         rolls = where(1 << roll, min(float(roll), away), rolls)
     worths = errand(battle, mind, unit, each(unit.x), each(unit.y), rolls, each(0.0), each(0.0))
-    gain = (threats.total(worths) - WIDTH * lane(worths, 0)) / 6
+    gain = total(worths - lane(worths, 0)) / 6
     if gain > fire + 0.5 * order.danger and away > 0.5 and not order.wary:
         return moves.run(battle, unit, x, y, MANNER)
     if gain + 0.5 * order.danger <= fire:
@@ -154,15 +176,16 @@ def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
     """Up to its next volley."""
     if battle.moment.fresh:
         size_up_all(battle, mind)
+        for enemy in army(battle, 1 - side):
+            lineup.place(mind, enemy)
         charging.call_waaagh(battle, mind, side)
         for unit in army(battle, side):
             _prepare(battle, mind, unit)
     else:
-        target = battle.units[mind.last_target]
-        size_up(battle, mind, target)
-        for number in (mind.last_cargo, mind.last_escort):
+        for number in (mind.last_target, mind.last_cargo, mind.last_escort):
             if number != NOBODY:
                 size_up(battle, mind, battle.units[number])
+                lineup.place(mind, battle.units[number])
     while not battle.moment.answered:
         number = next_in_rank(battle, mind, side)
         if number == NOBODY:
@@ -199,10 +222,8 @@ def under_fire(battle: Battle, mind: Mind, unit: Unit) -> None:
     harm = 1.5 * _harm(battle, mind, firer, unit)  # others may fire at it too
     if worth_of(own, harm) <= 2 * turn:
         return
-    save, duel = (
-        sight.cover_save(battle, body_of(battle, firer), unit),
-        duel_of(battle, mind, firer, unit),
-    )
-    before = worth_of(own, harm * past_cover(duel, save))
-    if before - worth_of(own, harm * past_cover(duel, max(save - 1, 2))) > turn:
+    save = sight.cover_save(battle, body_of(battle, firer), unit)
+    upright = worth_of(own, harm * (1 - gunnery.stopped(mind, firer, unit, save)))
+    prone = worth_of(own, harm * (1 - gunnery.stopped(mind, firer, unit, max(save - 1, 2))))
+    if upright - prone > turn:
         shooting.go_to_ground(battle, unit)

@@ -6,26 +6,33 @@ Worth is counted in army points, and harm as a share of the unit that suffers it
 from typing import Annotated
 
 from sim.core.kernels.dice import Dice
-from sim.core.kernels.lanes import WIDTH
 from sim.core.kernels.records import Byte, Index, Long, Record, Slots
+from sim.core.kernels.singles import WIDTH, Single
 from sim.core.language.names import Choice
-from sim.games.magamance.ids import MAX_MARKERS
 from sim.games.magamance.keys.playbooks import Playbook
 from sim.games.magamance.rules.state import ALL_UNITS
+from sim.games.magamance.rules.zones import IMAGES
 from sim.tabletop.ground import MAX_PIECES
 
 MAX_TIERS = 10
 MAX_FIGHTERS = 4
-MAX_SPOTS = 4 * WIDTH
+MAX_EFFECTS = 128  # kinds of gun, for each side
+MAX_SPOTS = 2 * WIDTH
 MAX_NEIGHBOURS = 16
 MAX_PASSAGES = 4
 REMEMBERED = 32  # units of a side whose duels are kept at once
 
 STILL, WALKING, CRUISING, RACING = range(4)  # how fast a unit has moved, as its guns see it
-FRONT, SIDE, REAR = range(3)
+# What is known of a hit: its harm on each facing, and on the one that a vehicle usually shows; and
+# the share of it that a cover save of 4+ stops.
+FRONT, SIDE, REAR, USUAL, STOPPED = range(5)
 
-BySpot = Annotated[list[float], Slots(MAX_SPOTS)]
-ByMarker = Annotated[list[float], Slots(MAX_MARKERS)]
+UNIT_SLOTS = ALL_UNITS + WIDTH
+
+BySpot = Annotated[list[Single], Slots(MAX_SPOTS)]
+ByMarker = Annotated[list[Single], Slots(WIDTH)]
+ByUnit = Annotated[list[Single], Slots(UNIT_SLOTS)]
+ByFighters = Annotated[list[Single], Slots(MAX_FIGHTERS)]
 
 
 class Plan(Choice):
@@ -54,22 +61,30 @@ class Duty(Choice):
 class Tier(Record):
     """The fire that a unit gains by coming within some range."""
 
-    range: float
-    hits: Annotated[list[float], Slots(RACING)]  # at each speed
+    range: Single
+    hits: Annotated[list[Single], Slots(RACING)]  # at each speed
+    effect: Index
+
+
+class GunKind(Record):
     gun: Index
+    firer: Index  # a model that has it
+    hunter: bool  # of tanks
     melting: bool  # only what a melta gains at half range
 
 
-class Fighters(Record):
-    model: Index
-    count: Index
+class Effect(Record):
+    """What one hit from a kind of gun does to each enemy unit."""
+
+    values: Annotated[list[Single], Slots((STOPPED + 1) * UNIT_SLOTS)]
 
 
 class Arms(Record):
     """A unit as either player sizes it up."""
 
     signature: float  # it changes when the unit does
-    stamp: Long
+    breed: float  # it changes when its kinds of fighter do
+    stamp: Long  # of that
     x: float  # where it is, or is expected
     y: float
     rim: float  # from there to its nearest model, as seen from most sides
@@ -79,7 +94,8 @@ class Arms(Record):
     pace: float
     speed: float  # in a turn without firing
     lunge: float  # the gap that it can charge across, with its move
-    bulk: float  # whole models' worth of wounds
+    per_model: float  # the share of it that a whole model's wounds make
+    per_inch: float  # the share of its models that a step brings into range
     frailty: float  # 1 if one hit may destroy it, and near 0 for a crowd
     might: float  # its points, or less if its weapons are not worth them
     facing_x: float
@@ -94,27 +110,50 @@ class Arms(Record):
     best: float
     second: float
     victim: int
-    pressure: float  # the harm that all its enemies' fire could do it in their next turn
     charger: int  # who has moved to charge it in this turn, or NOBODY
     claimed: float  # that of the friends who have taken it as their prey
-    # As a target of the unit that is choosing one: the harm in the open, and its worth.
-    aimed: float
-    appeal: float
     tier_count: int
     fighter_count: int
-    fighters: Annotated[list[Fighters], Slots(MAX_FIGHTERS)]
+    fighters: Annotated[list[Index], Slots(MAX_FIGHTERS)]  # a model of each kind
+    numbers: ByFighters  # of each kind
     tiers: Annotated[list[Tier], Slots(MAX_TIERS)]  # the longest first
 
 
+class Lineup(Record):
+    """The units as targets, side by side, to be weighed many at once. Flags are 0 or 1."""
+
+    x: ByUnit
+    y: ByUnit
+    rim: ByUnit
+    depth: ByUnit
+    facing_x: ByUnit
+    facing_y: ByUnit
+    # Losing a share of it is worth that share of the first, and its cube of the second.
+    linear: ByUnit
+    cubic: ByUnit
+    expected: ByUnit  # it will be there to attack next turn
+    standing: ByUnit  # on the table, and in no combat
+    pressure: ByUnit  # the harm that all its enemies' fire could do it in their next turn
+    # As prey.
+    weight: ByUnit
+    cover: ByUnit  # 1 for a save of 4+
+    spill: ByUnit  # inches
+    locked: ByUnit
+    armoured: ByUnit  # 2 once it is on the table, where its facing is known
+    pace: ByUnit
+    brawler: ByUnit
+    # As the target of the unit that is choosing one: the harm in the open, and its worth.
+    aimed: ByUnit
+    appeal: ByUnit
+
+
 class Duel(Record):
-    """What one unit does to another."""
+    """The models that one fighter of each kind takes from an enemy unit, in a round."""
 
     stamp: Long
     target_stamp: Long
-    covered: float  # the share of its fire's harm that a cover save of 4+ lets through
-    charging: float  # a round of blows, or -1 until that is worked out
-    standing: float
-    fire: Annotated[list[float], Slots(3 * MAX_TIERS)]  # a hit of each tier, on each facing
+    charging: ByFighters
+    standing: ByFighters
 
 
 class Order(Record):
@@ -177,6 +216,7 @@ class Host(Record):
     afoot: float  # the share of it that is neither on wheels nor on tracks
     scores: bool
     models: int
+    shelters: Annotated[list[float], Slots(IMAGES)]  # in each mirror image of its zone
 
 
 class Passage(Record):
@@ -187,13 +227,30 @@ class Passage(Record):
     width: float
 
 
+class Aims(Record):
+    """The points that a unit might make for, and how far it would get."""
+
+    count: int
+    detours: Long  # bits of those that are worth going round something for
+    leading: Long  # and of those on the way to its main goal
+    x: BySpot
+    y: BySpot
+    limit: BySpot
+    to_x: BySpot
+    to_y: BySpot
+    inches: BySpot
+
+
 class Spots(Record):
     """The places that a unit is choosing among."""
 
     count: int
+    weighed: int  # the first so many are
     chosen: int
     speeds: Annotated[list[Long], Slots(RACING + 1)]  # for each, the bits of the spots
     may_charge: Long
+    jostled: Long  # where it minds a crowd
+    fighting: bool  # it fires or charges after the move
     forestalled: bool  # the enemy acts before the unit does
     neighbour_count: int
     neighbours: Annotated[list[Index], Slots(MAX_NEIGHBOURS)]  # units that may be in the way
@@ -202,9 +259,7 @@ class Spots(Record):
     aim_x: BySpot  # what to ask the rules for, which may be beyond it
     aim_y: BySpot
     inches: BySpot
-    cover: BySpot  # from 0 to 1
     shortcut: BySpot  # inches nearer to its goal than it looks, on the rules' own way round walls
-    doom: BySpot  # the chance that it is destroyed there
     toll: BySpot  # the worth that it risks on the way
     offence: BySpot
     danger: BySpot
@@ -225,7 +280,13 @@ class Mind(Record):
     passage_count: int
     passages: Annotated[list[Passage], Slots(MAX_PASSAGES)]
     hosts: Annotated[list[Host], Slots(2)]
+    aims: Aims
     spots: Spots
+    hits: Annotated[list[Single], Slots(MAX_TIERS * WIDTH)]  # of the unit that is taking aim
+    kind_counts: Annotated[list[int], Slots(2)]
+    gun_kinds: Annotated[list[GunKind], Slots(2 * MAX_EFFECTS)]
+    lineup: Lineup
     orders: Annotated[list[Order], Slots(ALL_UNITS)]
     arms: Annotated[list[Arms], Slots(ALL_UNITS)]
     duels: Annotated[list[Duel], Slots(2 * REMEMBERED * REMEMBERED)]
+    effects: Annotated[list[Effect], Slots(2 * MAX_EFFECTS)]  # of each of the `gun_kinds`

@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.games.magamance.bots.objective import planning, riding, stepping
-from sim.games.magamance.bots.objective.arms import next_in_rank, size_up_all
+from sim.games.magamance.bots.objective.arms import next_in_rank, size_up
 from sim.games.magamance.bots.objective.mind import (
     Duty,
     Mind,
@@ -25,9 +25,12 @@ def movement_phase(battle: Battle, mind: Mind, side: int) -> None:
             parted = parted or (unit.cargo != NOBODY and riding.sets_down(battle, mind, unit))
     if parted:
         planning.plan_turn(battle, mind, side)
-    size_up_all(battle, mind)
     for unit in army(battle, side):
         order = mind.orders[unit.number]
+        if (
+            unit.has_moved or unit.moved or mind.arms[unit.number].presence < 1
+        ):  # it may have fled, or rallied
+            size_up(battle, mind, unit)
         if unit.kind == Kind.INFANTRY and moves.may_move(battle, unit):
             riding.boards(battle, mind, unit)
         order.done, order.danger = not on_table(unit), 0.0

@@ -1,9 +1,24 @@
 """The choices before anyone deploys: markers, the first turn, the zones and a secret edge."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.singles import (
+    WIDTH,
+    Singles,
+    before,
+    each,
+    greater,
+    lane,
+    lesser,
+    sqrt,
+    squared,
+    total,
+    where,
+)
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import clock, planning, ways
 from sim.games.magamance.bots.objective.arms import in_play, size_up_all
+from sim.games.magamance.bots.objective.lines import bounded
+from sim.games.magamance.bots.objective.lineup import best_of
 from sim.games.magamance.bots.objective.mind import Mind
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.ids import NOBODY, First, Objective, Special, Start
@@ -11,57 +26,14 @@ from sim.games.magamance.rules import battlefield, turns, zones
 from sim.games.magamance.rules.paces import WALK, wheeled
 from sim.games.magamance.rules.state import Battle
 from sim.games.magamance.rules.units import army, special
-from sim.tabletop.geometry import length
 from sim.tabletop.ground import COVER, OPAQUE, SOLID
-from sim.tabletop.rects import distance_to, nearest_part, nearest_point, random_point
+from sim.tabletop.rects import distance_to, nearest_part, parts, random_point
 from sim.tabletop.table import any_at
 
-_CANDIDATES = 40
+_TRIES = 40  # for each block of places
 _CLAIM = 1.5  # the worth of a marker that is one side's alone, against 1 for a zone full of cover
 _SHELTERED = 0.15  # what standing in cover adds to that
 _MARKER = 0.04  # of an army's fire, for a marker's lead in the choice of zones
-
-
-@kernel
-def _muster(battle: Battle, mind: Mind) -> None:
-    """How fast each side gets to a marker, and how much of it can use woods and ruins."""
-    size_up_all(battle, mind)
-    for party in range(2):
-        own, scorers, speed, afoot, worth = mind.hosts[party], 0.0, 0.0, 0.0, 1e-9
-        own.scores, own.models = False, 0
-        for unit in army(battle, party):
-            if in_play(unit):
-                weight = 1.0 if hold.scores(battle, unit) else 0.05
-                scorers, speed = scorers + weight, speed + weight * mind.arms[unit.number].speed
-                afoot, worth = afoot + unit.worth * (not wheeled(unit)), worth + unit.worth
-                own.scores, own.models = own.scores or weight == 1, own.models + unit.alive
-        own.speed, own.afoot = max(speed / max(scorers, 0.05), 1.0), afoot / worth
-
-
-@kernel
-def _way(battle: Battle, mind: Mind, side: int, image: int, x: float, y: float) -> float:
-    """From where the side starts, in one mirror image of the zones."""
-    orders, (across, along) = battle.terms.orders[side], zones.signs(image)
-    if orders.start == Start.DEEP_STRIKE:
-        return ways.SCATTER
-    if orders.start == Start.WALK_ON and special(battle, Special.SECRET_EDGE):
-        bounds = battle.table.bounds
-        return min(bounds.half_width - abs(x), bounds.half_depth - abs(y))
-    zone = orders.zone if orders.start == Start.DEPLOY else orders.home
-    from_x, from_y = nearest_point(nearest_part(zone, x * across, y * along), x * across, y * along)
-    inches = ways.between(battle, mind, SOLID, from_x * across, from_y * along, x, y)
-    return max(inches, orders.clearance - length(x, y))
-
-
-@kernel
-def _claim(battle: Battle, mind: Mind, side: int, image: int, x: float, y: float) -> float:
-    """From 1, for a marker that only this side can get to, to -1."""
-    claim = 0.0
-    for party in range(2):
-        own = mind.hosts[party]
-        late = _way(battle, mind, party, image, x, y) / own.speed / (0.4 * clock.turns_left(battle))
-        claim += (1.0 if own.scores else 0.5) / (1 + late * late) * (1 if party == side else -1)
-    return claim
 
 
 @kernel
@@ -85,13 +57,66 @@ def _shelter(battle: Battle, mind: Mind, side: int, image: int) -> float:
 
 
 @kernel
+def _muster(battle: Battle, mind: Mind) -> None:
+    """Once: how fast each side gets to a marker, and what use woods and ruins are to it."""
+    if mind.hosts[0].speed:
+        return
+    size_up_all(battle, mind)
+    for party in range(2):
+        own, scorers, speed, afoot, worth = mind.hosts[party], 0.0, 0.0, 0.0, 1e-9
+        own.scores, own.models = False, 0
+        for unit in army(battle, party):
+            if in_play(unit):
+                weight = 1.0 if hold.scores(battle, unit) else 0.05
+                scorers, speed = scorers + weight, speed + weight * mind.arms[unit.number].speed
+                afoot, worth = afoot + unit.worth * (not wheeled(unit)), worth + unit.worth
+                own.scores, own.models = own.scores or weight == 1, own.models + unit.alive
+        own.speed, own.afoot = max(speed / max(scorers, 0.05), 1.0), afoot / worth
+        for image in range(zones.IMAGES):
+            own.shelters[image] = _shelter(battle, mind, party, image)
+
+
+@inline_kernel
+def _way(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singles) -> Singles:
+    """From where the side starts, in one mirror image of the zones."""
+    orders, (across, along) = battle.terms.orders[side], zones.signs(image)
+    if orders.start == Start.DEEP_STRIKE:
+        return each(ways.SCATTER)
+    if orders.start == Start.WALK_ON and special(battle, Special.SECRET_EDGE):
+        bounds = battle.table.bounds
+        return lesser(bounds.half_width - abs(x), bounds.half_depth - abs(y))
+    dx, dy = each(1e3), each(1e3)
+    for rect in parts(orders.zone if orders.start == Start.DEPLOY else orders.home):
+        to_x, to_y = x - rect.x * across, y - rect.y * along
+        to_x, to_y = bounded(to_x, rect.half_width) - to_x, bounded(to_y, rect.half_depth) - to_y
+        nearer = squared(to_x, to_y) < squared(dx, dy)
+        dx, dy = where(nearer, to_x, dx), where(nearer, to_y, dy)
+    inches = sqrt(squared(dx, dy)) + ways.detours(battle, mind, SOLID, x, y, dx, dy)
+    return greater(inches, orders.clearance - sqrt(squared(x, y)))
+
+
+@kernel
+def _claim(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singles) -> Singles:
+    """From `_CLAIM`, for a marker that only this side can get to, to its opposite."""
+    claim = each(0.0)
+    for party in range(2):
+        own = mind.hosts[party]
+        late = _way(battle, mind, party, image, x, y) / (own.speed * 0.4 * clock.turns_left(battle))
+        weight = _CLAIM * (1.0 if own.scores else 0.5) * (1 if party == side else -1)
+        claim = claim + each(weight) / (late * late + 1.0)
+    return claim
+
+
+@kernel
 def _lead_in(battle: Battle, mind: Mind, side: int, image: int) -> float:
     """In one mirror image of the zones."""
-    lead = _shelter(battle, mind, side, image) - _shelter(battle, mind, 1 - side, image)
+    lead, (x, y) = (
+        mind.hosts[side].shelters[image] - mind.hosts[1 - side].shelters[image],
+        hold.markers(battle),
+    )
     across, along = (1, 1) if battle.markers_wanted else zones.signs(image)  # printed ones follow
-    for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
-        lead += _CLAIM * _claim(battle, mind, side, image, marker.x * across, marker.y * along)
-    return lead
+    claims = _claim(battle, mind, side, image, x * across, y * along)
+    return lead + total(where(before(battle.terms.marker_count), claims, 0.0))
 
 
 @kernel
@@ -106,30 +131,38 @@ def _best_image(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
 
 
 @kernel
+def _best_marker(battle: Battle, mind: Mind, side: int) -> tuple[float, float, float]:
+    """Among a block of places drawn at random, with its merit."""
+    spacing, picks = battle.laws.rules.markers.spacing, battle.lucky == side
+    x, y, sheltered, count = each(0.0), each(0.0), 0, 0
+    for _ in range(_TRIES):
+        one_x, one_y = random_point(mind.dice, battle.table.bounds, spacing, spacing)
+        one_x, one_y = lane(each(one_x), 0), lane(each(one_y), 0)  # rounded as it will be kept
+        if battlefield.may_place_marker(battle, one_x, one_y):
+            x, y = where(1 << count, one_x, x), where(1 << count, one_y, y)
+            sheltered, count = (
+                sheltered | any_at(battle.table, COVER, one_x, one_y, 1.0) << count,
+                count + 1,
+            )
+            if count == WIDTH:
+                break
+    merits = each(-1e9 if picks else 1e9)
+    for image in range(zones.IMAGES if battle.terms.picks_zones else 1):
+        leads = _claim(battle, mind, side, image, x, y) * where(sheltered, 1 + _SHELTERED, 1.0)
+        leads = leads + _lead_in(battle, mind, side, image)
+        merits = greater(merits, leads) if picks else lesser(merits, leads)
+    best, most = best_of(where(before(count), merits, -1e9))
+    return most, lane(x, best), lane(y, best)
+
+
+@kernel
 def place_marker(battle: Battle, mind: Mind, side: int) -> None:
     """On its own ground. If the enemy is to pick the zones, so as to leave it no good pick."""
-    spacing, picks = battle.laws.rules.markers.spacing, battle.lucky == side
-    images = zones.IMAGES if battle.terms.picks_zones else 1
     _muster(battle, mind)
-    leads = (
-        _lead_in(battle, mind, side, 0),
-        _lead_in(battle, mind, side, 1),
-        _lead_in(battle, mind, side, 2),
-        _lead_in(battle, mind, side, 3),
-    )
-    best_x, best_y, most = 0.0, 0.0, -1e9
-    for _ in range(_CANDIDATES):
-        x, y = random_point(mind.dice, battle.table.bounds, spacing, spacing)
-        if battlefield.may_place_marker(battle, x, y):
-            sheltered, merit = any_at(battle.table, COVER, x, y, 1.0), -1e9 if picks else 1e9
-            for image in range(images):
-                claim = _CLAIM * _claim(battle, mind, side, image, x, y)
-                lead = leads[image] + claim * (1 + _SHELTERED * sheltered)
-                merit = max(merit, lead) if picks else min(merit, lead)
-            if merit > most:
-                best_x, best_y, most = x, y, merit
-    if most > -1e9:
-        battlefield.place_marker(battle, best_x, best_y)
+    one, other = _best_marker(battle, mind, side), _best_marker(battle, mind, side)
+    merit, x, y = one if one[0] > other[0] else other
+    if merit > -1e9:
+        battlefield.place_marker(battle, x, y)
 
 
 @kernel

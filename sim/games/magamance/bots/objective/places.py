@@ -1,7 +1,6 @@
 """The places at which a unit could start the game, and the best of them."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.lanes import WIDTH
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import spots
 from sim.games.magamance.bots.objective.mind import MAX_SPOTS, STILL, Duty, Mind
@@ -16,6 +15,8 @@ from sim.tabletop.geometry import bearing, heading, length
 from sim.tabletop.ground import COVER, OPAQUE
 from sim.tabletop.rects import distance_to, nearest_part, nearest_point, random_part, random_point
 from sim.tabletop.table import any_at
+
+_CLOSER_LOOKS = 8
 
 
 @kernel
@@ -124,9 +125,9 @@ def _list_places(battle: Battle, mind: Mind, unit: Unit) -> None:
         marker = battle.terms.markers[order.marker]
         _offer(battle, mind, unit, marker.x, marker.y)
     _offer_by_the_enemy(battle, mind, unit)
-    _offer_shelters(battle, mind, unit, WIDTH)
+    _offer_shelters(battle, mind, unit, 8)
     for attempt in range(MAX_SPOTS):
-        if listed.count < (MAX_SPOTS if late else MAX_SPOTS - WIDTH):
+        if listed.count < (MAX_SPOTS if late else MAX_SPOTS - _CLOSER_LOOKS):
             rect = battle.table.bounds if late else random_part(mind.dice, zone)
             x, y = random_point(mind.dice, rect, 0.0, 0.0)
             if attempt & 1:  # on the line that is nearest to its post
@@ -143,8 +144,13 @@ def best_place(battle: Battle, mind: Mind, unit: Unit) -> int:
         return NOBODY
     listed.may_charge, listed.forestalled, fighting = 0, not first, 1.0 if first else 0.7
     best = best_spot(battle, mind, unit, fighting)
-    x, y, listed.count = listed.x[best], listed.y[best], min(listed.count, MAX_SPOTS - WIDTH)
-    for step in range(WIDTH):
+    x, y, listed.count = (
+        listed.x[best],
+        listed.y[best],
+        min(listed.count, MAX_SPOTS - _CLOSER_LOOKS),
+    )
+    listed.weighed = listed.count
+    for step in range(_CLOSER_LOOKS):
         dx, dy = bearing(45 * step)
         away = (2.5 + 2.5 * (step & 1)) * (step > 0)
         _offer(battle, mind, unit, x + dx * away, y + dy * away)

@@ -1,12 +1,22 @@
 """A side's plan for the turn, from the score and a forecast; and each unit's role in it."""
 
+from sim.core.kernels.bits import lowest
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
-from sim.core.kernels.lanes import each, lane
-from sim.games.magamance.bots.objective import clock, stakes, threat
-from sim.games.magamance.bots.objective.arms import HATCH, in_play, size_up_all
-from sim.games.magamance.bots.objective.duels import worth_of
+from sim.core.kernels.singles import (
+    WIDTH,
+    before,
+    greatest,
+    lane,
+    load,
+    sqrt,
+    squared,
+    store,
+    where,
+)
+from sim.games.magamance.bots.objective import clock, lineup, stakes, threat
+from sim.games.magamance.bots.objective.arms import in_play, size_up_all
 from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
 from sim.games.magamance.bots.objective.roles import bar, fight, hide, hold, screen
 from sim.games.magamance.ids import NOBODY, Kind, Objective
@@ -23,24 +33,26 @@ _ATTRITION = 0.1  # the share of its units that an army loses in a turn of even 
 @kernel
 def _size_targets(battle: Battle, mind: Mind, unit: Unit) -> None:
     """The best two that it could attack in its next turn."""
-    own = mind.arms[unit.number]
+    own, targets, foes = mind.arms[unit.number], mind.lineup, battle.sides[1 - unit.side]
     own.best, own.second, own.victim, most = 0.0, 0.0, NOBODY, 0.0
-    farthest = max(unit.longest + own.pace + 2 * HATCH, own.lunge) + own.rim + own.depth + 1
-    for target in army(battle, 1 - unit.side):
-        other = mind.arms[target.number]
-        if in_play(target) and target.place != Place.EMBARKED and other.presence > 0.5:
-            inches = length(other.x - own.x, other.y - own.y)
-            if inches > farthest + other.rim + other.depth:
-                continue
-            away = each(inches)
-            harm = 0.7 * lane(threat.fire_from(battle, mind, unit, target, away)[0], 0)
-            other.pressure += harm * own.presence
-            if unit.kind != Kind.VEHICLE and threat.beyond_charge(mind, unit, target, away) < 0.0:
-                harm += threat.dreaded(battle, mind, unit, target)
-            worth = worth_of(other, harm)
-            own.second = max(own.second, min(worth, own.best))
-            if worth > own.best:
-                own.best, own.victim, most = worth, target.number, harm
+    for first in range(foes.first, foes.end, WIDTH):
+        used = before(foes.end - first) & (load(targets.expected, first) > 0.0)
+        away = sqrt(squared(load(targets.x, first) - own.x, load(targets.y, first) - own.y))
+        harm = where(used, threat.fire_from(battle, mind, unit, first, True, away)[0] * 0.7, 0.0)
+        store(targets.pressure, first, load(targets.pressure, first) + harm * own.presence)
+        beyond = threat.beyond_charge(
+            own, load(targets.rim, first), load(targets.depth, first), away
+        )
+        near = used & (beyond < 0.0) * (unit.kind != Kind.VEHICLE)
+        while near:
+            slot, near = lowest(near), near & near - 1
+            dreaded = threat.dreaded(battle, mind, unit, battle.units[first + slot])
+            harm = harm + where(1 << slot, dreaded, 0.0)
+        worths = where(used, lineup.worths_across(targets, first, harm), 0.0)
+        slot, worth = lineup.best_of(worths)
+        own.second = max(own.second, min(worth, own.best), greatest(where(1 << slot, 0.0, worths)))
+        if worth > own.best:
+            own.best, own.victim, most = worth, first + slot, lane(harm, slot)
     if own.victim != NOBODY and battle.units[own.victim].cargo != NOBODY:
         cargo = mind.arms[battle.units[own.victim].cargo]
         cargo.exposure = min(cargo.exposure + 0.5 * most, 0.8)
@@ -66,8 +78,9 @@ def survey(battle: Battle, mind: Mind, side: int) -> None:
     for unit in everyone(battle):
         arms = mind.arms[unit.number]
         arms.exposure *= unit.place != Place.EMBARKED
-        arms.pressure = arms.claimed = 0.0
+        mind.lineup.pressure[unit.number] = arms.claimed = 0.0
         arms.charger = NOBODY
+        lineup.place(mind, unit)
     for party in range(2):
         for unit in army(battle, party):
             if in_play(unit):

@@ -26,14 +26,16 @@ def begin_game(battle: Battle, mind: Mind) -> None:
     """Its dice only suggest places to look at, and tell it nothing of the battle's."""
     fork(mind.dice, battle.scenery, _OWN_DICE)
     mind.charted = mind.passage_count = 0
+    clear(mind.aims)
     for side in range(2):
-        stance = mind.stances[side]
+        stance, mind.kind_counts[side], mind.hosts[side].speed = mind.stances[side], 0, 0.0
         wish, stance.caution, stance.lead = stance.wish, stance.book.caution, 0.0
         wish.plan = stance.told = stance.plan = Plan.OWN
         wish.daring, wish.unit, wish.duty, wish.pick = 1.0, NOBODY, Duty.NONE, NOBODY
     for number in range(battle.unit_count):
         clear(mind.arms[number])
         clear(mind.orders[number])
+        mind.lineup.pressure[number] = 0.0
         mind.orders[number].marker = mind.orders[number].prey = NOBODY
 
 

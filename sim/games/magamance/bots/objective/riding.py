@@ -1,7 +1,7 @@
 """Transports and their passengers: when to get in, where to drive, and when to get out."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.games.magamance.bots.objective import clock, planning, spots, stepping
+from sim.games.magamance.bots.objective import aims, clock, planning, spots, stepping
 from sim.games.magamance.bots.objective.arms import HATCH, size_up
 from sim.games.magamance.bots.objective.mind import (
     WALKING,
@@ -42,7 +42,7 @@ def drive(battle: Battle, mind: Mind, vehicle: Unit) -> None:
         stepping.go(battle, mind, vehicle, x, y, inches)
         return
     step = vehicle.radius + 0.75 * HATCH
-    spots.list_moves(battle, mind, cargo, pace(cargo) + step, pace(cargo) + step)
+    aims.list_moves(battle, mind, cargo, pace(cargo) + step, pace(cargo) + step)
     holds = order.duty == Duty.HOLD
     to_x, to_y = order.x, order.y
     if holds:

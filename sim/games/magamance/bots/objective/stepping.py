@@ -1,11 +1,11 @@
 """One unit's move: to its best spot, and then to face the danger."""
 
 from sim.core.kernels.decorator import kernel
-from sim.games.magamance.bots.objective import spots
+from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import aims, gunnery
 from sim.games.magamance.bots.objective.arms import size_up
-from sim.games.magamance.bots.objective.duels import duel_of
 from sim.games.magamance.bots.objective.mind import (
-    MAX_TIERS,
+    FRONT,
     REAR,
     STILL,
     Duty,
@@ -30,12 +30,11 @@ def face_danger(battle: Battle, mind: Mind, unit: Unit) -> None:
     for enemy in army(battle, 1 - unit.side):
         other = mind.arms[enemy.number]
         if other.presence:
-            duel, harm = duel_of(battle, mind, enemy, unit), 0.0
-            away = length(other.x - unit.x, other.y - unit.y)
-            for number in range(other.tier_count):
-                tier, gain = other.tiers[number], duel.fire[REAR * MAX_TIERS + number]
-                reaches = away < tier.range + other.pace + 3
-                harm += reaches * (gain - 0.8 * duel.fire[number]) * tier.hits[STILL]
+            away, harm = length(other.x - unit.x, other.y - unit.y), 0.0
+            for tier in span(other.tiers, 0, other.tier_count):
+                gain = gunnery.hit(mind, tier, REAR, unit.number)
+                gain -= 0.8 * gunnery.hit(mind, tier, FRONT, unit.number)
+                harm += (away < tier.range + other.pace + 3) * gain * tier.hits[STILL]
             harm *= other.presence / max(away, 1.0)
             x, y = x + (other.x - unit.x) * harm, y + (other.y - unit.y) * harm
     dx, dy = heading(x, y)
@@ -46,15 +45,13 @@ def face_danger(battle: Battle, mind: Mind, unit: Unit) -> None:
 def choose(battle: Battle, mind: Mind, unit: Unit) -> tuple[float, float, float]:
     """Where to aim its move, and how far it may go."""
     free, listed = mobile(battle, unit), mind.spots
-    spots.list_moves(battle, mind, unit, pace(unit) * free, top_speed(unit) * free)
+    aims.list_moves(battle, mind, unit, pace(unit) * free, top_speed(unit) * free)
     best = best_spot(battle, mind, unit, 1.0)
     listed.chosen, order = best, mind.orders[unit.number]
     order.wary = False
     for number in range(listed.count):
-        order.wary |= (
-            listed.errand[number] > listed.errand[best]
-            and listed.danger[number] > 1.5 * listed.danger[best]
-        )
+        nearer = listed.errand[number] > listed.errand[best]
+        order.wary |= nearer & (listed.danger[number] > 1.5 * listed.danger[best])
     mind.orders[unit.number].danger = listed.danger[best] * caution(battle, mind, unit)
     return listed.aim_x[best], listed.aim_y[best], listed.inches[best]
 
@@ -87,11 +84,7 @@ def move(battle: Battle, mind: Mind, unit: Unit) -> None:
 @kernel
 def short_move(battle: Battle, mind: Mind, unit: Unit, inches: float) -> int:
     """The best spot of a move after which it does not fight. 0 is to stay."""
-    spots.begin(battle, mind.spots, unit, inches + 2)
-    spots.add(battle, mind, unit, unit.x, unit.y, STILL, 0.0)
-    spots.offer_goals(battle, mind, unit, inches, 0.3)
-    spots.offer_shelters(battle, mind, unit, inches, 2)
-    spots.offer_ring(battle, mind, unit, inches, 4)
+    aims.list_short_moves(battle, mind, unit, inches)
     mind.spots.may_charge = 0
     for speed in range(3):
         mind.spots.speeds[speed] = 0

@@ -1,31 +1,39 @@
-"""The threat map, for eight spots at once: what a unit could do from each, and suffer there."""
+"""The threat map, for many spots at once: what a unit could do from each, and suffer there."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import Lanes, each, greater, lesser, lowest, sqrt, squared, where
-from sim.games.magamance.bots.objective import clock, ways
+from sim.core.kernels.singles import (
+    WIDTH,
+    Singles,
+    each,
+    greater,
+    lesser,
+    load,
+    sqrt,
+    squared,
+    store,
+    where,
+)
+from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import clock, gunnery, ways
 from sim.games.magamance.bots.objective.arms import HATCH
-from sim.games.magamance.bots.objective.duels import blows_of, combat, duel_of
+from sim.games.magamance.bots.objective.duels import blows_of, combat
+from sim.games.magamance.bots.objective.lines import bounded, clamp, inverse
 from sim.games.magamance.bots.objective.mind import (
     CRUISING,
-    MAX_TIERS,
+    FRONT,
     REAR,
     SIDE,
     STILL,
+    USUAL,
     WALKING,
     Arms,
     Duty,
     Mind,
 )
-from sim.games.magamance.bots.objective.ways import ASKEW
 from sim.games.magamance.ids import Kind, Skill, Special
 from sim.games.magamance.rules.paces import WALK, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import armoured, has, special
-from sim.tabletop import threats
-from sim.tabletop.geometry import length
-from sim.tabletop.ground import OPAQUE, SOLID
-from sim.tabletop.rects import contains
-from sim.tabletop.table import Table, having
 
 _ARC = 0.7071  # the cosine that bounds a vehicle's front, and its rear
 _OVERKILL = 2.5
@@ -35,21 +43,22 @@ _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
 
 
 @inline_kernel
-def clamp(values: Lanes) -> Lanes:
-    return lesser(greater(values, each(0.0)), each(1.0))
-
-
-@inline_kernel
-def lost(harm: Lanes) -> Lanes:
+def lost(harm: Singles) -> Singles:
     harm = lesser(harm, each(2.0))
     return harm - harm * harm * 0.25
 
 
 @inline_kernel
-def worths_of(arms: Arms, harm: Lanes) -> Lanes:
-    """`duels.worth_of`, for eight."""
+def worths(harm: Singles, linear: Singles, cubic: Singles) -> Singles:
     share = lost(harm)
-    return share * ((share * share * (1 - arms.frailty) + arms.frailty) * arms.bounty + arms.stake)
+    return share * (share * share * cubic + linear)
+
+
+@inline_kernel
+def worths_of(arms: Arms, harm: Singles) -> Singles:
+    """`duels.worth_of`, for many."""
+    sudden = arms.bounty * arms.frailty
+    return worths(harm, each(arms.stake + sudden), each(arms.bounty - sudden))
 
 
 @inline_kernel
@@ -58,47 +67,26 @@ def dark(battle: Battle) -> bool:
 
 
 @inline_kernel
-def spotted(battle: Battle, unit: Unit, inches: Lanes) -> Lanes:
+def spotted(battle: Battle, unit: Unit, inches: Singles) -> Singles:
     """The chance that it sees so far into the night."""
     once = clamp(1.42 - inches * (1 / (8 * battle.laws.base.night_sight)))
     return once * (2.0 - once) if has(unit.any_rules, Skill.NIGHT_VISION) else once
 
 
 @inline_kernel
-def shadows(
-    table: Table, x: float, y: float, dx: Lanes, dy: Lanes, margin: float
-) -> tuple[Lanes, float, int]:
-    """How deep each spot lies in a shadow, seen from (x, y); and how far off the last wall is.
-
-    It also gives the spots whose line passes within `margin` of a wall.
-    """
-    deep, wall, grazed = each(0.0), 0.0, 0
-    per_x, per_y = each(1.0) / (dx + ASKEW), each(1.0) / (dy + ASKEW)
-    for shelf in range(table.shelves_used):
-        screens = having(table, shelf, OPAQUE)
-        while screens:
-            piece, screens = table.pieces[64 * shelf + lowest(screens)], screens & screens - 1
-            rect = piece.rect
-            near = threats.through(rect, x, y, per_x, per_y, margin) > 0.0
-            if not near:
-                continue
-            hidden = threats.through(rect, x, y, per_x, per_y, 0.0) > 0.0
-            if piece.traits & SOLID:
-                grazed |= near * (not contains(rect, x, y, margin))
-            else:  # it hides what is behind it, not in it
-                inside = abs(dx + (x - rect.x)) < rect.half_width
-                inside &= abs(dy + (y - rect.y)) < rect.half_depth
-                hidden &= ~inside * (not contains(rect, x, y))
-            if hidden:
-                deep = where(hidden, greater(deep, threats.shadow(rect, x, y, dx, dy)), deep)
-                wall = length(rect.x - x, rect.y - y)
-    return deep, wall, grazed
+def _capped(harm: Singles) -> Singles:
+    """Overkill must not hide a doubt about the range, or the armour that is in view."""
+    return lesser(harm, each(_OVERKILL))
 
 
 @inline_kernel
-def _capped(harm: Lanes) -> Lanes:
-    """Overkill must not hide a doubt about the range, or the armour that is in view."""
-    return lesser(harm, each(_OVERKILL))
+def take_aim(mind: Mind, unit: Unit, still: int, walking: int, cruising: int) -> None:
+    """Before `fire_at`: the lanes in which it has moved at each speed."""
+    arms = mind.arms[unit.number]
+    for number in range(arms.tier_count):
+        at_speeds = arms.tiers[number].hits
+        hits = where(walking, at_speeds[WALKING], where(cruising, at_speeds[CRUISING], 0.0))
+        store(mind.hits, number * WIDTH, where(still, at_speeds[STILL], hits))
 
 
 @inline_kernel
@@ -107,51 +95,53 @@ def fire_at(
     mind: Mind,
     unit: Unit,
     target: Unit,
-    speeds: tuple[int, int, int],
-    away: Lanes,
-    ahead: Lanes,
-) -> Lanes:
-    """The harm of its fire, in the open. `ahead` is how far each spot is before the target."""
-    arms, duel, harm = mind.arms[unit.number], duel_of(battle, mind, unit, target), each(0.0)
-    inches = away - (mind.arms[target.number].rim + unit.radius)
-    per_inch = 1 / (1.4 * arms.depth + 0.4)
+    across: bool,
+    away: Singles,
+    ahead: Singles,
+) -> Singles:
+    """The harm of its fire in the open: on the target or, `across` the lineup, on those from it on.
+
+    `ahead` is how far the unit is before its target.
+    """
+    arms, number, harm = mind.arms[unit.number], target.number, each(0.0)
+    rim = load(mind.lineup.rim, number) if across else each(mind.arms[number].rim)
+    inches = away - rim - unit.radius
     # The shares of its models that are past the target's front arc, and in its rear arc.
-    flanking = clamp((away * _ARC - ahead) * per_inch + 0.4)
-    behind = clamp((away * -_ARC - ahead) * per_inch + 0.4)
-    for number in range(arms.tier_count):
-        tier = arms.tiers[number]
-        hits = where(speeds[CRUISING], tier.hits[CRUISING], 0.0)
-        hits = where(speeds[WALKING], tier.hits[WALKING], hits)
-        hits = where(speeds[STILL], tier.hits[STILL], hits)
-        dealt = _capped(hits * duel.fire[number])
-        if armoured(target):
-            side = _capped(hits * duel.fire[SIDE * MAX_TIERS + number])
-            rear = _capped(hits * duel.fire[REAR * MAX_TIERS + number])
+    flanking = clamp((away * _ARC - ahead) * arms.per_inch + 0.4)
+    behind = clamp((away * -_ARC - ahead) * arms.per_inch + 0.4)
+    for slot in range(arms.tier_count):
+        tier, hits = arms.tiers[slot], load(mind.hits, slot * WIDTH)
+        reached = (tier.range - 0.2 - inches) * arms.per_inch + 0.5
+        if not reached > 0.0:
+            break
+        dealt = _capped(hits * gunnery.hits(mind, tier, FRONT, number, across))
+        if across or armoured(target):
+            side = _capped(hits * gunnery.hits(mind, tier, SIDE, number, across))
+            rear = _capped(hits * gunnery.hits(mind, tier, REAR, number, across))
             dealt = dealt + (side - dealt) * flanking + (rear - side) * behind
-        harm = harm + dealt * clamp((tier.range - 0.2 - inches) * per_inch + 0.5)
-    return harm * spotted(battle, unit, inches) if dark(battle) else harm
+        harm = harm + dealt * clamp(reached)
+    harm = harm * spotted(battle, unit, inches) if dark(battle) else harm
+    return harm * arms.firing
 
 
 @inline_kernel
 def fire_from(
-    battle: Battle, mind: Mind, enemy: Unit, unit: Unit, away: Lanes
-) -> tuple[Lanes, Lanes]:
+    battle: Battle, mind: Mind, enemy: Unit, target: int, across: bool, away: Singles
+) -> tuple[Singles, Singles]:
     """The harm of the enemy's fire in its next turn, in the open: at best, and after a move."""
-    arms, duel = mind.arms[enemy.number], duel_of(battle, mind, enemy, unit)
-    own, aboard = mind.arms[unit.number], enemy.place == Place.EMBARKED
-    inches = away - (own.rim + enemy.radius + 0.7 * arms.depth + 0.5)
-    slow = enemy.kind == Kind.VEHICLE and not has(enemy.all_rules, Skill.FAST)
-    stride = min(arms.pace, WALK) if slow else arms.pace + 2 * HATCH * aboard
+    arms, aboard = mind.arms[enemy.number], enemy.place == Place.EMBARKED
+    rim = load(mind.lineup.rim, target) if across else each(mind.arms[target].rim)
+    inches = away - rim - (enemy.radius + 0.7 * arms.depth + 0.5)
+    slow = (enemy.kind == Kind.VEHICLE) & (not has(enemy.all_rules, Skill.FAST))
+    closer = inches - (min(arms.pace, WALK) if slow else arms.pace + 2 * HATCH * aboard)
     still, moving = each(0.0), each(0.0)
-    for number in range(arms.tier_count):
-        tier, hit = arms.tiers[number], duel.fire[number]
-        if armoured(unit):  # it turns its front to most enemies, but not to all
-            hit = 0.7 * hit + 0.3 * duel.fire[SIDE * MAX_TIERS + number]
+    for tier in span(arms.tiers, 0, arms.tier_count):
+        hit = gunnery.hits(mind, tier, USUAL, target, across)
         still = still + where(inches < tier.range, hit * tier.hits[STILL], 0.0)
-        moving = moving + where(inches < tier.range + stride, hit * tier.hits[WALKING], 0.0)
-    share = each(arms.firing * (0.6 if aboard else 1.0))
-    share = share * spotted(battle, enemy, inches - stride) if dark(battle) else share
-    return (moving if aboard else greater(still, moving)) * share, moving * share
+        moving = moving + where(closer < tier.range, hit * tier.hits[WALKING], 0.0)
+    share = each(arms.firing * (1 - 0.4 * aboard))
+    share = share * spotted(battle, enemy, closer) if dark(battle) else share
+    return greater(still * (1.0 - aboard), moving) * share, moving * share
 
 
 @kernel
@@ -165,14 +155,19 @@ def dreaded(battle: Battle, mind: Mind, enemy: Unit, unit: Unit) -> float:
 
 
 @inline_kernel
-def beyond_charge(mind: Mind, enemy: Unit, unit: Unit, away: Lanes) -> Lanes:
-    """The inches by which the enemy's next move and charge would fall short."""
-    arms, own = mind.arms[enemy.number], mind.arms[unit.number]
-    return away - (own.rim + arms.rim + 0.25 * (own.depth + arms.depth) + arms.lunge)
+def beyond_charge(arms: Arms, rim: Singles, depth: Singles, away: Singles) -> Singles:
+    """The inches by which its next move and charge would fall short of a unit of that size."""
+    return away - (rim + depth * 0.25 + (arms.rim + 0.25 * arms.depth + arms.lunge))
 
 
 @inline_kernel
-def _screened(battle: Battle, mind: Mind, unit: Unit, other: Arms, dx: Lanes, dy: Lanes) -> int:
+def _beyond(mind: Mind, enemy: Unit, unit: Unit, away: Singles) -> Singles:
+    own = mind.arms[unit.number]
+    return beyond_charge(mind.arms[enemy.number], each(own.rim), each(own.depth), away)
+
+
+@inline_kernel
+def _screened(battle: Battle, mind: Mind, unit: Unit, other: Arms, dx: Singles, dy: Singles) -> int:
     """The spots that have a friend squarely between them and that enemy."""
     spots, screened, squares = mind.spots, 0, squared(dx, dy)
     for index in range(spots.neighbour_count):
@@ -190,24 +185,25 @@ def _screened(battle: Battle, mind: Mind, unit: Unit, other: Arms, dx: Lanes, dy
 
 
 @inline_kernel
-def _escape(battle: Battle, speed: float, other: Arms, dx: Lanes, dy: Lanes, away: Lanes) -> Lanes:
+def _escape(
+    battle: Battle, speed: float, other: Arms, dx: Singles, dy: Singles, away: Singles
+) -> Singles:
     """How far off it can be after the enemy's next move and its own, within the table's edges."""
-    per_inch, bounds, widest = each(1.0) / (away + ASKEW), battle.table.bounds, each(0.0)
+    per_inch, bounds, widest = inverse(away), battle.table.bounds, each(0.0)
     along_x, along_y, left = dx * per_inch, dy * per_inch, greater(away - other.speed, each(0.0))
     x, y, width, depth = dx + other.x, dy + other.y, bounds.half_width - 2, bounds.half_depth - 2
     for ahead, aside in ((1.0, 0.0), (0.3, 0.95), (0.3, -0.95)):
         to_x = x + (along_x * ahead - along_y * aside) * speed
         to_y = y + (along_y * ahead + along_x * aside) * speed
-        to_x = greater(lesser(to_x, each(width)), each(-width))
-        to_y = greater(lesser(to_y, each(depth)), each(-depth))
+        to_x, to_y = bounded(to_x, width), bounded(to_y, depth)
         widest = greater(widest, squared(to_x - x + along_x * left, to_y - y + along_y * left))
     return sqrt(widest)
 
 
 @kernel
 def charge_from(
-    battle: Battle, mind: Mind, enemy: Unit, unit: Unit, dx: Lanes, dy: Lanes, away: Lanes
-) -> Lanes:
+    battle: Battle, mind: Mind, enemy: Unit, unit: Unit, dx: Singles, dy: Singles, away: Singles
+) -> Singles:
     """The harm of its next charge, and some of the one after."""
     other, own, harm = (
         mind.arms[enemy.number],
@@ -219,12 +215,8 @@ def charge_from(
     walls = ways.walls_of(battle, enemy)
     inches = away
     if enemy.brawler:
-        inches = (
-            inches
-            + ways.lengths(battle, mind, walls, other.x, other.y, dx, dy)
-            - sqrt(squared(dx, dy))
-        )
-    beyond = beyond_charge(mind, enemy, unit, inches)
+        inches = inches + ways.detours(battle, mind, walls, each(other.x), each(other.y), dx, dy)
+    beyond = _beyond(mind, enemy, unit, inches)
     likely = clamp(0.75 - beyond * 0.5)
     if not enemy.brawler:
         return likely * harm
@@ -238,14 +230,12 @@ def charge_from(
     if not unit.brawler and clock.goes_on(battle):
         speed = own.speed if mind.orders[unit.number].duty == Duty.HIDE else own.pace
         later = _escape(battle, speed, other, dx, dy, away) + (inches - away)
-        likely = greater(
-            likely, clamp(0.6 - beyond_charge(mind, enemy, unit, later) * 0.2) * _CORNERED
-        )
+        likely = greater(likely, clamp(0.6 - _beyond(mind, enemy, unit, later) * 0.2) * _CORNERED)
     return likely * harm
 
 
 @inline_kernel
-def may_come(mind: Mind, enemy: Unit, unit: Unit, away: Lanes) -> bool:
+def may_come(mind: Mind, enemy: Unit, unit: Unit, away: Singles) -> bool:
     """Whether its charge bears on any of the spots."""
     looked = mind.arms[enemy.number].speed + WALK if enemy.brawler else 1.5
-    return enemy.kind != Kind.VEHICLE and (beyond_charge(mind, enemy, unit, away) < looked) != 0
+    return enemy.kind != Kind.VEHICLE and (_beyond(mind, enemy, unit, away) < looked) != 0

@@ -1,14 +1,13 @@
 """Whether a unit does better to wait in reserve, and by which way it should then come."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.lanes import each, greater, where
+from sim.core.kernels.singles import each, greater, total, where
 from sim.games.magamance.bots.objective import clock, ways
 from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.ids import NOBODY, Start
 from sim.games.magamance.rules import deployment
 from sim.games.magamance.rules.state import Arrival, Battle, Unit
-from sim.tabletop import threats
 
 _DELAY = 1.8  # turns that a reserve misses, on average
 _MISHAP = 0.06  # of a unit, that a deep strike loses
@@ -44,7 +43,7 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
         inches = speed * (1.5 if order.duty == Duty.ASSAULT else 0.3)
     lost = max(inches, 0.0) / speed + (reserved and unit.planted)
     turns = greater(clock.turns_left(battle) - lost - delays, each(0.0))
-    fighting, holding = 0.6 * output * threats.total(turns * chances), 0.0
+    fighting, holding = 0.6 * output * total(turns * chances), 0.0
     for number in range(battle.terms.marker_count):
         marker, prize = battle.terms.markers[number], order.prize
         if number != order.marker:
@@ -52,7 +51,7 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
         inches = _way(battle, mind, unit, entry, marker.x, marker.y) - reach
         in_time = hold.in_time(battle, delays + max(inches / speed, 0.5 * reserved))
         present = where(delays < clock.turns_left(battle), chances, 0.0)
-        holding = max(holding, prize * threats.total(in_time * present))
+        holding = max(holding, prize * total(in_time * present))
     return fighting + holding
 
 

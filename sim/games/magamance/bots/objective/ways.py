@@ -1,22 +1,22 @@
 """How far it is to a place: round the walls, and for a unit that is not on the table yet."""
 
+from sim.core.kernels.bits import lowest
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import Lanes, each, greater, lane, lesser, lowest, sqrt, squared, where
+from sim.core.kernels.singles import Singles, each, greater, lane, lesser, sqrt, squared, where
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective.arms import body_of, will_deploy
+from sim.games.magamance.bots.objective.lines import depth_in, inverse, through
 from sim.games.magamance.bots.objective.mind import MAX_PASSAGES, Mind
 from sim.games.magamance.ids import Skill
 from sim.games.magamance.rules import deployment, placing, terrain
 from sim.games.magamance.rules.paces import flies
 from sim.games.magamance.rules.state import Arrival, Ask, Battle, Unit
 from sim.games.magamance.rules.units import asked_about, has, nearest_enemy, on_table
-from sim.tabletop import threats
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import SOLID
 from sim.tabletop.rects import Rect, Zone, contains, nearest_part, nearest_point
 from sim.tabletop.table import any_at, having
 
-ASKEW = 1e-7  # keeps a line off the axes, so that it can be divided by
 SCATTER = 5.0  # by which a deep strike misses, on average
 
 _ELBOW_ROOM = 0.8  # in which a corner is rounded
@@ -59,37 +59,43 @@ def chart(battle: Battle, mind: Mind) -> None:
     mind.charted = table.count
 
 
-@inline_kernel
-def _round(rect: Rect, dead_ends: int, x: float, y: float, dx: Lanes, dy: Lanes) -> Lanes:
-    """By the farthest corner on the left, or that on the right."""
+@kernel
+def _round(rect: Rect, dead_ends: int, x: Singles, y: Singles, dx: Singles, dy: Singles) -> Singles:
+    """What it adds to go by the farthest corner on the left, or that on the right."""
     left, right = each(0.0), each(0.0)
     for number in range(4):
         corner_x, corner_y = _corner(rect, number)
         to_x, to_y = corner_x - x, corner_y - y
-        inches = sqrt(squared(dx - to_x, dy - to_y)) + length(to_x, to_y)
+        inches = sqrt(squared(dx - to_x, dy - to_y)) + sqrt(squared(to_x, to_y))
         inches = inches + _NO_WAY * has(dead_ends, number)
         leftward = dx * to_y > dy * to_x
         left = where(leftward, greater(left, inches), left)
         right = where(leftward, right, greater(right, inches))
-    return lesser(left, right)
+    return greater(lesser(left, right) - sqrt(squared(dx, dy)), each(0.0))
 
 
-@kernel
-def lengths(
-    battle: Battle, mind: Mind, walls: int, x: float, y: float, dx: Lanes, dy: Lanes
-) -> Lanes:
-    """From (x, y) to eight points so far from it, round each piece that has those traits."""
-    table, direct = battle.table, sqrt(squared(dx, dy))
-    per_x, per_y, inches = each(1.0) / (dx + ASKEW), each(1.0) / (dy + ASKEW), direct
+@inline_kernel
+def detours(
+    battle: Battle, mind: Mind, walls: int, x: Singles, y: Singles, dx: Singles, dy: Singles
+) -> Singles:
+    """What the pieces with those traits add to the way from (x, y) to points so far from it."""
+    table, per_x, per_y, inches = battle.table, inverse(dx), inverse(dy), each(0.0)
     for shelf in range(table.shelves_used):
         pieces = having(table, shelf, walls)
         while pieces:
             piece, pieces = table.pieces[64 * shelf + lowest(pieces)], pieces & pieces - 1
-            barred = threats.through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0
-            if barred and not contains(piece.rect, x, y):
-                detour = _round(piece.rect, mind.dead_ends[piece.number], x, y, dx, dy) - direct
-                inches = where(barred, inches + greater(detour, each(0.0)), inches)
+            barred = through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0
+            if barred:
+                detour = _round(piece.rect, mind.dead_ends[piece.number], x, y, dx, dy)
+                inches = inches + where(barred & (depth_in(piece.rect, x, y) < 0.0), detour, 0.0)
     return inches
+
+
+@kernel
+def lengths(
+    battle: Battle, mind: Mind, walls: int, x: float, y: float, dx: Singles, dy: Singles
+) -> Singles:
+    return sqrt(squared(dx, dy)) + detours(battle, mind, walls, each(x), each(y), dx, dy)
 
 
 @inline_kernel
@@ -101,6 +107,8 @@ def walls_of(battle: Battle, unit: Unit) -> int:
 def between(
     battle: Battle, mind: Mind, walls: int, x: float, y: float, to_x: float, to_y: float
 ) -> float:
+    if not terrain.meets(battle.table, walls, x, y, to_x, to_y, 0.0):
+        return length(to_x - x, to_y - y)
     return lane(lengths(battle, mind, walls, to_x, to_y, each(x - to_x), each(y - to_y)), 0)
 
 

@@ -1,9 +1,10 @@
 """The worth of each spot to a unit: what it does there, less what it risks, plus its errand."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import (
+from sim.core.kernels.singles import (
     WIDTH,
-    Lanes,
+    Singles,
+    before,
     each,
     greater,
     lane,
@@ -14,15 +15,26 @@ from sim.core.kernels.lanes import (
     store,
     where,
 )
-from sim.games.magamance.bots.objective import clock, threat, ways
+from sim.games.magamance.bots.objective import clock, gunnery, lines, lineup, threat, ways
+from sim.games.magamance.bots.objective import spots as listing
 from sim.games.magamance.bots.objective.arms import RUN, SPILL, in_play, is_fleet
-from sim.games.magamance.bots.objective.duels import charge_worth, duel_of, past_cover, terrain_save
-from sim.games.magamance.bots.objective.mind import CRUISING, STILL, WALKING, Duty, Mind
-from sim.games.magamance.bots.objective.roles import fight, hold
+from sim.games.magamance.bots.objective.duels import charge_worth
+from sim.games.magamance.bots.objective.gunnery import terrain_save
+from sim.games.magamance.bots.objective.lines import clamp
+from sim.games.magamance.bots.objective.mind import (
+    CRUISING,
+    RACING,
+    STILL,
+    WALKING,
+    Duty,
+    Mind,
+    Spots,
+)
+from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.bots.objective.spots import is_marker_bound
-from sim.games.magamance.bots.objective.threat import clamp, worths_of
+from sim.games.magamance.bots.objective.threat import worths_of
 from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
-from sim.games.magamance.rules.paces import charge_range
+from sim.games.magamance.rules.paces import charge_range, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import army, gap_to, has, nearest_model, on_table
 from sim.tabletop.geometry import length
@@ -33,7 +45,7 @@ _LOCKED = 0.6  # the share of its danger that a unit escapes by being in a comba
 
 
 @inline_kernel
-def _charge_chance(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, away: Lanes) -> Lanes:
+def _charge_chance(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, away: Singles) -> Singles:
     gap = away - (mind.arms[unit.number].rim + mind.arms[enemy.number].rim)
     reach = charge_range(unit) - 1.5 * (enemy.shelter < NO_SAVE)
     waaagh = has(unit.all_rules, Skill.WAAAGH) and not battle.sides[unit.side].waaagh
@@ -58,26 +70,24 @@ def _exchange(
     mind: Mind,
     unit: Unit,
     enemy: Unit,
-    first: int,
-    offsets: tuple[Lanes, Lanes, Lanes],
-) -> tuple[Lanes, Lanes]:
+    cover: Singles,
+    offsets: tuple[Singles, Singles, Singles],
+) -> tuple[Singles, Singles]:
     """The harm of the unit's fire from each spot, and of the enemy's fire at it there."""
-    spots, own, other = mind.spots, mind.arms[unit.number], mind.arms[enemy.number]
-    (dx, dy, away), masks, dealt = offsets, spots.speeds, each(0.0)
-    suffered, moving = threat.fire_from(battle, mind, enemy, unit, away)
-    speeds = (masks[STILL] >> first, masks[WALKING] >> first, masks[CRUISING] >> first)
-    if other.exposure and not enemy.combat and away < unit.longest + other.rim + 2 * own.rim:
+    own, other = mind.arms[unit.number], mind.arms[enemy.number]
+    (dx, dy, away), dealt = offsets, each(0.0)
+    suffered, moving = threat.fire_from(battle, mind, enemy, unit.number, False, away)
+    in_range = away < unit.longest + other.rim + 2 * own.rim
+    if (other.exposure > 0) & (enemy.combat == 0) & (in_range != 0) & mind.spots.fighting:
         ahead = dx * other.facing_x + dy * other.facing_y
         spilt = away + SPILL * (enemy.place == Place.EMBARKED)
-        dealt = threat.fire_at(battle, mind, unit, enemy, speeds, spilt, ahead) * own.firing
+        dealt = threat.fire_at(battle, mind, unit, enemy, False, spilt, ahead)
         if enemy.shelter < NO_SAVE and enemy.place:
-            dealt = dealt * past_cover(
-                duel_of(battle, mind, unit, enemy), terrain_save(battle, enemy)
-            )
+            dealt = dealt * (1 - gunnery.stopped(mind, unit, enemy, terrain_save(battle, enemy)))
     if not suffered + dealt > 0.0:
         return dealt, suffered
     margin = min(0.6 * own.depth, 0.8) + 0.2
-    deep, wall, grazed = threat.shadows(battle.table, other.x, other.y, dx, dy, margin)
+    deep, wall, grazed = lines.shadows(battle.table, other.x, other.y, dx, dy, margin)
     if grazed and not own.indirect:
         dealt = where(grazed, lesser(dealt, each(2.0)) * _GRAZED, dealt)
     if deep > 0.0:
@@ -88,25 +98,31 @@ def _exchange(
         dealt = (
             dealt if own.indirect else lesser(dealt, each(2.0)) * (1.0 - hidden) * (1.0 - hidden)
         )
-    stopped = 1 - past_cover(duel_of(battle, mind, enemy, unit), terrain_save(battle, unit))
-    return dealt, suffered * (1.0 - load(spots.cover, first) * stopped)
+    stopped = gunnery.stopped(mind, enemy, unit, terrain_save(battle, unit))
+    return dealt, suffered * (1.0 - cover * stopped)
 
 
 @kernel
-def _weigh_block(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
+def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
+    """Note the offence and the danger at a block of spots, and give the chance of dying there."""
     spots, own, book = mind.spots, mind.arms[unit.number], mind.stances[unit.side].book
     x, y, may_charge = load(spots.x, first), load(spots.y, first), spots.may_charge >> first
     offence, locked, harm, spared, struck = each(0.0), each(0.0), each(0.0), each(0.0), each(1.0)
+    masks, racing = spots.speeds, unit.kind == Kind.BIKE or flies(unit)
+    cover = where(masks[RACING] * racing >> first, 1.0, listing.cover(battle, mind, unit, x, y))
+    threat.take_aim(
+        mind, unit, masks[STILL] >> first, masks[WALKING] >> first, masks[CRUISING] >> first
+    )
     if unit.kind == Kind.VEHICLE and not unit.moved:  # speed makes it hard to strike
         struck = where(spots.speeds[WALKING] >> first, 1.0, 1 / 3)
         struck = where(spots.speeds[STILL] >> first, 2.0, struck)
     for enemy in army(battle, 1 - unit.side):
         other = mind.arms[enemy.number]
-        if not (in_play(enemy) and other.presence):
+        if not in_play(enemy) & (other.presence > 0):
             continue
         dx, dy = x - other.x, y - other.y
         away = sqrt(squared(dx, dy)) + _slack(battle, mind, enemy, spots.x[0], spots.y[0])
-        dealt, suffered = _exchange(battle, mind, unit, enemy, first, (dx, dy, away))
+        dealt, suffered = _exchange(battle, mind, unit, enemy, cover, (dx, dy, away))
         gain, engaged = worths_of(other, dealt) * other.exposure, each(0.0)
         if enemy.place == Place.TABLE and may_charge:
             likely = where(may_charge, _charge_chance(battle, mind, unit, enemy, away), 0.0)
@@ -126,7 +142,7 @@ def _weigh_block(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
             lesser(suffered, each(3.0)) * tempting / (tempting + (rival + 1e-6)) * other.presence
         )
         if mind.orders[unit.number].prey != enemy.number:
-            gain = gain * fight.unclaimed(other)
+            gain = gain * lineup.unclaimed(other)
         # What the unit destroys, or holds in a combat, does not fire back.
         silenced = greater(threat.lost(dealt) * other.exposure, engaged)
         spared = where(gain > offence, suffered * silenced, spared)
@@ -137,11 +153,10 @@ def _weigh_block(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
     else:
         harm = harm - spared
     store(spots.offence, first, offence)
-    lost = threat.lost(harm)
-    store(spots.doom, first, lost * (lost * lost * (1 - own.frailty) + own.frailty))
     # The last term keeps a difference between spots that all look deadly.
     danger = worths_of(own, harm) + harm * (0.1 * (own.stake + own.bounty * own.frailty))
     store(spots.danger, first, danger * (1.0 - locked * _LOCKED))
+    return threat.worths(harm, each(own.frailty), each(1 - own.frailty))
 
 
 @kernel
@@ -149,12 +164,12 @@ def errand(
     battle: Battle,
     mind: Mind,
     unit: Unit,
-    x: Lanes,
-    y: Lanes,
-    shortcut: Lanes,
-    doom: Lanes,
-    offence: Lanes,
-) -> Lanes:
+    x: Singles,
+    y: Singles,
+    shortcut: Singles,
+    doom: Singles,
+    offence: Singles,
+) -> Singles:
     """What its post and its marker make of standing at each spot. The dead hold no marker."""
     order, walls, worth = mind.orders[unit.number], ways.walls_of(battle, unit), each(0.0)
     to_marker = shortcut if is_marker_bound(order) else each(0.0)
@@ -187,18 +202,33 @@ def best_spot(battle: Battle, mind: Mind, unit: Unit, fighting: float) -> int:
     spots, feared = mind.spots, caution(battle, mind, unit)
     fated = mind.stances[unit.side].book.foreboding * clock.plays_again(battle, 1 - unit.side)
     fated *= mind.orders[unit.number].duty == Duty.CONTEST  # who can wait for the right moment
-    for spare in range(spots.count, spots.count + (-spots.count & WIDTH - 1)):
-        spots.x[spare], spots.y[spare], spots.cover[spare] = spots.x[0], spots.y[0], 0.0
-        spots.shortcut[spare] = 0.0
-    for first in range(0, spots.count, WIDTH):
-        _weigh_block(battle, mind, unit, first)
-        x, y, doom = load(spots.x, first), load(spots.y, first), load(spots.doom, first) * fated
-        offence = load(spots.offence, first) * fighting
-        worth = errand(battle, mind, unit, x, y, load(spots.shortcut, first), doom, offence)
+    spots.fighting = fighting > 0
+    for first in range(spots.weighed & -WIDTH, spots.count, WIDTH):
+        used = before(spots.count - first)
+        x, y = (
+            where(used, load(spots.x, first), spots.x[0]),
+            where(used, load(spots.y, first), spots.y[0]),
+        )
+        store(spots.x, first, x)
+        store(spots.y, first, y)
+        doom = _fighting(battle, mind, unit, first) * fated
+        offence, shortcut = (
+            load(spots.offence, first) * fighting,
+            where(used, load(spots.shortcut, first), 0.0),
+        )
+        worth = errand(battle, mind, unit, x, y, shortcut, doom, offence)
         store(spots.errand, first, worth)
-        worth = worth + offence - load(spots.danger, first) * feared
-        store(spots.worth, first, worth - load(spots.toll, first))
-    best = 0
-    for number in range(1, spots.count):
-        best = number if spots.worth[number] > spots.worth[best] else best
+        worth = worth + offence - load(spots.danger, first) * feared - load(spots.toll, first)
+        crowding = where(spots.jostled >> first, listing.crowding(battle, mind, unit, x, y), 0.0)
+        store(spots.worth, first, where(used, worth - crowding, -1e9))
+    return best_left(spots)
+
+
+@inline_kernel
+def best_left(spots: Spots) -> int:
+    best, most = 0, -2e9
+    for first in range(0, spots.count, WIDTH):
+        number, worth = lineup.best_of(load(spots.worth, first))
+        if worth > most:
+            best, most = first + number, worth
     return best

@@ -1,32 +1,44 @@
 """Finding a unit its prey, and the post to fight it from: a range, a flank, or a charge."""
 
+from sim.core.kernels.bits import lowest
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.games.magamance.bots.objective import clock
-from sim.games.magamance.bots.objective.arms import SPILL, in_play
+from sim.core.kernels.singles import (
+    WIDTH,
+    Singles,
+    before,
+    each,
+    greater,
+    lane,
+    lesser,
+    load,
+    sqrt,
+    squared,
+    where,
+)
+from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import clock, gunnery, lineup
+from sim.games.magamance.bots.objective.arms import in_play
 from sim.games.magamance.bots.objective.duels import (
     charge_worth,
-    duel_of,
-    past_cover,
-    terrain_save,
-    worth_of,
 )
+from sim.games.magamance.bots.objective.lines import bounded
 from sim.games.magamance.bots.objective.mind import (
     FRONT,
-    MAX_TIERS,
     REAR,
+    SIDE,
     STILL,
-    Arms,
+    STOPPED,
     Duty,
     Mind,
     Order,
+    Tier,
 )
-from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill, Special
+from sim.games.magamance.ids import NOBODY, Kind, Skill, Special
 from sim.games.magamance.rules import sight
 from sim.games.magamance.rules.paces import WALK, charge_range
-from sim.games.magamance.rules.state import Battle, Place, Unit
-from sim.games.magamance.rules.units import armoured, army, has, on_table, special
-from sim.tabletop.geometry import heading, length
-from sim.tabletop.rects import nearest_point
+from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.units import army, has, special
+from sim.tabletop.geometry import length
 
 SURE_KILL = 0.9  # of a unit's worth, claimed by those who will attack it
 
@@ -34,107 +46,137 @@ _TURNING = 0.6  # the chance that a vehicle leaves its flank open for one more t
 
 
 @inline_kernel
-def _soon(battle: Battle, mind: Mind, unit: Unit, inches: float) -> float:
+def _soon(battle: Battle, mind: Mind, unit: Unit, inches: Singles) -> Singles:
     """The share of a post's worth that is left after so long a way."""
-    turns = max(inches, 0.0) / mind.arms[unit.number].speed + (unit.planted and inches > 0)
-    if not turns:
-        return 1.0
-    left = clock.turns_left(battle) + 1.5
-    return max(1 - turns / left, 0.05) / (1 + mind.stances[unit.side].book.impatience * turns)
-
-
-@inline_kernel
-def unclaimed(arms: Arms) -> float:
-    """The share of its worth that is left, once others are all but sure to destroy it."""
-    return 1 - 0.8 * min(max(2.5 * arms.claimed - 1.5, 0.0), 1.0)
+    turns = where(
+        inches > 0.0, inches * (1 / mind.arms[unit.number].speed) + unit.planted * 1.0, 0.0
+    )
+    left = greater(1.0 - turns * (1 / (clock.turns_left(battle) + 1.5)), each(0.05))
+    return left / (turns * mind.stances[unit.side].book.impatience + 1.0)
 
 
 @inline_kernel
 def _propose(
     order: Order,
-    merit: float,
+    first: int,
+    merits: Singles,
     duty: int,
-    enemy: Unit,
-    output: float,
-    post: tuple[float, float, float],
+    outputs: Singles,
+    posts: tuple[Singles, Singles, Singles],
 ) -> None:
-    if merit > order.rank:
-        order.rank, order.duty, order.prey, order.output = merit, duty, enemy.number, output
-        order.x, order.y, order.radius = post
-
-
-@kernel
-def _flank_post(
-    battle: Battle, mind: Mind, unit: Unit, enemy: Unit, facing: int, reach: float
-) -> tuple[float, float]:
-    """Well inside that arc, on the side that the unit comes from."""
-    other = mind.arms[enemy.number]
-    own, along_x, along_y = mind.arms[unit.number], other.facing_x, other.facing_y
-    left = 1.0 if (own.y - other.y) * along_x - (own.x - other.x) * along_y > 0 else -1.0
-    ahead, aside = (-0.9, 0.44 * left) if facing == REAR else (0.25, 0.97 * left)
-    away = min(reach, other.rim + 4 + 2.5 * own.depth + own.rim)
-    x = other.x + (along_x * ahead - along_y * aside) * away
-    y = other.y + (along_y * ahead + along_x * aside) * away
-    return nearest_point(battle.table.bounds, x, y, -own.rim)
+    """The best of a block of the lineup, if it is the best so far."""
+    if merits > order.rank:
+        slot, order.rank = lineup.best_of(merits)
+        order.duty, order.prey, order.output = duty, first + slot, lane(outputs, slot)
+        order.x, order.y, order.radius = (
+            lane(posts[0], slot),
+            lane(posts[1], slot),
+            lane(posts[2], slot),
+        )
 
 
 @inline_kernel
-def _facing_seen(enemy: Unit, other: Arms, x: float, y: float) -> int:
-    if not (armoured(enemy) and on_table(enemy)):
-        return FRONT
-    dx, dy = heading(x - other.x, y - other.y)
-    ahead = dx * other.facing_x + dy * other.facing_y
-    return (ahead < 0.62) + (ahead < -0.78)  # most of the unit must see it
+def _reach(battle: Battle, mind: Mind, unit: Unit, first: int, inches: float) -> Singles:
+    """From each target's centre, for guns of that range."""
+    if special(battle, Special.NIGHT) or (battle.night and special(battle, Special.RISING_SUN)):
+        seen = (5 + has(unit.any_rules, Skill.NIGHT_VISION)) * battle.laws.base.night_sight
+        inches = min(inches, seen)
+    inches = inches * mind.stances[unit.side].book.closing - 0.7 * mind.arms[unit.number].depth
+    rim = load(mind.lineup.rim, first) - load(mind.lineup.spill, first)
+    return greater(rim + (max(inches, 1.5) + unit.radius), each(1.5))
+
+
+@inline_kernel
+def _gain(mind: Mind, tier: Tier, first: int, hits: Singles) -> Singles:
+    stopped = gunnery.hits(mind, tier, STOPPED, first, True) * load(mind.lineup.cover, first)
+    return hits * tier.hits[STILL] * (1.0 - stopped)
 
 
 @kernel
-def _consider_fire(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, weight: float) -> None:
-    own, other, order = mind.arms[unit.number], mind.arms[enemy.number], mind.orders[unit.number]
-    duel, book = duel_of(battle, mind, unit, enemy), mind.stances[unit.side].book
-    away, seen = length(other.x - own.x, other.y - own.y), _facing_seen(enemy, other, own.x, own.y)
-    dark = special(battle, Special.NIGHT) or (battle.night and special(battle, Special.RISING_SUN))
-    covered = (
-        past_cover(duel, terrain_save(battle, enemy))
-        if on_table(enemy) and enemy.shelter < NO_SAVE
-        else 1.0
-    )
-    seen_at_night = (5 + has(unit.any_rules, Skill.NIGHT_VISION)) * battle.laws.base.night_sight
-    for facing in range(seen, 3 if armoured(enemy) else 1):
-        harm = 0.0
-        for number in range(own.tier_count):
-            tier = own.tiers[number]
-            gain = duel.fire[facing * MAX_TIERS + number] * tier.hits[STILL] * covered
-            if not gain:
-                continue
-            harm += gain
-            reach = min(tier.range, seen_at_night) if dark else tier.range
-            reach = max(reach * book.closing - 0.7 * own.depth, 1.5) + other.rim + unit.radius
-            reach = max(reach - SPILL * (enemy.place == Place.EMBARKED), 1.5)
-            output = worth_of(other, harm)
-            if weight * output <= order.rank:
-                continue
-            if facing == seen:
-                merit = weight * output * _soon(battle, mind, unit, away - reach)
-                _propose(order, merit, Duty.FIGHT, enemy, output, (other.x, other.y, reach))
-            else:
-                x, y = _flank_post(battle, mind, unit, enemy, facing, reach)
-                inches = length(x - own.x, y - own.y)
-                merit = weight * output * _soon(battle, mind, unit, inches)
-                merit *= _TURNING if inches > own.pace and other.pace else 1.0
-                _propose(order, merit, Duty.FLANK, enemy, output, (x, y, 1.0))
-
-
-@kernel
-def _consider_charge(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, weight: float) -> None:
-    own, other = mind.arms[unit.number], mind.arms[enemy.number]
-    gap = length(other.x - own.x, other.y - own.y) - own.rim - other.rim
-    if not (unit.brawler or gap < own.lunge + WALK or not mind.orders[unit.number].rank):
+def _consider_flank(
+    battle: Battle, mind: Mind, unit: Unit, first: int, facing: int, weight: Singles
+) -> None:
+    """Well inside that arc, on the side that the unit comes from."""
+    own, order, targets = mind.arms[unit.number], mind.orders[unit.number], mind.lineup
+    x, y, harm = load(targets.x, first), load(targets.y, first), each(0.0)
+    farthest = load(targets.rim, first) + (4 + 2.5 * own.depth + own.rim)
+    for tier in span(own.tiers, 0, own.tier_count):
+        harm = harm + _gain(mind, tier, first, gunnery.hits(mind, tier, facing, first, True))
+    soonest = _soon(battle, mind, unit, sqrt(squared(x - own.x, y - own.y)) - farthest)
+    if not weight * lineup.worths_across(targets, first, harm) * soonest > order.rank:
         return
-    output = charge_worth(battle, mind, unit, enemy, gap < own.lunge)
-    merit = weight * output * _soon(battle, mind, unit, gap - charge_range(unit))
-    merit *= 0.6 if other.pace > own.pace and gap > own.lunge and not enemy.brawler else 1.0
-    post = (other.x, other.y, own.rim + other.rim + 1.5)
-    _propose(mind.orders[unit.number], merit, Duty.ASSAULT, enemy, output, post)
+    along_x, along_y, harm = load(targets.facing_x, first), load(targets.facing_y, first), each(0.0)
+    ahead, aside = (-0.9, 0.44) if facing == REAR else (0.25, 0.97)
+    left = where((x - own.x) * along_y > (y - own.y) * along_x, aside, -aside)
+    dx, dy = along_x * ahead - along_y * left, along_y * ahead + along_x * left
+    mobile, bounds = load(targets.pace, first) > 0.0, battle.table.bounds
+    for tier in span(own.tiers, 0, own.tier_count):
+        gain = _gain(mind, tier, first, gunnery.hits(mind, tier, facing, first, True))
+        harm, away = harm + gain, lesser(_reach(battle, mind, unit, first, tier.range), farthest)
+        to_x = bounded(x + dx * away, bounds.half_width - own.rim)
+        to_y = bounded(y + dy * away, bounds.half_depth - own.rim)
+        inches = sqrt(squared(to_x - own.x, to_y - own.y))
+        output = lineup.worths_across(targets, first, harm)
+        merit = where(
+            (gain > 0.0) & (weight > 0.0), weight * output * _soon(battle, mind, unit, inches), 0.0
+        )
+        merit = where(mobile & (inches > own.pace), merit * _TURNING, merit)
+        _propose(order, first, merit, Duty.FLANK, output, (to_x, to_y, each(1.0)))
+
+
+@kernel
+def _consider_fire(battle: Battle, mind: Mind, unit: Unit, first: int, weight: Singles) -> None:
+    own, order, targets = mind.arms[unit.number], mind.orders[unit.number], mind.lineup
+    x, y, armour = load(targets.x, first), load(targets.y, first), load(targets.armoured, first)
+    weight = where(load(targets.locked, first) > 0.0, weight * 0.4, weight)
+    away, harm = sqrt(squared(x - own.x, y - own.y)), each(0.0)
+    ahead = (own.x - x) * load(targets.facing_x, first) + (own.y - y) * load(
+        targets.facing_y, first
+    )
+    # Most of the unit must see a facing.
+    beside, behind = (armour > 1.0) & (ahead < away * 0.62), (armour > 1.0) & (ahead < away * -0.78)
+    merits, outputs, reaches = each(0.0), each(0.0), each(0.0)
+    for tier in span(own.tiers, 0, own.tier_count):
+        hits = gunnery.hits(mind, tier, FRONT, first, True)
+        hits = where(beside, gunnery.hits(mind, tier, SIDE, first, True), hits)
+        hits = where(behind, gunnery.hits(mind, tier, REAR, first, True), hits)
+        harm, reach = (
+            harm + _gain(mind, tier, first, hits),
+            _reach(battle, mind, unit, first, tier.range),
+        )
+        output = lineup.worths_across(targets, first, harm)
+        merit = weight * output * _soon(battle, mind, unit, away - reach)
+        better = merit > merits
+        merits, outputs = where(better, merit, merits), where(better, output, outputs)
+        reaches = where(better, reach, reaches)
+    _propose(order, first, merits, Duty.FIGHT, outputs, (x, y, reaches))
+    for facing in range(SIDE, REAR + 1):
+        unseen = (armour > 0.0) & (weight > 0.0) & ~(beside if facing == SIDE else behind)
+        if unseen:
+            _consider_flank(battle, mind, unit, first, facing, where(unseen, weight, 0.0))
+
+
+@kernel
+def _consider_charge(battle: Battle, mind: Mind, unit: Unit, first: int, weight: Singles) -> None:
+    own, order, targets = mind.arms[unit.number], mind.orders[unit.number], mind.lineup
+    x, y, touching = (
+        load(targets.x, first),
+        load(targets.y, first),
+        load(targets.rim, first) + own.rim,
+    )
+    gap, outputs = sqrt(squared(x - own.x, y - own.y)) - touching, each(0.0)
+    left = (weight > 0.0) & (gap < (1e9 if unit.brawler or not order.rank else own.lunge + WALK))
+    if not left:
+        return
+    near = gap < own.lunge
+    while left:
+        slot, left = lowest(left), left & left - 1
+        output = charge_worth(battle, mind, unit, battle.units[first + slot], has(near, slot))
+        outputs = where(1 << slot, output, outputs)
+    merits = weight * outputs * _soon(battle, mind, unit, gap - charge_range(unit))
+    elusive = (load(targets.pace, first) > own.pace) & (load(targets.brawler, first) < 1.0) & ~near
+    merits = where(weight > 0.0, where(elusive, merits * 0.6, merits), 0.0)
+    _propose(order, first, merits, Duty.ASSAULT, outputs, (x, y, touching + 1.5))
 
 
 @kernel
@@ -142,19 +184,17 @@ def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
     own, order = mind.arms[unit.number], mind.orders[unit.number]
     order.rank = order.output = order.radius = order.claim = 0.0
     order.duty, order.prey, order.x, order.y = Duty.HIDE, NOBODY, own.x, own.y
-    for enemy in army(battle, 1 - unit.side):
-        other = mind.arms[enemy.number]
-        if in_play(enemy) and (enemy.place != Place.EMBARKED or other.exposure):
-            weight = other.exposure if enemy.place else 0.05 + 0.5 * other.presence
-            weight *= unclaimed(other)
-            if order.asked != Duty.ASSAULT:
-                _consider_fire(battle, mind, unit, enemy, weight * (0.4 if enemy.combat else 1.0))
-            if unit.kind != Kind.VEHICLE and order.asked != Duty.FIGHT:
-                _consider_charge(battle, mind, unit, enemy, weight)
+    foes = battle.sides[1 - unit.side]
+    for first in range(foes.first, foes.end, WIDTH):
+        weight = where(before(foes.end - first), load(mind.lineup.weight, first), 0.0)
+        if weight > 0.0 and order.asked != Duty.ASSAULT:
+            _consider_fire(battle, mind, unit, first, weight)
+        if unit.kind != Kind.VEHICLE and order.asked != Duty.FIGHT:
+            _consider_charge(battle, mind, unit, first, weight)
     if order.prey != NOBODY and order.rank > 0.6 * order.output and battle.turn:  # about now
         prey = mind.arms[order.prey]
         order.claim = order.output / (prey.stake + prey.bounty)
-        prey.claimed += order.claim
+        lineup.claim(mind, battle.units[order.prey], order.claim)
     order.pull = order.output / max(own.speed, WALK)
     if order.prey != NOBODY and not mind.arms[order.prey].exposure:
         order.pull *= 0.3  # it only guesses where that one will come on
@@ -167,12 +207,14 @@ def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
 @kernel
 def share_prey(battle: Battle, mind: Mind, side: int) -> None:
     """A unit thinks again if others, who chose after it, are enough for its prey."""
+    for enemy in army(battle, 1 - side):
+        lineup.place_as_prey(battle, mind, enemy)
     for again in range(2):
         for unit in army(battle, side):
             order = mind.orders[unit.number]
             spare = again == 1 and in_play(unit) and order.prey != NOBODY
             spare = spare and mind.arms[order.prey].claimed - order.claim > SURE_KILL
             if spare:
-                mind.arms[order.prey].claimed -= order.claim
+                lineup.claim(mind, battle.units[order.prey], -order.claim)
             if spare or (in_play(unit) and not again):
                 _choose_prey(battle, mind, unit)

@@ -85,7 +85,8 @@ def _find_shelter(battle: Battle, mind: Mind, unit: Unit) -> None:
             )
             if merit > most and contains(battle.table.bounds, x, y, -0.5 * own.rim):
                 order.x, order.y, order.radius, most = x, y, 1.0 + own.rim, merit
-    order.pull = most * worth_of(own, own.pressure) * _SEEKING / own.speed if most else 0.0
+    feared = worth_of(own, mind.lineup.pressure[unit.number])
+    order.pull = most * feared * _SEEKING / own.speed if most else 0.0
 
 
 @kernel
@@ -101,7 +102,7 @@ def consider(battle: Battle, mind: Mind, unit: Unit) -> None:
     if order.duty != Duty.HIDE:
         return
     order.pull, order.nerve = 0.0, _WARY
-    if own.pressure and battle.turn and on_table(unit):
+    if mind.lineup.pressure[unit.number] and battle.turn and on_table(unit):
         _find_shelter(battle, mind, unit)
     orders = battle.terms.orders[unit.side]
     if not (orders.exit.count and stance.book.withdraws):

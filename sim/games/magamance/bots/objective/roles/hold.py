@@ -1,15 +1,25 @@
 """Holding markers, and contesting the enemy's with whatever can get there."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import Lanes, each, greater, lane, lesser, squared, where
-from sim.games.magamance.bots.objective import clock, ways
+from sim.core.kernels.singles import (
+    Singles,
+    before,
+    each,
+    greater,
+    lesser,
+    load,
+    sqrt,
+    squared,
+    store,
+    where,
+)
+from sim.games.magamance.bots.objective import clock, lineup, ways
 from sim.games.magamance.bots.objective.arms import body_of, in_play
 from sim.games.magamance.bots.objective.mind import Duty, Mind
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Role, Skill
 from sim.games.magamance.rules.paces import WALK, wheeled
 from sim.games.magamance.rules.state import Ask, Battle, Unit
-from sim.games.magamance.rules.units import armoured, army, distance, has, on_table
-from sim.tabletop.geometry import length
+from sim.games.magamance.rules.units import armoured, army, distance, everyone, has, on_table
 
 _LOYALTY = 1.15  # to the marker that it had last turn
 _SURER = 0.3  # what a turn to spare adds to the chance of getting there
@@ -56,7 +66,7 @@ def is_there(battle: Battle, mind: Mind, unit: Unit) -> bool:
 
 
 @inline_kernel
-def in_time(battle: Battle, turns: Lanes) -> Lanes:
+def in_time(battle: Battle, turns: Singles) -> Singles:
     """The chance that the game lasts for a way of so many turns, after this one."""
     spare, chance, still_on = float(clock.sure_turns(battle)) - turns, each(0.0), 1.0
     for extra in range(3):
@@ -68,7 +78,7 @@ def in_time(battle: Battle, turns: Lanes) -> Lanes:
 
 
 @kernel
-def _prospect(battle: Battle, mind: Mind, unit: Unit, inches: Lanes) -> Lanes:
+def _prospect(battle: Battle, mind: Mind, unit: Unit, inches: Singles) -> Singles:
     """The share of a marker's worth that a unit has, with so far to go once this turn is over."""
     turns, going_on = inches * (1 / mind.arms[unit.number].speed), clock.goes_on(battle)
     if battle.terms.objective == Objective.DOMINATION:  # it scores each turn
@@ -88,7 +98,9 @@ def _prospect(battle: Battle, mind: Mind, unit: Unit, inches: Lanes) -> Lanes:
 
 
 @inline_kernel
-def progress(battle: Battle, mind: Mind, unit: Unit, x: Lanes, y: Lanes, shortcut: Lanes) -> Lanes:
+def progress(
+    battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles, shortcut: Singles
+) -> Singles:
     """The share of its marker's worth that it has at each spot."""
     marker, body = battle.terms.markers[mind.orders[unit.number].marker], body_of(battle, unit)
     walls, near = ways.walls_of(battle, unit), reach(battle, mind, unit)
@@ -106,37 +118,51 @@ def progress(battle: Battle, mind: Mind, unit: Unit, x: Lanes, y: Lanes, shortcu
     return _prospect(battle, mind, unit, inches) + squarely
 
 
+@inline_kernel
+def markers(battle: Battle) -> tuple[Singles, Singles]:
+    """Where they are, one in each lane."""
+    x, y = each(0.0), each(0.0)
+    for number in range(battle.terms.marker_count):
+        marker = battle.terms.markers[number]
+        x, y = where(1 << number, marker.x, x), where(1 << number, marker.y, y)
+    return x, y
+
+
 @kernel
-def _look_over(battle: Battle, mind: Mind, side: int, number: int) -> None:
-    """Who is stronger around a marker, and whether the enemy could hold it."""
-    stance, marker = mind.stances[side], battle.terms.markers[number]
-    ours, theirs, coveted, rival, blocked = 1.0, 0.0, 0.0, 99.0, 0.0
-    for party in range(2):
-        for unit in army(battle, party):
-            if in_play(unit) and not unit.fleeing:
-                arms = mind.arms[unit.number]
-                away = length(marker.x - arms.x, marker.y - arms.y)
-                sway = unit.worth / (1 + (away / _NEAR) ** 4)
-                ours, theirs = ours + sway * (party == side), theirs + sway * (party != side)
-                if (
-                    party != side
-                    and on_table(unit)
-                    and away < arms.rim + battle.laws.rules.markers.reach
-                ):
-                    blocked = max(blocked, 1 - 0.5 * arms.pressure * (clock.turns_left(battle) + 1))
-                if party != side and scores(battle, unit):
-                    turns = max(away - arms.rim - battle.laws.rules.markers.reach, 0.0) / arms.speed
-                    ahead = arms.speed * (clock.turns_left(battle) + (side == battle.opener))
-                    rival = min(rival, max(away - arms.rim - ahead, 0.0))
-                    spare = clock.turns_left(battle) + (side == battle.opener) - turns
-                    coveted = max(coveted, min(0.6 + 0.4 * spare, 1.0) / (1 + 0.3 * turns))
-    secure = battle.terms.objective == Objective.SECURE
-    stance.blocked[number] = blocked
-    stance.hostility[number] = theirs / (ours + theirs)
-    stance.coveted[number] = 1.0 if secure and marker.owner == 1 - side else coveted
-    stance.needs[number], stance.rivals[number] = stance.marker_worth, rival
-    if secure and marker.owner == side:
-        stance.needs[number] *= stance.hostility[number] ** 2
+def _look_over(battle: Battle, mind: Mind, side: int) -> None:
+    """Who is stronger around each marker, and whether the enemy could hold it."""
+    stance, (x, y), turns_left = mind.stances[side], markers(battle), clock.turns_left(battle)
+    ours, theirs, coveted, rival, blocked = each(1.0), each(0.0), each(0.0), each(99.0), each(0.0)
+    their_turns = turns_left + (side == battle.opener)
+    for unit in everyone(battle):
+        if in_play(unit) and not unit.fleeing:
+            arms = mind.arms[unit.number]
+            squares = squared(x - arms.x, y - arms.y)
+            sway = each(unit.worth) / (squares * squares * (1 / _NEAR**4) + 1.0)
+            if unit.side == side:
+                ours = ours + sway
+                continue
+            theirs, away = theirs + sway, sqrt(squares) - arms.rim
+            beyond = greater(away - battle.laws.rules.markers.reach, each(0.0))
+            staying = (1 - 0.5 * mind.lineup.pressure[unit.number] * (turns_left + 1)) * on_table(
+                unit
+            )
+            blocked = greater(blocked, where(beyond > 0.0, 0.0, staying))
+            if scores(battle, unit):
+                turns = beyond * (1 / arms.speed)
+                rival = lesser(rival, greater(away - arms.speed * their_turns, each(0.0)))
+                likely = lesser((their_turns - turns) * 0.4 + 0.6, each(1.0))
+                coveted = greater(coveted, likely / (turns * 0.3 + 1.0))
+    store(stance.blocked, 0, blocked)
+    store(stance.hostility, 0, theirs / (ours + theirs))
+    store(stance.coveted, 0, coveted)
+    store(stance.rivals, 0, rival)
+    store(stance.needs, 0, each(stance.marker_worth))
+    for number in range(battle.terms.marker_count * (battle.terms.objective == Objective.SECURE)):
+        if battle.terms.markers[number].owner == side:
+            stance.needs[number] *= stance.hostility[number] ** 2
+        elif battle.terms.markers[number].owner != NOBODY:
+            stance.coveted[number] = 1.0
 
 
 @inline_kernel
@@ -152,14 +178,17 @@ def say(battle: Battle, mind: Mind, unit: Unit, number: int) -> float:
 def _bid(battle: Battle, mind: Mind, unit: Unit) -> None:
     """For each marker, the share of its worth that the unit would win, and what going costs."""
     stance, order, arms = mind.stances[unit.side], mind.orders[unit.number], mind.arms[unit.number]
+    inches = each(0.0)
     for number in range(battle.terms.marker_count):
         marker = battle.terms.markers[number]
-        inches = max(
-            ways.to(battle, mind, unit, marker.x, marker.y) - reach(battle, mind, unit), 0.0
-        )
-        turns, left = inches / arms.speed, max(inches - arms.speed * (battle.turn > 0), 0.0)
-        share = lane(_prospect(battle, mind, unit, each(left)), 0) - 0.03 * turns
-        share *= say(battle, mind, unit, number)
+        inches = where(1 << number, ways.to(battle, mind, unit, marker.x, marker.y), inches)
+    inches = greater(inches - reach(battle, mind, unit), each(0.0))
+    left = greater(inches - arms.speed * (battle.turn > 0), each(0.0))
+    store(order.bids, 0, _prospect(battle, mind, unit, left))
+    store(order.tolls, 0, inches * (1 / arms.speed))
+    for number in range(battle.terms.marker_count):
+        turns = order.tolls[number]
+        share = (order.bids[number] - 0.03 * turns) * say(battle, mind, unit, number)
         if scores(battle, unit):
             share *= 1.1 - stance.book.hostility * stance.hostility[number] * (
                 clock.sure_turns(battle) > 0
@@ -196,8 +225,7 @@ def _send(battle: Battle, mind: Mind, unit: Unit, number: int) -> None:
 def share_markers(battle: Battle, mind: Mind, side: int) -> None:
     """Whichever unit gains most by a marker has it, and the marker is then worth less to others."""
     stance = mind.stances[side]
-    for number in range(battle.terms.marker_count):
-        _look_over(battle, mind, side, number)
+    _look_over(battle, mind, side)
     for unit in army(battle, side):
         order = mind.orders[unit.number]
         if in_play(unit) and not unit.fleeing and unit.cargo == NOBODY and not order.asked:
@@ -208,10 +236,10 @@ def share_markers(battle: Battle, mind: Mind, side: int) -> None:
         chosen, best, most = NOBODY, 0, 0.0
         for unit in army(battle, side):
             order = mind.orders[unit.number]
-            for number in range(battle.terms.marker_count * (not order.done)):
-                gain = order.bids[number] * stance.needs[number] - order.tolls[number]
-                if gain > most:
-                    chosen, best, most = unit.number, number, gain
+            gains = load(order.bids, 0) * load(stance.needs, 0) - load(order.tolls, 0)
+            better = (gains > most) & before(battle.terms.marker_count * (not order.done))
+            if better:
+                chosen, (best, most) = unit.number, lineup.best_of(where(better, gains, 0.0))
         if chosen == NOBODY:
             return
         _send(battle, mind, battle.units[chosen], best)
@@ -225,7 +253,9 @@ def goes_uncontested(battle: Battle, mind: Mind, body: Unit, speed: float) -> bo
         marker = battle.terms.markers[number]
         inches = distance(battle, body, marker.x, marker.y) - battle.laws.rules.markers.reach
         spare = clock.sure_turns(battle) + 1 - inches / speed
-        neglected = stance.needs[number] == stance.marker_worth and stance.coveted[number] > 0.6
+        neglected = (
+            stance.needs[number] > 0.999 * stance.marker_worth and stance.coveted[number] > 0.6
+        )
         if neglected and -0.3 < spare < 2:
             return True
     return False
