@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.analysis.findings import DEPENDS, HOLDS
+from sim.analysis.findings import DEPENDS, HOLDS, TOO_LITTLE
 from sim.core.language import say
 
 Finding = Mapping[str, Any]
@@ -12,8 +12,10 @@ _MOST_LEADING, _UNMARKED = 5, 3
 
 
 def leading(findings: Sequence[Finding]) -> list[Finding]:
-    """Those that open a page, and that stand for it in the index."""
-    return [own for own in findings if own.get("main")][:_MOST_LEADING] or [*findings[:_UNMARKED]]
+    """Those that open a page, and that stand for it in the index. Open questions come last."""
+    main = [own for own in findings if own.get("main")]
+    main.sort(key=lambda own: own.get("kind") == TOO_LITTLE)
+    return main[:_MOST_LEADING] or [*findings[:_UNMARKED]]
 
 
 def kind(finding: Finding) -> str:
