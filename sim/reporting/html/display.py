@@ -47,10 +47,19 @@ def page(shown: Measured) -> str:
 
 def body(shown: Measured) -> Markup:
     """For a report, which has a title and a foot of its own. All but the first table is folded."""
+    first, rest, foot = details(shown)
+    folded = _folded(say("More detail"), *map(block, rest), block(foot, "note"))
+    return Markup("").join([*map(block, first), folded])
+
+
+def details(shown: Measured) -> tuple[list[str], list[str], str]:
+    """What a result prints besides its title and its finding: down to its first table, the rest,
+    and what it rests on."""
     _, *parts, foot = _parts(shown)
+    finding = " ".join(getattr(shown, "sentences", ())).split()
+    parts = [part for part in parts if part.split() != finding]
     first = next((n + 1 for n, part in enumerate(parts) if isinstance(part, Table)), len(parts))
-    blocks = [*map(block, parts), block(foot, "note")]
-    return Markup("").join([*blocks[:first], _folded(say("More detail"), *blocks[first:])])
+    return parts[:first], parts[first:], foot
 
 
 def player(replay: Replay) -> Markup:
@@ -70,7 +79,9 @@ def game(replay: Replay, command: str = "") -> Markup:
         log = replay_page.log(events)
         if len(events) > _SHORT_LOG:
             log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
-        return block(replay._notes()[0]) + log + watch * bool(command)
+        basis = block(" ".join(replay._basis()), "note")
+        ending = Markup("<p><strong>{}</strong></p>").format(replay._outcome())
+        return ending + chosen + log + basis + watch * bool(command)
     if not command:
         return chosen + player(replay)
     on_paper = block(replay_page.ending(events)) + Markup(viewer.pictures(replay))
@@ -129,4 +140,6 @@ def block(part: str, kind: str = "") -> Markup:
             note="",
         )
     lines = re.split(r"\n(?=- )", part)  # the others were only wrapped
-    return Markup('<p class="{}">{}</p>').format(kind, Markup("<br>").join(lines))
+    return Markup('<p class="{}">{}</p>').format(
+        kind, Markup("<br>").join(map(markup.coded, lines))
+    )

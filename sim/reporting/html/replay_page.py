@@ -46,12 +46,15 @@ def ending(events: Events) -> str:
     return said_by(events, "reason") or said_by(events, "result")
 
 
-def page(experiment: Experiment, events: Events, chosen: str, notes: Sequence[str]) -> str:
+def page(
+    experiment: Experiment, events: Events, outcome: str, chosen: str, notes: Sequence[str]
+) -> str:
     return markup.document(
         "replay",
         title=phrases.title(experiment),
         signature="{}",
-        ending=ending(events),
+        name=experiment.name,
+        ending=outcome,
         body=Markup(viewer(experiment).page(experiment, events)),
         chosen=chosen,
         notes=notes,

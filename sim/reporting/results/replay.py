@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.measures import wins
-from sim.core.experiments.experiment import Experiment
+from sim.core.experiments import catalogue
+from sim.core.experiments.experiment import Experiment, Metric
 from sim.core.experiments.provenance import provenance
 from sim.core.experiments.sweep import Cell
 from sim.core.files import seals
-from sim.core.language import later, say
+from sim.core.language import capital, later, number, say
 from sim.reporting.results.base import Answer, in_own_language
 from sim.reporting.text import phrases, terminal
 from sim.reporting.text.narration import told
@@ -21,6 +22,8 @@ from sim.reporting.text.wording import sentences
 if TYPE_CHECKING:
     from sim.analysis.picking import Pick
     from sim.core.running.trials import Trace
+
+_MOST_FIGURES = 6  # in the sentence that sums a trial up
 
 
 class Replay(Answer):
@@ -71,8 +74,33 @@ class Replay(Answer):
     def _page(self) -> str:
         from sim.reporting.html import replay_page
 
-        notes = self._notes(brief=True)
-        return replay_page.page(self._experiment, told(self.events), self._chosen(), notes)
+        said = self._outcome(), self._chosen(), self._basis()
+        return replay_page.page(self._experiment, told(self.events), *said)
+
+    def _outcome(self) -> str:
+        """How it ended: in the game's own words, or else by who won, or by what happened."""
+        from sim.reporting.html import replay_page
+
+        if said := replay_page.ending(told(self.events)):
+            return said
+        first, *others = (own for own in self._experiment.metrics() if not own.detail)
+        if won := [own for own in wins(self._experiment) if self.metrics[own]]:
+            return f"{capital(phrases.metric(won[0]))}."
+        happened = [own for own in others if self.metrics[own.name]]
+        shown = [*[first] * (not wins(self._experiment)), *happened][:_MOST_FIGURES] or [first]
+        return say("In this game: {outcome}.", outcome=say("; ").join(map(self._figure, shown)))
+
+    def _figure(self, metric: Metric) -> str:
+        value = self.metrics[metric.name]
+        if metric.name in catalogue.focus(self._experiment.name).shares:
+            said = number(value, ".0%")
+        else:
+            said = phrases.value(bool(value) if metric.rate else round(value, 2))
+        return say("{label}: {said}", label=phrases.metric(metric.name), said=said)
+
+    def _basis(self) -> list[str]:
+        """For the foot of a page, which itself says how the game went."""
+        return terminal.footnotes(f"{self._title()}.", self.to_dict(), brief=True)
 
     def _chosen(self) -> str:
         """Why this trial, if it was picked."""
@@ -88,10 +116,7 @@ class Replay(Answer):
     def _title(self) -> str:
         return say("Trial {trial} of seed {seed}", trial=self.trial, seed=self.seed)
 
-    def _notes(self, brief: bool = False) -> list[str]:
-        """`brief` ones are for a page, which itself says how the game went."""
-        if brief and any(event["event"] == "reason" for event in self.events):
-            return terminal.footnotes(f"{self._title()}.", self.to_dict(), brief)
+    def _notes(self) -> list[str]:
         shown = [
             say("{metric}: {value:.4g}", metric=phrases.metric(own.name), value=value)
             for own in self._experiment.metrics()
@@ -99,9 +124,7 @@ class Replay(Answer):
             if (value := self.metrics[own.name]) or "." not in own.name
         ]
         said = say("{trial}: {outcome}.", trial=self._title(), outcome=say("; ").join(shown))
-        return terminal.footnotes(
-            sentences(said, not brief and self._chosen()), self.to_dict(), brief
-        )
+        return terminal.footnotes(sentences(said, self._chosen()), self.to_dict())
 
     def __repr__(self) -> str:
         top = min((event["depth"] for event in self.events), default=0)

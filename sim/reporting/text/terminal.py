@@ -75,7 +75,7 @@ def title(experiment: Experiment, swept: Iterable[str] = ()) -> str:
 
 
 def assumptions(head: Row, brief: bool = False) -> str:
-    """The stand-ins and rulings under a result, in a sentence. A `brief` one names no key."""
+    """The stand-ins and rulings under a result, in a sentence. A `brief` one is words alone."""
     paths = (re.sub(r"^player\d+", "playerN", key).split(".") for key in head["stand_ins"])
     groups = dict.fromkeys(
         ".".join([*path[: 1 + (path[0] == "rules")], "*"]) if path[1:] else path[0]
@@ -85,6 +85,8 @@ def assumptions(head: Row, brief: bool = False) -> str:
     named = say("stand-ins") if brief else say("stand-ins ({keys})", keys=", ".join(groups))
     parts = [named] * bool(groups)
     parts += [say("{n} {n:ruling|rulings}", n=count)] * bool(count)
+    if brief:
+        return say("Rests on {parts}.", parts=parts) * bool(parts)
     said = say("Rests on {parts}: see `sim rules {name}`.", parts=parts, name=head["experiment"])
     return said * bool(parts)
 

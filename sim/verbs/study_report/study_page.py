@@ -197,7 +197,7 @@ class _Page:
         """Beside the first finding that they bear on, as well as at the foot."""
         new = [said for said in result.to_dict()["warnings"] if said not in self._warned]
         self._warned.update(new)
-        return Markup("").join(Markup('<p class="note">{}</p>').format(translated(w)) for w in new)
+        return display.notes(map(translated, new))
 
     def add_a_game(self) -> None:
         assert self._game is not None
