@@ -4,15 +4,17 @@ from sim.core.experiments.offers import FIGHT, Figures, Menu, OwnFile, Panel, Sl
 from sim.core.language import later
 from sim.tabletop.duels import SIDES
 
+_ONE_ROUND = later("With only one, the defender does not shoot back.")
+
 
 def panel(title: str, army: OwnFile) -> Panel:
     return Panel(
         title,
         (
             Menu("action", later("control::The attacker's action")),
-            Slider("range", later("control::Range"), range(2, 73)),
+            Slider("range", later("control::Range, in pas"), range(2, 73)),
             Menu("cover", later("control::The defender's cover")),
-            Slider("rounds", later("control::Rounds"), range(1, 11)),
+            Slider("rounds", later("control::Rounds"), range(1, 11), hint=_ONE_ROUND),
         ),
         of_each_side=(
             Figures("unit", later("control::Unit"), lambda duel, side: duel._offered(side)),
@@ -21,4 +23,5 @@ def panel(title: str, army: OwnFile) -> Panel:
         topics=(FIGHT,),
         sides=SIDES,
         metric="losses.defender",
+        start={"rounds": 6},
     )

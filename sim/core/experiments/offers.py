@@ -21,6 +21,8 @@ class Slider(NamedTuple):
     values: Sequence[float]
     # From the experiment and the side: where it stands while the key is not set.
     usual: Callable[[Any, str], float] | None = None
+    hint: str = ""  # a line under it
+    when: Callable[[Any], bool] | None = None  # from the experiment: whether it has any effect
 
 
 Sheets = Mapping[str, Sequence[Sequence[str]]]  # rows, by the name of their sheet
@@ -46,6 +48,7 @@ class Menu(NamedTuple):
     unset: str = ""  # the label of an entry that leaves the key unset, if it has one
     resets_sides: bool = False  # each entry brings its own sides
     file: OwnFile | None = None
+    hint: str = ""
 
 
 class Figures(NamedTuple):
@@ -83,6 +86,7 @@ class Panel(NamedTuple):
     topics: Sequence[Topic] = (HAPPENS,)
     sides: Sequence[str] = ()  # by default, those that have a metric `win.SIDE`
     metric: str | None = None  # what an answer is about, when nobody wins
+    start: Mapping[str, Any] = {}  # values that answer its question better than the defaults
 
 
 TABLE_ENDINGS, STUDY_ENDINGS = (".xlsx", ".ods", ".csv"), (".toml",)
@@ -106,6 +110,7 @@ class Focus(NamedTuple):
     shares: Mapping[str, Callable[[str, Any], str]] = {}
     # Counts that are plotted without the others, if the first is there, which would dwarf them.
     small_counts: Sequence[str] = ()
+    leagues: Sequence[str] = ()  # experiments whose trial is a whole season, won by a player
 
 
 class Review(NamedTuple):

@@ -31,6 +31,7 @@ LEAGUE = Panel(
             later("control::Results so far"),
             lambda _: ["none"],
             file=OwnFile("season"),
+            hint=later("Without your club's sheet, a season starts afresh with made-up players."),
         ),
         Slider("evenings", later("control::Evenings in the season"), range(1, 53)),
     ),

@@ -2,4 +2,4 @@
 
 from sim.core.experiments.offers import Focus
 
-FOCUS = Focus(title_keys=("mission",))
+FOCUS = Focus(title_keys=("mission",), leagues=("magamance",))

@@ -13,13 +13,14 @@ def _as_read(ombre: Any, file: str) -> str:
 
 
 _MAP = OwnFile("map", _as_read, endings=(".txt",))
+_PLANNING = later("Does each coalition choose as it acts, or do all write their orders first?")
 
 CAMPAIGN = Panel(
     later("An Ombre campaign"),
     (
         Slider("coalitions", later("control::Coalitions"), range(2, 9)),
         Slider("turns", later("control::Turns"), range(1, 13)),
-        Menu("rulings.planning", later("control::Planning")),
+        Menu("rulings.planning", later("control::Planning"), hint=_PLANNING),
         Menu("map", later("control::Map"), lambda _: ["blocks", "pinwheel", "ring"], file=_MAP),
     ),
     topics=(BEST,),

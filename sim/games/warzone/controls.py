@@ -28,7 +28,13 @@ _ENVIRONMENT = (
         lambda game: [*game.rules.environments, "none"],
         file=OwnFile("environment", sheets=_tables),
     ),
-    Slider("level", later("control::Level"), range(11, 20)),
+    Slider(
+        "level",
+        later("control::Level"),
+        range(11, 20),
+        hint=later("11 is the hardest, and 19 the mildest."),
+        when=lambda game: game.environment != "none",
+    ),
     Menu("night", later("control::Night")),
 )
 _ARMY = OwnFile("warzone_army", as_read)
@@ -48,7 +54,7 @@ HAZARD = Panel(
     (
         Menu("hazard", later("control::Hazard"), lambda game: KnownHazards(game).ids),
         _FIGHTERS,
-        Slider("squad.spacing", later("control::Spacing"), [halves / 2 for halves in range(17)]),
+        Slider("squad.spacing", later("control::Spacing, in pas"), [n / 2 for n in range(17)]),
     ),
     topics=(HARD,),
 )

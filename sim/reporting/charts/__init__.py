@@ -123,7 +123,7 @@ def bars(
         axes.tick_params("y", length=0, labelleft=_starts_a_row(axes))
         axes.spines["left"].set_visible(False)
         axes.axvline(start, color=style.MUTED, linewidth=0.8)
-        _value_axis(axes.xaxis, panel, unit, ticks=7 // across)
+        _value_axis(axes.xaxis, panel, unit, ticks=style.fitting(7) // across)
     return figure
 
 
@@ -143,8 +143,8 @@ def columns(
         # The edge keeps a column visible where values lie closer together than a pixel.
         axes.bar(panel[x], mean, width, color=style.BAR, edgecolor=style.BAR)
         _whiskers(axes, panel[x], mean, panel, yerr=(mean - low, high - mean))
-        whole = bool((places % 1 == 0).all())
-        axes.xaxis.set_major_locator(MaxNLocator(16 // across, integer=whole, min_n_ticks=1))
+        whole, ticks = bool((places % 1 == 0).all()), style.fitting(16) // across
+        axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=whole, min_n_ticks=1))
         axes.xaxis.set_major_formatter(_formatter())
         axes.tick_params(labelbottom=True)
         _name_x(axes, x if xlabel is None else xlabel, count)

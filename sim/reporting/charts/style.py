@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import matplotlib
@@ -25,7 +26,9 @@ _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)))
 SHADES = LinearSegmentedColormap.from_list("sim", ["#f6f9fc", "#8fc1e0", "#0072b2", "#07304f"])
 
 WIDTH = 6.8  # inches: narrow, so that the text can still be read on a phone
+_NARROW = 4.6  # inches: for half a page, a card or a phone
 _HEADING = 62  # letters on a line
+_width = ContextVar("width", default=WIDTH)
 
 RC: dict[Any, Any] = {
     "axes.axisbelow": True,
@@ -64,6 +67,21 @@ def applied() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def narrowed() -> Iterator[None]:
+    """Plots made in this block are narrower, with text of the same size."""
+    token = _width.set(_NARROW)
+    try:
+        yield
+    finally:
+        _width.reset(token)
+
+
+def fitting(count: int) -> int:
+    """How many letters or ticks fit where `count` would on a plot of the usual width."""
+    return round(count * _width.get() / WIDTH)
+
+
 def series(number: int, joined: bool = True) -> dict[str, Any]:
     """How the series of this number is drawn, as arguments of `Axes.plot`."""
     return {
@@ -93,7 +111,7 @@ class Canvas(Figure):
     def retitle(self, title: str) -> None:
         """Replace the heading, with one that takes no more lines."""
         self.set_label(title)
-        self.texts[0].set_text(textwrap.fill(title, _HEADING))
+        self.texts[0].set_text(textwrap.fill(title, fitting(_HEADING)))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return png(self), {"width": round(self.get_figwidth() * 100)}
@@ -101,7 +119,8 @@ class Canvas(Figure):
 
 def canvas(height: float, title: str, note: str, legend: Mapping[str, Artist] = {}) -> Canvas:
     """An empty figure, with `height` inches for axes between its heading and its footnote."""
-    heading, footnote = textwrap.wrap(title, _HEADING, max_lines=4), textwrap.wrap(note, 108)
+    heading = textwrap.wrap(title, fitting(_HEADING), max_lines=4)
+    footnote = textwrap.wrap(note, fitting(108))
     across = _legend_columns(list(legend))
     above = 0.1 + 0.23 * len(heading)
     top = above + 0.25 * -(-len(legend) // across)
@@ -111,7 +130,7 @@ def canvas(height: float, title: str, note: str, legend: Mapping[str, Artist] = 
         layout = ConstrainedLayoutEngine(
             h_pad=0.08, rect=(0.005, bottom / total, 0.985, height / total)
         )
-        figure = Canvas(figsize=(WIDTH, total), layout=layout)
+        figure = Canvas(figsize=(_width.get(), total), layout=layout)
         figure.set_label(title)
         figure.text(0.012, 1 - 0.06 / total, "\n".join(heading), size=12, weight="bold", va="top")
         figure.text(0.012, 0.05 / total, "\n".join(footnote), size=8, color=MUTED, va="bottom")
@@ -134,7 +153,7 @@ def _legend_columns(names: Sequence[str]) -> int:
     for rows in range(1, len(names)):
         across = -(-len(names) // rows)
         columns = np.array_split([len(name) for name in names], across)
-        if sum(column.max() + 8 for column in columns) <= 78:
+        if sum(column.max() + 8 for column in columns) <= fitting(78):
             return across
     return 1
 

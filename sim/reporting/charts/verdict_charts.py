@@ -120,7 +120,9 @@ def _histogram(axes: Axes, judged: Judged, edges: np.ndarray, colours: Mapping[s
 
 def _rows(axes: Axes, title: str, labels: Sequence[str]) -> None:
     axes.set_title(title, size=9.5, pad=3)
-    short = [textwrap.fill(label, 36, max_lines=2, placeholder=" …") for label in labels]
+    short = [
+        textwrap.fill(label, style.fitting(36), max_lines=2, placeholder=" …") for label in labels
+    ]
     axes.set_yticks(range(len(labels)), short, size=8.5)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params("y", length=0)

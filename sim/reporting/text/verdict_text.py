@@ -71,7 +71,8 @@ def value(given: Any, doubt: Range) -> str:
         return phrases.value(given)
     if doubt.values.numbers:  # a text that holds a range goes by its number
         return terms.value(doubt.values.numbers[list(doubt.values.listed).index(given)])
-    return terms.value(given, doubt.key)
+    in_words = language.french() and isinstance(given, str)
+    return (phrases.value if in_words else terms.value)(given, doubt.key)
 
 
 def values(level: Level) -> str:
@@ -283,7 +284,7 @@ def parts(judged: Judged, standing: Standing) -> list[str]:
     survey, shipped = judged.survey, ""
     if judged.shipped:
         shipped = say(
-            "With every key as `sim run` plays it, the figure is {mean}.",
+            "With the default values, and nothing in doubt, the figure is {mean}.",
             mean=figure(judged.shipped.mean, survey.quantity.rate),
         )
     return [

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from html import escape
 from threading import RLock
 from typing import Any
 
+from sim.analysis.measures import wins
 from sim.core import language
 from sim.core.experiments.offers import Topic
 from sim.core.experiments.study import Study
 from sim.core.language import say, translated
+from sim.reporting.html import markup
 from sim.verbs.lab import answers, keeping, widgets
 from sim.verbs.lab.topics import Played, stages
 from sim.verbs.lab.transfers import Downloads
@@ -29,7 +30,7 @@ class AnswerPane:
         self._played: list[Played] = []  # what is on show: the last answer of each verb
         self._before: Played | None = None  # the last run that had other settings
         self._trial = 0
-        self.worker, self.notice = Worker(), widgets.Notice()
+        self.worker, self.notice = Worker(self._resume), widgets.Notice()
         self.buttons: dict[str, Any] = {}
         self.page, self.replay = widgets.html("sim-answer"), widgets.html("sim-replay")
         self._tools, self.game = widgets.box("sim-tools"), widgets.box("sim-game")
@@ -40,12 +41,18 @@ class AnswerPane:
     def ask(self, topic: Topic, study: Callable[[], Study], options: Mapping[str, Any]) -> None:
         """`study` may refuse its settings."""
         self._topic, self._study, self._options, self._trial = topic, study, options, 0
+        self._lang = language.current()
         self.notice.tell("")
         self.widget.add_class("sim-stale")
         self._tools.children = self.game.children = []
         self._start(thorough=False)
 
+    def _resume(self) -> None:
+        with language.speaking(self._lang):
+            self._start(self._thorough)
+
     def _start(self, thorough: bool) -> None:
+        self._thorough = thorough
         job = partial(self._answer, self._topic, self._study, self._options, thorough)
         self.worker.start(job, self._failed)
 
@@ -77,24 +84,22 @@ class AnswerPane:
 
     def _failed(self, said: str) -> None:
         self._played, self._tools.children, self.game.children = [], [], []
-        self.page.value = f'<p role="alert">{escape(said)}</p>'
+        self.page.value = f'<p role="alert">{markup.coded(said)}</p>'
         self.widget.remove_class("sim-stale")
 
     def _offer_tools(self) -> None:
-        step, result = self._played[-1]
+        result = self._played[-1].result
         tools = {"pin": (say("Pin beside others"), self._pin_it)}
         if best := getattr(result, "best", None):
             tools["use"] = say("Use this value"), partial(self._use, dict(best))
         if self._topic.verb == "run":
             tools["more"] = say("Roll more dice"), partial(self._start, True)
-        elif step.verb != self._topic.verb or "rounds" in step.options:
-            tools["resume"] = say("Go on"), partial(self._start, False)
         saving = {
             end: (translated(said), partial(self._save, end)) for end, said in keeping.KINDS.items()
         }
         self.buttons |= {key: widgets.button(*own) for key, own in (tools | saving).items()}
-        if "resume" in tools:
-            self.buttons["resume"].add_class("sim-when-idle")
+        if "use" in tools:
+            self.buttons["use"].add_class("sim-chief")
         self._tools.children = [
             widgets.box("sim-links", *map(self.buttons.get, tools)),
             widgets.box(
@@ -109,9 +114,10 @@ class AnswerPane:
             cards = {}
             for lang in ("en", "fr"):
                 with language.speaking(lang), language.naming(self._played[-1].result._aliases):
-                    cards[lang] = answers.card(self._topic, self._played[-1])
+                    cards[lang] = answers.card(self._played[-1])
             self._pin(cards)
             self._on_kept()
+            self.notice.tell(say("Pinned below. Change a setting, and pin again to compare."))
 
     def _save(self, ending: str) -> None:
         with self.notice.of_errors(), self._drawing:
@@ -120,12 +126,19 @@ class AnswerPane:
             self._downloads.give(file.name, file.read_bytes())
             self.notice.tell(say("Saved as {file}.", file=str(file.resolve())))
 
-    def _watch(self, onward: int = 0) -> None:
-        self._trial += onward
-        self.replay.value = answers.game(self._played[-1], self._trial)
-        self.buttons["another"] = widgets.button(say("Another game"), partial(self._watch, 1))
+    def _watch(self) -> None:
+        self._show_game(self._trial)
+        offered = {"typical": (say("A typical one"), partial(self._show_game, "typical"))}
+        if wins(self._played[-1].experiment):
+            offered["upset"] = say("An upset"), partial(self._show_game, "upset")
+        offered["another"] = say("Another one"), partial(self._show_game, None)
+        self.buttons |= {key: widgets.button(*own) for key, own in offered.items()}
         heading = widgets.text("sim-heading", say("A game to watch"), "h2")
-        self.game.children = [
-            widgets.box("sim-header", heading, self.buttons["another"]),
-            self.replay,
-        ]
+        buttons = widgets.box("sim-links", *map(self.buttons.get, offered))
+        self.game.children = [widgets.box("sim-header", heading, buttons), self.replay]
+
+    def _show_game(self, trial: int | str | None) -> None:
+        """With no trial, the next one."""
+        if trial is None:
+            trial = self._trial = self._trial + 1
+        self.replay.value = answers.game(self._played[-1], trial)

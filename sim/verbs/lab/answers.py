@@ -1,61 +1,58 @@
 """An answer as HTML: on the page, on a pinned card, and as a game to watch."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
+from sim.analysis.measures import WIN
 from sim.core import language
 from sim.core.experiments import catalogue, keys
 from sim.core.experiments.experiment import Experiment
-from sim.core.experiments.offers import Topic
 from sim.core.language import capital, say, translated
+from sim.reporting.charts import style
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions
 from sim.reporting.text import phrases
 from sim.reporting.text.amount import Amount, rounded_as_verbs_print
+from sim.reporting.text.layout import Table, tabled
 from sim.verbs.lab.topics import Played
 from sim.verbs.run import replay
 from sim.verbs.study_report import findings, study_page
 
-_DPI = 130  # sharp enough for a screen, and quicker to draw
+_DPI = 170  # sharp enough for a phone, and quick to draw
+_MOST_ROWS = 9  # beside the plot; the others are folded
 
 
 def title(played: Played) -> str:
-    return phrases.title(played.experiment)
+    return phrases.title(played.experiment, getattr(played.result, "best", ()))
 
 
-@rounded_as_verbs_print()
 def page(played: Played, before: Played | None) -> str:
     """`before` is the run that had other settings just before, if any."""
-    step, result = played
-    of_a_run = step.verb == "run" and not result._review
-    return markup.beside(
-        __file__,
-        "answer",
-        finding=_finding(played),
-        plot=display.picture(study_page.plot(step, result), _DPI),
-        table=_figures(played, before) if of_a_run else "",
-        details="" if of_a_run else result._in_a_report(),
-        warnings=[*map(translated, result.warnings)] if of_a_run else [],
-        command=assumptions.in_language(step.command()),
-    )
+    with _rounding(played):
+        figures, more, foot = _details(played, before)
+        return markup.beside(
+            __file__,
+            "answer",
+            **_told(played),
+            warnings=[*map(translated, played.result.warnings)],
+            figures=figures,
+            more=more,
+            unfolded=played.step.verb == "run" and not _is_plain_run(played),
+            foot=foot,
+        )
 
 
-@rounded_as_verbs_print()
-def card(topic: Topic, played: Played) -> str:
-    return markup.beside(
-        __file__,
-        "card",
-        topic=translated(topic.title),
-        title=title(played),
-        finding=_finding(played),
-        plot=display.picture(study_page.plot(*played), _DPI),
-        command=assumptions.in_language(played.step.command()),
-    )
+def card(played: Played) -> str:
+    with _rounding(played):
+        return markup.beside(__file__, "card", **_told(played))
 
 
-def game(played: Played, trial: int) -> str:
+def game(played: Played, trial: int | str) -> str:
     """After a search, it is played with what was found; after a ranking, between the best."""
     step, result = played
     values = dict(getattr(result, "best", {}))
@@ -70,24 +67,79 @@ def game(played: Played, trial: int) -> str:
         return display.game(watched)
 
 
-def _finding(played: Played) -> Markup:
-    stated = study_page.finding(*played)._asdict()
+def _is_plain_run(played: Played) -> bool:
+    return played.step.verb == "run" and not played.result._review
+
+
+def _rounding(played: Played) -> AbstractContextManager[None]:
+    """Three digits are enough to read, unless the verb's own text is shown with more."""
+    return nullcontext() if _is_plain_run(played) else rounded_as_verbs_print()
+
+
+def _told(played: Played) -> dict[str, Any]:
+    """What the page and a card both show."""
+    found = study_page.finding(*played)
+    with style.narrowed():
+        plot = study_page.plot(*played)
     stand_in = bool(played.result.to_dict()["stand_ins"])
-    return markup.part("finding", finding=stated | {"stand_in": stand_in}, number=1)
+    scope = found.scope.removeprefix(f"{title(played)}.").strip()
+    return {
+        "subject": title(played),
+        "finding": found._asdict() | {"stand_in": stand_in, "scope": scope},
+        "plot": display.picture(plot, _DPI),
+        "command": assumptions.in_language(played.step.command()),
+    }
+
+
+def _details(played: Played, before: Played | None) -> tuple[Markup, Markup, str]:
+    """What stands beside the plot, what is folded under it, and the verb's own footnote."""
+    if _is_plain_run(played):
+        return *_figures(played, before), ""
+    first, rest, foot = display.details(played.result)
+    if played.step.verb == "tune":  # it opens with its finding again, in keys
+        beside = display.block(_as_good(played)) + _figures(played, None)[0]
+        return beside, _in_words([*first[1:], *rest[:-1]]), foot
+    return _in_words(first), _in_words(rest), foot
+
+
+def _in_words(parts: Sequence[str]) -> Markup:
+    """Without the keys that a terminal gives beside the words."""
+
+    def plain(part: str) -> str:
+        if not isinstance(part, Table):
+            return re.sub(r"\s\(`[\w.]+`\)", "", part)
+        kept = {top: own for top, own in part.columns.items() if top not in ("id", say("key"))}
+        return tabled(part, kept, part.left - len(part.columns) + len(kept))
+
+    return Markup("").join(display.block(plain(part)) for part in parts)
+
+
+def _as_good(played: Played) -> str:
+    [(key, values), *_] = played.result.to_dict()["as_good"].items()
+    if len(set(values)) < 2:
+        return say("No neighbouring value does as well.")
+    low, high = (phrases.value(own, key) for own in (values[0], values[-1]))
+    return say("Any value from {low} to {high} does about as well.", low=low, high=high)
 
 
 def _amounts(played: Played) -> Mapping[str, Amount]:
     return findings.amounts(played.result.to_dict(), played.experiment)
 
 
-def _figures(played: Played, before: Played | None) -> Markup:
+def _figures(played: Played, before: Played | None) -> tuple[Markup, Markup]:
+    """The first rows, which say who wins if anyone does; and the others."""
     figures = _amounts(played)
-    table = {"": [*map(findings.words, figures)], say("Now"): [*figures.values()]}
+    order = sorted(figures, key=lambda own: not (own.startswith(WIN) or own in ("draw", "tie")))
+    table = pd.DataFrame({"": [*map(findings.words, order)]})
     if before and (changed := _changed(before.experiment, played.experiment)):
-        earlier = _amounts(before)
         heading = say("Before: {settings}", settings=phrases.label(changed))
-        table[capital(heading)] = [*map(earlier.get, figures)]
-    return tables.html(pd.DataFrame(table), "")
+        table[say("Now")] = [*map(figures.get, order)]
+        table[capital(heading)] = [*map(_amounts(before).get, order)]
+    else:
+        table[capital(say("mean"))] = [*map(figures.get, order)]
+    if len(table) <= _MOST_ROWS + 2:
+        return tables.html(table, ""), Markup()
+    return tables.html(table[:_MOST_ROWS], ""), tables.html(table[_MOST_ROWS:], "")
 
 
 def _changed(before: Experiment, now: Experiment) -> dict[str, object]:

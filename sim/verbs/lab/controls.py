@@ -27,6 +27,7 @@ class Control(NamedTuple):
     counted: Sequence[str] = ()  # entries that take a number of figures, as in "5 trooper"
     file: OwnFile | None = None
     of_the_verb: bool = False  # it is an option, not a key
+    hint: str = ""
 
 
 @cache
@@ -39,7 +40,11 @@ def controls(experiment: Experiment, refused: Mapping[str, Any] = {}) -> list[Co
     """`refused` holds values that cannot be played. They are shown, so they can be changed back."""
     panel = panels()[experiment.name]
     return [
-        *(_control(experiment, offered, "", refused) for offered in panel.controls),
+        *(
+            _control(experiment, offered, "", refused)
+            for offered in panel.controls
+            if not (isinstance(offered, Slider) and offered.when) or offered.when(experiment)
+        ),
         *(
             _control(experiment, offered, side, refused)
             for side in sides(experiment)
@@ -93,11 +98,12 @@ def _control(
         named = sorted((capital(name(own, "profile")), own) for own in profiles)
         listed = [*((own, own) for own in units), *named]
         return Control(key, label, value or usual, listed, group, counted=profiles)
+    hint = translated(offered.hint)
     if isinstance(offered, Slider):
         if value is None and offered.usual:
             value = offered.usual(experiment, side)
         steps = [(terms.value(own, key), own) for own in sorted({*offered.values, value})]
-        return Control(key, label, value, steps, group, slides=True)
+        return Control(key, label, value, steps, group, slides=True, hint=hint)
     value = UNSET if value is None else str(value) if isinstance(value, str) else value
     values = [UNSET] * bool(offered.unset)
     values += (
@@ -105,8 +111,8 @@ def _control(
     )
     if offered.file:
         values += user_files.readable(endings(offered.file), reader(experiment, key))
-    shown = partial(_shown, offered, key)
-    return Control(key, label, value, entries(values, value, shown), group, file=offered.file)
+    listed = entries(values, value, partial(_shown, offered, key))
+    return Control(key, label, value, listed, group, file=offered.file, hint=hint)
 
 
 def entries(values: Sequence[Any], held: Any, shown: Callable[[Any], str]) -> list[tuple[str, Any]]:

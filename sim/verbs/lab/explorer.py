@@ -44,6 +44,8 @@ class Explorer:
         self.form, self.files = Form(self._choose, self._downloads), FilesPane(self._choose)
         self.answer = AnswerPane(self._downloads, self._pin, self._use, self._kept)
         self.pins = Pins(memory, self._restore)
+        # On a phone, the settings are a drawer that this button opens.
+        self._drawer = ui.ToggleButton().add_class("sim-drawer")
         self.inputs: dict[str, Any] = {}
         self.widget = widgets.box("sim-app")
         self._rebuild()
@@ -63,7 +65,10 @@ class Explorer:
 
     @property
     def choices(self) -> Choices:
-        return self._settings.choices.setdefault(self._experiment, Choices())
+        return self._settings.choices.setdefault(self._experiment, self._fresh())
+
+    def _fresh(self) -> Choices:
+        return Choices(values={} if self._own else dict(panels()[self._experiment].start))
 
     def _rebuild(self) -> None:
         with language.speaking(self._lang):
@@ -87,7 +92,7 @@ class Explorer:
                     ),
                 ),
             ]
-            self.pins.show()
+            self.pins.show(self._topics[self._topic])
             self._refresh()
 
     def _header(self) -> Any:
@@ -111,12 +116,9 @@ class Explorer:
         self.inputs["reset"] = widgets.button(say("Start afresh"), self._reset, "sim-link")
         self._study_menu = widgets.box("sim-studies", *([] if self._own else self._studies()))
         foot = self._study_menu, self.inputs["reset"]
-        return widgets.box(
-            "sim-settings",
-            *games,
-            self.form.widget,
-            widgets.box("sim-group", *foot, self.notice.widget),
-        )
+        self._drawer.description = say("Settings")
+        fields = *games, self.form.widget, widgets.box("sim-group", *foot, self.notice.widget)
+        return widgets.box("sim-settings", self._drawer, widgets.box("sim-fields", *fields))
 
     def _studies(self) -> list[Any]:
         files, held = user_files.readable(STUDY_ENDINGS, _playable), self.choices.study
@@ -164,7 +166,7 @@ class Explorer:
         self._rebuild()
 
     def _reset(self) -> None:
-        self._go(self._topic.title, self._experiment, Choices())
+        self._go(self._topic.title, self._experiment, self._fresh())
 
     def _restore(self, pin: Pin) -> None:
         self._go(pin.topic, pin.experiment, pin.choices.model_copy(deep=True))
@@ -193,15 +195,18 @@ class Explorer:
         self._refresh()
 
     def _use(self, values: dict[str, Any]) -> None:
+        """Searching again would find the same, so it goes on to the question of fairness."""
         self.choices.values |= values
-        self._refresh()
+        asks = [own for own, listed in self._topics.items() if self._experiment in listed]
+        topic = next((own for own in asks if own.verb == "verdict"), self._topic)
+        self._go(topic.title, self._experiment, self.choices)
 
     def _pin(self, cards: dict[str, str]) -> None:
         choices, topic = self.choices.model_copy(deep=True), str(self._topic.title)
         self._memory.pin(
             Pin(topic=topic, experiment=self._experiment, choices=choices, cards=cards)
         )
-        self.pins.show()
+        self.pins.show(self._topics[self._topic])
 
     def _refresh(self) -> None:
         with self.notice.of_errors():

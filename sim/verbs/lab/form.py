@@ -53,8 +53,9 @@ class Form:
     def _field(self, experiment: Experiment, control: Control) -> Any:
         self.inputs[control.key] = made = _input(control)
         made.observe(widgets.in_this_language(partial(self._changed, control)), "value")
+        hint = [widgets.text("sim-hint", control.hint)] if control.hint else []
         if control.file is None:
-            return made
+            return widgets.box("sim-field", made, *hint) if hint else made
         self.notices[control.key] = notice = widgets.Notice()
         endings, template = controls.endings(control.file), control.file.template
 
@@ -75,7 +76,7 @@ class Form:
             Upload(say("Send my file"), endings, self.uploads[control.key]),
             widgets.button(say("Get a template"), give_template, "sim-link"),
         )
-        return widgets.box("sim-file", made, links, notice.widget)
+        return widgets.box("sim-file", made, *hint, links, notice.widget)
 
     def _changed(self, control: Control, change: Any) -> None:
         if not self._moving:

@@ -61,7 +61,10 @@ def verb_controls(topic: Topic, experiment: Experiment, chosen: Mapping[str, Any
         quick = [own for own in known if contest.cost(own) < _SLOW][:_TICKED]
         ticked = tuple(own for own in known if own in chosen.get("strategies", quick))
         listed = entries(known, known[0], lambda own: capital(name(own, "strategy")))
-        return [Control("strategies", say("Strategies"), ticked, listed, of_the_verb=True)]
+        slow = [said for said, own in listed if contest.cost(own) >= _SLOW]
+        hint = say("{names} {n:thinks|think} ahead, which takes longer.", names=slow, n=len(slow))
+        label, hint = say("Strategies"), hint * bool(slow)
+        return [Control("strategies", label, ticked, listed, of_the_verb=True, hint=hint)]
     return []
 
 

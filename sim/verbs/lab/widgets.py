@@ -13,7 +13,7 @@ import traitlets
 from markupsafe import Markup
 
 from sim.core.errors import InputError
-from sim.reporting.html import display
+from sim.reporting.html import display, markup
 
 
 def box(kind: str, *children: Any) -> Any:
@@ -52,7 +52,7 @@ class Notice:
         self.widget = html("sim-notice")
 
     def tell(self, said: str, role: str = "status") -> None:
-        self.widget.value = said and f'<p role="{role}">{escape(said)}</p>'
+        self.widget.value = said and f'<p role="{role}">{markup.coded(said)}</p>'
 
     @contextmanager
     def of_errors(self) -> Iterator[None]:

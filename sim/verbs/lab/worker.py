@@ -25,18 +25,21 @@ class _DroppedError(Exception):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, resume: Callable[[], None]) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sim-lab")
         self._running = self._latest = 0  # numbers of jobs: only the latest may go on
         self.status = widgets.html("sim-status")
         self._bar = ui.FloatProgress(max=1)
-        self.stop = widgets.button("", self._stop)
-        self.widget = widgets.box("sim-progress", self.status, self._bar, self.stop)
+        self.stop = widgets.button("", self._stop, "sim-stop")
+        self.resume = widgets.button("", resume, "sim-resume")
+        self.widget = widgets.box("sim-progress", self.status, self._bar, self.stop, self.resume)
         self.job: Future[None] = self._thread.submit(self._rest, "")
 
     def start(self, job: Callable[[Announce], None], failed: Callable[[str], None]) -> None:
         self._latest += 1
         self.stop.description, self._stopped = say("Stop"), say("Stopped.")
+        self.resume.description = say("Go on")
+        self.widget.remove_class("sim-stopped")
         self.job = self._thread.submit(self._do, job, failed, self._latest, language.current())
 
     def check(self) -> None:
@@ -46,6 +49,7 @@ class Worker:
 
     def _stop(self) -> None:
         self._latest += 1
+        self.widget.add_class("sim-stopped")
         self.job = self._thread.submit(self._rest, self._stopped)
 
     def _do(

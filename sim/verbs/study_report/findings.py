@@ -105,6 +105,8 @@ def of_a_cell(document: Document, experiment: Experiment, typed: str | None = No
     if typed is None and len(wins(experiment)) > 1:
         sides = shares(figures)
         kind = _kind(leaders(sides) or surely_close(sides))
+        if experiment.name in focus(experiment.name).leagues:
+            return Finding(*_favourites(figures), kind)
         return Finding(who_leads(sides), _outcomes(figures), kind)
     metric = subject(typed, experiment)
     row = next(row for row in document["rows"] if row["metric"] == metric.name)
@@ -139,6 +141,23 @@ def _outcomes(figures: Mapping[str, Amount]) -> str:
         else say("The most wins: {shares}.", shares=said),
         level and level.mean and say("Games with no winner: {share}.", share=level),
         cut and cut.mean and say("Games that never ended: {share}.", share=cut),
+    )
+
+
+def _favourites(figures: Mapping[str, Amount]) -> tuple[str, str]:
+    players = shares(figures)
+    ahead = names(leaders(players))
+    chances = [
+        say("{share} for {side}", share=players[player], side=name(player))
+        for player in ranked(players)[:_NAMED]
+    ]
+    headline = (
+        say("{players} {n:has|have} the best chance of the title.", players=ahead, n=len(ahead))
+        if ahead
+        else say("No player is detectably the favourite for the title.")
+    )
+    return capital(headline), say(
+        "The chance of ending alone at the top: {shares}.", shares=chances
     )
 
 
@@ -312,7 +331,12 @@ def of_a_ranking(document: Document) -> Finding:
         for r in rows[:_NAMED]
     ]
     return Finding(
-        say("The best {n:strategy is|strategies are} {best}.", n=len(best), best=best),
+        say(
+            "Of the {tried} strategies tried, {best} {n:wins|win} most.",
+            tried=len(rows),
+            n=len(best),
+            best=[*map(quoted, best)],
+        ),
         say("Games won {cell}: {shares}.", cell=cell, shares=won)
         if others
         else say("Games won: {shares}.", shares=won),

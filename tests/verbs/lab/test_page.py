@@ -241,10 +241,11 @@ def test_a_unit_is_a_number_and_a_profile_or_a_unit_of_a_file(app, monkeypatch):
     app.move("topic", offers.FIGHT.title)
     _, count, menu = app.inputs["attacker.unit"].children
     count.value, menu.value = 3, "elite"
-    assert app.explorer.choices.values == {"attacker.unit": "3 elite"}
+    assert app.explorer.choices.values == {"rounds": 6, "attacker.unit": "3 elite"}
     army = b"Unit;Figure;Count\nAlpha;trooper;4\nBeta;elite;2\n"
     app.upload("attacker.army", "mine.csv", army)
     assert (menu.value, count.disabled) == ("Alpha", True)
     assert "Beta" in app.explorer.files.read.value
     menu.value = "Beta"
-    assert app.explorer.choices.values == {"attacker.army": "mine.csv", "attacker.unit": "Beta"}
+    chosen = {"rounds": 6, "attacker.army": "mine.csv", "attacker.unit": "Beta"}
+    assert app.explorer.choices.values == chosen
