@@ -18,6 +18,7 @@ from sim.analysis.recorded_games import Group, Records
 from sim.analysis.samples import Roller, Sample
 from sim.core.experiments.experiment import Metric
 from sim.core.kernels.batch import seed_key
+from sim.core.language import later
 from sim.core.running.intervals import Estimate
 
 LEVEL = 0.05  # the chance of rejecting a true model, over all the tests
@@ -101,7 +102,31 @@ def check(records: Records, roller: Roller) -> Checked:
     tests = max(1, sum(min(len(played), 2) for played in varying))
     dice = np.random.default_rng(seed_key(roller.plan.seed, "check"))
     findings = [_finding(term, played, tests, dice) for term, played in by_metric.items()]
-    return Checked(records, findings, records.warnings + roller.shortfall(samples))
+    slips = [said for term, played in by_metric.items() for said in _slips(term, played)]
+    return Checked(records, findings, records.warnings + slips + roller.shortfall(samples))
+
+
+def _slips(term: Term, played: Sequence[tuple[Group, Sample]]) -> list[str]:
+    """A warning for a figure so far from any that was rolled that it is likely mistyped."""
+    for group, sample in played:
+        if (metric := sample.terms[term]).rate:
+            break
+        histogram = sample.tally.histograms[sample.columns[Figure(term)]]
+        rolled = histogram.values()[histogram.counts > 0] / metric.scale
+        least, most = float(rolled.min()), float(rolled.max())
+        room = max(most - least, abs(most) / 2, 1)
+        for value in (game[term.metric] for game in group.games if term.metric in game):
+            if not least - room <= value <= most + room:
+                said = later(
+                    "A game has {metric} at {value:g}, where the model gave {least:g} to {most:g}. "
+                    "It counts all the same; check it.",
+                    metric=metric.name,
+                    value=value,
+                    least=least,
+                    most=most,
+                )
+                return [said]
+    return []
 
 
 def _surprises(sample: Sample, term: Term, games: int, draws: int, dice: Any) -> NDArray[Any]:

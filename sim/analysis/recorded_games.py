@@ -18,6 +18,7 @@ from sim.core.experiments.sweep import Cell
 from sim.core.files.sheets import (
     Row,
     Table,
+    is_day_count,
     mishap,
     read_book,
     read_number,
@@ -33,6 +34,7 @@ _NO_WINNER = ("draw", "tie", "unfinished")
 
 _LITTLE_WORDS = ("de", "du", "des", "d", "l", "la", "le", "of", "the", "s")
 _LONGEST_TITLE = 4  # words
+_MOST_NICKNAMES = 100
 
 
 class Group(NamedTuple):
@@ -104,20 +106,41 @@ class _Reader:
             cells = [row.cells[column] for row in table.rows if not _is_blank(row.cells[column])]
             counts = not metric.rate if metric else key and key.numeric
             alone = len(table.columns) == 1
-            words = all(cell[0].isalpha() and not mishap(cell) for cell in set(cells))
-            if counts and cells and words and not alone:
-                self.warnings.append(
-                    later(
-                        "Column {title} holds words such as {text}, and no numbers, so it is "
-                        "left out.",
-                        title=table.title(column),
-                        text=shown(cells[0]),
-                    )
+            if alone or not cells or any(not own[0].isalpha() or mishap(own) for own in {*cells}):
+                continue
+            said = {"title": table.title(column), "text": shown(cells[0])}
+            if counts:
+                warning = later(
+                    "Column {title} holds words such as {text}, and no numbers, so it is left out.",
+                    **said,
                 )
-                del table.columns[name]
-                table.header.cells[column] = ""
-                for row in table.rows:
-                    row.cells[column] = ""
+            elif key and table.header.cells[column] != name and self._are_nicknames(key, cells):
+                warning = later(
+                    "Column {title} holds names such as {text}, of which none is known, so it is "
+                    "left out, and the games take its usual value.",
+                    **said,
+                )
+            else:
+                continue
+            self.warnings.append(warning)
+            del table.columns[name]
+            table.header.cells[column] = ""
+            for row in table.rows:
+                row.cells[column] = ""
+
+    def _are_nicknames(self, key: Key, cells: list[str]) -> bool:
+        """As a club names its armies: none is a file, a value of the key, or a slip for one."""
+        if not key.names_a_file or len(texts := set(cells)) > _MOST_NICKNAMES:
+            return False
+        for text in texts:
+            try:
+                at(self.study, {key.name: _setting(key, self.book.tables[0].path.parent, text)})
+            except InputError as error:
+                offered = re.findall(r"\w+", str(error).replace(shown(text), ""))
+                if not re.search(r"[./\\]", text) and not names.nearest(text, offered):
+                    continue
+            return False
+        return True
 
     def read(self, table: Table) -> None:
         blanks: dict[str, list[int]] = {}
@@ -248,6 +271,8 @@ def _outcome(
     if metric.rate:
         return {metric.name: float(read_switch(text))}
     value = read_number(text, whole=metric.scale == 1)
+    if is_day_count(text):
+        raise ValueError(mishap(text))
     if value < 0 and not metric.signed:
         raise ValueError(
             later("{metric} cannot be negative; mend {text}.", metric=metric.name, text=shown(text))

@@ -232,3 +232,27 @@ def test_any_text_gives_games_or_a_clear_error(tmp_path_factory, text):
     except sim.InputError as error:
         games = "g.csv" in str(error)
     assert games
+
+
+def test_a_clubs_names_for_its_armies_are_left_out_but_a_slip_is_refused(tmp_path):
+    def records(army):
+        (tmp_path / "g.csv").write_text(f"Armée attaquant;Vainqueur\n{army};attaquant\n", "utf-8")
+        return read_records(open_study("warzone"), tmp_path / "g.csv")
+
+    assert records("horde").groups[0].cell.swept == {"attacker.army": "horde"}
+    assert records("Bauhaus").groups[0].cell.swept == {}
+    assert "holds names such as 'Bauhaus'" in records("Bauhaus").warnings[0]
+    for slip in ("hordr", "lost.xlsx"):
+        with pytest.raises(sim.InputError, match="line 2, column 'Armée attaquant'"):
+            records(slip)
+
+
+def test_a_figure_far_from_any_that_was_rolled_is_said(tmp_path):
+    def warnings(power):
+        (tmp_path / "g.csv").write_text(f"power.yellow\n10\n{power}\n")
+        return " ".join(sim.check("ombre", tmp_path / "g.csv", trials=200, seed=1).warnings)
+
+    assert "at 1200, where the model gave" in warnings(1200)
+    assert "where the model gave" not in warnings(12)
+    with pytest.raises(sim.InputError, match="a spreadsheet made a date of it"):
+        warnings(46178)

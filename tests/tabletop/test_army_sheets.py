@@ -194,3 +194,30 @@ def test_a_name_that_became_a_date_is_said(read):
 def test_a_cost_that_is_more_likely_a_count_is_said(read):
     [said] = read("Beta,Man,18,2,,{profile},Gun")[1]
     assert said.startswith("At line 2, 'Points each' is 2, where ")
+
+
+@pytest.mark.parametrize("label", ["Nombre Alpha,,5,,96", "Alpha,,5,,96", ",Points restants,,26"])
+def test_a_sum_under_any_label_is_left_out_with_a_word(read, label):
+    units, [said] = read(*ALPHA, label, *BETA)
+    assert units == BOTH
+    assert "line 4" in said
+    assert "is left out" in said
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([*ALPHA, "", ",Scout,3,18,,{profile},Gun"], "'Alpha' goes on at line 5"),
+        ([*ALPHA, "-,Man,3,18,,{profile},Gun"], "'-' at line 4 starts a unit"),
+        ([*ALPHA, f"# {BETA[0]}"], "'# Beta' at line 4 is fielded"),
+        (["Alpha,Man,55,18,,{profile},Gun"], "'Number' is 55, where 1 to"),
+    ],
+)
+def test_what_may_have_been_meant_otherwise_is_said(read, rows, said):
+    assert [said in own for own in read(*rows)[1]] == [True]
+
+
+def test_a_comment_that_may_head_a_unit_is_said_where_no_column_names_units(read):
+    header = HEADER.removeprefix("Unit,")
+    _, said = read("# Alpha", "Man,4,18,,{profile},Gun", header=header)
+    assert ["'# Alpha' at line 2 is read as a comment" in own for own in said] == [True]

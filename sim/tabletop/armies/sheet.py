@@ -11,6 +11,8 @@ from sim.core.errors import InputError, shown
 from sim.core.files.sheets import (
     Row,
     Table,
+    gathers,
+    is_a_summary,
     is_a_total,
     is_date,
     is_nothing,
@@ -22,6 +24,8 @@ from sim.core.language import later, names
 from sim.tabletop.armies import headings, rows
 from sim.tabletop.armies.rows import Member, Unit, is_priced, name_column, name_of, unit_title
 from sim.tabletop.armies.spelling import Spellings, marked
+
+_MOST_SUMMED = 100  # units
 
 
 class Holds(Enum):
@@ -140,6 +144,7 @@ class Sheet(ABC):
                 self.warnings.append(
                     later("No row under {place} names its unit, so they all make one.", **said)
                 )
+        self.warnings += headings.doubts(self.units)
         for name in filter(is_date, [u.name for u in self.units] + [m.name for m in self.members]):
             self.warnings.append(
                 later(
@@ -197,8 +202,14 @@ class Sheet(ABC):
             title = marked(unit_title(row))
             if self.is_a_total(row, below) or (row.line in sums and not name_of(row)):
                 parts.append(row)
-            elif len(row.filled) == 1 and self.is_a_section(row.filled[0]):
+            elif self.is_a_section(row.filled[0]) and (
+                len(row.filled) == 1 or self._is_a_label(row, below)
+            ):
                 section, above = row.filled[0], None
+            elif self._is_a_label(row, below) and (
+                is_a_summary(name_of(row)) or _counts_what_is_above(row, parts)
+            ):
+                self._leave_out(row)
             elif self.is_a_weapon(row):
                 self.weapons.append((row, next(filter(row.text, rows.NAMES))))
                 if member:
@@ -224,6 +235,13 @@ class Sheet(ABC):
                 if not (heads or idle):
                     unit.members.append(Member(name_of(row), [row]))
         return [part for part in parts if not isinstance(part, Unit) or self._is_manned(part)]
+
+    def _is_a_label(self, row: Row, below: Row | None) -> bool:
+        """With a figure or two, it names no model, and no unit whose rows follow."""
+        name = name_of(row)
+        words = {cell for cell in row.filled if _is_a_word(cell)}
+        alone = words == {name} and len(row.filled) > 1 and not self.has_profile(row)
+        return alone and not self.is_known(name) and not (_goes_on(below) and unit_title(row))
 
     def _is_manned(self, unit: Unit) -> bool:
         """A heading with no row under it may be a unit of one kind of model."""
@@ -254,6 +272,8 @@ class Sheet(ABC):
     def is_a_total(self, row: Row, below: Row | None) -> bool:
         """A labelled one may sum every column, profiles too, but names no model and no weapon."""
         name, words = name_of(row), [cell for cell in row.filled if _is_a_word(cell)]
+        if gathers(row, self.profile_columns):
+            return True
         labelled = is_a_total(row.cells) or is_a_total(row.filled)
         if is_a_total([name]) or (labelled and not self.is_known(name)):
             return not self.has_profile(row) or set(words) <= {name, row.text("unit"), *words[:1]}
@@ -262,9 +282,23 @@ class Sheet(ABC):
         if figures == len(row.filled) - under_its_unit:
             return any(map(row.own, ("count", *rows.COSTS)))
         # "Total Alpha" is a subtotal, unless it is the heading of a unit so named.
-        goes_on = below and name_of(below) and not (below.text("unit") or is_a_total(below.cells))
         named = figures and is_a_total([name], of_anything=True) and not self.is_known(name)
-        return bool(named) and not (goes_on and unit_title(row))
+        return bool(named) and not (_goes_on(below) and unit_title(row))
+
+
+def _goes_on(row: Row | None) -> bool:
+    """It belongs to whichever unit is named above it."""
+    return bool(row and name_of(row) and not (row.text("unit") or is_a_total(row.cells)))
+
+
+def _counts_what_is_above(row: Row, parts: list[Unit | Row]) -> bool:
+    """Its count is that of several rows: those of the last unit, or of them all."""
+    units = [part for part in parts[-_MOST_SUMMED:] if isinstance(part, Unit)]
+    return row.text("count").isdecimal() and any(
+        len(members := [member for unit in own for member in unit.members]) > 1
+        and row.text("count") == str(sum(member.count for member in members))
+        for own in (units[-1:], units)
+    )
 
 
 def _is_a_word(cell: str) -> bool:

@@ -1,12 +1,22 @@
 """What a spreadsheet hides, computes or sums up, in any table."""
 
 import datetime
+import io
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from sim import InputError
-from sim.core.files.sheets import read_book, read_drawing, titles, without_totals, write_book
+from sim.core.files.sheets import (
+    date_parts,
+    is_date,
+    read_book,
+    read_drawing,
+    titles,
+    without_totals,
+    write_book,
+)
 from tests.core.files.books import cell, edited, ods, row, xlsx
 
 TITLES = titles({"name": "", "cost": "", "turns": "", "range": "", "band": "7-12", "far": "12-24"})
@@ -175,3 +185,78 @@ def test_a_formula_over_its_own_column_makes_a_total(book, formula, is_total):
 def test_a_column_of_notes_is_no_part_of_any_table(book):
     [table] = book("Observations,Name,Cost,Note 2\nnice,A,1,\nsee below,,,and here\n").tables
     assert ([own.filled for own in table.rows], table.unread()) == ([["A", "1"]], [])
+
+
+def struck_xlsx():
+    made = openpyxl.load_workbook(io.BytesIO(xlsx(ROWS)))
+    made.active["A2"].font = openpyxl.styles.Font(strike=False)
+    made.active["A3"].font = openpyxl.styles.Font(strike=True)
+    made.save(packed := io.BytesIO())
+    return packed.getvalue()
+
+
+def struck_ods():
+    style = (
+        '<s:style xmlns:s="urn:style" s:name="ce1">'
+        '<s:text-properties s:text-line-through-style="solid"/></s:style>'
+    )
+    last = row(cell("B", 'table:style-name="ce1"'), cell(2))
+    return ods(style, *(row(*map(cell, own)) for own in ROWS[:2]), last)
+
+
+@pytest.mark.parametrize("made", [struck_xlsx, struck_ods])
+def test_what_is_struck_out_is_read_with_a_warning(book, made):
+    read = book(made())
+    assert [own.text("name") for own in read.tables[0].rows] == ["A", "B"]
+    [said] = read.warnings
+    assert "what is struck out in row 3 is read" in said
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Name,Cost\n"A, B",1\nidem,2\n',
+        'Name;Cost;Cost (€)\n"A, B";1;9\n"""";2;9\n',
+        xlsx([["Name,Cost"], ['"A, B",1'], ['"A, B",2']]),  # as French Excel opens commas
+        'Name,Cost\n"""A, B"",1"\n"""A, B"",2"\n',  # and as it saves them again
+    ],
+    ids=["idem", "ditto and a price", "in column A", "in quotes"],
+)
+def test_other_ways_to_keep_the_same_table(book, content):
+    rows = book(content).tables[0].rows
+    assert [(own.text("name"), own.whole("cost")) for own in rows] == [("A, B", 1), ("A, B", 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("mar. 3 mars 2026", [3, 3, 2026]),
+        ("dimanche 1er février 2026", [1, 2, 2026]),
+        ("March 5, 2026", [5, 3, 2026]),
+        ("juil.-13", [7, 13]),
+        ("02/01", [2, 1]),
+        ("2/1", []),
+        ("5 Marines", []),
+        ("3 Décurions", []),
+    ],
+)
+def test_dates_are_told_from_names_and_rules(text, parts):
+    assert (is_date(text), date_parts(text)) == (bool(parts), parts)
+
+
+@pytest.mark.parametrize(
+    ("foot", "left_out"),
+    [
+        ("Max,,,6 Min,,,4", 2),
+        (",,,5", 1),  # a mean that happens to be whole
+        ("Victoires,,Ann,2 ,,Bob,1", 2),
+        ("Total-mars,far,,7", 1),
+        ("Max,far,Ann,6", 0),
+        (",,Ann,5", 0),
+    ],
+)
+def test_a_summary_lacks_what_other_rows_have(book, foot, left_out):
+    games = ["A,far,Ann,5", "B,far,Bob,4", "C,far,Ann,6", "D,far,Bob,5", "E,far,Ann,5"]
+    [table] = book("\n".join(["Day,Range,Name,Turns", *games, *foot.split()])).tables
+    assert len(without_totals(table)) == left_out
+    assert len(table.rows) == len(games) + len(foot.split()) - left_out

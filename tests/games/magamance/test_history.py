@@ -270,3 +270,47 @@ def test_a_studys_page_calls_nobody_by_number(club, tmp_path):
     page = sim.report(study, out=tmp_path, lang="fr", **QUICK).read_text("utf-8")
     assert "Points de victoire de Zoé" in page
     assert not re.search(r"du joueur\s\d", page)
+
+
+@pytest.mark.parametrize(
+    ("labels", "order", "said"),
+    [
+        ("# 1|# 2|# 3", "Ann Bob Cid", ""),
+        ("15 mars 2026|lundi 2 février 2026|5 janv. 2026", "Cid Bob Ann", ""),
+        ("Soirée 3 (mars)|Soirée 2|Soirée n°1", "Cid Bob Ann", ""),
+        ("1/5/2026|2/2/2026|3/1/2026", "Ann Bob Cid", "with the month first"),
+        ("15/11/2026|02/12/2026|15/01/2026", "Cid Ann Bob", "'15/01/2026' follows '02/12/2026'"),
+        ("15/01/2026|02/02/2026|15/03/2062", "Ann Bob Cid", "'15/03/2062' follows"),
+        ("3|2 bis|1", "Ann Bob Cid", "in the order of the file"),
+        ("1|2|33", "Ann Bob Cid", "30 evenings have no game before '33'"),
+    ],
+)
+def test_evenings_are_put_in_order_and_a_doubt_is_said(club, labels, order, said):
+    players = zip(labels.split("|"), ("Ann", "Bob", "Cid"), strict=True)
+    read = read_history(club(*(f"{label},{name},Zed,tertiary,win" for label, name in players)))
+    assert [read.players[game.sides[0][0]] for game in read.games] == order.split()
+    assert [said in own for own in read.warnings] == [True] * bool(said)
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        (["5,Goku,Exempt,tertiary,win"], "'Exempt' is no player"),
+        (["", "Player,Wins,Points", "Goku,2,10", "Truk,1,6"], "Column 'Wins' is unknown"),
+    ],
+)
+def test_byes_and_standings_add_no_player_and_no_game(club, rows, said):
+    read = read_history(club(*GAMES, *rows))
+    assert (read.players, len(read.games)) == (["Goku", "Truk", "Zoé"], 4)
+    assert said in read.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        (["5,Goku (orks),Truk,tertiary,win"], "'Goku (orks)' and 'Goku' are two players"),
+        (["# Evening 5", ",Ann,Bob,tertiary,win"], "If it heads the rows below, remove its #"),
+    ],
+)
+def test_a_remark_that_changes_the_reading_is_said(club, rows, said):
+    assert [said in own for own in read_history(club(*GAMES, *rows)).warnings] == [True]

@@ -138,3 +138,15 @@ def test_any_drawing_gives_a_map_or_a_clear_error(tmp_path_factory, pieces):
     except sim.InputError as error:
         found = "map.txt" in str(error)
     assert found
+
+
+@pytest.mark.parametrize(
+    "drawing", [";A;B;C\n1;A;Aw;B\n2;D;C;C", ";0;1;2\n0;A;Aw;B\n1;D;C;C", "1;2;3\nA;Aw;B\nD;C;C"]
+)
+def test_the_labels_of_rows_and_columns_are_no_hexes(drawing):
+    assert load(drawing).drawing() == "A Aw B\n D C C"
+
+
+def test_two_maps_on_a_sheet_are_not_joined():
+    with pytest.raises(ValueError, match="line 3: the map breaks off here"):
+        load("A;B\nD;C\n\nA;A\nB;B")

@@ -19,10 +19,16 @@ from sim.core.files.sheets.cells import (
     read_span,
     read_switch,
 )
-from sim.core.files.sheets.mishaps import date_parts, is_date, mishap
+from sim.core.files.sheets.mishaps import date_parts, is_date, is_day_count, mishap
 from sim.core.files.sheets.reader import NOTES, read_book, read_drawing, titles
 from sim.core.files.sheets.table import Book, Row, Table
-from sim.core.files.sheets.totals import is_a_total, unlabelled_totals, without_totals
+from sim.core.files.sheets.totals import (
+    gathers,
+    is_a_summary,
+    is_a_total,
+    unlabelled_totals,
+    without_totals,
+)
 from sim.core.files.sheets.writer import ENDINGS, book_bytes, write_book
 
 __all__ = [
@@ -33,9 +39,12 @@ __all__ = [
     "Table",
     "book_bytes",
     "date_parts",
+    "gathers",
+    "is_a_summary",
     "is_a_total",
     "is_dash",
     "is_date",
+    "is_day_count",
     "is_nothing",
     "mishap",
     "read_book",

@@ -5,13 +5,18 @@ import re
 from sim.core.errors import shown
 from sim.core.language import later
 
-_MONTHS = "jan f[ée][bv] mar a[pv]r ma[iy] jui?n jui?l a[uo] sep oct nov d[ée]c"
-_MONTH = "|".join(f"({month})" for month in _MONTHS.split())
-_TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d)?)?"
-_IN_WORDS = rf"\d+[- ](?:{_MONTH})[^\W\d]*\.?(?:-\d+)?|(?:{_MONTH})\S*-\d+"
-_SURELY_A_DATE = re.compile(
-    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}){_TIME}|{_IN_WORDS}", re.I
+_MONTHS = (
+    "jan(?:v|vier|uary)? f[ée][bv](?:r|rier|ruary)? mar(?:s|ch)? a[pv]r(?:il)? ma[iy] juin|june? "
+    "juil(?:l|let)?|july? ao[uû]t?|aug(?:ust)? sep(?:t|tembre|tember)? oct(?:obre|ober)? "
+    "nov(?:embre|ember)? d[ée]c(?:embre|ember)?"
 )
+_MONTH = "(?:" + "|".join(f"({month})" for month in _MONTHS.split()) + r")\b\.?"
+_WEEKDAY = r"(?:(?:lun|mar|mer|jeu|ven|sam|dim|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
+_TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d)?)?"
+_IN_FIGURES = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+_PADDED = r"(?=0|../0)\d\d/\d\d(?:/\d\d)?"  # nobody types 2/1 as 02/01
+_IN_WORDS = rf"\d+(?:er)?[- ]{_MONTH}(?:[- ]\d+)?|{_MONTH}(?:-\d+| \d\d?,? \d{{4}})"
+_SURELY_A_DATE = re.compile(rf"{_WEEKDAY}(?:{_IN_FIGURES}|{_PADDED}|{_IN_WORDS}){_TIME}", re.I)
 _MAYBE_A_DATE = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d?")
 _TAKEN_FOR_A_DATE = re.compile(r"\d{1,4} ?[-/:] ?\d{1,4}(?: ?[-/:] ?\d{1,4})?")
 _DAY_COUNT = re.compile(r"(?:3[6-9]|4\d)\d{3}")  # a date from 1998 to 2036, once it is unformatted
@@ -30,8 +35,12 @@ def is_error(text: str) -> bool:
     return bool(_ERROR.fullmatch(text))
 
 
+def is_day_count(text: str) -> bool:
+    return bool(_DAY_COUNT.fullmatch(text))
+
+
 def is_date(text: str) -> bool:
-    """With its year in full or its month in words, as no rule is ever written."""
+    """With its year in full, its month in words or a leading 0, as no rule is ever written."""
     return bool(_SURELY_A_DATE.fullmatch(text))
 
 
@@ -44,7 +53,9 @@ def date_parts(text: str) -> list[int]:
     """The two or three numbers of what may be a date, with the year last. Otherwise none."""
     if not is_date(text) and not _MAYBE_A_DATE.fullmatch(text):
         return []
-    plain = re.sub(rf"(?:{_MONTH})[^\W\d]*\.?", lambda month: str(month.lastindex), text.lower())
+    plain = re.sub(r"([^\W\d]+\.?) (\d\d?),? (?=\d{4})", r"\2 \1 ", text.lower())  # May 3, 2026
+    plain = re.sub(rf"^{_WEEKDAY}(?=\d)", "", plain)  # "mar." is Tuesday too
+    plain = re.sub(_MONTH, lambda month: str(month.lastindex), plain)
     parts = [int(part) for part in re.findall(r"\d{1,4}", plain)[:3]]
     return parts[::-1] if parts[0] > 999 else parts
 
@@ -68,7 +79,7 @@ def mishap(text: str) -> str | None:
             "with + or -, format the cell as text and type it again.",
             text=shown(text),
         )
-    if is_date(text) or _DAY_COUNT.fullmatch(text):
+    if is_date(text) or is_day_count(text):
         return later(
             "a spreadsheet made a date of it ({text}); format the cell as text, and type it again.",
             text=shown(text),

@@ -24,6 +24,8 @@ def read_xls(path: Path, raw: bytes) -> Iterator[tuple[str, list[list[Any]], Mar
         )
     except Exception:  # it raises many kinds
         raise damaged(path) from None
+    fonts = {n for n, font in enumerate(book.font_list) if font.struck_out}
+    striking = {n for n, style in enumerate(book.xf_list) if style.font_index in fonts}
     room = MAX_CELLS
     for sheet in book.sheets():
         values = [[_value(cell, book.datemode) for cell in row] for row in sheet.get_rows()]
@@ -35,6 +37,7 @@ def read_xls(path: Path, raw: bytes) -> Iterator[tuple[str, list[list[Any]], Mar
         ]
         marks = Marks(
             merges=[(top, left, below - top) for top, below, left, _ in sheet.merged_cells],
+            struck={cell for cell in filled if striking and sheet.cell_xf_index(*cell) in striking},
             hidden=bool(sheet.visibility),
             hidden_rows=[range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden],
             hidden_columns=[range(n, n + 1) for n, own in sheet.colinfo_map.items() if own.hidden],

@@ -39,6 +39,9 @@ _HEADER_WITHIN = 50  # rows that hold anything
 _SAMPLE = 50_000  # characters that decide the separator
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _UNITS = re.compile(r'\([^\d()]+\)|\[[^\d\]]+]|pas|ps|pouces|pts|points|[%€"]')  # under titles
+_NUMBERED = re.compile(r"# ?\d+")
+_DITTO = re.compile(r"""["”“»〃]|''|idem|id\.|ditto""", re.IGNORECASE)
+_MONEY = re.compile(r"[€$£]|\beuros?\b", re.IGNORECASE)
 _NAMED = 5  # rows, in one warning
 
 
@@ -70,13 +73,14 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
     sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
     for name, grid in sheets.items():
+        grid = _unpacked(path, grid, known) if name else grid
         kept = [line for line in grid.lines if not _is_comment(line, known, numbered_headings)]
         lines = _join_headers(kept, known)
         found = list(_tables(path, name, lines, known))
         _hand_out(
             [line for line in grid.lines if _is_comment(line, known, numbered_headings)], found
         )
-        warnings += [*_hidden(grid, found), *_errors(found)]
+        warnings += [*_hidden(grid, found), *_struck(grid, found), *_errors(found)]
         if lines and not found:
             warnings.append(
                 later("Sheet {name} has no known column, so it is left out.", name=shown(name))
@@ -91,6 +95,21 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
             )
         )
     return Book(tables, warnings)
+
+
+def _unpacked(path: Path, grid: Grid, known: Known) -> Grid:
+    """French Excel opens a CSV file that has commas in column A alone, and it may be saved so."""
+    if not grid.lines or any(any(line.cells[2:]) for line in grid.lines[:_HEADER_WITHIN]):
+        return grid
+    if any(_score(line, known) > 1 for line in grid.lines[:_HEADER_WITHIN]):
+        return grid
+    rows = {line.number: ";".join(_flat(line.cells)).rstrip(";") for line in grid.lines}
+    text = "\n".join(rows.get(number + 1, "") for number in range(max(rows)))
+    if not any(_is_header(line, known) for line in _split(text[:_SAMPLE], ",")[0]):
+        return grid
+    hidden = {line.number for line in grid.lines if line.hidden}
+    lines = _read_csv(path, text, known).lines
+    return grid._replace(lines=[line._replace(hidden=line.number in hidden) for line in lines])
 
 
 def _hand_out(comments: list[Line], tables: list[Table]) -> None:
@@ -108,7 +127,7 @@ def _hidden(grid: Grid, tables: list[Table]) -> Iterator[str]:
             "In sheet {sheet}, {n:row|rows} {rows} {n:is|are} hidden, but read all the same; "
             "delete what should not count.",
             sheet=shown(tables[0].sheet),
-            rows=", ".join([*map(str, rows[:_NAMED]), *["…"] * (len(rows) > _NAMED)]),
+            rows=_first_few(rows),
             n=len(rows),
         )
     for table in tables:
@@ -120,6 +139,27 @@ def _hidden(grid: Grid, tables: list[Table]) -> Iterator[str]:
                     sheet=shown(table.sheet),
                     title=table.title(at),
                 )
+
+
+def _struck(grid: Grid, tables: list[Table]) -> Iterator[str]:
+    rows = [
+        row.line
+        for table in (tables if grid.struck else ())
+        for row in table.rows
+        if any(row.cells[at] and (row.line, at) in grid.struck for at in table.columns.values())
+    ]
+    if rows:
+        yield later(
+            "In sheet {sheet}, what is struck out in {n:row|rows} {rows} is read all the same; "
+            "delete what should not count.",
+            sheet=shown(tables[0].sheet),
+            rows=_first_few(rows),
+            n=len(rows),
+        )
+
+
+def _first_few(rows: list[int]) -> str:
+    return ", ".join([*map(str, rows[:_NAMED]), *["…"] * (len(rows) > _NAMED)])
 
 
 def _errors(tables: list[Table]) -> Iterator[str]:
@@ -202,6 +242,8 @@ def _is_comment(line: Line, known: Known, numbered_headings: bool) -> bool:
         return False
     if len(filled := _filled(line)) == 1:
         return not (numbered_headings and first[1:2].isdigit())
+    if _NUMBERED.fullmatch(first):
+        return False
     # A sentence that was typed in a text editor is cut at each of its commas.
     words = all(cell[0].isalpha() for cell in filled[1:])
     unbroken = first[1:2] == " " and all(line.cells[: len(filled)])
@@ -290,6 +332,8 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
     header[:] = _flat(header[:width])
     ids = [title and (known(title) or _NOTES(title.rstrip("0123456789 "))) for title in header]
     for column, id_ in enumerate(ids):
+        if id_ and ids.count(id_) > 1 and _MONEY.search(header[column]):  # beside a cost in points
+            id_ = ids[column] = "notes"
         if id_ in NOTES:
             continue
         if id_ in table.columns:  # a title may mean something else when it comes again
@@ -299,8 +343,20 @@ def _table(table: Table, body: list[Line], known: Known) -> Table:
                 later("is given twice, with {title}; keep one.", title=table.title(id_)), column
             )
     notes = [column for column, id_ in enumerate(ids) if id_ in NOTES]
+    _fill_dittos(body)
     table.rows = [row for line in body if any((row := _row(table, line, notes)).cells)]
     return table
+
+
+def _fill_dittos(body: list[Line]) -> None:
+    marks = set(filter(_DITTO.fullmatch, {cell for line in body for cell in line.cells}))
+    above: dict[int, str] = {}
+    for line in body if marks else ():
+        for at, cell in enumerate(line.cells):
+            if cell in marks:
+                line.cells[at] = above.get(at, cell)
+            elif cell:
+                above[at] = cell
 
 
 def _row(table: Table, line: Line, notes: list[int]) -> Row:
@@ -343,6 +399,9 @@ def _read_csv(path: Path, text: str, known: Known) -> Grid:
 def _split(text: str, separator: str) -> tuple[list[Line], int]:
     """The rows that hold anything, and the line at which bad quotes stopped them, if any."""
     padding = re.compile(rf'(?<=")[ ]+(?=[{separator}\n]|\Z)')  # which strict reading refuses
+    # Where Excel took a whole line for one cell, it saves it in quotes if it holds any.
+    whole = re.compile(r'(?m)^"((?:[^"\n]*+""){2,}+[^"\n]*+)";*$')
+    text = whole.sub(lambda line: _unquoted(line, separator), text)
     source = io.StringIO(padding.sub("", text.rstrip("\n")))
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     lines, number = [], 1
@@ -354,3 +413,12 @@ def _split(text: str, separator: str) -> tuple[list[Line], int]:
     except csv.Error:
         return lines, number
     return lines, 0
+
+
+def _unquoted(line: re.Match[str], separator: str) -> str:
+    cells = line[1].replace('""', '"')
+    return (
+        cells
+        if re.search(rf'[{separator}]"[^"]*"(?:[{separator}]|$)|^"[^"]*"[{separator}]', cells)
+        else line[0]
+    )

@@ -2,7 +2,7 @@
 
 Calamine allocates whatever size a sheet claims, which ends the process if it is absurd. It also
 gives errors and formulas with no saved result as empty cells, misses the merges of ODS, and tells
-neither what is hidden nor what a formula is.
+neither what is hidden or struck out, nor what a formula is.
 """
 
 import re
@@ -24,6 +24,7 @@ class Marks:
     texts: dict[tuple[int, int], str] = field(default_factory=dict)
     merges: list[tuple[int, int, int]] = field(default_factory=list)  # row, column, rows
     formulas: dict[tuple[int, int], str] = field(default_factory=dict)
+    struck: set[tuple[int, int]] = field(default_factory=set)
     hidden: bool = False  # the whole sheet
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
@@ -38,6 +39,7 @@ class Survey:
         self.path, self.parts = path, parts
         self.sheets: dict[str, Marks] = {}
         self.cells = self.characters = 0
+        self.striking: set[str] = set()  # the styles that strike text out
         if "content.xml" in parts:
             self._ods()
         else:
@@ -56,14 +58,18 @@ class Survey:
         ):
             raise too_large(self.path)
 
-    def _all(self, part: str, tag: str) -> list[Element]:
+    def _all(self, part: str, *tags: str) -> list[Element]:
         walk = walk_xml(self.path, self.parts.get(part, b"<none/>"))
-        return [element for done, element in walk if done and element.tag == tag]
+        return [element for done, element in walk if done and element.tag in tags]
 
     def _xlsx(self) -> None:
         links = self._all("xl/_rels/workbook.xml.rels", "Relationship")
         targets = {link.get("Id"): link.get("Target", "") for link in links}
         lengths = [_length(text) for text in self._all("xl/sharedstrings.xml", "si")]
+        styles = self._all("xl/styles.xml", "fonts", "cellXfs")
+        fonts, formats = ([*own] for own in styles) if len(styles) == 2 else ([], [])
+        struck = {str(n) for n, font in enumerate(fonts) if _strikes(font)}
+        self.striking = {str(n) for n, own in enumerate(formats) if own.get("fontId") in struck}
         for sheet in self._all("xl/workbook.xml", "sheet"):
             target = targets[sheet.get("id")].lower().removeprefix("/").removeprefix("xl/")
             marks = self.sheets[sheet.attrib["name"]] = Marks()
@@ -85,6 +91,8 @@ class Survey:
                 if len(element):
                     size = lengths[int(value)] if kind == "s" and value else 0
                     self._hold(marks, row + 1, column + 1, size)
+                    if element.get("s") in self.striking:
+                        marks.struck.add((row, column))
                 if (formula := element.find("f")) is not None:
                     text = formula.text or shared.get(formula.get("si"), "")
                     marks.formulas[row, column] = shared[formula.get("si")] = text
@@ -99,15 +107,21 @@ class Survey:
 
     def _ods(self) -> None:
         marks, row, column, rows = Marks(), 0, 0, 1
+        struck: list[range] = []  # columns whose own style strikes text out
         for done, element in walk_xml(self.path, self.parts["content.xml"]):
-            if element.tag == "table" and not done:
+            if element.tag == "style" and done:
+                if any(own.get("text-line-through-style", "none") != "none" for own in element):
+                    self.striking.add(element.get("name", ""))
+            elif element.tag == "table" and not done:
                 marks, row = self.sheets.setdefault(element.get("name", ""), Marks()), 0
-                column = 0
+                column, struck = 0, []
             elif element.tag == "table-column" and done:
                 columns = int(element.get("number-columns-repeated", 1))
                 if element.get("visibility", "visible") != "visible":
                     marks.hidden_columns.append(range(column, column + columns))
-                column += columns
+                if element.get("default-cell-style-name") in self.striking and column < MAX_COLUMNS:
+                    struck.append(range(column, column + columns))
+                column += max(columns, 1)
             elif element.tag == "table-row" and not done:
                 column, rows = 0, self._count(element, "number-rows-repeated", _LAST_ROW - row)
                 if element.get("visibility", "visible") != "visible":
@@ -122,6 +136,9 @@ class Survey:
                     size += sum(self._count(s, "c", MAX_CELLS) for s in element.iter("s"))
                     self._hold(marks, row + rows, column + columns, size * rows * columns)
                     places = range(row, row + rows), range(column, column + columns)
+                    style = element.get("style-name")
+                    if style in self.striking if style else any(column in own for own in struck):
+                        marks.struck.update(product(*places))
                     if text := _unsaid(element):
                         marks.texts |= dict.fromkeys(product(*places), text)
                     if formula := element.get("formula", "").partition("=")[2]:
@@ -140,6 +157,10 @@ class Survey:
 def _is_hidden(element: Element, size: str) -> bool:
     """An XLSX row or column, which may have been filtered out, or squeezed to nothing."""
     return element.get("hidden") in ("1", "true") or float(element.get(size, 1)) == 0
+
+
+def _strikes(font: Element) -> bool:
+    return any(own.get("val") not in ("0", "false") for own in font.iter("strike"))
 
 
 def _unsaid(cell: Element) -> str:

@@ -52,6 +52,7 @@ class Grid(NamedTuple):
 
     lines: list[Line]
     hidden_columns: frozenset[int] = frozenset()
+    struck: frozenset[tuple[int, int]] = frozenset()  # a line's number, and a column
 
 
 @dataclass(eq=False)
@@ -89,6 +90,23 @@ class Table:
     def error(self, cause: object, column: str | int | None = None) -> InputError:
         """An error in the header."""
         return InputError(placed(self.place(None, column), cause))
+
+    def commented(self) -> list[tuple["Row", "Row"]]:
+        """Each comment that stands straight above a row, as a heading would, with that row."""
+        rows = {row.line: row for row in self.rows} if self.comments else {}
+        return [(own, rows[own.line + 1]) for own in self.comments if own.line + 1 in rows]
+
+    def doubtful_comments(self, column: str) -> list[str]:
+        """A warning for each that may head the rows below, which leave this column empty."""
+        return [
+            later(
+                "{text} at {place} is read as a comment. If it heads the rows below, remove its #.",
+                text=shown(comment.cells[0]),
+                place=comment.where(),
+            )
+            for comment, below in self.commented()
+            if self.columns.get(column) == 0 and not below.text(column)
+        ]
 
     def unread(self, offered: Collection[str] = ()) -> list[str]:
         """A warning for each unknown column that holds something, with the nearest title."""

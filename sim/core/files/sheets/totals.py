@@ -16,6 +16,12 @@ _LABEL = re.compile(
     r"(?:_(?:general|generale|points|pts|armee|army|des?_.*|[0-9_]+(?:pts|points)?))?"
 )
 _WITHIN_A_LABEL = re.compile(rf"(?:^|_)(?:{_SUMS}|moyenne|average|resultat|result)(?:_|$)")
+# These may as well be names, as Max is.
+_SUMMARY = re.compile(
+    r"(?:m(?:ax|in)(?:i|imum)?|moy|avg|ecart_type|stdev|nb|nbre|nbval|nombre|count|number|effectifs?"
+    r"|ensemble|victoires|wins|taux|rate|budget|reste|restants?|remaining|limite?|points|pts|cout"
+    r"|cost|s_t|σ+)(?:_|$)"
+)
 _GATHERS = re.compile(r"(?:SUM|SUBTOTAL|AVERAGE|COUNT|MEDIAN|MIN|MAX|STDEV)[\w.]*\((.*)\)", re.I)
 _ROUNDING = 0.051  # of a mean that was saved with one decimal
 
@@ -28,10 +34,20 @@ def is_a_total(cells: Sequence[str], of_anything: bool = False) -> bool:
     return bool(_LABEL.fullmatch(first) or (of_anything and _WITHIN_A_LABEL.search(first)))
 
 
-def without_totals(table: Table) -> list[str]:
-    """Take a table's totals, subtotals and means out of its rows, with a warning for each."""
+def is_a_summary(label: str) -> bool:
+    """Such as Max, Budget or "Number of games", if its row lacks what the others have."""
+    return bool(_SUMMARY.match(names.fold(label))) or is_a_total([label], of_anything=True)
+
+
+def without_totals(table: Table, of_names: bool = False) -> list[str]:
+    """Take a table's totals, subtotals and means out of its rows, with a warning for each.
+
+    In a table `of_names`, a row may hold next to nothing, and Max is somebody.
+    """
     found = _labelled(table)
     found |= unlabelled_totals(table, found)
+    if not of_names:
+        found |= _summaries(table.rows, found)
     table.rows = [row for row in table.rows if row.line not in found]
     return [
         later("The row at {place} is a total, so it is left out.", place=table.where(line))
@@ -49,9 +65,30 @@ def _labelled(table: Table) -> set[int]:
     return {row.line for row in table.rows if is_labelled(row)}
 
 
+def _summaries(rows: list[Row], totals: Collection[int]) -> set[int]:
+    """Rows that lack what most have: if they are labelled so, or close the table with a label."""
+    plain = [row.cells for row in rows if row.line not in totals]
+    columns = enumerate(zip(*plain, strict=True))
+    usual = [at for at, cells in columns if 2 * sum(map(bool, cells)) > len(plain)]
+    found: set[int] = set()
+    foot: list[int] = []  # the last rows, from one that has such a label, or no word at all
+    for row in rows:
+        gaps = [at for at in usual if not row.cells[at]]
+        words = list(filter(_is_a_word, row.cells)) if gaps else []
+        figures = any(_number(cell) is not None for cell in row.cells) if gaps else False
+        labelled = bool(words) and figures and is_a_summary(words[0])
+        if labelled and (len(gaps) > 1 or len(words) == 1 or is_a_total(words, of_anything=True)):
+            found.add(row.line)
+        if len(gaps) < 2 and not labelled and row.line not in totals:
+            foot = []
+        elif foot or labelled or (gaps and not words and gaps[0] == usual[0]):
+            foot.append(row.line)
+    return found | set(foot)
+
+
 def unlabelled_totals(table: Table, labelled: Collection[int] = ()) -> set[int]:
     """The lines of rows that a formula gathers from their column, or whose figures add up."""
-    found = {row.line for row in table.rows if row.formulas and _gathers(row)}
+    found = {row.line for row in table.rows if gathers(row)}
     rows = [row for row in table.rows if row.line not in found and row.line not in labelled]
     known = set(table.columns.values())
     bare = {row.line for row in rows if not any(_is_a_word(row.cells[at]) for at in known)}
@@ -80,8 +117,11 @@ def unlabelled_totals(table: Table, labelled: Collection[int] = ()) -> set[int]:
     return found
 
 
-def _gathers(row: Row) -> bool:
-    for at in row.table.columns.values():
+def gathers(row: Row, columns: Collection[str] = ()) -> bool:
+    """Whether a formula sums up its own column: any, or one of these."""
+    for id_, at in row.table.columns.items() if row.formulas else ():
+        if columns and id_ not in columns:
+            continue
         if call := _GATHERS.fullmatch(row.formulas.get(at, "")):
             own = re.escape(letters(at))
             plain = re.sub(r"\[\.([^\]]*)\]", r"\1", call[1]).replace("$", "").replace(":.", ":")

@@ -110,7 +110,8 @@ def _grid(values: list[list[Any]], marks: Marks) -> Grid:
         for row, cells in enumerate(grid)
         if filled[row] and any(cells)
     ]
-    return Grid(lines, _within(marks.hidden_columns, marks.width))
+    struck = frozenset((row + 1, column) for row, column in marks.struck)
+    return Grid(lines, _within(marks.hidden_columns, marks.width), struck)
 
 
 def _within(spans: list[range], size: int) -> frozenset[int]:

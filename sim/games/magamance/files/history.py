@@ -10,22 +10,22 @@ from sim.core.errors import InputError, shown
 from sim.core.files.sheets import (
     Row,
     Table,
-    date_parts,
     is_nothing,
     read_book,
     titles,
     without_totals,
 )
 from sim.core.language import later, names
+from sim.games.magamance.files.evenings import numbered
 from sim.games.magamance.ids import NOBODY, Outcome
 from sim.games.magamance.keys.league import (
-    MAX_EVENINGS,
     MAX_PLAYERS,
     MAX_RECORDED,
     LeagueRules,
     Tier,
 )
 from sim.games.magamance.season import sectors
+from sim.tabletop.armies.plausible import unusual
 from sim.tabletop.armies.spelling import marked
 
 _COLUMNS = {
@@ -44,6 +44,12 @@ _COLUMNS = {
     "opponent army": "Opponent's army, Army 2, Armée adverse, Armée de l'adversaire, Armée 2",
     "veterans": "Skills, Veteran skills, Compétences, Compétences de vétérans",
 }
+# They are not read, but tell where a table of standings starts under the games.
+_STANDINGS = re.compile(
+    "points|pts|score|total|wins|victoires|draws|nuls|egalites|losses|defaites|games|played|parties"
+    "|parties_jouees|place|rank|position|classement"
+)
+_TITLES = titles(_COLUMNS)
 _OUTCOMES = titles(
     {
         "win": "Won, Wins, W, Victory, Victoire, V, Gagné, Gagnée, Gagne, G",
@@ -59,9 +65,9 @@ _TIERS = titles(
         "resistance": "Destroyed HQ, QG détruit, R",
     }
 )
-_NUMBERED = re.compile(r"(?:[^\W\d]+\.? ?|#|n° ?)?(\d{1,4})(?:[.,]0+)?(?:e|er|re|ère|ème)?", re.I)
+_BYES = ("bye", "exempt", "exempte", "absent", "absente", "forfait", "repos", "nobody", "personne")
 _ALLIES = re.compile(r" [+&] | et | and |[/,]")
-_MOST_SKILLS = 100
+_MANY_SKILLS, _MOST_SKILLS = 30, 100
 _LONGEST_NAME = 40  # letters
 _ALIKE = 0.85  # of two names, one of which is then likely a slip
 
@@ -96,6 +102,12 @@ class _Played(NamedTuple):
     sides: list[tuple[int, ...]]
 
 
+def _known(title: str) -> str | None:
+    """A title of standings may come twice, as Points does in a game's row."""
+    standing = _STANDINGS.fullmatch(names.fold(title.removeprefix("second ")))
+    return title if standing else _TITLES(title)
+
+
 def read_history(path: Path) -> History:
     return _Reader(path).history()
 
@@ -103,7 +115,8 @@ def read_history(path: Path) -> History:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.book = read_book(path, titles(_COLUMNS), "Evening,Player,Opponent,Tier,Result")
+        example = "Evening,Player,Opponent,Tier,Result"
+        self.book = read_book(path, _known, example, numbered_headings=True)
         self.warnings = list(self.book.warnings)
         self.numbers: dict[str, int] = {}  # by the form in which names are compared
         self.players: list[str] = []
@@ -111,10 +124,11 @@ class _Reader:
         self.veterans: dict[int, int] = {}
 
     def history(self) -> History:
-        for table in self.book.tables:
-            self.warnings += without_totals(table)
-            self.warnings += table.unread(_COLUMNS)
         of_games = [t for t in self.book.tables if t.columns.keys() & {"opponent", "result"}]
+        for table in self.book.tables:
+            table.columns = {id_: at for id_, at in table.columns.items() if id_ in _COLUMNS}
+            self.warnings += without_totals(table, of_names=table not in of_games)
+            self.warnings += table.unread(_COLUMNS)
         if sum(len(table.rows) for table in of_games) > MAX_RECORDED:
             said = {"file": self.path, "most": MAX_RECORDED}
             raise InputError(
@@ -128,7 +142,10 @@ class _Reader:
             raise self.book.tables[0].error(
                 later("fewer than two players are named; give one game a row, under these titles.")
             )
-        evenings = _numbered(played)
+        first_rows: dict[str, Row] = {}
+        for label, row, _ in played:
+            first_rows.setdefault(label, row)
+        evenings = numbered(first_rows, self.warnings)
         results = {names.fold(row.text("result")) for _, row, _ in played}
         games = [(self._game(row, evenings[at], sides, results), row) for at, row, sides in played]
         ordered = sorted(games, key=lambda pair: pair[0].evening)
@@ -141,6 +158,7 @@ class _Reader:
         """An evening may be named on its first row alone, or on a row of its own."""
         if "date" in table.columns:
             table.columns.setdefault("evening", table.columns.pop("date"))
+        self.warnings += table.doubtful_comments("evening")
         found, label, waiting = [], "", []
         for row in table.rows:
             label = row.text("evening") or label
@@ -150,6 +168,12 @@ class _Reader:
                     self.warnings.append(
                         later("No game is at {place}, so {text} is left out.", **said)
                     )
+                continue
+            if bye := [c for c in ("player", "opponent") if names.fold(row.text(c)) in _BYES]:
+                said = {"place": row.where(), "text": shown(row.text(bye[0]))}
+                self.warnings.append(
+                    later("At {place}, {text} is no player, so the row is left out.", **said)
+                )
                 continue
             sides = [
                 self._side(row, "player", "army"),
@@ -227,7 +251,11 @@ class _Reader:
             player = self._number(row, "player", row.read("player", str))
             self._arm(row, "army", player)
             if not is_nothing(row.text("veterans")):
-                self.veterans[player] = row.whole("veterans")
+                skills = row.whole("veterans")
+                if self.veterans.setdefault(player, skills) != skills:
+                    cause = later("this player has another number above; keep one.")
+                    raise row.error(cause, "veterans")
+                self.warnings += unusual(row, {"veterans": skills}, {"veterans": (0, _MANY_SKILLS)})
                 if not 0 <= self.veterans[player] <= _MOST_SKILLS:
                     cause = later("expected 0 to {most} skills; mend it.", most=_MOST_SKILLS)
                     raise row.error(cause, "veterans")
@@ -303,9 +331,13 @@ class _Reader:
     def _check_spellings(self, games: list[Game]) -> None:
         counts = Counter(player for game in games for side in game.sides for player in side)
         regulars = {names.fold(self.players[p]): self.players[p] for p in counts if counts[p] > 2}
-        for name in (own for number, own in enumerate(self.players) if counts[number] <= 1):
-            for close in difflib.get_close_matches(names.fold(name), regulars, 1, _ALIKE):
-                said = {"name": shown(name), "other": shown(regulars[close])}
+        for number, name in enumerate(self.players):
+            rare = regulars if counts[number] <= 1 else {}
+            close = difflib.get_close_matches(names.fold(name), rare, 1, _ALIKE)
+            bare = self.numbers.get(names.fold(name.partition("(")[0]), number)  # of "Goku (orks)"
+            others = [rare[own] for own in close] or [self.players[bare]] * (bare != number)
+            for other in others:
+                said = {"name": shown(name), "other": shown(other)}
                 self.warnings.append(
                     later("{name} and {other} are two players. If not, spell them alike.", **said)
                 )
@@ -318,31 +350,3 @@ def _tier(row: Row, mission: str) -> Tier:
             if names.find(mission, [entry.split()[-1] for entry in rules.missions]):
                 return Tier.parse(tier)
     return row.read("tier", lambda text: Tier.parse(_TIERS(text) or text))
-
-
-def _numbered(played: list[_Played]) -> dict[str, int]:
-    """Each evening's number: its own, or its place by date, or else its place in the file."""
-    rows = {label: row for label, row, _ in reversed(played)}
-    labels = list(dict.fromkeys(label for label, _, _ in played))
-    dates = [date_parts(label) for label in labels]
-    typed = [
-        None if date else _NUMBERED.fullmatch(own) for own, date in zip(labels, dates, strict=True)
-    ]
-    if all(typed):
-        numbers = [int(found[1]) for found in typed if found]
-        numbers = [number + (0 in numbers) for number in numbers]
-    else:
-        keys: list[object] = [names.fold(label) for label in labels]
-        order = list(dict.fromkeys(keys))
-        if all(len(date) == 3 for date in dates):
-            american = any(date[1] > 12 for date in dates)
-            days = [(y % 100, *((a, b) if american else (b, a))) for a, b, y in dates]
-            keys, order = [*days], [*sorted(set(days))]
-        numbers = [order.index(key) + 1 for key in keys]
-    for label, number in zip(labels, numbers, strict=True):
-        if number > MAX_EVENINGS:
-            cause = later(
-                "past the limit of {most} evenings; count them from 1.", most=MAX_EVENINGS
-            )
-            raise rows[label].error(cause, "evening")
-    return dict(zip(labels, numbers, strict=True))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from sim.core.errors import InputError, shown
-from sim.core.files.sheets import Row, Table, date_parts, is_date, is_nothing
+from sim.core.files.sheets import Row, Table, date_parts, is_date, is_nothing, mishap
 from sim.core.language import later
 from sim.games.magamance.files import values, words
 from sim.games.magamance.files.drafts import Draft, Entry, Figure, Line, Link
@@ -23,6 +23,9 @@ _ARMOUR = range(8, 16)  # wider than any that a codex prints
 _USUAL = {
     **dict.fromkeys(_FACINGS, (_ARMOUR[0], _ARMOUR[-1])),
     **dict.fromkeys(("points", "each"), (3, 1000)),
+    **dict.fromkeys(("w", "a"), (1, 6)),
+    "count": (1, 50),
+    "bs": (1, 8),
     "t": (2, 10),
     "ld": (4, 10),
 }
@@ -102,8 +105,16 @@ def _undated(row: Row, column: str, notes: Notes) -> str:
 
 
 def _profile(row: Row, name: str, notes: Notes) -> Line:
-    row = row.as_typed("a", "s")
+    row = row.as_typed("a", "s", "save", "armour", "front")
     row.refuse_mishaps(*(own for own in values.TITLES if own != "front"), "fire_points")
+    for column in ("ws", "bs", "ld"):
+        if re.fullmatch(r"\d ?\+", text := row.text(column)):
+            cause = later(
+                "{text} is a roll, as later editions print it; give the characteristic, such as "
+                "BS 4 for a hit on 3+.",
+                text=shown(text),
+            )
+            raise row.error(cause, column)
     cells = {column: row.text(column) for column in row.table.columns}
     cells |= {column: _undated(row, column, notes) for column in ("armour", "front")}
     line = Line(name, cells, row)
@@ -116,7 +127,11 @@ def _profile(row: Row, name: str, notes: Notes) -> Line:
         cells["save"] = row.text("save") or row.text("armour")
     elif line.has("armour") and not line.has("front"):
         cause = later("expected three values; give them in columns Front, Side and Rear.")
-        raise row.error(cause, "armour")
+        raise row.error(mishap(row.text("armour")) or cause, "armour")
+    front, rear = line.text("front")[:9], line.text("rear")[:9]
+    if front.isdecimal() and rear.isdecimal() and int(rear) > int(front):
+        place = row.where()
+        notes.warn(later("At {place}, the rear is thicker than the front; check it.", place=place))
     if row.text("carries").isdecimal():
         cells["capacity"] = row.text("carries")
     return line

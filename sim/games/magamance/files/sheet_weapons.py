@@ -11,12 +11,14 @@ from sim.games.magamance.files import weapons, words
 from sim.games.magamance.files.drafts import Arm, Figure, Line
 from sim.games.magamance.files.notes import Notes
 from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS
+from sim.tabletop.armies.plausible import unusual
 from sim.tabletop.armies.spelling import Spellings
 
 # Where a weapon is on its bearer's row, a second F or Type is the weapon's.
 _INLINE = {"s": "strength_of_weapon", "type": "type_of_weapon"}
 
 _MOST_ARMS = 4 * MAX_GUNS
+_USUAL = {"range": (6, 120), "shots": (1, 20)}
 
 
 def claim_type(table: Table) -> None:
@@ -31,12 +33,14 @@ def _listed(row: Row, column: str) -> str:
     return row.typed[row.table.columns[column]].replace("\n", "; ") if row.text(column) else ""
 
 
-def _line(row: Row, name: str, inline: bool) -> Line:
+def _line(row: Row, name: str, inline: bool, notes: Notes) -> Line:
     moved = {c: own for c, own in _INLINE.items() if inline or own in row.table.columns}
     columns = ("range", "s", "ap", "type", "shots", *["rules"] * (not inline))
     read = [moved.get(column, column) for column in columns]
     row = row.as_typed(*read)
     row.refuse_mishaps(*read)
+    figures = {own: float(text) for own in _USUAL if (text := row.text(own)[:9]).isdecimal()}
+    notes.grave |= dict.fromkeys(unusual(row, figures, _USUAL))
     return Line(name, {c: row.text(moved.get(c, c)) for c in columns}, row, moved)
 
 
@@ -49,7 +53,7 @@ class SheetWeapons:
 
     def learn(self, row: Row, column: str) -> None:
         """The weapon that this row describes, and names in `column`."""
-        line = _line(row, row.read(column, words.tidy), inline=False)
+        line = _line(row, row.read(column, words.tidy), inline=False, notes=self.notes)
         kept = self.lines.setdefault(self.names.add(line.name), line)
         if kept.cells != line.cells:
             raise row.error(
@@ -117,7 +121,7 @@ class SheetWeapons:
         """The weapons that a row names, or that it describes."""
         if any(row.text(column) for column in ("range", "ap", *_INLINE.values())):
             number, name = words.multiple(words.tidy(row.text("weapons")))
-            line = _line(row, name or "?", inline=True)
+            line = _line(row, name or "?", inline=True, notes=self.notes)
             if line.has("range", "ap", "s", "type"):
                 self.lines.setdefault(self.names.add(name), line)
                 self._give(Arm(name, (line,)), number, figures)

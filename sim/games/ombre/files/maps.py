@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile, pairwise
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from sim.core.errors import InputError, shown
@@ -174,7 +175,22 @@ def _rows(text: str) -> list[_Row]:
         if symbols := re.sub(r"\s*\+\s*", "+", drawn).split():
             filled = [place for place, cell in enumerate(re.split(r"[,;]", line)) if cell.strip()]
             rows.append(_Row(number, len(drawn) - len(drawn.lstrip()), symbols, filled))
-    return list(dropwhile(_is_a_title, rows))
+    return _without_axes(list(dropwhile(_is_a_title, rows)))
+
+
+def _without_axes(rows: list[_Row]) -> list[_Row]:
+    """Rows may be numbered, and columns numbered too, or else lettered above numbered rows."""
+
+    def counts(labels: list[str]) -> bool:
+        numbers = [str(number) for number in range(len(labels) + 1)]
+        return len(labels) > 1 and labels in (numbers[1:], numbers[:-1])
+
+    top, side = rows[0].symbols if rows else [], [row.symbols[0] for row in rows[1:]]
+    if counts(top) or (counts(side) and "".join(top) in ascii_uppercase):
+        rows = rows[1:]
+    if not counts([row.symbols[0] for row in rows]) or not all(len(row.filled) > 1 for row in rows):
+        return rows
+    return [_Row(row.line, row.filled[1], row.symbols[1:], row.filled[1:]) for row in rows]
 
 
 def _is_a_title(row: _Row) -> bool:
@@ -205,6 +221,7 @@ def _parse(text: str, source: str) -> Map:
         )
     _check_holes(rows, source)
     _check_widths(rows, source)
+    _check_breaks(rows, source)
     if len(hexes) > MAX_HEXES:
         raise ValueError(
             later(
@@ -249,6 +266,20 @@ def _check_holes(rows: list[_Row], source: str) -> None:
             )
 
 
+def _check_breaks(rows: list[_Row], source: str) -> None:
+    """In a spreadsheet, one empty row may be a sea, or part two maps. Neither would be played."""
+    breaks = [above.line + 1 for above, below in pairwise(rows) if below.line > above.line + 1]
+    if 0 < len(breaks) < len(rows) - 1 and len(rows[0].filled) > 1:
+        raise ValueError(
+            later(
+                "{file}, line {line}: the map breaks off here. Delete this row, or fill it with "
+                "dots, and keep one map to a file.",
+                file=source,
+                line=breaks[0],
+            )
+        )
+
+
 def _check_widths(rows: list[_Row], source: str) -> None:
     widths = Counter(len(row.symbols) for row in rows)
     for row in rows:
@@ -288,7 +319,13 @@ def _first_row_shifted(rows: list[_Row], source: str) -> bool:
 def _read_hex(row: int, column: int, symbol: str, place: str) -> Hex:
     match = _HEX.fullmatch(symbol)
     if not match:
-        raise ValueError(later("{place} is an unknown symbol. {key}", place=place, key=_KEY))
+        raise ValueError(
+            later(
+                "{place} is an unknown symbol. {key} Put # before a note, a legend or a total.",
+                place=place,
+                key=_KEY,
+            )
+        )
     try:
         building = Building.parse(match[3] or "none")
     except ValueError as error:

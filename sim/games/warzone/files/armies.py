@@ -140,6 +140,7 @@ class _Reader:
         figures = vars(profile) | dict.fromkeys(("points", "each"), profile.cost)
         figures = {key: figures[key] for key in (*CHARACTERISTICS, "points", "each")}
         self.warnings += unusual(sources[0].row, figures, words.USUAL)
+        self.warnings += unusual(member.row, {"count": member.count}, words.USUAL)
         if stock and profile == Soldier(**STOCK["profiles"][stock]):
             return stock, leads
         id_ = self.ids.of(member.name, tuple(vars(profile).values()))
@@ -172,7 +173,8 @@ class _Reader:
     def _check_cost(self, member: Member, profile: Soldier) -> None:
         row, count, cost = member.row, member.count, profile.cost
         bare = row.text("points") and not row.text("total")
-        if bare and count > 1 and profile.wounds == 1 and cost >= _DEAR and not cost % count:
+        dear = cost >= _DEAR * (2 if cost % count else 1)  # a squad's options may not divide
+        if bare and count > 1 and profile.wounds == 1 and dear:
             self.warnings.append(
                 later(
                     "Row {row} is read as {cost} points for each figure. If that is for all "

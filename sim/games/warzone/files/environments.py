@@ -22,6 +22,7 @@ from sim.core.files.sheets import (
 )
 from sim.core.language import later, names
 from sim.games.warzone.files import hazard_sheets
+from sim.games.warzone.ids import Penalty
 from sim.games.warzone.keys.environments import (
     HIGHEST_LEVEL,
     LOWEST_LEVEL,
@@ -49,6 +50,12 @@ _PRINTED_TITLES = {
     "en_cas_de_danger": "hazards",
     "on_a_hazard": "hazards",
 }
+_USUAL: dict[int, tuple[int, int]] = {  # about twice what the book's own tables reach
+    Penalty.SLOWED: (1, 4),
+    Penalty.HARD_FIGHTING: (1, 10),
+    Penalty.LOW_MORALE: (1, 12),
+    Penalty.LOW_VISIBILITY: (2, 48),
+}
 _DIE = re.compile(r"(^|_)(1?d20|des?|jets?|rolls?|faces?|die)($|_)")
 _FACES = re.compile(
     r"(?<!\S)(\d{1,3}(?: ?(?:[-–—−]|à|to|\.\.) ?\d{1,3})?) ?[:.=]? ?(?!(?:pas|ps)\b)(?=[^\W\d])",
@@ -73,7 +80,8 @@ def _known(title: str) -> str | None:
 
 
 def read_tables(path: Path) -> Tables:
-    book = _without_figures(read_book(path, _known, "Level,Automatic,Penalties,Hazards"))
+    example = "Level,Automatic,Penalties,Hazards"
+    book = _without_figures(read_book(path, _known, example, numbered_headings=True))
     warnings = list(book.warnings)
     rows: dict[range, list[Row]] = {}
     of_steps = [table for table in book.tables if hazard_sheets.holds_steps(table)]
@@ -86,8 +94,14 @@ def read_tables(path: Path) -> Tables:
         }
         _find_dice(table)
         warnings += without_totals(table) + table.unread(_SPELLINGS)
+        warnings += table.doubtful_comments("level")
         levels = None
         for row in table.rows:
+            if row.filled == [text := row.text("level")] and not re.search(r"\d|^#", text):
+                said = {"place": row.where(), "text": shown(text)}
+                warnings.append(later("No level is at {place}, so {text} is left out.", **said))
+                levels = None
+                continue
             if row.text("level") or levels is None:
                 levels = row.read("level", _read_levels)
             rows.setdefault(levels, []).append(row)
@@ -108,6 +122,7 @@ def read_tables(path: Path) -> Tables:
                     "level",
                 )
     bands = {_band(levels): _read_band(own) for levels, own in rows.items()}
+    warnings += [said for own in rows.values() for row in own for said in _unusual(row)]
     mentions = {
         typed: row.table.place(row.line, "hazards")
         for row in reversed([row for own in rows.values() for row in own])
@@ -145,7 +160,7 @@ def _check_one_environment(rows: list[Row]) -> None:
 
 
 def _read_levels(text: str) -> range:
-    low, high = sorted(read_span(re.sub(r"(?i)^(?:niveaux?|levels?) ", "", text)))
+    low, high = sorted(read_span(re.sub(r"(?i)^#|^(?:niveaux?|levels?) ", "", text)))
     if not LOWEST_LEVEL <= low <= high <= HIGHEST_LEVEL:
         raise ValueError(
             later("{text} must be levels from 11 to 19, such as 15 or 14-15.", text=shown(text))
@@ -164,6 +179,18 @@ def _read_band(rows: list[Row]) -> Band:
     except ValidationError as error:
         problem = error.errors()[0]
         raise _refusal(rows, str(problem["loc"][0]), problem["ctx"]["error"]) from None
+
+
+def _unusual(row: Row) -> Iterator[str]:
+    results = [entry.partition(" ")[2] for entry in _entries(row, "penalties")]
+    for entry in map(read_entry, [*_entries(row, "automatic"), *results]):
+        least, most = _USUAL.get(entry.outcome, (1, 1))
+        if entry.amount and not least <= entry.amount <= most:
+            yield later(
+                "At {place}, {entry} is far beyond the printed tables; check it.",
+                place=row.where(),
+                entry=str(entry),
+            )
 
 
 def _refusal(rows: list[Row], part: str, cause: Exception) -> InputError:

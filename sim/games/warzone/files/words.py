@@ -32,6 +32,7 @@ USUAL = {
     "size": (1, 8),
     "damage": (3, 25),
     "shots": (1, 6),
+    "count": (1, 30),
     **dict.fromkeys(("points", "each"), (5, 1000)),
 }
 BAND_COLUMNS = {

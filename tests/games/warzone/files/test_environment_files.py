@@ -223,3 +223,15 @@ def test_a_total_and_a_heading_of_levels_change_no_table(tmp_path):
     )
     assert read_tables(kept).bands == read_tables(clean).bands
     assert read_tables(kept).warnings == ["The row at line 4 is a total, so it is left out."]
+
+
+def test_headings_and_unlikely_penalties_are_said(tmp_path):
+    rows = ["Level;Automatic;Penalties;Hazards", "Deep marsh"]
+    rows += ["#14;Slowed (-10);1-20 Fatigue;1-20 Python", "# Level 15", ";Low visibility (18)"]
+    read = read_tables(saved(tmp_path, "\n".join(rows)))
+    assert read.bands["14"].automatic == ("slowed -10", "low_visibility 18")
+    assert read.warnings == [
+        "'# Level 15' at line 4 is read as a comment. If it heads the rows below, remove its #.",
+        "No level is at line 2, so 'Deep marsh' is left out.",
+        "At line 3, slowed -10 is far beyond the printed tables; check it.",
+    ]
