@@ -95,3 +95,12 @@ def test_a_plot_names_the_sides_and_has_no_empty_panel():
     titles = {axes.get_title("left") for axes in result.plot().axes}
     assert "firepower" in titles
     assert "killed" not in titles
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_every_ruling_has_a_name_in_words(lang):
+    every = {key for name in sim.list()["experiment"] for key in sim.rules(name)["key"]}
+    with speaking(lang):
+        named = {key: phrases.key_name(key) for key in every if key.startswith("rulings.")}
+    assert len(named) > 50
+    assert [key for key, name in named.items() if "rulings" in name or "«" in name] == []

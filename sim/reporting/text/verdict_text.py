@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _NAMED = 3  # causes or turns in a sentence
 _ROLES = ("attacker", "defender")  # sides that take an article in English
 _SLIGHT = 0.05  # a share of the spread that is not worth a sentence
+_VAGUE = 0.5  # a share whose interval is wider is given as that interval
 _TRIED_AT_THE_TABLE = ("players", "terrain")  # groups that no book settles
 
 
@@ -36,8 +37,13 @@ def called(doubt: Range) -> str:
     if doubt.name:
         return translated(doubt.name)
     if doubt.key.startswith("rulings."):
-        return say("the ruling {key}", key=doubt.key.removeprefix("rulings."))
+        return say("the ruling {key}", key=quoted(phrases.key_name(doubt.key)))
     return terms.key(doubt.key)
+
+
+def _in_words(doubt: Range | None) -> bool:
+    """Whether `called` leaves its key unsaid."""
+    return doubt is not None and bool(doubt.name or doubt.key.startswith("rulings."))
 
 
 def measure(quantity: Quantity) -> str:
@@ -185,6 +191,12 @@ def label(cause: Cause) -> str:
     return called(cause.doubt) if cause.doubt else translated(cause.name)
 
 
+def _share(share: Estimate) -> str:
+    if share.high - share.low <= _VAGUE:
+        return percent(share.mean)
+    return say("{low} to {high}", low=round(100 * share.low), high=percent(share.high))
+
+
 def _causes(judged: Judged) -> str:
     if len(judged.survey.draws) == 1:
         return ""
@@ -192,7 +204,7 @@ def _causes(judged: Judged) -> str:
         if judged.has_causes:
             return say("No single cause of the spread stands out at these trials.")
         return say("The worlds differ by no more than their dice explain.")
-    named = [f"{label(own)} ({percent(own.share.mean)})" for own in main]
+    named = [f"{label(own)} ({_share(own.share)})" for own in main]
     rate, turns = judged.survey.quantity.rate, list[str]()
     for side in list(dict.fromkeys(turn.favoured for turn in judged.turns)):
         conditions = [
@@ -252,7 +264,7 @@ def _table(causes: Sequence[Cause]) -> str:
 
     columns = {
         say("cause"): ["· " * inner + label(own) for own, inner in lines],
-        say("key"): [own.name if own.doubt and own.doubt.name else "" for own, _ in lines],
+        say("key"): [own.name if _in_words(own.doubt) else "" for own, _ in lines],
         say("cause::share"): [percent(own.share.mean) for own, _ in lines],
         say("95% interval"): [interval(own.share) for own, _ in lines],
     }
@@ -271,7 +283,7 @@ def advice(judged: Judged, standing: Standing) -> str:
             return say("Nothing needs looking up first.")
         return say("Play more --trials first: they would show what to look up.")
     key = keys.find_key(judged.survey.experiment, doubt.key)
-    facts = {"what": f"{called(doubt)} (`{doubt.key}`)" if doubt.name else called(doubt)}
+    facts = {"what": f"{called(doubt)} (`{doubt.key}`)" if _in_words(doubt) else called(doubt)}
     facts["why"] = translated(doubt.why) if doubt.name else f"{translated(key.meaning)}."
     if doubt.group in _TRIED_AT_THE_TABLE or (len(doubt.members) > 1 and not doubt.values.ordered):
         return say("Playtest first: {what}. {why}", **facts).strip()
