@@ -217,10 +217,11 @@ def test_what_is_struck_out_is_read_with_a_warning(book, made):
     [
         'Name,Cost\n"A, B",1\nidem,2\n',
         'Name;Cost;Cost (€)\n"A, B";1;9\n"""";2;9\n',
+        xlsx([["Name;Cost"], ['"A, B";1'], ['"A, B";2']]),
         xlsx([["Name,Cost"], ['"A, B",1'], ['"A, B",2']]),  # as French Excel opens commas
         'Name,Cost\n"""A, B"",1"\n"""A, B"",2"\n',  # and as it saves them again
     ],
-    ids=["idem", "ditto and a price", "in column A", "in quotes"],
+    ids=["idem", "ditto and a price", "semicolons in column A", "commas in column A", "in quotes"],
 )
 def test_other_ways_to_keep_the_same_table(book, content):
     rows = book(content).tables[0].rows

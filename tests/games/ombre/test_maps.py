@@ -147,6 +147,6 @@ def test_the_labels_of_rows_and_columns_are_no_hexes(drawing):
     assert load(drawing).drawing() == "A Aw B\n D C C"
 
 
-def test_two_maps_on_a_sheet_are_not_joined():
-    with pytest.raises(ValueError, match="line 3: the map breaks off here"):
-        load("A;B\nD;C\n\nA;A\nB;B")
+def test_a_csv_file_that_a_spreadsheet_left_in_one_column(tmp_path):
+    (path := tmp_path / "map.xlsx").write_bytes(xlsx([["A,Aw,B"], ["D,C,C"]]))
+    assert load(path).drawing() == "A Aw B\n D C C"

@@ -73,7 +73,7 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
     sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
     for name, grid in sheets.items():
-        grid = _unpacked(path, grid, known) if name else grid
+        grid = _unpacked(path, grid, known) if name and len(sheets) == 1 else grid
         kept = [line for line in grid.lines if not _is_comment(line, known, numbered_headings)]
         lines = _join_headers(kept, known)
         found = list(_tables(path, name, lines, known))
@@ -98,18 +98,17 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
 
 
 def _unpacked(path: Path, grid: Grid, known: Known) -> Grid:
-    """French Excel opens a CSV file that has commas in column A alone, and it may be saved so."""
-    if not grid.lines or any(any(line.cells[2:]) for line in grid.lines[:_HEADER_WITHIN]):
+    """Excel opens a CSV file of another country's in column A, and it may be saved so."""
+    if not grid.lines or any(_score(line, known) > 1 for line in grid.lines[:_HEADER_WITHIN]):
         return grid
-    if any(_score(line, known) > 1 for line in grid.lines[:_HEADER_WITHIN]):
-        return grid
-    rows = {line.number: ";".join(_flat(line.cells)).rstrip(";") for line in grid.lines}
-    text = "\n".join(rows.get(number + 1, "") for number in range(max(rows)))
-    if not any(_is_header(line, known) for line in _split(text[:_SAMPLE], ",")[0]):
-        return grid
-    hidden = {line.number for line in grid.lines if line.hidden}
-    lines = _read_csv(path, text, known).lines
-    return grid._replace(lines=[line._replace(hidden=line.number in hidden) for line in lines])
+    for split_at, missed in (";,", ",;"):
+        rows = {own.number: split_at.join(_flat(own.cells)).rstrip(split_at) for own in grid.lines}
+        text = "\n".join(rows.get(number + 1, "") for number in range(max(rows)))
+        if any(_score(own, known) > 1 for own in _split(text[:_SAMPLE], missed)[0]):
+            hidden = {line.number for line in grid.lines if line.hidden}
+            lines = _read_csv(path, text, known).lines
+            return Grid([line._replace(hidden=line.number in hidden) for line in lines])
+    return grid
 
 
 def _hand_out(comments: list[Line], tables: list[Table]) -> None:
@@ -180,10 +179,16 @@ def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
     raw = read_bytes(path)
     if not (workbook := _workbook(path, raw)):
         return _without_errors(path, read_text(path))
+
+    def symbols(cell: str) -> int:
+        """Excel opens a CSV file of another country's in column A."""
+        parts = re.split("[,;]", cell)
+        return len(parts) if all(map(drawn, filter(None, parts))) and any(parts) else 0
+
     sheets = {
         name: grid
         for name, grid in workbook[0].items()
-        if any(sum(bool(drawn(cell)) for cell in line.cells) > 1 for line in grid.lines)
+        if any(sum(map(symbols, line.cells)) > 1 for line in grid.lines)
     }
     if len(sheets) > 1:
         raise InputError(
@@ -197,7 +202,7 @@ def read_drawing(path: Path, drawn: Callable[[str], object]) -> str:
     for grid in sheets.values():
         for line in grid.lines:
             unseen = range(len(line.cells)) if line.hidden else sorted(grid.hidden_columns)
-            if (at := next((at for at in unseen if drawn(line.cells[at])), None)) is not None:
+            if (at := next((at for at in unseen if symbols(line.cells[at])), None)) is not None:
                 cause = later(
                     "cell {cell} is hidden; show it, or delete its row or column.",
                     cell=f"{letters(at)}{line.number}",

@@ -23,6 +23,7 @@ _SUMMARY = re.compile(
     r"|cost|s_t|σ+)(?:_|$)"
 )
 _GATHERS = re.compile(r"(?:SUM|SUBTOTAL|AVERAGE|COUNT|MEDIAN|MIN|MAX|STDEV)[\w.]*\((.*)\)", re.I)
+_LIKE_A_NUMBER = re.compile(r"[-+−–]? ?[\d.,](?:[eE]-|[^-/:])*+")  # wording a refusal is slow
 _ROUNDING = 0.051  # of a mean that was saved with one decimal
 
 _Numbers = dict[int, float]  # by column
@@ -174,7 +175,7 @@ class _Columns:
 @lru_cache(maxsize=4096)
 def _number(text: str) -> float | None:
     try:
-        return read_number(text) if text else None
+        return read_number(text) if _LIKE_A_NUMBER.fullmatch(text) else None
     except ValueError:
         return None
 

@@ -221,7 +221,6 @@ def _parse(text: str, source: str) -> Map:
         )
     _check_holes(rows, source)
     _check_widths(rows, source)
-    _check_breaks(rows, source)
     if len(hexes) > MAX_HEXES:
         raise ValueError(
             later(
@@ -264,20 +263,6 @@ def _check_holes(rows: list[_Row], source: str) -> None:
                     column=column,
                 )
             )
-
-
-def _check_breaks(rows: list[_Row], source: str) -> None:
-    """In a spreadsheet, one empty row may be a sea, or part two maps. Neither would be played."""
-    breaks = [above.line + 1 for above, below in pairwise(rows) if below.line > above.line + 1]
-    if 0 < len(breaks) < len(rows) - 1 and len(rows[0].filled) > 1:
-        raise ValueError(
-            later(
-                "{file}, line {line}: the map breaks off here. Delete this row, or fill it with "
-                "dots, and keep one map to a file.",
-                file=source,
-                line=breaks[0],
-            )
-        )
 
 
 def _check_widths(rows: list[_Row], source: str) -> None:
