@@ -283,7 +283,8 @@ def _value_axis(axis: Axis, rows: pd.DataFrame, unit: str, ticks: int = 6) -> No
     def written(value: float, _: int) -> str:
         # The room left for labels may pass 100%, which no rate does.
         beyond = percent and value > 1.001 and _ends(rows)[2].max() <= 1.001
-        return "" if beyond else digits(f"{value * factor:z,.6g}{sign}")
+        plain = f"{value * factor:z,.10f}".rstrip("0").rstrip(".")  # never 5e-05
+        return "" if beyond else digits(plain + sign)
 
     axis.set_major_formatter(FuncFormatter(written))
     axis.set_label_text(unit)

@@ -119,7 +119,7 @@ def _histogram(axes: Axes, judged: Judged, edges: np.ndarray, colours: Mapping[s
 
 
 def _rows(axes: Axes, title: str, labels: Sequence[str]) -> None:
-    axes.set_title(title, size=9.5, pad=3)
+    axes.set_title(textwrap.fill(title, style.fitting(60)), size=9.5, pad=3)
     short = [
         textwrap.fill(label, style.fitting(36), max_lines=2, placeholder=" …") for label in labels
     ]

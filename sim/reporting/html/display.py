@@ -13,7 +13,7 @@ from sim.core.language import say
 from sim.reporting.charts import style
 from sim.reporting.html import markup, replay_page
 from sim.reporting.text import terminal
-from sim.reporting.text.layout import Table
+from sim.reporting.text.layout import Code, Table
 from sim.reporting.text.narration import told
 from sim.tabletop.armies.listing import Columns
 
@@ -68,7 +68,7 @@ def player(replay: Replay) -> Markup:
     return Markup(frame).format(say("The game, to watch"), replay._page())
 
 
-def game(replay: Replay, command: str = "") -> Markup:
+def game(replay: Replay, command: str = "", short: int = _SHORT_LOG) -> Markup:
     """Its player if it has one, or else its log. With a `command`, it is part of a report."""
     events, viewer = told(replay.events), replay_page.viewer(replay._experiment)
     watch = Markup('<p class="note">{} <code>{} --out game.html</code></p>').format(
@@ -77,7 +77,7 @@ def game(replay: Replay, command: str = "") -> Markup:
     chosen = block(replay._chosen(), "note") if replay._chosen() else Markup()
     if viewer.pictures is None:
         log = replay_page.log(events)
-        if len(events) > _SHORT_LOG:
+        if len(events) > short:
             log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
         basis = block(" ".join(replay._basis()), "note")
         ending = Markup("<p><strong>{}</strong></p>").format(replay._outcome())
@@ -139,6 +139,9 @@ def block(part: str, kind: str = "") -> Markup:
             rows=[row for row in zip(*part.columns.values(), strict=True) if any(row)],
             note="",
         )
+    if isinstance(part, Code):
+        said, _, code = part.partition("\n")
+        return block(said) + Markup('<pre class="scroll">{}</pre>').format(code)
     lines = re.split(r"\n(?=- )", part)  # the others were only wrapped
     return Markup('<p class="{}">{}</p>').format(
         kind, Markup("<br>").join(map(markup.coded, lines))

@@ -12,6 +12,7 @@ from sim.core.language import digits, later, say, translated
 from sim.core.running.intervals import Estimate
 from sim.reporting.text import number_formats, terminal, terms
 from sim.reporting.text.estimates import laid_out
+from sim.reporting.text.layout import Code
 
 _RATES = ("win", "usual", "gain")
 _COLUMNS = {
@@ -199,4 +200,4 @@ def _weights(standing: Standing) -> list[str]:
         assert not isinstance(weights, str)
         written = ", ".join(f"{key} = {json.dumps(value)}" for key, value in weights.items())
         lines.append(f"{standing.entry.contest.weights_key}.{name} = {{{written}}}")
-    return ["\n".join(lines)]
+    return [Code("\n".join(lines))]

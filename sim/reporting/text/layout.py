@@ -8,6 +8,10 @@ class Table(str):
     left: int  # how many of the first columns are labels
 
 
+class Code(str):
+    """A line that says what they are for, then lines to copy into a file."""
+
+
 class Layout(str):
     """A title, paragraphs and tables, then what they rest on."""
 

@@ -188,7 +188,7 @@ def measurement(found: Measurement, review: Sequence[str] = ()) -> str:
         rates = {metric.name for metric in first.experiment.metrics() if metric.rate}
         body = _one_cell([cells[0][name] for name in shown], rates)
     extra = duels.tables(cells, [*first.swept], table)
-    body = "\n\n".join([body, *extra] if len(cells) == 1 else [*extra, body])
+    tables = [body, *extra] if len(cells) == 1 else [*extra, body]
     notes = [_basis(found)]
     if unseen := len(names) - len(shown):
         never = say("{n} other {n:outcome|outcomes} never occurred.", n=unseen)
@@ -200,7 +200,7 @@ def measurement(found: Measurement, review: Sequence[str] = ()) -> str:
         )
     heading = title(first.experiment, first.swept if len(cells) > 1 else ())
     foot = "\n".join(map(wrap, footnotes(" ".join(notes), found.head())))
-    return layout.joined([heading, *review, body, foot])
+    return layout.joined([heading, *review, *tables, foot])
 
 
 def keys(rows: Sequence[Row]) -> str:

@@ -175,6 +175,7 @@ def test_every_table_and_page_shows_the_names(club, tmp_path):
     season = sim.Magamance(history=path)
     result = sim.run(season, out=tmp_path / "kept", lang="fr", **QUICK)
     assert "&lt;b&gt;$x$" in result._repr_html_()
+    assert "──" not in result._repr_html_()  # every table is a real one
     assert "victoire de Zoé" in repr(sim.load(tmp_path / "kept", lang="fr"))
     assert "Zoé" in result.save(tmp_path / "rows.csv").read_text("utf-8")
     compared = sim.compare(season, sweep={"evenings": [5, 20]}, **QUICK)
