@@ -7,12 +7,12 @@ from sim.tabletop.duels import SIDES
 _ONE_ROUND = later("With only one, the defender does not shoot back.")
 
 
-def panel(title: str, army: OwnFile) -> Panel:
+def panel(title: str, army: OwnFile, range_label: str) -> Panel:
     return Panel(
         title,
         (
             Menu("action", later("control::The attacker's action")),
-            Slider("range", later("control::Range, in pas"), range(2, 73)),
+            Slider("range", range_label, range(2, 73)),
             Menu("cover", later("control::The defender's cover")),
             Slider("rounds", later("control::Rounds"), range(1, 11), hint=_ONE_ROUND),
         ),

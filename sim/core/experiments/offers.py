@@ -87,6 +87,7 @@ class Panel(NamedTuple):
     sides: Sequence[str] = ()  # by default, those that have a metric `win.SIDE`
     metric: str | None = None  # what an answer is about, when nobody wins
     start: Mapping[str, Any] = {}  # values that answer its question better than the defaults
+    glosses: Mapping[str, str] = {}  # what each of its strategies does, in a few words
 
 
 TABLE_ENDINGS, STUDY_ENDINGS = (".xlsx", ".ods", ".csv"), (".toml",)

@@ -22,7 +22,7 @@ MISSION = Panel(
     ),
     topics=(FAIR, EVEN),
 )
-CLASH = duel_controls.panel(later("Two 40K units"), _ARMY)
+CLASH = duel_controls.panel(later("Two 40K units"), _ARMY, later("control::Range, in inches"))
 LEAGUE = Panel(
     later("A Magamance season"),
     (

@@ -24,4 +24,15 @@ CAMPAIGN = Panel(
         Menu("map", later("control::Map"), lambda _: ["blocks", "pinwheel", "ring"], file=_MAP),
     ),
     topics=(BEST,),
+    glosses={
+        "random": later("Acts at random."),
+        "raider": later("Conquers whenever it can."),
+        "greedy": later("Takes what adds most power now."),
+        "builder": later("Raises cities early."),
+        "turtle": later("Shelters behind generators."),
+        "investor": later("Builds mines and factories."),
+        "regicide": later("Attacks the strongest rival."),
+        "lookahead": later("Tries a few options first."),
+        "expert": later("Plays for its chance of winning."),
+    },
 )

@@ -82,4 +82,4 @@ BATTLE = Panel(
     ),
     topics=(FAIR, EVEN),
 )
-SKIRMISH = duel_controls.panel(later("Two Warzone units"), _ARMY)
+SKIRMISH = duel_controls.panel(later("Two Warzone units"), _ARMY, later("control::Range, in pas"))

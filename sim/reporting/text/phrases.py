@@ -110,6 +110,8 @@ def value(given: Any, key: str = "") -> str:
     said = spelled(given)
     if re.fullmatch(r"\w+", said):
         return language.name(said, key.rpartition(".")[2])
+    if french() and key.endswith(".unit"):
+        said = re.sub(r"(\d+) (\w+)", lambda n: f"{n[1]} × {language.name(n[2], 'profile')}", said)
     if re.search(r"\.[A-Za-z]{3,4}$", said):
         said = PurePath(said).name
     return textwrap.shorten(said, _LONGEST_VALUE, placeholder=" …")

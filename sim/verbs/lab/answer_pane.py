@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.analysis.measures import wins
 from sim.core import language
+from sim.core.experiments import catalogue
 from sim.core.experiments.offers import Topic
 from sim.core.experiments.study import Study
 from sim.core.language import say, translated
@@ -15,6 +16,8 @@ from sim.verbs.lab import answers, keeping, widgets
 from sim.verbs.lab.topics import Played, stages
 from sim.verbs.lab.transfers import Downloads
 from sim.verbs.lab.worker import Announce, Worker
+
+_QUICK = 50  # games in the sharper answer, which takes a second or two
 
 
 class AnswerPane:
@@ -29,7 +32,7 @@ class AnswerPane:
         self._drawing = RLock()  # matplotlib draws one plot at a time
         self._played: list[Played] = []  # what is on show: the last answer of each verb
         self._before: Played | None = None  # the last run that had other settings
-        self._trial = 0
+        self._trial = -1  # of the last game that was asked for as “another one”
         self.worker, self.notice = Worker(self._resume), widgets.Notice()
         self.buttons: dict[str, Any] = {}
         self.page, self.replay = widgets.html("sim-answer"), widgets.html("sim-replay")
@@ -40,7 +43,7 @@ class AnswerPane:
 
     def ask(self, topic: Topic, study: Callable[[], Study], options: Mapping[str, Any]) -> None:
         """`study` may refuse its settings."""
-        self._topic, self._study, self._options, self._trial = topic, study, options, 0
+        self._topic, self._study, self._options, self._trial = topic, study, options, -1
         self._lang = language.current()
         self.notice.tell("")
         self.widget.add_class("sim-stale")
@@ -79,7 +82,7 @@ class AnswerPane:
             self.page.value = page
             self.widget.remove_class("sim-stale")
             self._offer_tools()
-            if not (number or thorough) or hasattr(played.result, "best"):
+            if number == 1 or hasattr(played.result, "best"):
                 self._watch()
 
     def _failed(self, said: str) -> None:
@@ -127,13 +130,20 @@ class AnswerPane:
             self.notice.tell(say("Saved as {file}.", file=str(file.resolve())))
 
     def _watch(self) -> None:
-        self._show_game(self._trial)
-        offered = {"typical": (say("A typical one"), partial(self._show_game, "typical"))}
-        if wins(self._played[-1].experiment):
+        """A typical game, unless games are too slow to choose among many."""
+        quick = self._played[0].step.options["trials"] >= _QUICK
+        game = self._played[-1].experiment
+        self._show_game("typical" if quick else None)
+        offered = {}
+        if quick:
+            offered["typical"] = say("A typical one"), partial(self._show_game, "typical")
+        if quick and wins(game):
             offered["upset"] = say("An upset"), partial(self._show_game, "upset")
         offered["another"] = say("Another one"), partial(self._show_game, None)
         self.buttons |= {key: widgets.button(*own) for key, own in offered.items()}
-        heading = widgets.text("sim-heading", say("A game to watch"), "h2")
+        season = game.name in catalogue.focus(game.name).leagues
+        said = say("A season to read") if season else say("A game to watch")
+        heading = widgets.text("sim-heading", said, "h2")
         buttons = widgets.box("sim-links", *map(self.buttons.get, offered))
         self.game.children = [widgets.box("sim-header", heading, buttons), self.replay]
 

@@ -12,23 +12,25 @@ from sim.analysis.measures import WIN
 from sim.core import language
 from sim.core.experiments import catalogue, keys
 from sim.core.experiments.experiment import Experiment
-from sim.core.language import capital, say, translated
+from sim.core.language import capital, name, say, translated
 from sim.reporting.charts import style
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions
 from sim.reporting.text import phrases
 from sim.reporting.text.amount import Amount, rounded_as_verbs_print
-from sim.reporting.text.layout import Table, tabled
+from sim.reporting.text.layout import Code, Table, tabled
+from sim.verbs.lab.controls import with_its_units
 from sim.verbs.lab.topics import Played
 from sim.verbs.run import replay
 from sim.verbs.study_report import findings, study_page
 
 _DPI = 170  # sharp enough for a phone, and quick to draw
 _MOST_ROWS = 9  # beside the plot; the others are folded
+_LONGEST_LOG = 2000  # events; a longer one starts folded
 
 
 def title(played: Played) -> str:
-    return phrases.title(played.experiment, getattr(played.result, "best", ()))
+    return phrases.title(with_its_units(played.experiment), getattr(played.result, "best", ()))
 
 
 def page(played: Played, before: Played | None) -> str:
@@ -64,7 +66,7 @@ def game(played: Played, trial: int | str) -> str:
         values = dict(keys.differences(seated, played.experiment))
     watched = replay(step.study.override(values, None), seed=step.options["seed"], trial=trial)
     with language.naming(watched._aliases):
-        return display.game(watched)
+        return display.game(watched, short=_LONGEST_LOG)
 
 
 def _is_plain_run(played: Played) -> bool:
@@ -82,7 +84,8 @@ def _told(played: Played) -> dict[str, Any]:
     with style.narrowed():
         plot = study_page.plot(*played)
     stand_in = bool(played.result.to_dict()["stand_ins"])
-    scope = found.scope.removeprefix(f"{title(played)}.").strip()
+    subject = phrases.title(played.experiment, getattr(played.result, "best", ()))
+    scope = found.scope.removeprefix(f"{subject}.").strip()
     return {
         "subject": title(played),
         "finding": found._asdict() | {"stand_in": stand_in, "scope": scope},
@@ -91,15 +94,43 @@ def _told(played: Played) -> dict[str, Any]:
     }
 
 
-def _details(played: Played, before: Played | None) -> tuple[Markup, Markup, str]:
-    """What stands beside the plot, what is folded under it, and the verb's own footnote."""
+def _details(played: Played, before: Played | None) -> tuple[Markup, Markup, Markup]:
+    """What stands beside the plot, what is folded under it, and what goes with the command."""
     if _is_plain_run(played):
-        return *_figures(played, before), ""
-    first, rest, foot = display.details(played.result)
+        return *_figures(played, before), Markup()
+    first, rest, basis = display.details(played.result)
+    code = [part for part in rest if isinstance(part, Code)]
+    rest = [part for part in rest if part not in code]
+    foot = Markup("").join(map(display.block, code)) + display.block(basis, "note")
     if played.step.verb == "tune":  # it opens with its finding again, in keys
         beside = display.block(_as_good(played)) + _figures(played, None)[0]
         return beside, _in_words([*first[1:], *rest[:-1]]), foot
+    if played.step.verb == "verdict":  # its plot is tall, which leaves room for everything
+        causes = say("What moves this figure from one world to the next:")
+        parts = [own for part in first for own in [causes] * isinstance(part, Table) + [part]]
+        return _in_words([*parts, *rest]), Markup(), foot
+    if played.step.verb == "rank":
+        first += _better_strategy(played.result.to_dict())
     return _in_words(first), _in_words(rest), foot
+
+
+def _better_strategy(ranking: Mapping[str, Any]) -> list[str]:
+    """What the first round of the search found, if there was one."""
+    tried = [row for row in ranking["growth"] if row["round"] == 1]
+    if not tried:
+        return []
+    best = max(tried, key=lambda row: row["mean"])
+    if best["low"] <= 0:
+        return [say("A search found no strategy that surely does better.")]
+    habits = best["does"] and ", ".join(map(translated, best["does"].split(", ")))
+    return [
+        say(
+            "A search found better: “{strategy}”. Against the best mix of these strategies, it "
+            "gains {gain} percentage points.",
+            strategy=habits or name(best["strategy"]),
+            gain=findings.amount(best, True, ranking).points,
+        )
+    ]
 
 
 def _in_words(parts: Sequence[str]) -> Markup:
@@ -131,15 +162,18 @@ def _figures(played: Played, before: Played | None) -> tuple[Markup, Markup]:
     figures = _amounts(played)
     order = sorted(figures, key=lambda own: not (own.startswith(WIN) or own in ("draw", "tie")))
     table = pd.DataFrame({"": [*map(findings.words, order)]})
+    note = Markup()
     if before and (changed := _changed(before.experiment, played.experiment)):
-        heading = say("Before: {settings}", settings=phrases.label(changed))
+        note = display.block(say("Before: {settings}", settings=phrases.label(changed)), "before")
         table[say("Now")] = [*map(figures.get, order)]
-        table[capital(heading)] = [*map(_amounts(before).get, order)]
+        table[say("Before")] = [*map(_amounts(before).get, order)]
     else:
         table[capital(say("mean"))] = [*map(figures.get, order)]
     if len(table) <= _MOST_ROWS + 2:
-        return tables.html(table, ""), Markup()
-    return tables.html(table[:_MOST_ROWS], ""), tables.html(table[_MOST_ROWS:], "")
+        return note + tables.html(table, ""), Markup()
+    family = [metric.partition(".")[0] for metric in order]
+    cut = _MOST_ROWS + (family[_MOST_ROWS - 1] == family[_MOST_ROWS])  # two sides stay together
+    return note + tables.html(table[:cut], ""), tables.html(table[cut:], "")
 
 
 def _changed(before: Experiment, now: Experiment) -> dict[str, object]:

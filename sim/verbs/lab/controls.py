@@ -12,6 +12,7 @@ from sim.core.experiments.offers import TABLE_ENDINGS, Figures, Menu, OwnFile, P
 from sim.core.experiments.values import choices
 from sim.core.language import capital, name, translated
 from sim.reporting.text import terms
+from sim.reporting.text.number_formats import spelled
 from sim.verbs.lab import user_files
 
 UNSET = ""  # in place of None, which to a menu is no choice at all
@@ -28,6 +29,7 @@ class Control(NamedTuple):
     file: OwnFile | None = None
     of_the_verb: bool = False  # it is an option, not a key
     hint: str = ""
+    glosses: Mapping[str, str] = {}  # a line under each entry that can be ticked
 
 
 @cache
@@ -56,6 +58,18 @@ def controls(experiment: Experiment, refused: Mapping[str, Any] = {}) -> list[Co
 def sides(experiment: Experiment) -> list[str]:
     offered = panels()[experiment.name].sides
     return [*offered] or [metric[len(WIN) :] for metric in wins(experiment)]
+
+
+def with_its_units(experiment: Experiment) -> Experiment:
+    """The same, with the units that it plays by default spelled out, for a title to name them."""
+    usual = {
+        key: offered.offered(experiment, side)[2]
+        for offered in panels()[experiment.name].of_each_side
+        if isinstance(offered, Figures)
+        for side in sides(experiment)
+        if not keys.value_of(experiment, key := f"{side}.{offered.key}")
+    }
+    return experiment.changed(usual) if usual else experiment
 
 
 def outdated(experiment: str, changed: str, values: Mapping[str, Any]) -> list[str]:
@@ -105,6 +119,8 @@ def _control(
         steps = [(terms.value(own, key), own) for own in sorted({*offered.values, value})]
         return Control(key, label, value, steps, group, slides=True, hint=hint)
     value = UNSET if value is None else str(value) if isinstance(value, str) else value
+    if offered.file and "\n" in str(value):  # the experiment keeps the file's text, under its name
+        value = spelled(value)
     values = [UNSET] * bool(offered.unset)
     values += (
         offered.values(experiment) if offered.values else choices(keys.find_key(experiment, key))

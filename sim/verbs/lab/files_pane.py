@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from html import escape
 
-from sim.core.experiments import keys
 from sim.core.experiments.experiment import Experiment
 from sim.core.language import say
 from sim.verbs.lab import controls, widgets
@@ -27,7 +26,7 @@ class FilesPane:
         for control in offered:
             if control.file is None:
                 continue
-            held = keys.value_of(experiment, control.key)
+            held = control.value
             label = next(said for said, own in control.entries if own == control.value)
             if control.file.shown and os.path.isfile(str(held)):  # noqa: PTH113 (never raises)
                 title = escape(say("What was read from {file}", file=str(held)))

@@ -90,7 +90,7 @@ def _input(control: Control) -> Any:
     if isinstance(control.value, bool):
         return ui.Checkbox(indent=False, **held)
     if isinstance(control.value, tuple):
-        return widgets.Ticks(control.label, control.entries)
+        return widgets.Ticks(control.label, control.entries, control.glosses)
     if control.counted:
         return widgets.Counted(control.label)
     if control.slides:

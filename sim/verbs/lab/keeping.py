@@ -1,5 +1,6 @@
 """An answer as a file of the folder: a page, a picture, a spreadsheet or a study."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,7 +25,9 @@ def save(ending: str, title: str, played: Sequence[Played]) -> Path:
     step, result = played[-1]
     folder = Path() if ending == ".toml" else Path(say("folder::answers"))
     servers.make_folder(folder)
-    file = user_files.free_name(folder / user_files.plain_name(title, ending))
+    file = user_files.free_name(
+        folder / user_files.plain_name(re.sub(r"\s?: ", " - ", title), ending)
+    )
     if ending == ".html":
         study_page.write_played(title, played, file)
     elif ending == ".toml":

@@ -85,8 +85,11 @@ def _cells(rows: Any, edited: Callable[..., None]) -> list[list[Any]]:
     cells = [heads]
     for row in [*body, [""]]:
         texts = [str(own or "") for own in [*row, *[""] * len(titles)][: len(titles)]]
-        lines = max(text.count("\n") + 1 for text in texts)
-        cells.append([ui.Textarea(text, rows=lines, continuous_update=False) for text in texts])
+        look = {"rows": max(text.count("\n") + 1 for text in texts), "continuous_update": False}
+        # On a phone the cells are stacked, each under the title of its column.
+        titled = zip(texts, titles, strict=True)
+        cells.append([ui.Textarea(text, description=title, **look) for text, title in titled])
+        cells[-1][0].add_class("sim-first")
         for cell in cells[-1]:
             cell.observe(edited, "value")
     return cells

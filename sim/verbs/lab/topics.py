@@ -63,8 +63,8 @@ def verb_controls(topic: Topic, experiment: Experiment, chosen: Mapping[str, Any
         listed = entries(known, known[0], lambda own: capital(name(own, "strategy")))
         slow = [said for said, own in listed if contest.cost(own) >= _SLOW]
         hint = say("{names} {n:thinks|think} ahead, which takes longer.", names=slow, n=len(slow))
-        label, hint = say("Strategies"), hint * bool(slow)
-        return [Control("strategies", label, ticked, listed, of_the_verb=True, hint=hint)]
+        control = Control("strategies", say("Strategies"), ticked, listed, of_the_verb=True)
+        return [control._replace(hint=hint * bool(slow), glosses=panels()[experiment.name].glosses)]
     return []
 
 

@@ -1,7 +1,7 @@
 """The plain widgets that the page is made of. `page.css` lays them out, by their classes."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import partial
@@ -12,8 +12,11 @@ import ipywidgets as ui
 import traitlets
 from markupsafe import Markup
 
+from sim.core import language
 from sim.core.errors import InputError
+from sim.core.language import capital, say, translated
 from sim.reporting.html import display, markup
+from sim.reporting.text import phrases
 
 
 def box(kind: str, *children: Any) -> Any:
@@ -45,6 +48,17 @@ def in_this_language(handler: Callable[..., None]) -> Callable[..., None]:
     return lambda *given: context.copy().run(handler, *given)
 
 
+def in_words(error: InputError, named: bool) -> str:
+    """The page shows no key, so its errors do not. Beside its control, one need not be `named`."""
+    key, cause = re.escape(error.key or ""), error.said
+    if not key or not (opening := re.match(rf"{key}\s?: ", cause)):
+        return cause
+    words, cause = phrases.key_name(error.key or ""), cause[opening.end() :]
+    if language.french() and words != error.key:
+        cause = re.sub(rf"(?<= ){key}(?= )", lambda _: say("“{words}”", words=words), cause)
+    return say("{label}: {said}", label=capital(words), said=cause) if named else cause
+
+
 class Notice:
     """A line beside a control, for what went wrong there or what was done."""
 
@@ -60,7 +74,7 @@ class Notice:
         try:
             yield
         except InputError as error:
-            self.tell(error.said, "alert")
+            self.tell(in_words(error, named=False), "alert")
 
 
 class Ticks(ui.Box):  # type: ignore[misc]
@@ -68,9 +82,14 @@ class Ticks(ui.Box):  # type: ignore[misc]
 
     value = traitlets.Tuple()
 
-    def __init__(self, label: str, entries: Sequence[tuple[str, Any]]) -> None:
+    def __init__(
+        self, label: str, entries: Sequence[tuple[str, Any]], glosses: Mapping[str, str]
+    ) -> None:
         self._boxes = {own: ui.Checkbox(description=said, indent=False) for said, own in entries}
-        super().__init__([text("sim-side", label, "h3"), *self._boxes.values()])
+        rows = [text("sim-side", label, "h3")]
+        for entry, own in self._boxes.items():
+            rows += [own, text("sim-hint", translated(glosses.get(entry, "")))]
+        super().__init__(rows)
         self.add_class("sim-ticks")
         for entry, own in self._boxes.items():
             own.observe(partial(self._ticked, entry), "value")

@@ -76,7 +76,8 @@ class Worker:
             except _DroppedError:
                 return
             except InputError as error:
-                failed(say("These settings cannot be played: {why}", why=error))
+                why = widgets.in_words(error, named=True)
+                failed(say("These settings cannot be played. {why}", why=why))
             except Exception as error:  # a thread's error would otherwise go unseen
                 failed(repr(error))
                 self._rest("")

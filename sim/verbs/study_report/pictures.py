@@ -21,7 +21,8 @@ def of_a_cell(figures: Mapping[str, Amount], focus: Focus) -> Figure:
     """Who wins, where anyone does. Otherwise, what happened."""
     outcomes = {m: own for m, own in figures.items() if m.startswith(WIN) or m in ("draw", "tie")}
     drawn = outcomes or {metric: own for metric, own in figures.items() if own.mean} or figures
-    if focus.small_counts and focus.small_counts[0] in figures:
+    small = bool(focus.small_counts) and focus.small_counts[0] in figures
+    if small:
         drawn = {m: own for m, own in figures.items() if own.percent or m in focus.small_counts}
     named = {
         (say("rates" if own.percent else "means"), words(metric)): own
@@ -36,7 +37,8 @@ def of_a_cell(figures: Mapping[str, Amount], focus: Focus) -> Figure:
     )
     if outcomes or figures.keys() & focus.shares:
         # A fixed scale, so that a slider is seen to move a bar.
-        figure.axes[0].set_xlim(0, max(1.19, figure.axes[0].get_xlim()[1]))
+        for axes in figure.axes if small else figure.axes[:1]:
+            axes.set_xlim(0, max(1.19, axes.get_xlim()[1]))
     return figure
 
 

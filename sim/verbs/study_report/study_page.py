@@ -63,9 +63,11 @@ def write(study: Study, asked: Options, out: Path) -> Path:
 
 
 def write_played(title: str, steps: Sequence[tuple[Step, Any]], path: Path) -> None:
-    """The page of steps that are played already, and that no study file lists."""
+    """The page of steps that are played already, and that no study file lists. It tries no other
+    style of play, so that it is written at once and says what was on screen."""
     last = steps[-1][0]
-    page = _Page(replace(last.study, outline=Outline(title=title)), last.options["seed"])
+    study = replace(last.study, outline=Outline(title=title))
+    page = _Page(study, last.options["seed"], as_played=True)
     with language.naming(steps[-1][1]._aliases):
         for step, result in steps:
             page.add(step, result)
@@ -162,8 +164,9 @@ def plot(step: Step, result: Any) -> Figure:
 
 
 class _Page:
-    def __init__(self, study: Study, seed: int) -> None:
+    def __init__(self, study: Study, seed: int, as_played: bool = False) -> None:
         self._study = study
+        self._as_played = as_played
         self._seed = seed
         self._sections: list[dict[str, Any]] = []
         self._findings: list[dict[str, Any]] = []
@@ -228,6 +231,8 @@ class _Page:
     def _finding(self, step: Step, result: Any) -> tuple[Finding, list[Markup]]:
         stated = finding(step, result)
         first, *others = (cell.experiment for cell in step.study.cells(repeats=True))
+        if self._as_played:
+            return stated._replace(scope=stated.scope.removeprefix(f"{self._title()}.").strip()), []
         if (
             step.verb != "run"
             or others
@@ -282,7 +287,7 @@ class _Page:
             "study",
             title=summary["title"],
             signature=json.dumps(summary | {"lead": "", "lang": language.current()}),
-            lead=phrases.title(first.experiment, first.swept),
+            lead="" if self._as_played else phrases.title(first.experiment, first.swept),
             tuning=_tuning(study),
             notes=_prose(study.outline.notes),
             findings=self._findings,

@@ -105,7 +105,7 @@ def test_a_french_campaign(visit, tmp_path, window):
     assert french.to_dict() == sim.replay(campaign, seed=7).to_dict()
     assert "l’hexagone" in str(french)
     page = visit(french.save(tmp_path / "campagne.html"), window)
-    assert page.inner_text("h1").endswith("à 8 coalitions, avec des plans contraignants")
+    assert page.inner_text("h1").endswith("à 8 coalitions, avec des plans fixés")
     page.locator(".thing").first.click()
     assert page.inner_text("#said").startswith("Hexagone 0\u00a0: ")
     followed = page.inner_text("#following")

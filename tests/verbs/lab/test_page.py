@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.core import language
 from sim.core.experiments import offers
 from sim.core.files.text import MAX_BYTES
 from sim.core.kernels.compiling import Compiling
 from sim.core.running.work import Status
+from sim.reporting.text import phrases
 from sim.reporting.text.progress import progress
-from sim.verbs.lab import topics
+from sim.verbs.lab import controls, topics
 
 SWAMP = b"Level;Penalties;Hazards\n11-19;1-20 fatigue;1-20 python\n"
 
@@ -30,6 +32,7 @@ def test_the_page_follows_the_controls_and_says_how_to_get_its_figures(app):
     assert "sim run hazard hazard=glare --trials 200 --seed 7" in glare
     assert ("Killed: under" in python, "Killed: under" in glare) == (False, True)  # it only dazzles
     assert "<img" in glare
+    assert "typical" in app.answer.replay.value
     assert "Tués" in app.move("lang", "fr")
     assert app.inputs["hazard"].value == "glare"
     assert app.inputs["squad.fighters"].description == "Combattants"
@@ -129,7 +132,9 @@ def test_a_bad_upload_is_refused_beside_its_control_and_changes_nothing(
     app, name, content, size, said
 ):
     before = app.move("environment", "desert")
-    assert said in app.upload("environment", name, content, size)
+    told = app.upload("environment", name, content, size)
+    assert said in told
+    assert "environment:" not in told  # its key
     assert (app.page, app.inputs["environment"].value, files()) == (before, "desert", [])
 
 
@@ -228,7 +233,8 @@ def test_a_scenario_brings_its_points_and_its_refusals(app, monkeypatch):
     app.move("scenario", "last_stand")
     assert app.inputs["attacker.points"].value == 1400
     app.move("scenario", "exfiltration")
-    assert "allows no vehicle" in app.move("attacker.army", "mechanised")
+    refusal = app.move("attacker.army", "mechanised")
+    assert "Attacker&#39;s army: exfiltration allows no vehicle" in refusal
     app.move("attacker.army", "")
     app.move("topic", offers.EVEN.title)
     assert app.explorer.choices.values == {"scenario": "exfiltration"}
@@ -249,3 +255,17 @@ def test_a_unit_is_a_number_and_a_profile_or_a_unit_of_a_file(app, monkeypatch):
     menu.value = "Beta"
     chosen = {"rounds": 6, "attacker.army": "mine.csv", "attacker.unit": "Beta"}
     assert app.explorer.choices.values == chosen
+
+
+def test_a_map_that_is_sent_goes_by_its_name_and_is_drawn(app, monkeypatch):
+    monkeypatch.setattr("sim.verbs.lab.answer_pane.stages", lambda *_: [])
+    app.move("topic", offers.BEST.title)
+    app.upload("map", "isle.txt", b"A A B B\n D D C C\n")
+    assert app.inputs["map"].label == "isle.txt"
+    assert "<img" in app.explorer.files.read.value
+
+
+def test_a_fight_is_titled_with_its_units_even_the_usual_ones():
+    fight = controls.with_its_units(sim.Skirmish(**{"attacker.unit": "3 trooper"}))
+    with language.speaking("fr"):
+        assert phrases.title(fight).endswith("3 × soldat, contre 5 × soldat")
