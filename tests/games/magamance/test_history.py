@@ -269,7 +269,8 @@ def test_a_studys_page_calls_nobody_by_number(club, tmp_path):
     club(*GAMES)
     (study := tmp_path / "club.toml").write_text('experiment = "magamance"\nhistory = "club.csv"')
     page = sim.report(study, out=tmp_path, lang="fr", **QUICK).read_text("utf-8")
-    assert "Points de victoire de Zoé" in page
+    assert re.search(r"%\s±[\d,]+ pour Zoé", page)  # in the finding
+    assert "Zoé attaque" in page  # in the season to read
     assert not re.search(r"du joueur\s\d", page)
 
 

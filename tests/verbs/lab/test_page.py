@@ -54,7 +54,10 @@ def test_settings_survive_another_question_and_a_restart(open_app):
     first.move("lang", "fr")
     second = open_app()
     assert (second.inputs["level"].value, second.inputs["lang"].value) == (12, "fr")
-    assert page.partition("<table")[0] == second.move("lang", "en").partition("<table")[0]
+    assert (
+        page.partition('class="figures"')[0]
+        == second.move("lang", "en").partition('class="figures"')[0]
+    )
 
 
 def test_the_first_format_of_settings_and_pins_opens(open_app):
@@ -104,7 +107,10 @@ def test_an_answer_is_saved_in_four_ways_and_its_study_opens_again(app, download
     study, before = next(Path().glob("*.toml")).name, app.page
     app.inputs["reset"].click()
     assert app.inputs["level"].value == 15
-    assert app.move("study", study).partition("<table")[0] == before.partition("<table")[0]
+    assert (
+        app.move("study", study).partition('class="figures"')[0]
+        == before.partition('class="figures"')[0]
+    )
     assert sim.report(study, out="page.html").is_file()
 
 
