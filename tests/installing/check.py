@@ -1,9 +1,12 @@
 """A short use of every dependency, in an empty folder. It prints the named experiments' rows."""
 
 import importlib
+import re
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 from distributed import Client, LocalCluster
@@ -47,11 +50,27 @@ def notebooks():
         importlib.import_module(module)
 
 
+def app():
+    command = [sys.executable, "-m", "sim", "app", "club", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            address = next(filter(None, (re.search(r"http://\S+", own) for own in server.stderr)))
+            page = build_opener(ProxyHandler({})).open(address[0], timeout=120).read()
+        finally:
+            server.terminate()
+            try:
+                server.wait(timeout=30)
+            finally:
+                server.kill()
+    assert b"application/vnd.jupyter.widget-view+json" in page
+
+
 if __name__ == "__main__":
     used = ("numba", "numpy", "pandas", "scipy", "pyarrow", "pydantic", "distributed")
     print(*(f"{name} {version(name)}" for name in used), sep=", ", file=sys.stderr)
     files()
     results()
     notebooks()
+    app()
     for name in sys.argv[1:]:
         print([row["mean"] for row in sim.run(name, **QUICK).to_dict()["rows"]])
