@@ -221,3 +221,8 @@ def test_a_comment_that_may_head_a_unit_is_said_where_no_column_names_units(read
     header = HEADER.removeprefix("Unit,")
     _, said = read("# Alpha", "Man,4,18,,{profile},Gun", header=header)
     assert ["'# Alpha' at line 2 is read as a comment" in own for own in said] == [True]
+
+
+def test_a_subtotal_of_every_column_is_not_fielded(read):
+    summed = "Total Alpha,,5,,96,8,8,8,8,2,8,2,9,6"
+    assert read(*ALPHA, summed, *BETA) == (BOTH, [])

@@ -18,6 +18,7 @@ from sim.core.files.sheets import (
     is_nothing,
     read_book,
     titles,
+    totalled,
     unlabelled_totals,
 )
 from sim.core.language import later, names
@@ -56,6 +57,7 @@ class Sheet(ABC):
                 later("{file}: more than the limit of {rows:,} rows; keep one army.", **said)
             )
         self.tables, self.warnings, self.assumed = book.tables, list(book.warnings), list[str]()
+        self._unit_names = {names.fold(r.text("unit")) for t in self.tables for r in t.rows} - {""}
         self.weapons: list[tuple[Row, str]] = []  # each with the column that names it
         of_models = [table for table in self.tables if self._sort(table) is Holds.MODELS]
         self._profiled = Spellings(self.fold)
@@ -272,7 +274,9 @@ class Sheet(ABC):
     def is_a_total(self, row: Row, below: Row | None) -> bool:
         """A labelled one may sum every column, profiles too, but names no model and no weapon."""
         name, words = name_of(row), [cell for cell in row.filled if _is_a_word(cell)]
-        if gathers(row, self.profile_columns):
+        unarmed = self.has_profile(row) and {*words} <= {name, row.text("unit")}
+        of = totalled(name) if unarmed else ""
+        if gathers(row, self.profile_columns) or of in self._unit_names or self.is_a_section(of):
             return True
         labelled = is_a_total(row.cells) or is_a_total(row.filled)
         if is_a_total([name]) or (labelled and not self.is_known(name)):

@@ -253,6 +253,8 @@ def test_dates_are_told_from_names_and_rules(text, parts):
         ("Victoires,,Ann,2 ,,Bob,1", 2),
         ("Total-mars,far,,7", 1),
         ("Max,far,Ann,6", 0),
+        ("Max,far,Ann,", 0),
+        ("Total-mars,,,25 ,,Ann,5", 1),
         (",,Ann,5", 0),
     ],
 )
@@ -261,3 +263,14 @@ def test_a_summary_lacks_what_other_rows_have(book, foot, left_out):
     [table] = book("\n".join(["Day,Range,Name,Turns", *games, *foot.split()])).tables
     assert len(without_totals(table)) == left_out
     assert len(table.rows) == len(games) + len(foot.split()) - left_out
+
+
+def test_tables_side_by_side_are_read_apart(book):
+    left, right = book("Name,Cost,,Name,Range\nA,1,,B,24\n,,,C,12\n").tables
+    assert [own.filled for own in left.rows] == [["A", "1"]]
+    assert [own.filled for own in right.rows] == [["B", "24"], ["C", "12"]]
+
+
+def test_a_title_with_no_letter_is_near_no_other(book):
+    [table] = book("#,Name,Cost\n1,A,1\n").tables
+    assert table.unread(["", "Name"]) == ["Column '#' is unknown, so it is left out."]

@@ -316,3 +316,9 @@ def test_byes_and_standings_add_no_player_and_no_game(club, rows, said):
 )
 def test_a_remark_that_changes_the_reading_is_said(club, rows, said):
     assert [said in own for own in read_history(club(*GAMES, *rows)).warnings] == [True]
+
+
+def test_max_is_a_player_though_his_row_lacks_a_cell(club):
+    rows = ["Ann,Bob,1,tertiary,win,Night fight", "Ann,Bob,2,tertiary,win,Night fight"]
+    header = "Player,Opponent,Evening,Tier,Result,Mission"
+    assert len(read_history(club(*rows, "Max,Bob,3,tertiary,win,", header=header)).games) == 3

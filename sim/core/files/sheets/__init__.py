@@ -26,6 +26,7 @@ from sim.core.files.sheets.totals import (
     gathers,
     is_a_summary,
     is_a_total,
+    totalled,
     unlabelled_totals,
     without_totals,
 )
@@ -53,6 +54,7 @@ __all__ = [
     "read_span",
     "read_switch",
     "titles",
+    "totalled",
     "unlabelled_totals",
     "without_totals",
     "write_book",

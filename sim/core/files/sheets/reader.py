@@ -72,8 +72,9 @@ def read_book(path: Path, known: Known, example: str, numbered_headings: bool = 
     raw = read_bytes(path)
     sheets, warnings = _workbook(path, raw) or ({"": _read_csv(path, decode(path, raw), known)}, [])
     tables = []
-    for name, grid in sheets.items():
-        grid = _unpacked(path, grid, known) if name and len(sheets) == 1 else grid
+    if len(sheets) == 1 and "" not in sheets:
+        sheets = {name: _unpacked(path, grid, known) for name, grid in sheets.items()}
+    for name, grid in [(n, own) for n, whole in sheets.items() for own in _parted(whole, known)]:
         kept = [line for line in grid.lines if not _is_comment(line, known, numbered_headings)]
         lines = _join_headers(kept, known)
         found = list(_tables(path, name, lines, known))
@@ -109,6 +110,23 @@ def _unpacked(path: Path, grid: Grid, known: Known) -> Grid:
             lines = _read_csv(path, text, known).lines
             return Grid([line._replace(hidden=line.number in hidden) for line in lines])
     return grid
+
+
+def _parted(grid: Grid, known: Known) -> list[Grid]:
+    """Two tables side by side: past an empty column, a title comes again, and then new ones."""
+    if (first := _first_header(grid.lines, known)) is None:
+        return [grid]
+    ids = [title and known(title) for title in grid.lines[first].cells[:MAX_COLUMNS]]
+    for at in range(2, len(ids) - 1):
+        again = ids[at - 1] == "" and ids[at] and ids[at] in ids[:at]
+        if again and ids[at + 1] and ids[at + 1] not in ids[:at]:
+            if any(any(line.cells[at - 1 : at]) for line in grid.lines[first:]):
+                break
+            left = [line._replace(cells=line.cells[:at]) for line in grid.lines]
+            right = [line._replace(cells=[""] * at + line.cells[at:]) for line in grid.lines]
+            parts = ([line for line in own if any(line.cells)] for own in (left, right))
+            return [grid._replace(lines=lines) for lines in parts]
+    return [grid]
 
 
 def _hand_out(comments: list[Line], tables: list[Table]) -> None:

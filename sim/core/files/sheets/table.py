@@ -111,7 +111,7 @@ class Table:
     def unread(self, offered: Collection[str] = ()) -> list[str]:
         """A warning for each unknown column that holds something, with the nearest title."""
         said: list[str] = []
-        spellings = {names.fold(title): title for title in offered}
+        spellings = {names.fold(title): title for title in offered if title}
         for column, title in enumerate(self.header.cells):
             if column not in self.columns.values() and any(r.cells[column] for r in self.rows):
                 close = difflib.get_close_matches(names.fold(title[:100]), spellings, 1, 0.75)

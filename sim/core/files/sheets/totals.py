@@ -35,6 +35,12 @@ def is_a_total(cells: Sequence[str], of_anything: bool = False) -> bool:
     return bool(_LABEL.fullmatch(first) or (of_anything and _WITHIN_A_LABEL.search(first)))
 
 
+def totalled(label: str) -> str:
+    """The folded name of what it is a total of: "Sous-total Alpha" gives "alpha"."""
+    rest, found = _WITHIN_A_LABEL.subn("_", names.fold(label))
+    return re.sub(r"^_*(?:(?:sous|sub|s|de|des|du|d)_+)*|_+$", "", rest) if found else ""
+
+
 def is_a_summary(label: str) -> bool:
     """Such as Max, Budget or "Number of games", if its row lacks what the others have."""
     return bool(_SUMMARY.match(names.fold(label))) or is_a_total([label], of_anything=True)
@@ -77,12 +83,13 @@ def _summaries(rows: list[Row], totals: Collection[int]) -> set[int]:
         gaps = [at for at in usual if not row.cells[at]]
         words = list(filter(_is_a_word, row.cells)) if gaps else []
         figures = any(_number(cell) is not None for cell in row.cells) if gaps else False
-        labelled = bool(words) and figures and is_a_summary(words[0])
-        if labelled and (len(gaps) > 1 or len(words) == 1 or is_a_total(words, of_anything=True)):
+        total = figures and is_a_total(words, of_anything=True)
+        labelled = figures and not total and len(words) in (1, 2) and is_a_summary(words[0])
+        if total or (labelled and (len(gaps) > 1 or len(words) == 1)):
             found.add(row.line)
-        if len(gaps) < 2 and not labelled and row.line not in totals:
+        if len(gaps) < 2 and not (labelled or total or row.line in totals):
             foot = []
-        elif foot or labelled or (gaps and not words and gaps[0] == usual[0]):
+        elif foot or labelled or (len(gaps) > 1 and not words and gaps[0] == usual[0]):
             foot.append(row.line)
     return found | set(foot)
 
