@@ -55,7 +55,10 @@ def _is_outdated(copy: Path, notebook: Any) -> bool:
 def _own_settings() -> dict[str, object]:
     no_news = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
     menus = {"locale": "fr_FR" if language.french() else "en"}
+    # On the command line, this number would arrive as text, and no cell could run.
+    uploads = {"tornado_settings": {"websocket_max_message_size": LARGEST_MESSAGE}}
     return {
+        "jupyter_server_config.json": {"ServerApp": uploads},
         "labconfig/page_config.json": no_news,
         "settings/overrides.json": {"@jupyterlab/translation-extension:plugin": menus},
     }
@@ -72,7 +75,6 @@ def serve(folder: Path, options: Sequence[str]) -> None:
             f"--LabApp.default_url=/lab/tree/{LIVE}.ipynb",
             "--LabApp.extension_manager=readonly",  # the lab needs no network
             f"--LabApp.app_settings_dir={own / 'settings'}",
-            f"--ServerApp.tornado_settings=websocket_max_message_size={LARGEST_MESSAGE}",
         ]
         try:
             LabApp.launch_instance([*ours, *options])

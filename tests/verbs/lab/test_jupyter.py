@@ -7,11 +7,13 @@ from pathlib import Path
 import nbformat
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
 from jupyterlab_server.translation_utils import get_language_packs
 
 import sim
 from sim.cli.main import answer
+from sim.core.files.text import MAX_BYTES
 from sim.reporting.notebooks import execution
 from sim.verbs.lab import jupyter
 
@@ -36,6 +38,10 @@ def test_jupyter_starts_in_the_folder_with_a_kernel_that_has_sim(tmp_path, monke
         started.update(words=words, kernel=KernelSpecManager().get_kernel_spec("python3"))
         [settings] = [word.partition("=")[2] for word in words if "app_settings_dir" in word]
         started.update(json.loads(Path(settings, "overrides.json").read_bytes()))
+        server = ServerApp()
+        server.parse_command_line([word for word in words if word.startswith("--ServerApp.")])
+        server.load_config_file()
+        started.update(server.tornado_settings)
 
     monkeypatch.setattr(LabApp, "launch_instance", launch)
     monkeypatch.setenv("JUPYTER_PATH", "")
@@ -45,6 +51,7 @@ def test_jupyter_starts_in_the_folder_with_a_kernel_that_has_sim(tmp_path, monke
     words, kernel = started["words"], started["kernel"]
     assert words[0] == f"--ServerApp.root_dir={tmp_path}"
     assert words[-1] == "--no-browser"
+    assert started["websocket_max_message_size"] > MAX_BYTES
     assert started["@jupyterlab/translation-extension:plugin"] == {"locale": "fr_FR"}
     assert "fr_FR" in get_language_packs()[0]
     assert not [word for word in words if "token" in word or ".ip=" in word or "allow" in word]
