@@ -161,14 +161,15 @@ def _figures(played: Played, before: Played | None) -> tuple[Markup, Markup]:
     """The first rows, which say who wins if anyone does; and the others."""
     figures = _amounts(played)
     order = sorted(figures, key=lambda own: not (own.startswith(WIN) or own in ("draw", "tie")))
-    table = pd.DataFrame({"": [*map(findings.words, order)]})
+    columns: dict[str, Sequence[object]] = {"": [*map(findings.words, order)]}
     note = Markup()
     if before and (changed := _changed(before.experiment, played.experiment)):
         note = display.block(say("Before: {settings}", settings=phrases.label(changed)), "before")
-        table[say("Now")] = [*map(figures.get, order)]
-        table[say("Before")] = [*map(_amounts(before).get, order)]
+        columns[say("Now")] = [*map(figures.get, order)]
+        columns[say("Before")] = [*map(_amounts(before).get, order)]
     else:
-        table[capital(say("mean"))] = [*map(figures.get, order)]
+        columns[capital(say("mean"))] = [*map(figures.get, order)]
+    table = pd.DataFrame(columns)
     if len(table) <= _MOST_ROWS + 2:
         return note + tables.html(table, ""), Markup()
     family = [metric.partition(".")[0] for metric in order]

@@ -25,9 +25,8 @@ def save(ending: str, title: str, played: Sequence[Played]) -> Path:
     step, result = played[-1]
     folder = Path() if ending == ".toml" else Path(say("folder::answers"))
     servers.make_folder(folder)
-    file = user_files.free_name(
-        folder / user_files.plain_name(re.sub(r"\s?: ", " - ", title), ending)
-    )
+    stem = re.sub(r"\s?: ", " - ", title).replace(",", "")
+    file = user_files.free_name(folder / user_files.plain_name(stem, ending))
     if ending == ".html":
         study_page.write_played(title, played, file)
     elif ending == ".toml":

@@ -43,7 +43,7 @@ class TableEditor:
             ui.GridBox(
                 [cell for row in rows for cell in row],
                 layout={
-                    "grid_template_columns": f"6em repeat({len(rows[0]) - 1}, minmax(13em, 1fr))"
+                    "grid_template_columns": f"6em repeat({len(rows[0]) - 1}, minmax(10em, 1fr))"
                 },
             ).add_class("sim-grid")
             for rows in self.cells.values()
