@@ -115,7 +115,7 @@ def read_history(path: Path) -> History:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
-        example = "Evening,Player,Opponent,Tier,Result"
+        example = later("Evening,Player,Opponent,Tier,Result")
         self.book = read_book(path, _known, example, numbered_headings=True)
         self.warnings = list(self.book.warnings)
         self.numbers: dict[str, int] = {}  # by the form in which names are compared

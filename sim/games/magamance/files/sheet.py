@@ -33,7 +33,7 @@ _USUAL = {
 
 class _Sheet(Sheet):
     spellings = words.TITLES
-    example = "Unité;Nombre;Points;CC;CT;F;E;PV;I;A;Cd;Svg;Armes"
+    example = later("Unit,Number,Points,WS,BS,S,T,W,I,A,Ld,Save,Weapons")
     most_rows = 10_000  # enough for a whole codex
     profile_columns = ("ws", "bs", "t", "w", "i", "a", "ld", "save", "armour", "front")
     gear_columns = ("weapons", "gear", "rules")

@@ -80,7 +80,7 @@ def _known(title: str) -> str | None:
 
 
 def read_tables(path: Path) -> Tables:
-    example = "Level,Automatic,Penalties,Hazards"
+    example = later("Level,Automatic,Penalties,Hazards")
     book = _without_figures(read_book(path, _known, example, numbered_headings=True))
     warnings = list(book.warnings)
     rows: dict[range, list[Row]] = {}

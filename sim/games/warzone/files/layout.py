@@ -17,7 +17,7 @@ CARRIED = (*HANDS, "melee_weapon")
 
 class Layout(Sheet):
     spellings = words.COLUMNS | words.SECOND_WEAPON
-    example = "Unit,Figure,Count,Cost,COM,TIR,AUT,ACT,BLE,FOR,DEP,ARM,TAI,Weapon"
+    example = later("Unit,Figure,Count,Cost,COM,TIR,AUT,ACT,BLE,FOR,DEP,ARM,TAI,Weapon")
     most_rows = 2000
     profile_columns = CHARACTERISTICS
     gear_columns = CARRIED
