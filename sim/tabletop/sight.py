@@ -2,12 +2,14 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.lanes import Lanes, each, greater, lesser, lowest
 from sim.core.language.names import Choice
-from sim.tabletop.geometry import length, within
-from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, SUNKEN, VEIL
-from sim.tabletop.table import Table, containing, crossed, having, shares_inside
+from sim.tabletop.geometry import HAIR, length, within
+from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, SUNKEN, VEIL, WALLED
+from sim.tabletop.table import Table, containing, crossed, having, in_box, shares_inside
 
 BASE_RADIUS = 0.5
+_ASKEW = 1e-9  # keeps a line off the axes, so that it can be divided by
 TOUCHING = 1.0  # a base whose centre is this close to a piece counts as touching it
 
 
@@ -36,6 +38,32 @@ def seen_through(table: Table, ax: float, ay: float, bx: float, by: float, depth
     for lane in range(lanes.WIDTH):
         share += lanes.lane(shares, lane)
     return within(share * (bx - ax), share * (by - ay), depth) and in_sight(table, ax, ay, bx, by)
+
+
+@kernel
+def surely_hidden(
+    table: Table, x: float, y: float, xs: Lanes, ys: Lanes, among: int, depth: float
+) -> int:
+    """Of these among eight points, most of those that `seen_through` hides from (x, y).
+
+    It leaves out the walls of houses, and any line that only grazes a piece.
+    """
+    dx, dy = lanes.where(among, xs - x, 0.0) + _ASKEW, lanes.where(among, ys - y, 0.0) + _ASKEW
+    west, east = x + min(lanes.least(dx), 0.0), x + max(lanes.greatest(dx), 0.0)
+    south, north = y + min(lanes.least(dy), 0.0), y + max(lanes.greatest(dy), 0.0)
+    per_x, per_y, veiled = each(1.0) / dx, each(1.0) / dy, each(0.0)
+    for shelf in range(table.shelves_used):
+        screens = having(table, shelf, VEIL | OPAQUE) & ~having(table, shelf, WALLED)
+        screens &= in_box(table, shelf, west, south, east, north)
+        while screens:
+            piece, screens = table.pieces[64 * shelf + lowest(screens)], screens & screens - 1
+            rect = piece.rect
+            mid_x, half_x = per_x * (rect.x - x), abs(per_x) * (rect.half_width - HAIR)
+            mid_y, half_y = per_y * (rect.y - y), abs(per_y) * (rect.half_depth - HAIR)
+            enters = greater(greater(mid_x - half_x, mid_y - half_y), each(0.0))
+            share = lesser(lesser(mid_x + half_x, mid_y + half_y), each(1.0)) - enters
+            veiled = veiled + greater(share, each(0.0)) * (1e6 if piece.traits & OPAQUE else 1.0)
+    return among & (veiled * veiled * lanes.squared(dx, dy) > (depth + 1e-3) ** 2)
 
 
 @kernel

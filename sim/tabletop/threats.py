@@ -1,51 +1,13 @@
-"""The ground's part in a threat map: who could see a spot, how soon, and through what cover.
-
-The enemy is reduced to a few groups, each looking from one point, and a spot is tried against eight
-of them at once. So the map is coarse in who shoots but exact in where one stands, which a grid is
-not: half a base decides whether a wall hides it. These are a player's estimates, and no rule uses
-them.
-"""
-
-from typing import Annotated
+"""Lines from one spot to eight others, against a rectangle. These are a player's estimates."""
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import ALL, Lanes, each, greater, lesser, load, lowest, where
-from sim.core.kernels.records import Record, Slots
+from sim.core.kernels.decorator import inline_kernel
+from sim.core.kernels.lanes import Lanes, each, greater, lesser
 from sim.tabletop.geometry import length
-from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, ROOFED, SUNKEN, VEIL, WALLED
-from sim.tabletop.houses import shell
-from sim.tabletop.rects import Rect, contains
-from sim.tabletop.sight import BASE_RADIUS, TOUCHING
-from sim.tabletop.table import Piece, Table, found, gather, having, in_box
-
-MAX_GROUPS = 16
-
-ByGroup = Annotated[list[float], Slots(MAX_GROUPS)]
+from sim.tabletop.rects import Rect
 
 _ASKEW = 1e-7  # keeps a line off the axes, so that it can be divided by
 _AT_LEAST = 0.1  # the walk out of any shadow
-_PAST_A_VEIL = 2.5  # the walk that usually opens a line through a wood
-
-
-class Lookouts(Record):
-    count: int
-    xs: ByGroup
-    ys: ByGroup
-
-
-class CoverWorth(Record):
-    """What each kind of cover does to an attack, as a number under 0."""
-
-    obscured: float
-    soft: float
-    hard: float
-    reach: float  # how near a piece must be to obscure
-
-
-@inline_kernel
-def offsets(lookouts: Lookouts, first: int, x: float, y: float) -> tuple[Lanes, Lanes]:
-    return load(lookouts.xs, first) - (x + _ASKEW), load(lookouts.ys, first) - (y + _ASKEW)
 
 
 @inline_kernel
@@ -70,73 +32,6 @@ def shadow(rect: Rect, x: float, y: float, dx: Lanes, dy: Lanes) -> Lanes:
     left = (dx * left_y - dy * left_x) * (1 / (length(left_x, left_y) + _ASKEW))
     right = (dy * right_x - dx * right_y) * (1 / (length(right_x, right_y) + _ASKEW))
     return greater(lesser(left, right), each(_AT_LEAST))
-
-
-@kernel
-def _past_walls(table: Table, floor: Piece, x: float, y: float, dx: Lanes, dy: Lanes) -> Lanes:
-    per_x, per_y, walk = each(1.0) / dx, each(1.0) / dy, each(0.0)
-    for wall in shell(table, floor.number):
-        hidden = (through(wall.rect, x, y, per_x, per_y, 0.0) > 0.0) * (wall.traits & OPAQUE > 0)
-        if hidden:
-            walk = where(hidden, greater(walk, shadow(wall.rect, x, y, dx, dy)), walk)
-    return walk
-
-
-@inline_kernel
-def walk_to_see(
-    table: Table, x: float, y: float, dx: Lanes, dy: Lanes, among: int, depth: float
-) -> tuple[Lanes, Lanes]:
-    """How far each lookout must walk to see (x, y); and the part of it that walls account for.
-
-    `among`: the lookouts that matter. `depth`: how far one sees through woods and ruins.
-    """
-    per_x, per_y, walk, veiled = each(1.0) / dx, each(1.0) / dy, each(0.0), each(0.0)
-    xs, ys = where(among, dx, 0.0), where(among, dy, 0.0)
-    west, east = x + min(lanes.least(xs), 0.0), x + max(lanes.greatest(xs), 0.0)
-    south, north = y + min(lanes.least(ys), 0.0), y + max(lanes.greatest(ys), 0.0)
-    for shelf in range(table.shelves_used):
-        between = in_box(table, shelf, west, south, east, north)
-        veils = having(table, shelf, VEIL) & between
-        while veils:
-            rect, veils = table.pieces[64 * shelf + lowest(veils)].rect, veils & veils - 1
-            veiled = veiled + greater(through(rect, x, y, per_x, per_y, 0.0), each(0.0))
-        screens = having(table, shelf, OPAQUE | ROOFED) & ~having(table, shelf, WALLED) & between
-        while screens:
-            piece, screens = table.pieces[64 * shelf + lowest(screens)], screens & screens - 1
-            hidden, rect = through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0, piece.rect
-            if hidden and piece.traits & ROOFED:  # from outside to outside, a house is one block
-                indoors = abs(dx + (x - rect.x)) < rect.half_width
-                indoors &= abs(dy + (y - rect.y)) < rect.half_depth
-                indoors |= ALL * contains(rect, x, y)
-                if indoors:
-                    inner = _past_walls(table, piece, x, y, dx, dy)
-                    walk, hidden = where(indoors, greater(walk, inner), walk), hidden & ~indoors
-            if hidden:
-                walk = where(hidden, greater(walk, shadow(rect, x, y, dx, dy)), walk)
-    too_deep = veiled * veiled * lanes.squared(dx, dy) > depth * depth
-    return where(too_deep, greater(walk, each(_PAST_A_VEIL)), walk), walk
-
-
-@kernel
-def cover_from(
-    table: Table, worth: CoverWorth, x: float, y: float, dx: Lanes, dy: Lanes, distance: Lanes
-) -> Lanes:
-    """What the cover at (x, y) is worth against each lookout."""
-    reach, best = worth.reach + BASE_RADIUS, each(0.0)
-    looked = greater(lesser(distance - 2 * TOUCHING, each(reach)), each(TOUCHING))
-    per_x, per_y = distance / (dx * looked), distance / (dy * looked)
-    for index in range(gather(table, COVER, x - reach, y - reach, x + reach, y + reach)):
-        piece = found(table, index)
-        level = worth.hard if piece.traits & HARD_COVER else worth.soft
-        if contains(piece.rect, x, y):
-            if level == worth.hard:
-                return each(level)
-            best = lesser(best, each(level))
-        elif not piece.traits & SUNKEN:
-            level = level if contains(piece.rect, x, y, TOUCHING) else worth.obscured
-            between = through(piece.rect, x, y, per_x, per_y, BASE_RADIUS / 2) > 0.0
-            best = where(between, lesser(best, each(level)), best)
-    return best
 
 
 @inline_kernel

@@ -1,11 +1,12 @@
 """Who sees whom on a table, and in what cover."""
 
+from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.spans import span
 from sim.games.warzone.rules import attacks
 from sim.games.warzone.rules.field import Field, Figure
 from sim.tabletop import ground
-from sim.tabletop.sight import Cover, cover, seen_through
+from sim.tabletop.sight import Cover, cover, seen_through, surely_hidden
 from sim.tabletop.templates import under_blast
 
 
@@ -39,6 +40,21 @@ def in_line(field: Field, figure: Figure, target: Figure) -> bool:
         figure.altitude or target.altitude or under & ground.RAISED
     ) and not under & ground.ROOFED
     return bool(above) or clear_line(field, figure.x, figure.y, target.x, target.y)
+
+
+@kernel
+def maybe_in_line(field: Field, figure: Figure, first: int, among: int) -> int:
+    """Of these among eight figures, all that `in_line` holds for, and a few more. It is quicker."""
+    if lanes.count(among) < 3 or figure.altitude or figure.ground & ground.RAISED:
+        return among
+    xs, ys = lanes.load(field.crowd.xs, first), lanes.load(field.crowd.ys, first)
+    depth = field.laws.combat.sight_depth
+    hidden = surely_hidden(field.table, figure.x, figure.y, xs, ys, among, depth)
+    while hidden:
+        lane, hidden = lanes.lowest(hidden), hidden & hidden - 1
+        other = field.figures[first + lane]
+        among ^= ((other.altitude == 0) & (other.ground & ground.RAISED == 0)) << lane
+    return among
 
 
 @kernel

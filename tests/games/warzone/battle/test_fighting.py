@@ -180,6 +180,14 @@ def test_one_who_waits_shoots_once_on_an_aut_test():
     assert_means(game, 25_000, **{"losses.attacker": Fraction(19, 20) * wounds(6, 10)})
 
 
+def test_one_who_waits_shoots_at_a_charge_before_it_lands():
+    """Each has one action. The defender acts first, while its enemy is under a marker."""
+    charger = squad("attacker", {"weapon": "none", "leadership": 0, "move": 8, "actions": 1})
+    keys = {"rules.scenarios.trial.markers": "attacker", "rules.scenarios.trial.decoys": False}
+    game = duel(8, charger, keys, shooter={"leadership": 30})
+    kills(game, Fraction(19, 20) * wounds(8, 10))
+
+
 def test_initiative_is_a_d20_plus_the_best_aut_and_ties_are_rolled_again():
     pair = squad("attacker", {"leadership": 3}, {"leadership": 14}, idle=True)
     game = battle(own("annihilation", deadline=1), pair, squad("defender", {}, idle=True))

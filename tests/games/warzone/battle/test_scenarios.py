@@ -206,6 +206,25 @@ def test_a_guard_takes_the_personalitys_hits_on_an_aut_test(ruling):
     assert saves == {"attacker_a": passed, "personality": len(hits) - passed}
 
 
+def test_the_last_guard_takes_a_hit_only_when_the_personality_has_one_wound_left():
+    """Its own death would lose the game at once, and the book says that it may intercept."""
+    game = battle(
+        bare("exfiltration"),
+        squad("attacker", {"leadership": 30, "wounds": 1, "cost": 1}, idle=True),
+        side("defender", "killer"),
+        {"attacker.points": 1},
+    )
+    wounds_taken = set()
+    for trace in traces(game, 20):
+        lost = 0
+        for event in events(trace, "test", "intercepts"):
+            if event["event"] == "intercepts":
+                wounds_taken.add(lost)
+            elif event["test"] == "armour" and event["who"].startswith("personality"):
+                lost += not event["passed"]
+    assert wounds_taken == {2}
+
+
 def test_the_personality_does_not_move_with_nobody_in_contact():
     game = battle(
         bare("exfiltration"),

@@ -6,6 +6,7 @@ from sim.core.kernels.intrinsics import clear
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective import (
     chores,
+    groups,
     routes,
     scouting,
     survey,
@@ -59,7 +60,7 @@ def _think(battle: Battle, mind: Mind, figure: Figure) -> None:
     mind.shot.fresh, mind.shot.target, mind.shot.value = False, NOBODY, 0.0
     brawls = tasks.brawls(battle, mind, figure)
     if not brawls:
-        survey.look_around(battle, mind, figure)
+        groups.look_around(battle, mind, figure)
         targets.choose(battle, mind, figure)
     tasks.set_task(battle, mind, figure)
     unit = battle.field.units[figure.unit]

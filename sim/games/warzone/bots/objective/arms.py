@@ -3,7 +3,6 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
-from sim.core.kernels.lanes import Lanes, each, greater, lesser, load, where
 from sim.games.warzone.bots.objective.mind import MELEE, Arms, Mind
 from sim.games.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 from sim.games.warzone.rules import attacks
@@ -12,6 +11,7 @@ from sim.games.warzone.rules.battle.state import Battle, Side
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.checks import save_target
 from sim.games.warzone.rules.field import Field, Figure, Gun
+from sim.tabletop.estimates import Estimates, each, greater, lesser, load, where
 
 _USUAL_ARMOUR = 8  # against which two weapons are compared
 _UNDER_A_TEMPLATE = 1.3  # figures, on average
@@ -25,12 +25,12 @@ def chance(score: float) -> float:
 
 
 @inline_kernel
-def chances(scores: Lanes) -> Lanes:
+def chances(scores: Estimates) -> Estimates:
     return lesser(greater(scores, each(1.0)), each(19.0)) * 0.05 + _CRITICALS
 
 
 @inline_kernel
-def chances_aiming(field: Field, scores: Lanes) -> Lanes:
+def chances_aiming(field: Field, scores: Estimates) -> Estimates:
     """For one action, of a figure that aims whenever that pays."""
     return greater(chances(scores), chances(scores + field.laws.combat.aim) * 0.5)
 
@@ -42,7 +42,7 @@ def pierce(field: Field, armour: int, damage: int) -> float:
 
 
 @inline_kernel
-def pierces(field: Field, margins: Lanes) -> Lanes:
+def pierces(field: Field, margins: Estimates) -> Estimates:
     """The same, from DOM less ARM."""
     return lesser(greater(margins + (20 - field.laws.base.save), each(0.0)), each(19.0)) * 0.05
 
@@ -88,14 +88,14 @@ def reach_of(field: Field, arms: Arms, figure: Figure) -> float:
 
 
 @inline_kernel
-def scores_of(field: Field, arms: Arms, figure: Figure) -> Lanes:
+def scores_of(field: Field, arms: Arms, figure: Figure) -> Estimates:
     limits = field.units[figure.unit].limits
     firing = limits.night_shooting if field.laws.dark else limits.combat
     return load(arms.scores, 0) + where(_BLOWS, limits.combat, firing)
 
 
 @inline_kernel
-def wounds_of(field: Field, arms: Arms, figure: Figure, armour: int) -> Lanes:
+def wounds_of(field: Field, arms: Arms, figure: Figure, armour: int) -> Estimates:
     """At each range, if every attack of one action hits."""
     reach, usable = reach_of(field, arms, figure), _BLOWS
     usable |= ((2 << min(band_of(reach), MELEE - 1)) - 1) * (reach > 0)
@@ -103,7 +103,7 @@ def wounds_of(field: Field, arms: Arms, figure: Figure, armour: int) -> Lanes:
 
 
 @kernel
-def harm_of(field: Field, arms: Arms, figure: Figure, armour: int, guard: float) -> Lanes:
+def harm_of(field: Field, arms: Arms, figure: Figure, armour: int, guard: float) -> Estimates:
     """The wounds that one action deals at each range, on a target with that much cover."""
     open_to = where(_BLOWS, 0.0, (1.0 - load(arms.templates, 0)) * guard)
     hits = chances_aiming(field, scores_of(field, arms, figure) + open_to)
@@ -143,6 +143,7 @@ def size_up(battle: Battle, mind: Mind, side: Side) -> None:
         arms.damages[MELEE] = attacks.blow_damage(field, figure, False)
         hits = load(arms.shots, 0) * chances(load(arms.scores, 0))
         harm = hits * pierces(field, load(arms.damages, 0) - _USUAL_ARMOUR)
+        arms.blast = figure.full_actions * lanes.greatest(harm * load(arms.templates, 0))
         arms.worth = figure.full_actions * (lanes.greatest(harm) + lanes.lane(harm, 2))
         costs, powers = costs + battle.kits[figure.number].cost, powers + arms.worth
     for figure in troops(battle, side):

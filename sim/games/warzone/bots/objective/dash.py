@@ -1,7 +1,7 @@
 """What it would cost to run a route now, by the threat map."""
 
 from sim.core.kernels.decorator import kernel
-from sim.games.warzone.bots.objective import routes, survey
+from sim.games.warzone.bots.objective import groups, routes, survey
 from sim.games.warzone.bots.objective.arms import speed_of
 from sim.games.warzone.bots.objective.knowledge import turns_left
 from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind
@@ -22,7 +22,7 @@ _COMES_ON = 0.6  # of its turns, that an enemy with guns spends on getting neare
 @kernel
 def size_up_enemy(battle: Battle, mind: Mind, runner: Figure) -> None:
     survey.list_targets(battle, mind, runner.side)
-    survey.look_around(battle, mind, runner)
+    groups.look_around(battle, mind, runner)
 
 
 @kernel

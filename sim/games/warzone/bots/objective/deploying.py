@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import uniform
 from sim.core.kernels.intrinsics import copy
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective import planning, routes, spots, survey, tasks
+from sim.games.warzone.bots.objective import groups, planning, routes, spots, survey, tasks
 from sim.games.warzone.bots.objective.knowledge import is_personality, turns_left
 from sim.games.warzone.bots.objective.mind import FEW, MAX_SPOTS, NEVER, Mind, Role
 from sim.games.warzone.bots.objective.roles.fight import punch
@@ -196,7 +196,7 @@ def deploy_unit(battle: Battle, mind: Mind, number: int) -> None:
         figure.x, figure.y = chief.x, chief.y
         if not present(chief):
             figure.x, figure.y = random_place(mind.dice, random_part(mind.dice, side.zone))
-        survey.look_around(battle, mind, figure)
+        groups.look_around(battle, mind, figure)
         mind.shot.target = NOBODY
         tasks.set_task(battle, mind, figure)
         task, post = mind.task, mind.posts[figure.number]

@@ -2,13 +2,13 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import Lanes, load
 from sim.games.warzone.bots.objective.arms import band_of, soften
 from sim.games.warzone.bots.objective.knowledge import turns_left
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Mind, Plan
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import CONTACT, NOBODY
+from sim.tabletop.estimates import Estimates, each, load
 
 _MOST_TURNS = 6
 _WORTH_MOVING = 1.3  # times the harm that a unit does where it is
@@ -18,7 +18,7 @@ _SETTLED = 0.02  # what another plan must gain on standing
 
 
 @inline_kernel
-def harm_at(harm: Lanes, distance: float) -> float:
+def harm_at(harm: Estimates, distance: float) -> float:
     shots = lanes.lane(harm, band_of(distance))
     return max(shots, lanes.lane(harm, MELEE)) if distance <= CONTACT else shots
 
@@ -39,7 +39,7 @@ def play_out(
     """The shares left of its own army and of the enemy's, if it closes after `delay` turns."""
     stance, enemy = mind.stances[side], mind.enemy
     choose_movers(battle, mind, side, wanted)
-    moving = staying = lanes.each(0.0)
+    moving = staying = each(0.0)
     for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
         stock = mind.stocks[number]
         if stock.closes:

@@ -5,7 +5,9 @@ from typing import Annotated
 from sim.core.kernels.dice import Dice
 from sim.core.kernels.lanes import WIDTH
 from sim.core.kernels.records import Byte, Index, Record, Short, Slots
+from sim.core.kernels.singles import Single
 from sim.core.language.names import Choice
+from sim.games.warzone.bots.objective.lookouts import MAX_GROUPS, ByGroup, CoverWorth, Lookouts
 from sim.games.warzone.ids import MAX_GATES, MAX_SIDES
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.keys.playbooks import Playbook
@@ -14,7 +16,6 @@ from sim.tabletop.cordon import Cordon, Post, Race
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect
 from sim.tabletop.table import Table
-from sim.tabletop.threats import MAX_GROUPS, ByGroup, CoverWorth, Lookouts
 
 MELEE = len(BANDS)  # in a `ByRange`, after the range bands
 MAX_LEGS = 6
@@ -22,8 +23,8 @@ MAX_SPOTS = 64
 NEVER = 1e6
 FEW = 8  # figures on a side, each of which is then worth much thought
 
-ByRange = Annotated[list[float], Slots(WIDTH)]
-ByFigure = Annotated[list[float], Slots(MAX_FIGURES + WIDTH)]
+ByRange = Annotated[list[Single], Slots(WIDTH)]
+ByFigure = Annotated[list[Single], Slots(MAX_FIGURES + WIDTH)]
 
 
 class Plan(Choice):
@@ -64,6 +65,7 @@ class Arms(Record):
     damages: ByRange
     templates: ByRange  # 1 where cover is no help against it
     reach: float
+    blast: float  # wounds in a turn, to one who stands beside the target of its templates
     worth: float  # to whoever kills it: partly its cost, and partly the harm that it does
 
 
@@ -166,6 +168,7 @@ class Foes(Record):
     lookouts: Lookouts
     armour: int  # that `bands` are for
     nearest: int  # the group
+    blasts: float  # the wounds that a figure can expect for each friend that it stands beside
     figures: Annotated[list[Short], Slots(MAX_GROUPS)]  # the one that stands for each, or NOBODY
     bands: Annotated[list[_Band], Slots(MELEE + 1)]
     paces: ByGroup
@@ -179,6 +182,18 @@ class Foes(Record):
     armours: ByGroup
     guards: ByGroup
     aloft: ByGroup  # 1 if terrain hides nothing from it
+
+
+class Roster(Record):
+    """The enemy's figures, while they are sorted into groups."""
+
+    count: int
+    numbers: Annotated[list[Index], Slots(MAX_FIGURES)]
+    xs: ByFigure
+    ys: ByFigure
+    aways: ByFigure  # from the viewer
+    groups: ByFigure
+    gaps: ByFigure  # to the figure that began its group
 
 
 class Prospect(Record):
@@ -256,6 +271,7 @@ class Spots(Record):
 
     count: int
     reach: float  # from the figure, beyond which none is listed
+    hasty: bool
     places: Annotated[list[Post], Slots(MAX_SPOTS)]
 
 
@@ -269,6 +285,8 @@ class Mind(Record):
     arms: Annotated[list[Arms], Slots(MAX_FIGURES)]
     # For the unit that is acting.
     foes: Foes
+    xs: ByFigure
+    ys: ByFigure
     worths: ByFigure  # of one wound on each enemy
     armours: ByFigure
     guards: ByFigure  # the least that each is known to have
@@ -283,6 +301,7 @@ class Mind(Record):
     rethink: bool  # its task has changed in the middle of its go
     task: Task
     best_shot: float  # the most that one action's fire could be worth, anywhere in its reach
+    stride: float  # of its first move
     here: Prospect
     there: Prospect
     intent: Intent
@@ -297,6 +316,8 @@ class Mind(Record):
     stocks: Annotated[list[Stock], Slots(MAX_UNITS)]
     # Scratch.
     ranks: ByFigure
+    roster: Roster
+    former: Intent
     pieces: Annotated[list[Short], Slots(16)]
     likeness: Figure
     leaders: Annotated[list[Index], Slots(MAX_UNITS)]

@@ -1,7 +1,6 @@
 """A side's plan for the turn, and each unit's role in it."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
-from sim.core.kernels.lanes import load, store
 from sim.games.warzone.bots.objective import forecast, outlook
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.goals import (
@@ -24,6 +23,7 @@ from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.battle.victory import objects
 from sim.games.warzone.rules.battle.victory.common import tokens
 from sim.games.warzone.rules.field import NOBODY
+from sim.tabletop.estimates import load, store
 from sim.tabletop.geometry import heading
 from sim.tabletop.rects import nearest_part
 

@@ -8,6 +8,7 @@ from sim.games.warzone.bots.objective import (
     acting,
     deploying,
     fortifying,
+    groups,
     planning,
     scouting,
     survey,
@@ -83,7 +84,7 @@ def _begin_unit(battle: Battle, mind: Mind, number: int) -> None:
         scout = field.figures[battle.commander]
         for figure in members(field, unit):
             scout = figure if able(figure) and is_precious(battle, figure) else scout
-        survey.look_around(battle, mind, scout)
+        groups.look_around(battle, mind, scout)
         hide.find_refuge(battle, mind, scout, orders)
     if orders.role != orders.told:
         orders.told = orders.role

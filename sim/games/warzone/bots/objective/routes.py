@@ -11,11 +11,13 @@ from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Field, Figure
 from sim.tabletop import ground
 from sim.tabletop.geometry import bearing, length
+from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.spots import OUT_OF_CONTACT
-from sim.tabletop.table import traits_at
+from sim.tabletop.table import crossed, having, traits_at
 
 WHOLE_WAY = 1e9
 
+_GONE_ROUND = ground.SOLID | ground.ROOFED | ground.STOPS_VEHICLES | ground.SHUNNED
 _GOOD_STEP = 0.8  # of a move
 _NEAR_ENOUGH = 0.02  # of a move
 
@@ -53,6 +55,16 @@ def plot_from(
 @inline_kernel
 def plot(field: Field, route: Route, figure: Figure, x: float, y: float, far: float) -> float:
     return plot_from(field, route, figure, figure.x, figure.y, x, y, far)
+
+
+@inline_kernel
+def is_open(field: Field, figure: Figure, x: float, y: float) -> bool:
+    """Whether there is nothing to go round, on the straight line there."""
+    table, met = field.table, 0
+    for shelf in range(table.shelves_used):
+        among = having(table, shelf, _GONE_ROUND)
+        met |= crossed(table, shelf, among, figure.x, figure.y, x, y, CLEARANCE)
+    return not met
 
 
 @kernel

@@ -6,43 +6,74 @@ from sim.games.warzone.bots.objective.mind import MAX_SPOTS, NEVER, Mind
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
-from sim.tabletop import ground
+from sim.games.warzone.rules.figures import present
+from sim.tabletop import crowd, ground
 from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import Piece, found, gather
 
 _BESIDE = 0.6  # from a wall to the centre of a base that leans on it
-_ABREAST = 1.05
+_ABREAST, _SPACED = 1.05, 1.6
+UNDER_A_BLAST = 1.5  # from the target of the small template
 _PIECES, _PIECES_IF_CAREFUL = 2, 6
 _SOFTER = 1.0  # pas that it goes to have hard cover rather than soft
 _WORTH_A_LOOK = ground.COVER | ground.OPAQUE | ground.ROOFED
 
 
 @inline_kernel
-def begin(mind: Mind, reach: float) -> None:
-    mind.spots.count, mind.spots.reach = 0, reach
+def begin(mind: Mind, reach: float, hasty: bool = False) -> None:
+    mind.spots.count, mind.spots.reach, mind.spots.hasty = 0, reach, hasty
+
+
+@kernel
+def beside(battle: Battle, figure: Figure, x: float, y: float, radius: float) -> int:
+    """How many other bases are that near to a spot."""
+    itself = present(figure) and within(x - figure.x, y - figure.y, radius - 1e-3)
+    return crowd.neighbours(battle.field.crowd, x, y, radius) - itself
 
 
 @kernel
 def add(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, dx: float, dy: float
 ) -> None:
-    """That spot or, if it is taken, the next free one along (dx, dy) on either side."""
-    spots = mind.spots
-    if not within(x - figure.x, y - figure.y, spots.reach + 2 * _ABREAST):
+    """That spot or, if it is taken, the next free one along (dx, dy) on either side.
+
+    In a hasty list, only other bases are looked out for.
+    """
+    spots, spreads = mind.spots, mind.spots.hasty and mind.foes.blasts > 0
+    step, room = (_SPACED, UNDER_A_BLAST) if spreads else (_ABREAST, 0.999)
+    if not within(x - figure.x, y - figure.y, spots.reach + 2 * step) or spots.count == MAX_SPOTS:
         return
-    for shift in (0.0, _ABREAST, -_ABREAST, 2 * _ABREAST, -2 * _ABREAST):
+    for place in range(5 - 2 * spots.hasty):
+        shift = step * ((place + 1) // 2) * (1 if place & 1 else -1)
         at_x, at_y = x + dx * shift, y + dy * shift
         near = within(at_x - figure.x, at_y - figure.y, spots.reach)
         if not (near and contains(battle.field.table.bounds, at_x, at_y)):
             continue
-        if spots.count < MAX_SPOTS and footing.can_stand(
-            battle.field, figure, at_x, at_y, OUT_OF_CONTACT
-        ):
+        if spots.hasty:
+            free = not beside(battle, figure, at_x, at_y, room)
+        else:
+            free = footing.can_stand(battle.field, figure, at_x, at_y, OUT_OF_CONTACT)
+        if free:
             spots.places[spots.count].x, spots.places[spots.count].y = at_x, at_y
             spots.count += 1
             return
+    if spreads and not beside(battle, figure, x, y, 0.999):  # a crowded place may still be the best
+        spots.places[spots.count].x, spots.places[spots.count].y = x, y
+        spots.count += 1
+
+
+@kernel
+def with_room(
+    battle: Battle, figure: Figure, x: float, y: float, dx: float, dy: float
+) -> tuple[float, float]:
+    """That spot, or one to either side along (dx, dy) if only that is clear of others' blasts."""
+    for shift in (0.0, _SPACED, -_SPACED):
+        at_x, at_y = x + dx * shift, y + dy * shift
+        if not beside(battle, figure, at_x, at_y, UNDER_A_BLAST):
+            return at_x, at_y
+    return x, y
 
 
 @kernel
@@ -127,7 +158,7 @@ def _in_direction(
 def suggest(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float) -> None:
     """Fill in `mind.spots`, for a figure whose way leads to (end_x, end_y) this turn."""
     field, task, foes = battle.field, mind.task, mind.foes
-    begin(mind, figure.move * (figure.actions + 1 - figure.down) + 0.05)
+    begin(mind, figure.move * (figure.actions + 1 - figure.down) + 0.05, not task.careful)
     if foes.nearest == NOBODY:
         return
     doctrine, most = mind.stances[figure.side].doctrine, figure.actions + 1 - figure.down
@@ -156,5 +187,6 @@ def suggest(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: flo
         _in_direction(battle, mind, figure, -dx, -dy, stride)
         _in_direction(battle, mind, figure, -dx, -dy, stride * max(most - 1, 2))
     elif mind.shot.target == NOBODY and mind.here.safety < 1:  # or a step aside, a line of fire
-        _in_direction(battle, mind, figure, dy, -dx, stride)
-        _in_direction(battle, mind, figure, -dy, dx, stride)
+        way = 1 if (figure.number + field.turn) & 1 else -1
+        _in_direction(battle, mind, figure, way * dy, -way * dx, stride)
+        _in_direction(battle, mind, figure, -way * dy, way * dx, stride)

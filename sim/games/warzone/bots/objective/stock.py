@@ -1,9 +1,7 @@
 """Taking stock: both armies summed up, as one side sees them."""
 
-from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
-from sim.core.kernels.lanes import load
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Force, Mind
@@ -12,6 +10,7 @@ from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import members, present
+from sim.tabletop.estimates import each, load, store
 from sim.tabletop.geometry import length
 from sim.tabletop.rects import nearest_point
 
@@ -78,7 +77,7 @@ def _arm(battle: Battle, mind: Mind, side: int) -> None:
         unit, stock = field.units[number], mind.stocks[number]
         own = unit.side == side
         force, target = force_of(mind, own), force_of(mind, not own)
-        harm = in_the_open = lanes.each(0.0)
+        harm = in_the_open = each(0.0)
         for figure in members(field, unit):
             if stock.chief != NOBODY and in_play(battle, figure):
                 arms, times = mind.arms[figure.number], armed.actions_of(field, figure)
@@ -87,9 +86,9 @@ def _arm(battle: Battle, mind: Mind, side: int) -> None:
                 if not own:
                     dealt = armed.harm_of(field, arms, figure, target.armour, laws.combat.obscured)
                     in_the_open = in_the_open + dealt * times
-        lanes.store(stock.harm, 0, harm)
-        lanes.store(force.harm, 0, load(force.harm, 0) + harm)
-        lanes.store(force.harm_in_the_open, 0, load(force.harm_in_the_open, 0) + in_the_open)
+        store(stock.harm, 0, harm)
+        store(force.harm, 0, load(force.harm, 0) + harm)
+        store(force.harm_in_the_open, 0, load(force.harm_in_the_open, 0) + in_the_open)
     for own in (True, False):
         force = force_of(mind, own)
         force.brawls = force.harm[0] <= 0.1 * force.harm[MELEE]

@@ -2,21 +2,30 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import WIDTH, load, where
+from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import rival
 from sim.games.warzone.bots.objective.mind import FEW, Mind, Shot
+from sim.games.warzone.bots.objective.survey import gaps_to
 from sim.games.warzone.bots.objective.threat import shot_worths
 from sim.games.warzone.keys.base import Weapon
-from sim.games.warzone.rules import attacks
+from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.battle import shooting
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.fieldworks.hits import blast_victims, flame_victims
 from sim.games.warzone.rules.figures import apart, present
-from sim.tabletop.crowd import gaps, on_table
+from sim.tabletop.crowd import on_table
+from sim.tabletop.estimates import (
+    each,
+    greater,
+    load,
+    store,
+    where,
+)
 
 _IN_VAIN = 2  # squadmates who could not see an enemy, after which the others do not look
+_MISSES = 2  # enemies that it looks for one by one, before it looks for eight at a time
 _NEARER = 1e-3  # between equal shots, the share of its worth that each pas takes from one
 _AS_GOOD = 0.95  # of the best that another target could be
 
@@ -74,29 +83,43 @@ def _rank(battle: Battle, mind: Mind, figure: Figure, first: int, end: int) -> N
     field, arms = battle.field, mind.arms[figure.number]
     farthest = min(arms.reach, field.units[figure.unit].limits.sight)
     for block in range(first, end, WIDTH):
-        squares, ranks = gaps(field.crowd, block, figure.x, figure.y), lanes.each(0.0)
+        squares = gaps_to(mind, block, figure)
+        ranks = each(0.0)
         there = on_table(field.crowd, block, end) & (squares <= farthest * farthest + 0.01)
         there &= load(mind.unseen, block) < _IN_VAIN
         if there:
-            distance = lanes.sqrt(squares) - 1e-6
+            distance = lanes.sqrt(squares) - 1e-5
             armours, guards = load(mind.armours, block), load(mind.guards, block)
             wounds, scores = shot_worths(field, arms, figure, distance, armours, guards)
             ranks = wounds * load(mind.worths, block) * armed.chances_aiming(field, scores)
             ranks = where(there, ranks * (1.0 - distance * _NEARER), 0.0)
-        lanes.store(mind.ranks, block, ranks)
+        store(mind.ranks, block, ranks)
 
 
 @inline_kernel
 def _most_promising(mind: Mind, first: int, end: int, bar: float) -> int:
-    best = lanes.each(0.0)
+    best = each(0.0)
     for block in range(first, end, WIDTH):
-        best = lanes.greater(best, load(mind.ranks, block))
+        best = greater(best, load(mind.ranks, block))
     most = lanes.greatest(best)
     for block in range(first, end * (most * _AS_GOOD > bar), WIDTH):
-        here = lanes.each(most) <= load(mind.ranks, block)
+        here = each(most) <= load(mind.ranks, block)
         if here:
             return block + lanes.lowest(here)
     return NOBODY
+
+
+@kernel
+def _strike_off_the_hidden(
+    battle: Battle, mind: Mind, figure: Figure, first: int, end: int, bar: float
+) -> None:
+    in_vain = 1.0 * (battle.sides[figure.side].active > FEW)
+    for block in range(first, end, WIDTH):
+        ranks = load(mind.ranks, block)
+        among = ranks * _AS_GOOD > bar
+        hidden = among and among & ~sight.maybe_in_line(battle.field, figure, block, among)
+        store(mind.ranks, block, where(hidden, 0.0, ranks))
+        store(mind.unseen, block, load(mind.unseen, block) + where(hidden, in_vain, 0.0))
 
 
 @kernel
@@ -111,7 +134,7 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
     for step in range(1, battle.side_count):
         first, end = rival(battle, figure.side, step).first, rival(battle, figure.side, step).end
         _rank(battle, mind, figure, first, end)
-        left = mind.stances[figure.side].doctrine.compares
+        left, misses = mind.stances[figure.side].doctrine.compares, 0
         while left:
             enemy = _most_promising(mind, first, end, shot.value)
             if enemy == NOBODY:
@@ -121,6 +144,9 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
                 mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
             else:
                 mind.unseen[enemy] += battle.sides[figure.side].active > FEW
+                misses += 1
+                if misses == _MISSES:
+                    _strike_off_the_hidden(battle, mind, figure, first, end, shot.value)
 
 
 @kernel

@@ -2,16 +2,17 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
-from sim.core.kernels.lanes import ALL, WIDTH, Lanes, each, greater, lesser, load, where
+from sim.core.kernels.lanes import ALL, WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import turns_left
+from sim.games.warzone.bots.objective.lookouts import cover_from, offsets, walk_to_see
 from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Arms, Foes, Mind, Prospect
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import CONTACT, Field, Figure
 from sim.tabletop import ground
+from sim.tabletop.estimates import Estimates, each, greater, lesser, load, squared, total, where
 from sim.tabletop.table import any_at
-from sim.tabletop.threats import cover_from, offsets, total, walk_to_see
 
 _SOME = 1e-6
 _HUNTED = 0.8  # in place of the weight `mobility`
@@ -20,7 +21,7 @@ _AT_LEAST = 0.1  # of the harm, that a figure fears even if others would take it
 
 
 @inline_kernel
-def _their_fire(foes: Foes, first: int, distance: Lanes) -> tuple[Lanes, Lanes]:
+def _their_fire(foes: Foes, first: int, distance: Estimates) -> tuple[Estimates, Estimates]:
     """The wounds of one action if all its shots hit, and the score to hit."""
     wounds = scores = each(0.0)
     for band in range(MELEE - 1, -1, -1):
@@ -32,8 +33,13 @@ def _their_fire(foes: Foes, first: int, distance: Lanes) -> tuple[Lanes, Lanes]:
 
 @inline_kernel
 def shot_worths(
-    field: Field, arms: Arms, figure: Figure, distance: Lanes, armours: Lanes, guards: Lanes
-) -> tuple[Lanes, Lanes]:
+    field: Field,
+    arms: Arms,
+    figure: Figure,
+    distance: Estimates,
+    armours: Estimates,
+    guards: Estimates,
+) -> tuple[Estimates, Estimates]:
     """The same for the figure's own fire, at eight targets."""
     shots = scores = damages = each(0.0)
     for band in range(MELEE - 1, -1, -1):
@@ -47,19 +53,19 @@ def shot_worths(
     modifier = each(limits.combat)
     if field.laws.dark:
         close = distance <= field.laws.night.sight
-        modifier = where(close, limits.night_shooting, limits.long_shooting)
+        modifier = where(close, each(limits.night_shooting), limits.long_shooting)
     return shots * armed.pierces(field, damages - armours), scores + modifier
 
 
 @inline_kernel
-def _feared(field: Field, scores: Lanes, anyway: Lanes) -> Lanes:
+def _feared(field: Field, scores: Estimates, anyway: Estimates) -> Estimates:
     """An enemy who has other targets would hit `anyway`. The side loses only what is over that."""
     hits = armed.chances_aiming(field, scores)
     return greater(hits - anyway, hits * _AT_LEAST)
 
 
 @inline_kernel
-def _blows(foes: Foes, first: int, moves: Lanes, extra: Lanes) -> Lanes:
+def _blows(foes: Foes, first: int, moves: Estimates, extra: Estimates) -> Estimates:
     """How many an enemy strikes, if it takes so many moves to get here. The last is a charge."""
     actions = load(foes.actions, first)
     struck = lesser(actions + extra + 1.0 - moves, actions)
@@ -84,14 +90,14 @@ def appraise(
     for first in range(0, foes.lookouts.count, WIDTH):
         real = lanes.before(foes.lookouts.count - first)
         dx, dy = offsets(foes.lookouts, first, x, y)
-        distance = lanes.sqrt(lanes.squared(dx, dy))
+        distance = lanes.sqrt(squared(dx, dy))
         paces, actions = load(foes.paces, first), load(foes.actions, first)
         pending, reaches = load(foes.pending, first), load(foes.reaches, first)
         extra = actions * greater(pending + (ahead - 1), each(0.0))
         blind = detour = cover = each(0.0)
         if not over_all:
             depth = field.laws.combat.sight_depth
-            blind, detour = walk_to_see(field.table, x, y, dx, dy, real, depth)
+            blind, detour = walk_to_see(field.table, foes.lookouts, x, y, dx, dy, depth)
             blind = where(load(foes.aloft, first) > 0.0, 0.0, blind)
         farthest = (actions - 1.0 + extra) * paces
         if real & (blind <= farthest) & (distance - farthest <= reaches) and not figure.altitude:
@@ -144,7 +150,11 @@ def appraise(
         needed = lesser(where(armed_, to_shoot, NEVER), where(claws > _SOME, to_contact, NEVER))
         safety = lesser(safety, where(real, needed / actions - pending, NEVER))
     found.shot, found.aimed = lanes.greatest(shots), lanes.greatest(aimed_shots)
-    found.wounds, found.upright, found.prone = total(in_all), total(standing), total(lying)
+    found.wounds, found.upright, found.prone = (
+        total(in_all),
+        total(standing),
+        total(lying),
+    )
     found.safety = lanes.least(safety)
 
 
@@ -154,7 +164,7 @@ def hoped_for(battle: Battle, mind: Mind, figure: Figure) -> float:
     field, foes, arms, best = battle.field, mind.foes, mind.arms[figure.number], 0.0
     for first in range(0, foes.lookouts.count, WIDTH):
         dx, dy = offsets(foes.lookouts, first, figure.x, figure.y)
-        distance = lanes.sqrt(lanes.squared(dx, dy)) - 2.0 * figure.move
+        distance = lanes.sqrt(squared(dx, dy)) - 2.0 * figure.move
         armours, guards = load(foes.armours, first), load(foes.guards, first)
         worths, scores = shot_worths(field, arms, figure, distance, armours, guards)
         worths = worths * load(foes.worths, first) * armed.chances_aiming(field, scores)

@@ -1,7 +1,6 @@
 """Which unit acts next: the one that can strike at an enemy before that enemy strikes at it."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.lanes import load
 from sim.games.warzone.bots.objective.forecast import harm_at
 from sim.games.warzone.bots.objective.knowledge import known
 from sim.games.warzone.bots.objective.mind import NEVER, Mind
@@ -11,6 +10,7 @@ from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.battle.troops import command_distance
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import able, apart, leader
+from sim.tabletop.estimates import load
 
 _HAS_ACTED = 0.4  # the weight of a target that can do no more this turn
 _OUT_OF_SIGHT = 0.3

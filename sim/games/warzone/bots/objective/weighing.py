@@ -16,6 +16,7 @@ from sim.games.warzone.rules.figures import able, apart, members
 from sim.tabletop import ground
 from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.rects import contains, distance_to
+from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import NO_PIECE, any_at
 
 _FIDGET = 0.002  # of its cost: what a move or a change of posture must gain
@@ -23,6 +24,9 @@ _STRAYING = 0.25  # of its cost, for each figure left out of command
 _MINED = 0.2  # the chance of being lost, for one who stops by a mine
 _GLIMPSED = 0.2  # of the fire on a spot, for one who steps onto it and back
 _IN_MELEE = 0.6  # of the harm on a spot, for one who may still be too close to be shot at
+_UNSEEN = 0.3  # of the danger of standing in a crowd, where no enemy would see it yet
+_LOOKS_AHEAD = 5.0  # pas beyond this turn's walk
+_NO_USE = -NEVER * NEVER
 _LEFT_BEHIND = 0.3  # a squadmate can still walk after its leader
 
 
@@ -110,58 +114,91 @@ def _keeps_in(task: Task, figure: Figure, x: float, y: float) -> bool:
     return distance_to(task.fence, x, y) <= now or (now > 0 and task.pull > 0)
 
 
+@inline_kernel
+def _crowding(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
+    """What the enemy's templates take from the spot of `mind.there`."""
+    if not mind.foes.blasts or mind.there.safety > 1:
+        return 0.0
+    others = spots.beside(battle, figure, x, y, spots.UNDER_A_BLAST)
+    return others * mind.foes.blasts * mind.task.life * (1.0 if mind.there.wounds else _UNSEEN)
+
+
 @kernel
-def _weigh_spot(
+def _look_at(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, steps: int, progress: float
-) -> None:
+) -> float:
+    """Fill in `mind.there`, and give what the spot is worth besides. `_NO_USE` if it cannot win."""
     field, task = battle.field, mind.task
     if task.fenced and not _keeps_in(task, figure, x, y):
-        return
-    cost, left = battle.kits[figure.number].cost, figure.actions + 1 - steps - figure.down
-    fire = left + mind.stances[figure.side].doctrine.patience * figure.full_actions
-    if task.pull * progress + task.zeal * fire * mind.best_shot < mind.intent.value:
-        return  # even with no danger at all, and the best shot that it could hope for
-    appraise(battle, mind, figure, x, y, task.ahead, mind.there)
+        return _NO_USE
     strays = _out_of_command(battle, figure, x, y)
-    if strays and battle.commander != figure.number:
+    silenced = strays > 0 and battle.commander != figure.number
+    strays *= silenced or not task.pull  # on the march, they all follow their leader anyway
+    cost, left = battle.kits[figure.number].cost, figure.actions + 1 - steps
+    bonus = task.pull * min(progress, task.enough)
+    bonus -= strays * (_STRAYING * cost + task.pull * figure.move)
+    fire = left + mind.stances[figure.side].doctrine.patience * figure.full_actions
+    if bonus + task.zeal * fire * mind.best_shot < mind.intent.value:
+        return _NO_USE  # even with no danger at all, and the best shot that it could hope for
+    appraise(battle, mind, figure, x, y, task.ahead, mind.there)
+    if silenced:
         mind.there.shot = mind.there.aimed = 0.0
-    else:
-        strays *= not task.pull  # on the march, they all follow anyway
-    bonus = task.pull * min(progress, task.enough) - strays * (
-        _STRAYING * cost + task.pull * figure.move
-    )
     if field.mine_count and any_at(field.table, ground.SHUNNED, x, y, 0.0):
         bonus -= _MINED * task.life
+    return bonus - _crowding(battle, mind, figure, x, y)
+
+
+@kernel
+def _offer_walk(
+    battle: Battle, mind: Mind, figure: Figure, x: float, y: float, steps: int, bonus: float
+) -> None:
     _offer(battle, mind, figure, x, y, steps, False, bonus)
-    stride = routes.stride_on(field, figure, figure.ground)
-    crawl = routes.whole_moves(
-        length(x - figure.x, y - figure.y), stride * field.laws.combat.crawl_share
-    )
-    if figure.down and crawl <= steps + 1 and steps:
-        _offer(battle, mind, figure, x, y, max(crawl, steps), True, bonus)
+    if figure.down:
+        stride = mind.stride * battle.field.laws.combat.crawl_share
+        crawl = routes.whole_moves(length(x - figure.x, y - figure.y), stride)
+        if crawl <= steps + 1:
+            _offer(battle, mind, figure, x, y, max(crawl, steps), True, bonus)
+
+
+@kernel
+def _moves_to(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, most: int) -> int:
+    field = battle.field
+    if mind.spots.hasty and not footing.can_stand(field, figure, x, y, OUT_OF_CONTACT):
+        return most + 1
+    piece, _ = footing.obstacle(field, figure, figure.x, figure.y, x, y)
+    if piece == NO_PIECE and within(x - figure.x, y - figure.y, mind.stride):
+        return 1
+    hurdle = piece != NO_PIECE and field.table.pieces[piece].traits & ground.HURDLE > 0
+    far = 0.0 if piece == NO_PIECE or hurdle else figure.move * most
+    if routes.plot(field, mind.route, figure, x, y, far) > figure.move * most:
+        return most + 1
+    return routes.moves_along(field, mind.route, figure, 0.0) + hurdle
 
 
 @kernel
 def _weigh_detour(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, end_x: float, end_y: float
 ) -> None:
-    """A spot off its route, which leads to (end_x, end_y) this turn."""
-    field, pas = battle.field, length(x - figure.x, y - figure.y)
-    stride, most = routes.stride_on(field, figure, figure.ground), figure.actions + 1 - figure.down
-    if not 0.2 < pas <= stride + figure.move * (most - 1) + 0.05:
+    """A spot off its route, which leads to (end_x, end_y) this turn.
+
+    The way there is only worked out if the spot would win with nothing to slow the figure.
+    """
+    pas, most = length(x - figure.x, y - figure.y), figure.actions + 1 - figure.down
+    fewest = 1 + routes.whole_moves(pas - mind.stride, figure.move)
+    if pas <= 0.2 or fewest > most:
         return
-    piece, _ = footing.obstacle(field, figure, figure.x, figure.y, x, y)
-    if piece == NO_PIECE and pas <= stride:
-        steps = 1
-    else:
-        hurdle = piece != NO_PIECE and field.table.pieces[piece].traits & ground.HURDLE > 0
-        far = 0.0 if piece == NO_PIECE or hurdle else figure.move * most
-        if routes.plot(field, mind.route, figure, x, y, far) > figure.move * most:
-            return
-        steps = routes.moves_along(field, mind.route, figure, 0.0) + hurdle
-    if steps <= most:
-        progress = length(end_x - figure.x, end_y - figure.y) - length(end_x - x, end_y - y)
-        _weigh_spot(battle, mind, figure, x, y, steps, progress * _travelling(mind, figure, x, y))
+    progress = length(end_x - figure.x, end_y - figure.y) - length(end_x - x, end_y - y)
+    bonus = _look_at(battle, mind, figure, x, y, fewest, progress * _travelling(mind, figure, x, y))
+    if bonus == _NO_USE:
+        return
+    copy(mind.former, mind.intent)
+    _offer_walk(battle, mind, figure, x, y, fewest, bonus)
+    if mind.intent.value > mind.former.value:
+        steps = _moves_to(battle, mind, figure, x, y, most)
+        if steps != fewest:
+            copy(mind.intent, mind.former)
+            if steps <= most:
+                _offer_walk(battle, mind, figure, x, y, steps, bonus)
 
 
 @inline_kernel
@@ -178,13 +215,26 @@ def _weigh_route(battle: Battle, mind: Mind, figure: Figure) -> tuple[float, flo
     x, y, walked = figure.x, figure.y, 0.0
     if not task.pull or within(task.x - x, task.y - y, task.stop + 0.05):
         return x, y
-    whole = routes.plot(field, mind.route, figure, task.x, task.y, figure.move * most) - task.stop
+    # With no hurry, it needs no way round what is still far off, and keeps its distance.
+    strolls = not (task.pressing or task.careful or battle.gate_count or task.enough < NEVER)
+    dx, dy = heading(task.x - x, task.y - y)
+    far = figure.move * most
+    sight = min(far + _LOOKS_AHEAD, length(task.x - x, task.y - y))
+    clear_ = strolls and routes.is_open(field, figure, x + dx * sight, y + dy * sight)
+    whole = routes.plot(field, mind.route, figure, task.x, task.y, far * (not clear_)) - task.stop
     for steps in range(1, most + 1):
-        walked = min(walked + routes.stride_at(field, figure, x, y), whole)
+        walked = min(
+            walked + routes.stride_at(field, figure, x, y) if steps > 1 else mind.stride, whole
+        )
         x, y = routes.along(mind.route, walked)
-        before = mind.intent.value
-        _weigh_spot(battle, mind, figure, x, y, steps, walked)
-        if mind.intent.value > before and not mind.intent.returns:
+        before, at_x, at_y = mind.intent.value, x, y
+        if strolls and mind.foes.blasts and walked < whole:
+            at_x, at_y = spots.with_room(battle, figure, x, y, dy, -dx)
+        bonus = _look_at(battle, mind, figure, at_x, at_y, steps, walked)
+        if bonus != _NO_USE:
+            _offer_walk(battle, mind, figure, at_x, at_y, steps, bonus)
+        heads_on = not strolls or walked == whole
+        if mind.intent.value > before and heads_on and not mind.intent.returns:
             # It heads for the goal itself, so that a crowd or a wall costs it no more than it must.
             mind.intent.x, mind.intent.y, mind.intent.stop = task.x, task.y, task.stop
         if walked == whole:
@@ -261,7 +311,8 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
     """Fill in `mind.intent`, for `mind.task`."""
     field, task, here = battle.field, mind.task, mind.here
     stay(mind, figure)
-    mind.intent.value = -NEVER * NEVER
+    mind.spots.hasty = False
+    mind.intent.value, mind.stride = _NO_USE, routes.stride_on(field, figure, figure.ground)
     appraise(battle, mind, figure, figure.x, figure.y, task.ahead, here)
     strays = _out_of_command(battle, figure, figure.x, figure.y) * (
         battle.commander != figure.number
@@ -273,6 +324,7 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
     mind.best_shot = max(here.shot, hoped_for(battle, mind, figure))
     copy(mind.there, here)
     penalty = strays * (_STRAYING * battle.kits[figure.number].cost + task.pull * figure.move)
+    penalty += _crowding(battle, mind, figure, figure.x, figure.y)
     _offer(battle, mind, figure, figure.x, figure.y, 0, False, -penalty)
     if task.rooted and within(task.x - figure.x, task.y - figure.y, task.stop + 0.05):
         return
@@ -282,9 +334,7 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
         chief = field.figures[battle.commander]
         dx, dy = heading(chief.x - figure.x, chief.y - figure.y)
         pas = apart(figure, chief) - 0.6 * command_distance(battle, field.laws.combat.command)
-        pas = min(
-            pas, routes.stride_on(field, figure, figure.ground) * (figure.actions + 1 - figure.down)
-        )
+        pas = min(pas, mind.stride * (figure.actions + 1 - figure.down))
         end_x, end_y = figure.x + dx * pas, figure.y + dy * pas
         _weigh_detour(battle, mind, figure, end_x, end_y, end_x, end_y)
     if task.rooted:

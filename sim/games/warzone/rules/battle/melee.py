@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.games.warzone.rules import attacks, footing
-from sim.games.warzone.rules.battle import actions, markers, moves
+from sim.games.warzone.rules.battle import actions, markers, moves, reactions
 from sim.games.warzone.rules.battle.shooting import is_enemy
 from sim.games.warzone.rules.battle.state import Ask, Battle
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Field, Figure, Morale
@@ -107,6 +107,9 @@ def charge(battle: Battle, figure: Figure, target: Figure) -> bool:
         return False
     if battle.place.ask == Ask.ACTION:
         battle.go.charged = ready = actions.spend(battle, figure)
+        if ready and target.waiting:
+            reactions.meet_charge(battle, target, figure)
+            ready = able(figure)
     else:
         ready = actions.reacts_in_time(battle, figure) and attacks.avoids_vines(field, figure)
     if not ready:

@@ -1,13 +1,13 @@
 """Waiting, and who may react to an enemy's action. The reaction is a shot or a charge."""
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.lanes import WIDTH, load
 from sim.games.warzone.rules import sight
-from sim.games.warzone.rules.battle import actions
-from sim.games.warzone.rules.battle.state import Battle
-from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Gun, Morale
+from sim.games.warzone.rules.battle import actions, shooting
+from sim.games.warzone.rules.battle.state import Ask, Battle
+from sim.games.warzone.rules.field import CONTACT, HANDS, NOBODY, Figure, Gun, Morale
 from sim.games.warzone.rules.figures import able
 from sim.tabletop.crowd import gaps
 from sim.tabletop.events import drawn
@@ -46,12 +46,28 @@ def next_watcher(battle: Battle, mover: Figure, start: int) -> int:
             continue
         for first in range(max(side.first, start), side.end, WIDTH):
             near = gaps(field.crowd, first, mover.x, mover.y) < load(battle.watch, first)
-            near = near and near & lanes.before(side.end - first)
+            near = near and sight.maybe_in_line(
+                field, mover, first, near & lanes.before(side.end - first)
+            )
             while near:
                 watcher, near = field.figures[first + lanes.lowest(near)], near & near - 1
                 if _is_watching(battle, watcher, mover):
                     return watcher.number
     return NOBODY
+
+
+@rare_kernel
+def meet_charge(battle: Battle, watcher: Figure, charger: Figure) -> None:
+    """A waiting figure shoots at one who charges it, before that one moves. Not with a template."""
+    if not _is_watching(battle, watcher, charger):
+        return
+    place = battle.place
+    place.ask, place.mover, place.in_hand = Ask.REACTION, charger.number, watcher.number + 1
+    for hand in range(HANDS):
+        weapon = shooting.weapon_in(battle, watcher, hand)
+        if not (weapon.blast or weapon.flame) and shooting.shoot(battle, watcher, charger, hand):
+            break
+    place.ask, place.in_hand = Ask.ACTION, 0
 
 
 @kernel

@@ -1,14 +1,14 @@
 """What a hit does to a figure on a table, and the templates that hit several."""
 
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import kernel, rare_kernel
 from sim.core.kernels.dice import Dice, note, roll
 from sim.core.kernels.events import event, tenths
 from sim.core.kernels.spans import span
 from sim.games.warzone.keys.scenarios import Intercept
-from sim.games.warzone.rules.checks import count_losses, leadership, suffer
+from sim.games.warzone.rules.checks import count_losses, leadership, save_target, suffer
 from sim.games.warzone.rules.field import Charge, Field, Figure
 from sim.games.warzone.rules.fieldworks.structures import FUSE_LIT, batter
-from sim.games.warzone.rules.figures import able, present
+from sim.games.warzone.rules.figures import able, everyone, present
 from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop import ground
 from sim.tabletop.crowd import around
@@ -32,8 +32,21 @@ FLAME = drawn(
 SHIELDS = event("intercepts", "{who} takes the hit for the personality", who="fighter")
 
 
+@rare_kernel
+def _is_needed(field: Field, ward: Figure, guard: Figure, damage: int, saves: int) -> bool:
+    """Whether it is the last of the escort, and this hit could kill it but not the personality."""
+    for other in everyone(field):
+        if (
+            other.side == ward.side
+            and able(other)
+            and other.number not in (ward.number, guard.number)
+        ):
+            return False
+    return guard.wounds <= saves < ward.wounds and save_target(field, guard.armour, damage) < 20
+
+
 @kernel
-def _guard(field: Field, ward: Figure) -> Figure:
+def _guard(field: Field, ward: Figure, damage: int, saves: int) -> Figure:
     """Who takes a hit meant for the personality: its best guard in contact, on an AUT test."""
     once = field.laws.rulings.vip_intercept == Intercept.ONCE_A_TURN
     best = ward
@@ -43,7 +56,7 @@ def _guard(field: Field, ward: Figure) -> Figure:
         better = best.number == ward.number or guard.leadership > best.leadership
         if fit and better and guard.number != ward.number:
             best = guard
-    if best.number == ward.number:
+    if best.number == ward.number or _is_needed(field, ward, best, damage, saves):
         return ward
     best.shielded = True
     if not leadership(field, best):
@@ -64,7 +77,7 @@ def hit(
 ) -> None:
     if not present(figure):
         return
-    victim = _guard(field, figure) if figure.number + 1 == field.ward else figure
+    victim = _guard(field, figure, damage, saves) if figure.number + 1 == field.ward else figure
     suffer(field, dice, victim, damage + anti_tank * victim.vehicle, saves, fire)
     count_losses(field, field.units[victim.unit])
 

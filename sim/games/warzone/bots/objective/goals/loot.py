@@ -1,7 +1,6 @@
 """`loot`: pick up what lies near when it is worth more than a shot, and bring it home in time."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.lanes import load
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.arms import chance, pace_of
 from sim.games.warzone.bots.objective.forecast import harm_at
@@ -15,6 +14,7 @@ from sim.games.warzone.rules.battle.victory import objects
 from sim.games.warzone.rules.battle.victory.common import tokens
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import members
+from sim.tabletop.estimates import load
 from sim.tabletop.geometry import length
 from sim.tabletop.rects import distance_to, nearest_point
 
