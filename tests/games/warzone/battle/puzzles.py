@@ -25,6 +25,9 @@ WEAPONS = {
     "shotgun": {"ranges": "+11/-7/x/x/x", "damage": 20},
     "long_gun": {"ranges": "+11/+11/+11/+11/x", "damage": 20},
     "blunderbuss": {"ranges": "+11/x/x/x/x", "damage": 20},
+    "carbine": {"ranges": "+11/+11/x/x/x", "damage": 20},
+    "mortar": {"ranges": "x/+11/+11/+11/+11", "damage": 20},
+    "volley_gun": {"ranges": "-5/-5/-5/-5/-5", "damage": 20, "shots": 3},
     "musket": {"ranges": "-5/-5/-5/-5/-5", "damage": 20},
 }
 
@@ -59,10 +62,13 @@ def scenario(victory, deadline, attacker_zone, defender_zone, objective="at 0 0 
     return {"victory": victory, "deadline": deadline, "objective": objective} | zones | more
 
 
-def wall(y, gap_at, gap, table=48):
+def wall(y, gap_at, gap, table=48, depth=2):
     """Across the whole table, but for one gap."""
     west, east, edge = gap_at - gap / 2, gap_at + gap / 2, table / 2
-    halves = at((west - edge) / 2, y, west + edge, 2), at((east + edge) / 2, y, edge - east, 2)
+    halves = (
+        at((west - edge) / 2, y, west + edge, depth),
+        at((east + edge) / 2, y, edge - east, depth),
+    )
     return f"building {' + '.join(halves)}"
 
 
@@ -264,6 +270,17 @@ def grab_and_go(stretch):
     return position("attacker", ["courier"], ["2 ogre"], terms, **keys)
 
 
+def defuse(stretch):
+    """The sapper plants its charge in turn 1, and stands by it. The guard must get past it."""
+    size = f"at 0 0 {2 + stretch} x {2 + stretch}"
+    terms = scenario(
+        "demolition", 4, "at 0 -5 1 x 1", f"at {3 * stretch} 10 3 x 1", size,
+        terrain=[f"building {size}"],
+    )  # fmt: skip
+    army = ["statue"] * (1 + stretch)
+    return position("defender", ["porter"], army, terms, deadline_winner="defender")
+
+
 PUZZLES = (
     close_in, hide, keep_away, leave_now, relay, lie_down, kite, covering_fire, block_gap, ring,
     rearguard, snatch, walk_out, stay_ahead, deploy_hidden, deploy_near, way_round,
@@ -309,7 +326,8 @@ def swapped(puzzle):
 
 
 def is_symmetric(puzzle):
-    return puzzle.keys["rules.scenarios.puzzle"]["victory"] in ("annihilation", "prize", "plans")
+    terms = puzzle.keys["rules.scenarios.puzzle"]
+    return terms["victory"] in ("annihilation", "prize", "plans") and "special" not in terms
 
 
 def rival(puzzle):

@@ -61,15 +61,7 @@ def test_objective_beats_idle_nine_times_in_ten(scenario, one, other):
     assert means(game, 100)[f"win.{one}"] >= 0.9
 
 
-OUTRANGED = pytest.mark.xfail(
-    reason="About 4%: a last rocketeer snipes at defenders who cannot leave"
-)
-
-
-@pytest.mark.parametrize(
-    "scenario",
-    [pytest.param("annihilation", marks=OUTRANGED), "exfiltration", "rescue", "sabotage"],
-)
+@pytest.mark.parametrize("scenario", ["annihilation", "exfiltration", "rescue", "sabotage"])
 def test_few_games_with_no_deadline_are_unfinished(scenario):
     assert means(sim.Warzone(scenario=scenario), 300)["unfinished"] < 0.03
 

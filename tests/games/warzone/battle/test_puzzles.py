@@ -27,6 +27,12 @@ def test_objective_solves_draws_that_its_weights_were_not_fitted_on(make):
     assert sum(rates.values()) / 2 >= 0.95, rates
 
 
+@pytest.mark.parametrize(("stretch", "turn"), [(0, "mirrored"), (2, "on_its_side")])
+def test_a_defender_gets_past_the_sapper_to_its_charge(stretch, turn):
+    """The try itself fails on a 20, so perfect play wins 95%."""
+    assert wins(puzzles.defuse(stretch), turn) >= 0.9
+
+
 def test_most_are_beyond_basic():
     """Or they would show nothing about planning."""
     failed = [

@@ -14,7 +14,6 @@ from sim.games.warzone.rules.battle.state import FAR, Battle
 from sim.games.warzone.rules.battle.troops import hidden
 from sim.games.warzone.rules.checks import save_target
 from sim.games.warzone.rules.field import NOBODY, Figure
-from sim.games.warzone.rules.fieldworks.hits import blast_victims, flame_victims
 from sim.games.warzone.rules.figures import present
 from sim.tabletop import ground
 from sim.tabletop.crowd import gaps, on_table
@@ -179,11 +178,7 @@ def _template_harm(
 ) -> float:
     """Nobody fires a template that would touch a friend."""
     field, total = battle.field, 0.0
-    if weapon.flame:
-        count = flame_victims(field, figure.x, figure.y, target, figure.number)
-    else:
-        count = blast_victims(field, target.x, target.y, weapon.blast, target.altitude > 0)
-    for index in range(count):
+    for index in range(shooting.under_template(battle, figure, target, weapon)):
         victim = field.figures[field.victims[index]]
         if victim.side == figure.side:
             return 0.0

@@ -24,15 +24,17 @@ from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle import melee, moves, reactions, shooting
 from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.battle.troops import beyond_command, command_distance
 from sim.games.warzone.rules.battle.victory import barricades, objects
 from sim.games.warzone.rules.battle.victory.common import tokens
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
-from sim.games.warzone.rules.figures import present
+from sim.games.warzone.rules.figures import apart, present
 from sim.tabletop import ground
 from sim.tabletop.crowd import around
-from sim.tabletop.geometry import bearing, heading, within
+from sim.tabletop.geometry import bearing, heading, length, within
 
 _QUICK_KILL = 0.3  # the chance with each blow, from which it finishes a fight before it goes on
+_WORTH_A_STEP = 0.1  # of a move
 _FAR_BETTER = 3.0  # times a blow, for a shot that is worth leaving a melee for
 
 
@@ -140,6 +142,18 @@ def _sidestep(battle: Battle, figure: Figure, x: float, y: float, stop: float) -
 
 
 @kernel
+def _share_in_command(battle: Battle, figure: Figure, x: float, y: float, stop: float) -> float:
+    """Of a move, for one who would go on: from the very limit of command, it gets one more."""
+    to_x, to_y, legal = moves.destination(battle, figure, x, y, stop)
+    if battle.go.astray or not (legal and beyond_command(battle, figure, to_x, to_y)):
+        return 1.0
+    chief = battle.field.figures[battle.commander]
+    now, then = apart(chief, figure), length(chief.x - to_x, chief.y - to_y)
+    share = (command_distance(battle, battle.field.laws.combat.command) - 0.02 - now) / (then - now)
+    return share if share > _WORTH_A_STEP else 1.0
+
+
+@kernel
 def _walk(battle: Battle, mind: Mind, figure: Figure) -> bool:
     field, intent = battle.field, mind.intent
     if figure.down and not intent.crawls:
@@ -167,8 +181,14 @@ def _walk(battle: Battle, mind: Mind, figure: Figure) -> bool:
         x, y, stop = ways.next_point(battle, mind, figure)
     if mind.task.rooted and mind.task.pressing:
         x, y, stop = routes.past_friends(battle, mind.route, figure, x, y, stop)
-    moved = moves.move(battle, figure, x, y, stop)
-    if not moved and battle.go.astray and not (battle.go.moved and mind.task.pressing):
+    share = (
+        _share_in_command(battle, figure, x, y, stop)
+        if mind.task.alone and intent.moves > 1
+        else 1.0
+    )
+    moved = moves.move(battle, figure, x, y, stop, share)
+    stays = mind.task.alone or (battle.go.moved and mind.task.pressing)
+    if not moved and battle.go.astray and not stays:
         chief = field.figures[battle.commander]
         moved = moves.move(battle, figure, chief.x, chief.y, 2 * CONTACT)
     if not moved:

@@ -1,22 +1,20 @@
 """What it would cost to run a route now, by the threat map."""
 
 from sim.core.kernels.decorator import kernel
-from sim.games.warzone.bots.objective import groups, routes, survey
-from sim.games.warzone.bots.objective.arms import speed_of
-from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind
-from sim.games.warzone.bots.objective.threat import appraise
+from sim.games.warzone.bots.objective import groups, routes, survey, trails
+from sim.games.warzone.bots.objective.arms import pace_of, speed_of
+from sim.games.warzone.bots.objective.mind import Mind
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Figure
-from sim.games.warzone.rules.footing import can_stand
-from sim.tabletop.geometry import heading
-from sim.tabletop.rects import nearest_point
+from sim.games.warzone.rules.figures import present
+from sim.tabletop.rects import Rect, nearest_point
 
 _MOST_TURNS = 6
-_WIDE = 9.0  # pas
-_A_TURN = 0.1  # wounds that it would take, to be there a turn sooner
 _A_CROWD = 24  # figures, whose fire makes a way where going round would not
-_COMES_ON = 0.6  # of its turns, that an enemy with guns spends on getting nearer
+_IN_PASSING = 0.3  # of the fire on a spot, from those who wait
+_TRIFLING = 0.01  # wounds
+_SLOWED = 1.25  # times the moves that a way would take on firm ground
+_IN_HAND = 0.93  # of its time, that it counts on: a squad gets in its own way
 
 
 @kernel
@@ -35,17 +33,22 @@ def wounds_on_the_way(
     """
     wounds, walked = 0.0, 0.0
     speed = speed or speed_of(battle.field, runner)
-    comes_on = 1.0 if mind.enemy.brawls or mind.own.figures <= FEW else _COMES_ON
     for later in range(turn, turn + _MOST_TURNS):
+        if mind.own.few and walked + speed / 2 < mind.route.length:
+            x, y = routes.along(mind.route, walked + speed / 2)
+            wounds += (
+                _IN_PASSING
+                * trails.danger_at(battle, mind, runner, x, y, later * 1.0)
+                * (not mind.enemy.brawls)
+            )
         walked += speed
         if walked >= mind.route.length and leaves:
             break
         x, y = routes.along(mind.route, walked)
-        appraise(battle, mind, runner, x, y, (later + 1) * comes_on, mind.there)
-        wounds += mind.there.wounds
+        wounds += trails.danger_at(battle, mind, runner, x, y, later + 1.0)
         if walked >= mind.route.length:
             break
-    return wounds * mind.stances[runner.side].doctrine.wariness
+    return wounds
 
 
 @kernel
@@ -57,33 +60,43 @@ def is_worth_it(mind: Mind, side: int, losses: float) -> bool:
 
 
 @kernel
-def bend_the_route(
-    battle: Battle, mind: Mind, runner: Figure, x: float, y: float, leaves: bool
-) -> float:
-    """Send the runner's unit to (x, y) by a point to one side, if that is safer and time allows.
+def find_a_way(
+    battle: Battle,
+    mind: Mind,
+    runner: Figure,
+    x: float,
+    y: float,
+    area: Rect,
+    turn: int,
+    turns: float,
+    leaves: bool,
+) -> None:
+    """Fill in `mind.trail`: straight from (x, y), or round the danger if `turns` allow it."""
+    field, trail, route = battle.field, mind.trail, mind.route
+    speed = mind.stocks[runner.unit].speed
+    to_x, to_y = nearest_point(area, x, y, -0.1)
+    pas = routes.plot_from(field, route, runner, x, y, to_x, to_y, routes.WHOLE_WAY)
+    wounds = wounds_on_the_way(battle, mind, runner, turn, speed, leaves)
+    trail.bends, trail.straight = False, wounds
+    if mind.own.figures <= _A_CROWD and pas > speed:
+        slowed = routes.moves_along(field, route, runner, 0.0) * pace_of(field, runner)
+        cost = wounds + trails.A_TURN * slowed / speed
+        in_doubt = wounds > _TRIFLING or slowed > _SLOWED * pas + runner.move or route.count > 2
+        most = speed * turns * _IN_HAND
+        if in_doubt and trails.search(battle, mind, runner, x, y, area, turn * 1.0, most, leaves):
+            trail.bends = trail.wounds + trails.A_TURN * trail.pas / speed < 0.9 * cost
+    if not trail.bends:
+        trail.wounds, trail.pas, trail.end.x, trail.end.y = wounds, pas, to_x, to_y
 
-    It gives the wounds to expect on the way that it chose.
-    """
-    field, route, stock = battle.field, mind.route, mind.stocks[runner.unit]
-    orders, turns = mind.orders[runner.unit], turns_left(battle) + 1
-    dx, dy = heading(x - stock.x, y - stock.y)
-    fewest, least = 0.0, NEVER
-    for wide in (0.0, _WIDE, -_WIDE, 2 * _WIDE, -2 * _WIDE):
-        by_x, by_y = (stock.x + x) / 2 + dy * wide, (stock.y + y) / 2 - dx * wide
-        by_x, by_y = nearest_point(field.table.bounds, by_x, by_y) if wide else (x, y)
-        routes.plot_from(field, route, runner, stock.x, stock.y, by_x, by_y, routes.WHOLE_WAY)
-        if wide:
-            routes.add_leg(route, x, y)
-        if wide and (
-            route.length > stock.speed * (turns - 0.5)
-            or not can_stand(field, runner, by_x, by_y, 1.0)
-        ):
-            continue
-        wounds = wounds_on_the_way(battle, mind, runner, 0, stock.speed, leaves)
-        cost = wounds + _A_TURN * route.length / stock.speed
-        if cost < least:
-            fewest, least, orders.bends = wounds, cost, wide != 0.0
-            orders.by.x, orders.by.y = routes.along(route, 1.1 * stock.speed)
-        if wounds < _A_TURN or mind.own.figures > _A_CROWD:
-            break
-    return fewest
+
+@kernel
+def bend_the_route(
+    battle: Battle, mind: Mind, runner: Figure, area: Rect, turns: float, leaves: bool
+) -> float:
+    """Send the runner's unit to an area by the safest way, and give the wounds to expect on it."""
+    stock, orders = mind.stocks[runner.unit], mind.orders[runner.unit]
+    x, y = (runner.x, runner.y) if present(runner) else (stock.x, stock.y)
+    size_up_enemy(battle, mind, runner)
+    find_a_way(battle, mind, runner, x, y, area, 0, turns, leaves)
+    orders.bends, orders.by.x, orders.by.y = mind.trail.bends, mind.trail.by.x, mind.trail.by.y
+    return mind.trail.wounds

@@ -1,15 +1,18 @@
 """Deploying: where the threat map, the unit's role and the way to its goal agree best."""
 
+import math
+
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import uniform
 from sim.core.kernels.intrinsics import copy
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective import groups, planning, routes, spots, survey, tasks
+from sim.games.warzone.bots.objective import dash, groups, planning, routes, spots, survey, tasks
 from sim.games.warzone.bots.objective.knowledge import is_personality, turns_left
-from sim.games.warzone.bots.objective.mind import FEW, MAX_SPOTS, NEVER, Mind, Role
+from sim.games.warzone.bots.objective.mind import MAX_SPOTS, NEVER, SMALL, Mind, Role
 from sim.games.warzone.bots.objective.roles.fight import punch
 from sim.games.warzone.bots.objective.stock import take_stock
 from sim.games.warzone.bots.objective.threat import appraise, risk, volley
+from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle import deployment
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.battle.troops import command_distance
@@ -23,6 +26,7 @@ from sim.tabletop.spots import on_rows, random_place
 _DRAWS, _DRAWS_IF_FEW = 3, 16
 _FIRST_STRETCH = 18.0  # pas
 _WHIM = 1e-3  # settles ties, which would otherwise favour one end of every zone
+_A_TURN, _TOO_LATE = 0.15, 100.0  # wounds that a turn on the way is as bad as; and one too many
 _CROWDING = 0.015  # of its cost, for each base within a few pas
 
 
@@ -60,6 +64,22 @@ def _slowed_by(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -
 
 
 @kernel
+def _cost_of_the_run(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
+    """For one of a few who have somewhere to be: the whole way from (x, y), and its dangers."""
+    field, area, speed = battle.field, mind.orders[figure.unit].area, mind.stocks[figure.unit].speed
+    leaves = battle.terms.victory in (Victory.ESCORT, Victory.CONVOY)
+    if leaves:
+        area = nearest_part(battle.terms.objective, x, y)
+    to_x, to_y = nearest_point(area, x, y, -0.1)
+    pas = routes.plot_from(field, mind.route, figure, x, y, to_x, to_y, routes.WHOLE_WAY)
+    turns = routes.moves_along(field, mind.route, figure, 0.0) / figure.full_actions
+    wounds = dash.wounds_on_the_way(battle, mind, figure, 0, speed, leaves)
+    late = max(turns - (mind.orders[figure.unit].due or battle.terms.deadline), 0.0)
+    cost = min(wounds, 2 * math.sqrt(wounds)) + _A_TURN * (turns + pas / speed) + _TOO_LATE * late
+    return cost * (mind.task.life + battle.kits[figure.number].cost)
+
+
+@kernel
 def _worth_of(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
     field, task, there, orders = battle.field, mind.task, mind.there, mind.orders[figure.unit]
     appraise(battle, mind, figure, x, y, 0.0, there)
@@ -69,11 +89,21 @@ def _worth_of(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) ->
     if orders.shy:
         value -= task.life * (there.safety <= turns_left(battle)) / (1.5 + max(there.safety, -1.0))
     if orders.role > Role.FLANK and not mind.posts[figure.number].given:
-        away = distance_to(orders.area, x, y)
+        holds = battle.terms.victory == Victory.HOLD and orders.due > 0  # any part of it will do
+        away = distance_to(
+            nearest_part(battle.terms.objective, x, y) if holds else orders.area, x, y
+        )
     else:
         away = max(length(task.x - x, task.y - y) - task.stop, 0.0)
     if figure.number == field.units[figure.unit].first and away > figure.move and task.pull:
         away += _slowed_by(battle, mind, figure, x, y)
+    if (
+        mind.own.few
+        and orders.role in (Role.RUSH, Role.ESCORT)
+        and figure.number == field.units[figure.unit].first
+        and not mind.posts[figure.number].given
+    ):
+        return value - _cost_of_the_run(battle, mind, figure, x, y)
     if orders.due:
         turns = (away + figure.move) / armed.speed_of(field, figure) - orders.due
         value -= NEVER * max(turns, 0.0)
@@ -178,7 +208,7 @@ def deploy_alone(battle: Battle, mind: Mind, figure: Figure) -> None:
 def deploy_unit(battle: Battle, mind: Mind, number: int) -> None:
     field, unit = battle.field, battle.field.units[number]
     side, chief = battle.sides[unit.side], field.figures[unit.first]
-    few = side.end - side.first <= FEW
+    few = side.end - side.first <= SMALL
     if number == side.first_unit or few:
         planning.plan_side(battle, mind, unit.side)
     elif mind.viewer != unit.side:
@@ -202,7 +232,7 @@ def deploy_unit(battle: Battle, mind: Mind, number: int) -> None:
         task, post = mind.task, mind.posts[figure.number]
         if task.brawls and mind.foes.nearest != NOBODY:
             task.x, task.y, task.pull = mind.enemy.x, mind.enemy.y, punch(battle, mind, figure)
-        if post.given and _put(battle, figure, post.x, post.y):
+        if post.given and not post.last and _put(battle, figure, post.x, post.y):
             pass
         elif side.packed:
             _put_near(

@@ -3,7 +3,7 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective.arms import band_of, soften
-from sim.games.warzone.bots.objective.knowledge import turns_left
+from sim.games.warzone.bots.objective.knowledge import faces_the_confined, turns_left
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Mind, Plan
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules.battle.state import Battle
@@ -54,6 +54,7 @@ def play_out(
         walk = min(mind.own.speed, max(gap - wanted, 0.0)) * (turn >= delay)
         # An enemy who can do little from where it is will come on, unless it wins by waiting.
         comes = stance.pressure < 1 and harm_at(theirs, gap) < 0.3 * lanes.greatest(theirs)
+        comes &= not faces_the_confined(battle, side)
         their_walk = min(enemy.speed, gap - walk - CONTACT) * comes
         gap, far = gap - walk - their_walk, far - their_walk
         seen = 1 - (1 - at_first) * (gap - CONTACT) / start

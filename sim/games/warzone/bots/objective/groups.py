@@ -4,17 +4,26 @@ from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective.knowledge import guessed_place, known, rival, unknown
+from sim.games.warzone.bots.objective.knowledge import (
+    faces_the_confined,
+    guessed_place,
+    is_few,
+    known,
+    rival,
+    unknown,
+)
 from sim.games.warzone.bots.objective.lookouts import MAX_GROUPS, offsets, post, walk_to_see
-from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Foes, Mind, Roster
+from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, SMALL, Foes, Mind, Roster
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle import actions
-from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.battle.state import DEFENDER, Battle
 from sim.games.warzone.rules.battle.troops import nearby, troops, troops_near
 from sim.games.warzone.rules.field import NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import apart, leader, present
 from sim.tabletop import ground
 from sim.tabletop.estimates import Estimates, each, greater, lesser, load, squared, store, where
+from sim.tabletop.geometry import length
+from sim.tabletop.rects import parts
 
 _FAR_OFF = 32.0  # pas, with each of which groups are coarser by their own size again
 _A_FEW = 3.0  # other targets, that make it even odds that a group has enough to do
@@ -180,12 +189,17 @@ def group_foes(battle: Battle, mind: Mind, viewer: Figure) -> None:
     side = battle.sides[viewer.side]
     most = (
         MAX_GROUPS
-        if (side.active if battle.field.turn else side.end - side.first) <= FEW
+        if (is_few(side) if battle.field.turn else side.end - side.first <= SMALL)
         else WIDTH
     )
     together = doctrine.grain if mind.roster.count > most or not battle.field.turn else 0.0
     foes.lookouts.count = _sort_out(mind.roster, viewer, together, most)
     foes.armour, mind.surveyed = viewer.armour, True
+    foes.leash = NEVER
+    if faces_the_confined(battle, viewer.side):
+        foes.leash = 0.0
+        for part in parts(battle.sides[DEFENDER].zone):
+            foes.leash = max(foes.leash, 2 * length(part.half_width, part.half_depth))
     _gather(battle, mind, viewer)
     for first in range(0, foes.lookouts.count, WIDTH):
         _describe(mind, first)
@@ -206,7 +220,7 @@ def _other_targets(battle: Battle, foes: Foes, viewer: Figure, first: int) -> Es
         if (
             number != viewer.unit
             and present(chief)
-            and (field.units[number].alive > 1 or side.active <= FEW)
+            and (field.units[number].alive > 1 or is_few(side))
         ):
             dx, dy = offsets(foes.lookouts, first, chief.x, chief.y)
             short = lanes.sqrt(squared(dx, dy)) - reaches
@@ -225,7 +239,7 @@ def _replace_lookout(battle: Battle, mind: Mind, viewer: Figure, group: int) -> 
     """In a large battle, a neighbour stands for the group in place of one who has fallen."""
     field, foes, found = battle.field, mind.foes, NOBODY
     fallen, least = field.figures[foes.figures[group]], mind.stances[viewer.side].doctrine.grain
-    if battle.sides[viewer.side].active <= FEW:
+    if is_few(battle.sides[viewer.side]):
         return False
     for index in range(troops_near(battle, battle.sides[fallen.side], fallen.x, fallen.y, least)):
         enemy = nearby(battle, index)

@@ -1,6 +1,7 @@
 """What a player may know of an enemy figure. Everything that looks at the enemy asks here first."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective.mind import FEW, SMALL
 from sim.games.warzone.ids import SEATS
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import ATTACKER, Battle, Side
@@ -60,6 +61,12 @@ def turns_left(battle: Battle) -> int:
 
 
 @inline_kernel
+def is_few(side: Side) -> bool:
+    """Whether each of its figures is worth much thought: it began small, or few are left."""
+    return side.active <= FEW or side.end - side.first <= SMALL
+
+
+@inline_kernel
 def is_personality(battle: Battle, figure: Figure) -> bool:
     return battle.terms.victory == Victory.ESCORT and figure.number == battle.sides[ATTACKER].first
 
@@ -71,6 +78,12 @@ def is_precious(battle: Battle, figure: Figure) -> bool:
     marked = victory == Victory.ASSASSINATION and figure.number == battle.sides[figure.side].mark
     carries = victory != Victory.LOOT and battle.kits[figure.number].objects > 0
     return marked or carries or is_personality(battle, figure)
+
+
+@inline_kernel
+def faces_the_confined(battle: Battle, side: int) -> bool:
+    """Whether its enemy cannot leave its zone."""
+    return battle.terms.confined and side == ATTACKER
 
 
 @inline_kernel

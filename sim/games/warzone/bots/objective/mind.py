@@ -20,8 +20,9 @@ from sim.tabletop.table import Table
 MELEE = len(BANDS)  # in a `ByRange`, after the range bands
 MAX_LEGS = 6
 MAX_SPOTS = 64
+MAX_STOPS = 320
 NEVER = 1e6
-FEW = 8  # figures on a side, each of which is then worth much thought
+FEW, SMALL = 8, 16  # figures: a handful, and a small army
 
 ByRange = Annotated[list[Single], Slots(WIDTH)]
 ByFigure = Annotated[list[Single], Slots(MAX_FIGURES + WIDTH)]
@@ -73,6 +74,11 @@ class Duty(Post):
     """A spot that one figure may have been told to stand on, and what it last made of its own."""
 
     given: bool
+    held: bool  # it keeps out of fire, until the side's guns have done their work
+    first: bool  # it takes it before its leader moves on
+    last: bool  # it takes it only once the runners have passed
+    calm: bool  # the enemy is still far from it
+    detached: bool  # it stays there even when its leader has gone on
     stayed: int  # the turn in which it looked for a better one, and found none
     pull: float  # of its task then
     had_target: bool
@@ -94,6 +100,7 @@ class Orders(Record):
     fence: Rect
     bends: bool  # it goes round the enemy, and this turn heads for `by`
     by: Post
+    runner: int  # the one of its figures that goes for an object, or NOBODY for all
     prey: int  # the enemy that it goes after in place of the nearest, or NOBODY
     shy: bool  # it keeps out of harm's way if it can
     keeper: bool  # and tries to, even if it cannot
@@ -105,6 +112,7 @@ class Stock(Record):
     """A unit, as the side that is planning finds it."""
 
     chief: int  # NOBODY if none of it can act
+    figures: int
     points: float
     wounds: float
     x: float
@@ -122,6 +130,8 @@ class Force(Record):
     figures: int
     points: float
     wounds: float
+    few: bool  # as `knowledge.is_few` has it
+    weakest: int  # ARM
     armour: int  # on average, like the next four
     guard: float  # what cover and posture take from a shot at it
     speed: float
@@ -149,6 +159,10 @@ class Stance(Record):
     life: float  # the worth of a point of its own army, against 1 for the enemy's
     odds: float  # the share of its army that a fight would leave, less the enemy's
     quarry: int  # the enemy that it must stop above all, or NOBODY
+    relays: bool  # the way from `way_in` to `way_out` is to be kept clear
+    way_in: Post
+    guarded: bool  # it has a rearguard in a gap
+    way_out: Post  # of the runners that a rearguard covers
     their_armour: int
     their_guard: float
     their_wound: float  # the worth of one
@@ -168,6 +182,7 @@ class Foes(Record):
     lookouts: Lookouts
     armour: int  # that `bands` are for
     nearest: int  # the group
+    leash: float  # the farthest that any can go, if it must stay in its zone; or else NEVER
     blasts: float  # the wounds that a figure can expect for each friend that it stands beside
     figures: Annotated[list[Short], Slots(MAX_GROUPS)]  # the one that stands for each, or NOBODY
     bands: Annotated[list[_Band], Slots(MELEE + 1)]
@@ -221,6 +236,8 @@ class Task(Record):
     fenced: bool
     fence: Rect
     rooted: bool  # once there, it does not leave
+    ready: bool  # it stays on its feet
+    alone: bool  # it does not mind ending out of command
     careful: bool  # so much rests on it that it looks at many more spots
     brawls: bool  # it only runs at the enemy, or at the objective
     pressing: bool
@@ -264,6 +281,32 @@ class Route(Record):
     count: int
     length: float
     legs: Annotated[list[_Leg], Slots(MAX_LEGS + 2)]
+
+
+class Stop(Post):
+    """A place that a trail may pass."""
+
+    danger: float  # wounds in a turn; under 0 until it is looked at
+    slowness: float  # of its ground
+    cost: float  # this and the next three are for the best way there
+    pas: float
+    wounds: float
+    before: int
+    rank: float  # the least is followed first
+
+
+class Trail(Record):
+    """A search for a safe way."""
+
+    count: int
+    stops: Annotated[list[Stop], Slots(MAX_STOPS)]
+    # What it found.
+    wounds: float
+    pas: float
+    straight: float  # the wounds on the straight way
+    bends: bool
+    by: Post  # where a turn's walk leads
+    end: Post
 
 
 class Spots(Record):
@@ -323,6 +366,9 @@ class Mind(Record):
     leaders: Annotated[list[Index], Slots(MAX_UNITS)]
     spots: Spots
     route: Route
+    trail: Trail
+    berth: float  # pas added to the range of every enemy gun
+    spare: float  # points that may drop out of the running units, to stand in a gap
     area: Rect
     race: Race
     cordon: Cordon

@@ -5,7 +5,7 @@ import math
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective.goals.bounties import A_D20
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Stance
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Plan, Stance
 from sim.games.warzone.bots.objective.orders import nearest_enemy_unit
 from sim.games.warzone.keys.scenarios import PlunderScore, Victory
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, UNFINISHED, Battle
@@ -17,6 +17,8 @@ from sim.tabletop.geometry import length
 from sim.tabletop.rects import distance_to
 
 _SAFE_LEAD = 0.1  # of its army's points, for each turn that is left
+_LAST_PART = 0.4  # of the turns allowed
+_ALL_IN, _AGAINST_THE_CLOCK = 0.03, 0.42  # of its usual caution
 _AS_FIREPOWER = 0.6  # the pressure on a side whose figures count for nothing in the result
 
 
@@ -106,19 +108,32 @@ def must_kill_in_time(battle: Battle, stance: Stance) -> bool:
     return by_killing and not stance.leading and battle.terms.at_deadline != UNFINISHED
 
 
+@inline_kernel
+def must_force_it(battle: Battle, mind: Mind, side: int) -> bool:
+    """A game with no deadline is about to be left unfinished, and only killing would win it."""
+    stance, terms = mind.stances[side], battle.terms
+    open_ended = terms.at_deadline == UNFINISHED and terms.victory == Victory.ANNIHILATION
+    free = not (terms.confined and side == DEFENDER) and stance.asked == Plan.OWN
+    return open_ended and free and turns_left(battle) < _LAST_PART * terms.deadline
+
+
 @kernel
 def price_life(battle: Battle, mind: Mind, side: int) -> None:
     """A side that is winning avoids risk, and one that is losing takes it."""
     stance, doctrine = mind.stances[side], mind.stances[side].doctrine
     outnumbered = math.sqrt(min(max(mind.enemy.points / max(mind.own.points, 1.0), 1.0), 9.0))
-    few, hurry = mind.own.figures <= FEW, stance.pressure**2
+    few, hurry = mind.own.few, stance.pressure**2
     if few and battle.terms.at_deadline != UNFINISHED:  # if its plan should do, it can take care
         hurry *= max(min(3 * (1 - stance.hopes), 1.0), 1 / (1 + turns_left(battle)))
     stance.life = (
         doctrine.caution / (1 + hurry * (doctrine.desperation + stance.quiet**2)) / stance.daring
     )
     stance.life /= 1 + stance.contest * doctrine.sacrifice
-    if stance.surviving:
+    if must_force_it(battle, mind, side):
+        stance.life *= _ALL_IN
+    elif stance.surviving:
         stance.life *= doctrine.timidity * outnumbered
     elif few:  # each is a large part of all that it can still do
         stance.life *= outnumbered
+    elif must_kill_in_time(battle, stance):  # an army has figures to spare, and no turns
+        stance.life *= _AGAINST_THE_CLOCK

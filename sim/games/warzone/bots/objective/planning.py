@@ -40,6 +40,7 @@ def news(battle: Battle) -> int:
     digest = battle.score.charges + 7 * (battle.hiding > 0)
     if battle.terms.victory != Victory.LOOT:
         for token in tokens(battle):
+            digest += token.carrier != NOBODY and battle.field.figures[token.carrier].acted
             digest = (31 * digest + token.carrier + 2 + token.there) & 0xFF_FFFF
     return digest
 
@@ -48,6 +49,10 @@ def news(battle: Battle) -> int:
 def _close_in_time(battle: Battle, mind: Mind, side: int) -> None:
     """Fire from afar never finds the last who hide, so the winner of the firefight goes in."""
     stance = mind.stances[side]
+    if outlook.must_force_it(battle, mind, side):
+        stance.plan, stance.range = max(stance.plan, Plan.CLOSE), min(stance.range, BANDS[1] - 0.5)  # type: ignore[assignment]
+        for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
+            mind.stocks[number].closes |= mind.stocks[number].gap > stance.range
     beaten = mind.own.figures > FEW and mind.enemy.points < _BEATEN * mind.own.points
     if not (beaten and outlook.must_kill_in_time(battle, stance)):
         return
@@ -78,7 +83,7 @@ def _fighting_roles(battle: Battle, mind: Mind, side: int) -> None:
         role = Role.ASSAULT if closes else Role.FIGHT if stance.plan == Plan.STAND else Role.SUPPORT
         given.send(orders, role, given.around(mind, mind.own.x, mind.own.y, 0.0), 0, False)
         orders.shy = orders.keeper = orders.bends = False
-        orders.prey = NOBODY
+        orders.prey = orders.runner = NOBODY
         orders.urgency = stock.gap / 100 + _AFTER_THE_FIRE * closes
         store(orders.harm, 0, load(stock.harm, 0))
         wide = abs(dy * (stock.x - mind.own.x) - dx * (stock.y - mind.own.y))
@@ -119,19 +124,25 @@ def plan_side(battle: Battle, mind: Mind, side: int) -> None:
     stance, own = mind.stances[side], battle.sides[side]
     take_stock(battle, mind, side)
     stance.news, stance.quarry, stance.contest = news(battle), NOBODY, 0.0
+    mind.spare, stance.relays = 0.0, False
     stance.their_armour, stance.their_guard = mind.enemy.armour, mind.enemy.guard
     stance.their_wound = mind.enemy.points / mind.enemy.wounds
     for figure in troops(battle, own):
-        mind.posts[figure.number].given = False
+        post = mind.posts[figure.number]
+        post.given = post.held = post.detached = post.first = post.last = False
     if not mind.own.figures:
         return
     outlook.read_the_game(battle, mind, side)
     forecast.choose_range(battle, mind, side)
     _close_in_time(battle, mind, side)
     _fighting_roles(battle, mind, side)
-    if mind.own.figures <= FEW and outlook.must_kill_in_time(battle, stance):
+    if mind.own.few and outlook.must_kill_in_time(battle, stance):
         assault.split_up(battle, mind, side)
     _serve_the_objective(battle, mind, side)
+    if mind.own.few and stance.asked == Plan.OWN and not stance.leading:
+        assault.wait_for_the_guns(battle, mind, side)
+        if battle.field.turn and not mind.enemy.brawls:
+            assault.find_ways_in(battle, mind, side)
     outlook.price_life(battle, mind, side)
     for number in range(own.first_unit, own.end_unit):
         orders, stock = mind.orders[number], mind.stocks[number]

@@ -24,9 +24,11 @@ from sim.games.warzone.keys.playbooks import Playbook
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle import turns
 from sim.games.warzone.rules.battle.state import DEFENDER, Ask, Battle
+from sim.games.warzone.rules.battle.troops import command_distance
 from sim.games.warzone.rules.battle.victory import escort
 from sim.games.warzone.rules.field import NOBODY
 from sim.games.warzone.rules.figures import able, members
+from sim.tabletop.rects import distance_to
 
 TAKES_PLAN = event("plan", "{side} takes the plan: {plan}", depth=1, side="side", plan=Plan)
 TAKES_ROLE = event("role", "{unit} takes the role: {role}", unit="unit", role=Role)
@@ -94,8 +96,13 @@ def _begin_unit(battle: Battle, mind: Mind, number: int) -> None:
 @kernel
 def _call_up(battle: Battle, mind: Mind, number: int) -> None:
     """A carrier goes before those it may hand over to, but after the leader who must keep it in
-    command. A lone personality goes after its guards."""
-    field = battle.field
+    command. A lone personality goes after its guards. One who drops out goes while it is still led.
+    """
+    field, runner = battle.field, mind.orders[number].runner
+    for figure in members(field, field.units[number]):
+        post = mind.posts[figure.number]
+        if post.first and turns.call_up(battle, figure):
+            return
     for figure in members(field, field.units[number]):
         if is_personality(battle, figure):
             if not figure.acted and not escort.guards(battle):
@@ -104,9 +111,20 @@ def _call_up(battle: Battle, mind: Mind, number: int) -> None:
                         return
             if turns.call_up(battle, figure):
                 return
-        elif is_precious(battle, figure) and able(figure) and not figure.acted:
-            chief = field.figures[battle.commander]
-            led = battle.kits[figure.number].objects > 0 and not figure.undead
+        elif (
+            (is_precious(battle, figure) or figure.number == runner)
+            and able(figure)
+            and not figure.acted
+        ):
+            chief, area = field.figures[battle.commander], mind.orders[number].area
+            if figure.number == runner:
+                led = (
+                    distance_to(area, chief.x, chief.y)
+                    > command_distance(battle, field.laws.combat.command) + 0.5
+                )
+            else:
+                led = battle.kits[figure.number].objects > 0 and not mind.posts[chief.number].given
+            led &= not figure.undead
             if (led and turns.call_up(battle, chief)) or turns.call_up(battle, figure):
                 return
 
@@ -118,9 +136,14 @@ def answer(battle: Battle, mind: Mind) -> None:
     if ask == Ask.ACTION:
         acting.act(battle, mind, figures[place.figure])
     elif ask == Ask.FIGURE:
-        if place.fresh:
+        carried = battle.terms.victory in (Victory.PRIZE, Victory.PLANS)
+        moved_on = carried and mind.stances[place.side].news != planning.news(battle)
+        if moved_on:  # an object has changed hands, and the rest of the unit has yet to act
+            planning.plan_side(battle, mind, place.side)
+        if place.fresh or moved_on:
             _begin_unit(battle, mind, place.unit)
-        if Victory.PRIZE <= battle.terms.victory <= Victory.ESCORT:
+        victory = battle.terms.victory
+        if Victory.PRIZE <= victory <= Victory.ESCORT or victory == Victory.CONVOY:
             _call_up(battle, mind, place.unit)
     elif ask == Ask.REACTION:
         acting.react(battle, mind, figures[place.figure], figures[place.mover])

@@ -10,7 +10,7 @@ from sim.games.warzone.rules.battle import moves
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Field, Figure
 from sim.tabletop import ground
-from sim.tabletop.geometry import bearing, length
+from sim.tabletop.geometry import bearing, crosses_circle, length
 from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import crossed, having, traits_at
@@ -75,6 +75,15 @@ def along(route: Route, walked: float) -> tuple[float, float]:
             share = (walked - last.walked) / (leg.walked - last.walked)
             return last.x + (leg.x - last.x) * share, last.y + (leg.y - last.y) * share
     return route.legs[route.count - 1].x, route.legs[route.count - 1].y
+
+
+@kernel
+def comes_within(route: Route, x: float, y: float, radius: float) -> bool:
+    near = False
+    for number in range(1, route.count):
+        last, leg = route.legs[number - 1], route.legs[number]
+        near |= crosses_circle(leg.x - last.x, leg.y - last.y, x - last.x, y - last.y, radius)
+    return near
 
 
 @kernel

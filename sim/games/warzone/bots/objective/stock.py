@@ -4,7 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known
-from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Force, Mind
+from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, SMALL, Force, Mind
 from sim.games.warzone.bots.objective.survey import plain_guard
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle.state import Battle
@@ -15,6 +15,8 @@ from sim.tabletop.geometry import length
 from sim.tabletop.rects import nearest_point
 
 _SOME = 1e-9
+_PROOF = 99
+_STILL_HURT = 5  # ARM over the weakest: a few whom nothing wounds do not make an army proof
 
 
 @inline_kernel
@@ -36,7 +38,7 @@ def force_of(mind: Mind, own: bool) -> Force:
 @kernel
 def _count(battle: Battle, mind: Mind, side: int) -> None:
     field = battle.field
-    armours = enemy_armours = 0
+    mind.own.weakest = mind.enemy.weakest = _PROOF
     for number in range(field.unit_count):
         unit, stock = field.units[number], mind.stocks[number]
         clear(stock)
@@ -48,20 +50,22 @@ def _count(battle: Battle, mind: Mind, side: int) -> None:
             if stock.chief == NOBODY:
                 stock.chief, stock.x, stock.y = figure.number, x, y
             stock.points += battle.kits[figure.number].cost
-            stock.wounds += figure.wounds
+            stock.wounds, stock.figures = stock.wounds + figure.wounds, stock.figures + 1
             stock.speed = min(stock.speed, armed.speed_of(field, figure))
             force.figures, force.x, force.y = force.figures + 1, force.x + x, force.y + y
             force.speed += armed.speed_of(field, figure)
             force.guard += plain_guard(battle, figure) * (
                 unit.side == side or known(battle, figure)
             )
-            armours += figure.armour * (unit.side == side)
-            enemy_armours += figure.armour * (unit.side != side)
+            force.armour, force.weakest = (
+                force.armour + figure.armour,
+                min(force.weakest, figure.armour),
+            )
         force.points, force.wounds = force.points + stock.points, force.wounds + stock.wounds
     for own in (True, False):
         force = force_of(mind, own)
         share = 1 / max(force.figures, 1)
-        force.armour = int((armours if own else enemy_armours) * share + 0.5)
+        force.armour = min(int(force.armour * share + 0.5), force.weakest + _STILL_HURT)
         force.x, force.y, force.guard = force.x * share, force.y * share, force.guard * share
         force.speed, force.wounds = max(force.speed * share, 1.0), force.wounds + _SOME
 
@@ -124,5 +128,7 @@ def take_stock(battle: Battle, mind: Mind, side: int) -> None:
     clear(mind.own)
     clear(mind.enemy)
     _count(battle, mind, side)
+    army = battle.sides[side]
+    mind.own.few = mind.own.figures <= FEW or army.end - army.first <= SMALL
     _arm(battle, mind, side)
     _measure(battle, mind, side)

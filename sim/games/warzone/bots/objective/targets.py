@@ -4,8 +4,8 @@ from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective.knowledge import rival
-from sim.games.warzone.bots.objective.mind import FEW, Mind, Shot
+from sim.games.warzone.bots.objective.knowledge import is_few, rival
+from sim.games.warzone.bots.objective.mind import Mind, Shot
 from sim.games.warzone.bots.objective.survey import gaps_to
 from sim.games.warzone.bots.objective.threat import shot_worths
 from sim.games.warzone.keys.base import Weapon
@@ -13,7 +13,6 @@ from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.battle import shooting
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
-from sim.games.warzone.rules.fieldworks.hits import blast_victims, flame_victims
 from sim.games.warzone.rules.figures import apart, present
 from sim.tabletop.crowd import on_table
 from sim.tabletop.estimates import (
@@ -36,11 +35,7 @@ def _under_template(
 ) -> float:
     """Nobody fires a template that would touch a friend."""
     field, worth = battle.field, 0.0
-    if weapon.flame:
-        count = flame_victims(field, figure.x, figure.y, target, figure.number)
-    else:
-        count = blast_victims(field, target.x, target.y, weapon.blast, target.altitude > 0)
-    for index in range(count):
+    for index in range(shooting.under_template(battle, figure, target, weapon)):
         victim = field.figures[field.victims[index]]
         if victim.side == figure.side:
             return 0.0
@@ -64,6 +59,8 @@ def consider(battle: Battle, mind: Mind, figure: Figure, target: Figure, shot: S
         if score == shooting.NO_SHOT:
             continue
         weapon, possible = shooting.weapon_in(battle, figure, hand), True
+        if not shooting.has_priority(battle, figure, target, hand):
+            continue
         if weapon.flame or weapon.blast:
             worth = _under_template(battle, mind, figure, target, weapon)
         else:
@@ -113,7 +110,7 @@ def _most_promising(mind: Mind, first: int, end: int, bar: float) -> int:
 def _strike_off_the_hidden(
     battle: Battle, mind: Mind, figure: Figure, first: int, end: int, bar: float
 ) -> None:
-    in_vain = 1.0 * (battle.sides[figure.side].active > FEW)
+    in_vain = 1.0 * (not is_few(battle.sides[figure.side]))
     for block in range(first, end, WIDTH):
         ranks = load(mind.ranks, block)
         among = ranks * _AS_GOOD > bar
@@ -143,7 +140,7 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
             if consider(battle, mind, figure, field.figures[enemy], shot):
                 mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
             else:
-                mind.unseen[enemy] += battle.sides[figure.side].active > FEW
+                mind.unseen[enemy] += not is_few(battle.sides[figure.side])
                 misses += 1
                 if misses == _MISSES:
                     _strike_off_the_hidden(battle, mind, figure, first, end, shot.value)

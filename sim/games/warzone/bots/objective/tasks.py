@@ -4,9 +4,9 @@ from sim.core.kernels.decorator import kernel
 from sim.core.kernels.intrinsics import clear, copy
 from sim.games.warzone.bots.objective.arms import speed_of
 from sim.games.warzone.bots.objective.goals import airlift, demolition, escort, loot, prize
-from sim.games.warzone.bots.objective.knowledge import is_precious
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Role
-from sim.games.warzone.bots.objective.roles import assault, fight, hide, reach, screen
+from sim.games.warzone.bots.objective.knowledge import is_few, is_precious
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Role
+from sim.games.warzone.bots.objective.roles import assault, fight, hide, reach, rearguard, screen
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
@@ -19,6 +19,7 @@ def brawls(battle: Battle, mind: Mind, figure: Figure) -> bool:
     role = mind.orders[figure.unit].role
     onward = role in (Role.ASSAULT, Role.FLANK) or (role == Role.RUSH and figure.undead)
     plain = not (mind.posts[figure.number].given or battle.kits[figure.number].objects)
+    plain &= not mind.posts[figure.number].held
     return (
         onward and plain and not mind.arms[figure.number].reach and not is_precious(battle, figure)
     )
@@ -32,7 +33,7 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     task.x, task.y, task.gate, task.partner = figure.x, figure.y, NOBODY, NOBODY
     task.zeal, task.life = 1.0, stance.life * mind.arms[figure.number].worth
     task.careful, task.brawls = (
-        side.active <= FEW and battle.field.turn > 0,
+        is_few(side) and battle.field.turn > 0,
         brawls(battle, mind, figure),
     )
     if is_precious(battle, figure):
@@ -42,10 +43,14 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
 
     if mind.posts[figure.number].given:
         screen.set_task(battle, mind, figure)
+        if mind.posts[figure.number].last and battle.field.turn:
+            rearguard.let_them_pass(battle, mind, figure)
     elif role in (Role.HIDE, Role.KEEP_AWAY):
         hide.set_task(battle, mind, figure)
     elif role > Role.FLANK:
         reach.set_task(battle, mind, figure)
+    elif mind.posts[figure.number].held:
+        assault.hold_back(battle, mind, figure)
     elif task.brawls:
         pass
     elif role in (Role.ASSAULT, Role.FLANK):

@@ -4,18 +4,21 @@ from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.lanes import ALL, WIDTH
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective.knowledge import turns_left
+from sim.games.warzone.bots.objective.knowledge import is_few, turns_left
 from sim.games.warzone.bots.objective.lookouts import cover_from, offsets, walk_to_see
-from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, Arms, Foes, Mind, Prospect
+from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Arms, Foes, Mind, Prospect
 from sim.games.warzone.keys.base import BANDS
-from sim.games.warzone.rules.battle.state import Battle
+from sim.games.warzone.rules.battle.state import DEFENDER, Battle
 from sim.games.warzone.rules.field import CONTACT, Field, Figure
 from sim.tabletop import ground
 from sim.tabletop.estimates import Estimates, each, greater, lesser, load, squared, total, where
+from sim.tabletop.rects import distance_to, nearest_part
 from sim.tabletop.table import any_at
 
 _SOME = 1e-6
 _HUNTED = 0.8  # in place of the weight `mobility`
+_HUNTED_LULL = 0.6  # and of `lull`
+_ROUND_IT, _AT_MOST = 0.3, 4.0  # of the walk that opens a line of sight; and pas
 _BOTH_GOES = 0.3  # the weight of fire from an enemy who must act twice running for it
 _AT_LEAST = 0.1  # of the harm, that a figure fears even if others would take it in its place
 
@@ -82,11 +85,14 @@ def appraise(
     over_all = figure.altitude > 0 or any_at(field.table, ground.RAISED, x, y, 0.0)
     best_cover = mind.cover.hard + base.shot_at_prone
     # An army has other things to do than come after one figure, unless there are few to choose.
-    hunted = battle.sides[figure.side].active <= FEW
+    hunted = is_few(battle.sides[figure.side])
     mobility = _HUNTED if hunted else doctrine.mobility
     own_reach = armed.reach_of(field, arms, figure)
     shots = aimed_shots = in_all = standing = lying = each(0.0)
-    safety = each(NEVER)
+    safety, off = each(NEVER), 0.0
+    if foes.leash < NEVER:  # the nearest that any can come
+        off = distance_to(nearest_part(battle.sides[DEFENDER].zone, x, y), x, y)
+    lull = max(doctrine.lull, _HUNTED_LULL * hunted)
     for first in range(0, foes.lookouts.count, WIDTH):
         real = lanes.before(foes.lookouts.count - first)
         dx, dy = offsets(foes.lookouts, first, x, y)
@@ -98,6 +104,8 @@ def appraise(
         if not over_all:
             depth = field.laws.combat.sight_depth
             blind, detour = walk_to_see(field.table, foes.lookouts, x, y, dx, dy, depth)
+            if mind.berth:  # over several turns, going round a wall costs a pursuer little
+                detour = lesser(detour * _ROUND_IT, each(_AT_MOST))
             blind = where(load(foes.aloft, first) > 0.0, 0.0, blind)
         farthest = (actions - 1.0 + extra) * paces
         if real & (blind <= farthest) & (distance - farthest <= reaches) and not figure.altitude:
@@ -117,10 +125,11 @@ def appraise(
         twice = greater(extra, actions * pending)  # it may go last now, and first next turn
         for step in range(3 + hunted):  # it stands and fires, or first walks some or most of its go
             moves = (actions - 1.0) * (step / 2 if step < 3 else 0.5)
-            walk = (moves + (extra if step < 3 else twice)) * paces
-            hits = real & (blind <= walk) & (distance - walk <= reaches)
+            walk = lesser((moves + (extra if step < 3 else twice)) * paces, each(foes.leash))
+            range_ = greater(distance - walk, each(off)) - mind.berth
+            hits = real & (blind <= walk) & (range_ <= reaches)
             if hits:
-                wounds, scores = _their_fire(foes, first, distance - walk)
+                wounds, scores = _their_fire(foes, first, range_)
                 wounds = where(hits, wounds * (actions - moves), 0.0)
                 anyway = armed.chances_aiming(field, scores + best_cover) * relief
                 scores = scores + cover
@@ -131,6 +140,7 @@ def appraise(
                 prone = greater(prone, wounds * _feared(field, scores + base.shot_at_prone, anyway))
 
         claws = load(foes.bands[MELEE].wounds, first) * (0.0 if figure.altitude else 1.0)
+        claws = where(distance - CONTACT <= foes.leash * (off <= CONTACT), claws, 0.0)
         per_pas = each(1.0) / paces
         to_contact = (distance + detour - CONTACT) * per_pas
         if real & (to_contact <= actions + twice):
@@ -140,13 +150,15 @@ def appraise(
             raw = greater(raw, upright)
             prone = greater(prone, blows * armed.chances(scores + base.melee_at_prone))
         acting = real & (ALL if turns_left(battle) else pending > 0.0)
-        shares = load(foes.shares, first) * where(pending > 0.0, 1.0, doctrine.lull)
+        shares = load(foes.shares, first) * where(pending > 0.0, 1.0, lull)
         in_all = in_all + where(acting, raw, 0.0)
         standing = standing + where(acting, upright * shares, 0.0)
         lying = lying + where(acting, prone * shares, 0.0)
 
         armed_ = (load(foes.bands[0].wounds, first) > _SOME) & (reaches > 0.0)
-        to_shoot = greater(distance - reaches, blind) * per_pas + 1.0
+        to_shoot = greater(distance - reaches - mind.berth, blind)
+        armed_ &= (to_shoot <= foes.leash) & (each(off - mind.berth) <= reaches)
+        to_shoot = to_shoot * per_pas + 1.0
         needed = lesser(where(armed_, to_shoot, NEVER), where(claws > _SOME, to_contact, NEVER))
         safety = lesser(safety, where(real, needed / actions - pending, NEVER))
     found.shot, found.aimed = lanes.greatest(shots), lanes.greatest(aimed_shots)

@@ -14,7 +14,7 @@ from sim.games.warzone.rules.battle.troops import beyond_command, command_distan
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import able, apart, members
 from sim.tabletop import ground
-from sim.tabletop.geometry import bearing, heading, length, within
+from sim.tabletop.geometry import bearing, crosses_circle, heading, length, within
 from sim.tabletop.rects import contains, distance_to
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import NO_PIECE, any_at
@@ -26,6 +26,9 @@ _GLIMPSED = 0.2  # of the fire on a spot, for one who steps onto it and back
 _IN_MELEE = 0.6  # of the harm on a spot, for one who may still be too close to be shot at
 _UNSEEN = 0.3  # of the danger of standing in a crowd, where no enemy would see it yet
 _LOOKS_AHEAD = 5.0  # pas beyond this turn's walk
+_LIES_FOR = 2  # more turns, that one who lies down to shoot expects to stay
+_LANE = 2.0  # pas to either side of a relay
+_POOR_BLOW = 0.3  # of a shot
 _NO_USE = -NEVER * NEVER
 _LEFT_BEHIND = 0.3  # a squadmate can still walk after its leader
 
@@ -60,10 +63,11 @@ def _offer(
     task, intent, here, there = mind.task, mind.intent, mind.here, mind.there
     fidget = _FIDGET * battle.kits[figure.number].cost
     rises = figure.down and steps > 0 and not crawls
+    lies_down = not (figure.altitude or figure.vehicle or (task.ready and not figure.down))
     for lies in (False, True):
         changes = rises + (lies != (figure.down and not rises))
         left = figure.actions + 1 - steps - changes
-        if left < 0 or (lies and (figure.altitude or figure.vehicle)) or (crawls and not lies):
+        if left < 0 or (lies and not lies_down) or (crawls and not lies):
             continue
         # One in a hurry keeps what is left for where it is going.
         first, last = volley(here, left) * (not (task.pressing and steps)), volley(there, left)
@@ -71,8 +75,12 @@ def _offer(
         value += _standing_there(
             battle, mind, figure, there, there.prone if lies else there.upright
         )
-        if lies and not within(task.x - x, task.y - y, task.stop + 0.1):  # it will have to get up
+        bound = task.pull > 0 and not within(task.x - x, task.y - y, task.stop + 0.1)
+        if lies and bound:  # it will have to get up
             value -= task.pull * figure.move * (turns_left(battle) > 0)
+        elif lies and task.careful:  # one action buys shelter for several turns
+            saved = risk(mind, figure, there.upright) - risk(mind, figure, there.prone)
+            value += task.life * saved * min(turns_left(battle), _LIES_FOR) * (there.shot > 0)
         if value > intent.value:
             intent.value, intent.x, intent.y, intent.stop, intent.moves = value, x, y, 0.0, steps
             intent.shots_first, intent.crawls, intent.lies = left * (first > last), crawls, lies
@@ -90,11 +98,11 @@ def _offer(
 
 
 @kernel
-def _out_of_command(battle: Battle, figure: Figure, x: float, y: float) -> float:
+def _out_of_command(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
     """How many would have to walk, and not fight, if the figure went there."""
     field = battle.field
     if battle.commander != figure.number:
-        if not beyond_command(battle, figure, x, y):
+        if mind.task.alone or not beyond_command(battle, figure, x, y):
             return 0.0
         chief = field.figures[battle.commander]
         return 1 + length(chief.x - x, chief.y - y) / figure.move
@@ -116,11 +124,21 @@ def _keeps_in(task: Task, figure: Figure, x: float, y: float) -> bool:
 
 @inline_kernel
 def _crowding(battle: Battle, mind: Mind, figure: Figure, x: float, y: float) -> float:
-    """What the enemy's templates take from the spot of `mind.there`."""
+    """What the spot of `mind.there` loses in a relay's way, or under the enemy's templates."""
+    stance, cost = mind.stances[figure.side], 0.0
+    if stance.relays and not mind.task.pressing:
+        start, end = stance.way_in, stance.way_out
+        on_it = crosses_circle(end.x - start.x, end.y - start.y, x - start.x, y - start.y, _LANE)
+        cost = on_it * (
+            _STRAYING * battle.kits[figure.number].cost
+            + mind.task.pull * armed.speed_of(battle.field, figure)
+        )
     if not mind.foes.blasts or mind.there.safety > 1:
-        return 0.0
+        return cost
     others = spots.beside(battle, figure, x, y, spots.UNDER_A_BLAST)
-    return others * mind.foes.blasts * mind.task.life * (1.0 if mind.there.wounds else _UNSEEN)
+    return cost + others * mind.foes.blasts * mind.task.life * (
+        1.0 if mind.there.wounds else _UNSEEN
+    )
 
 
 @kernel
@@ -131,7 +149,7 @@ def _look_at(
     field, task = battle.field, mind.task
     if task.fenced and not _keeps_in(task, figure, x, y):
         return _NO_USE
-    strays = _out_of_command(battle, figure, x, y)
+    strays = _out_of_command(battle, mind, figure, x, y)
     silenced = strays > 0 and battle.commander != figure.number
     strays *= silenced or not task.pull  # on the march, they all follow their leader anyway
     cost, left = battle.kits[figure.number].cost, figure.actions + 1 - steps
@@ -282,6 +300,8 @@ def _weigh_charge(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_
     blow *= mind.stances[figure.side].doctrine.charge
     if blow * (most - steps + 1) < 0.5 * volley(mind.here, most) or not blow:
         return
+    if blow < _POOR_BLOW * mind.best_shot:  # and nobody could shoot into the melee
+        return
     appraise(battle, mind, figure, x, y, task.ahead, mind.there)
     mind.there.shot, mind.there.aimed = blow * 0.8, 0.0
     value = task.zeal * blow * (most - steps + 1)
@@ -314,7 +334,7 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
     mind.spots.hasty = False
     mind.intent.value, mind.stride = _NO_USE, routes.stride_on(field, figure, figure.ground)
     appraise(battle, mind, figure, figure.x, figure.y, task.ahead, here)
-    strays = _out_of_command(battle, figure, figure.x, figure.y) * (
+    strays = _out_of_command(battle, mind, figure, figure.x, figure.y) * (
         battle.commander != figure.number
     )
     if strays or mind.shot.target == NOBODY:

@@ -82,6 +82,14 @@ def score(battle: Battle, figure: Figure, target: Figure, hand: int) -> int:
     return total if weapon.flame or weapon.blast else total + cover  # templates ignore cover
 
 
+@kernel
+def under_template(battle: Battle, figure: Figure, target: Figure, weapon: Weapon) -> int:
+    """Put in `field.victims` those whom a flame or a shell would touch, and count them."""
+    if weapon.flame:
+        return hits.flame_victims(battle.field, figure.x, figure.y, target, figure.number)
+    return hits.blast_victims(battle.field, target.x, target.y, weapon.blast, target.altitude > 0)
+
+
 @rare_kernel
 def _nearest_unit(battle: Battle, figure: Figure, hand: int) -> int:
     """That of the nearest enemy who can act, and whom this weapon could shoot."""

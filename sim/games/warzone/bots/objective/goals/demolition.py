@@ -4,7 +4,8 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective import dash, routes
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.arms import pace_of
-from sim.games.warzone.bots.objective.mind import FEW, Mind, Plan, Role
+from sim.games.warzone.bots.objective.forecast import harm_at
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Plan, Role
 from sim.games.warzone.bots.objective.outlook import contest
 from sim.games.warzone.bots.objective.roles import screen
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Token
@@ -14,12 +15,15 @@ from sim.games.warzone.rules.battle.victory.common import tokens
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import able
 from sim.games.warzone.rules.footing import can_stand
-from sim.tabletop.geometry import heading, length, within
-from sim.tabletop.rects import Rect, distance_to, nearest_point
+from sim.tabletop.estimates import load
+from sim.tabletop.geometry import bearing, heading, length, within
+from sim.tabletop.rects import Rect, distance_to
 from sim.tabletop.spots import OUT_OF_CONTACT
 
 _BESIDE = 0.85  # an area this much larger than the structure holds those who touch it
 _WATCH = 2.0  # pas from the structure
+_COVERING = 0.1  # of the enemy in a turn, for fire that is worth more than one more charge
+_AT_ARMS_LENGTH = demolition.CHARGE_REACH - 0.005
 _DEFUSERS = 2
 _IDLE_TURNS = 1.0  # without losses, after which the defenders go and find the enemy
 _BEATEN = 0.8  # of their own points: the same, for an enemy who is down to this
@@ -40,22 +44,26 @@ def _attack(battle: Battle, mind: Mind) -> None:
         battle.field.figures[stock.chief],
         distance_to(structure, stock.x, stock.y) / stock.speed,
     )
-    x, y = nearest_point(structure, stock.x, stock.y, 0.6)
-    dash.size_up_enemy(battle, mind, runner)
-    routes.plot_from(battle.field, mind.route, runner, stock.x, stock.y, x, y, routes.WHOLE_WAY)
-    wounds = dash.wounds_on_the_way(battle, mind, runner, 0, stock.speed, False)
-    losses = wounds / stock.wounds if mind.own.figures <= FEW else 0.5 * wounds / mind.own.wounds
+    beside = given.grown(mind, structure, _BESIDE)
+    wounds = dash.bend_the_route(
+        battle, mind, runner, beside, due - max(battle.field.turn, 1) + 0.4, False
+    )
+    if not mind.own.few:
+        mind.orders[number].bends = False
+    losses = wounds / stock.wounds if mind.own.few else 0.5 * wounds / mind.own.wounds
     goes = dash.is_worth_it(mind, ATTACKER, losses) or stance.odds < -0.1
-    goes |= turns < 1.5 and mind.own.figures > FEW
+    goes |= turns < 1.5 and not mind.own.few
     goes = stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN)
-    if not (goes or turns > due - battle.field.turn - (2.0 if mind.own.figures > FEW else 0.7)):
+    if not (goes or turns > due - battle.field.turn - (2.0 if not mind.own.few else 0.7)):
         return
     # Each charge is one more test that the defender must pass, so only the slow stay to shoot.
     stance.plan, stance.contest = Plan.RUSH, 1.0
     for number in range(battle.sides[ATTACKER].first_unit, battle.sides[ATTACKER].end_unit):
         stock, orders = mind.stocks[number], mind.orders[number]
         own = distance_to(structure, stock.x, stock.y) / stock.speed
-        if stock.chief != NOBODY and own <= 1.5 * turns + 2:
+        fires = harm_at(load(stock.harm, 0), stock.gap) * stock.sees > _COVERING * mind.enemy.wounds
+        covers = fires and mind.own.few and own > turns + 1
+        if stock.chief != NOBODY and own <= 1.5 * turns + 2 and not covers:
             given.send(orders, Role.RUSH, given.grown(mind, structure, _BESIDE), due, True)
             orders.urgency = (given.FIRST if own < 1 else given.LAST) + own
 
@@ -109,7 +117,7 @@ def _defend(battle: Battle, mind: Mind) -> None:
             and charge.there
             and _explodes(battle, charge) <= battle.terms.deadline
         ):
-            defusers = _DEFUSERS if mind.own.figures > FEW else 1
+            defusers = _DEFUSERS if not mind.own.few else 1
             for place in range(defusers * (sent < 2)):  # side by side
                 _send_defuser(battle, mind, charge, 1.1 * (place - 0.5))
             sent += 1
@@ -153,12 +161,16 @@ def _a_better_one_comes(battle: Battle, mind: Mind, figure: Figure, last_turn: b
 
 @kernel
 def act(battle: Battle, mind: Mind, figure: Figure) -> bool:
-    """A failed try sets a charge off, so only those who were sent try, until its last turn."""
+    """A failed try sets a charge off, so only those who were sent try, until its last turn.
+
+    The oldest charges come first.
+    """
     if figure.side == ATTACKER:
         return demolition.plant(battle, figure)
     for charge in tokens(battle):
         due = _explodes(battle, charge)
         keen = mind.posts[figure.number].given or due == battle.field.turn
+        keen &= charge.turn == battle.tokens[max(demolition.oldest_charge(battle), 0)].turn
         keen &= due <= battle.terms.deadline and demolition.may_defuse(battle, figure, charge)
         if keen and not _a_better_one_comes(battle, mind, figure, due == battle.field.turn):
             return demolition.defuse(battle, figure, charge)
@@ -168,7 +180,7 @@ def act(battle: Battle, mind: Mind, figure: Figure) -> bool:
 @kernel
 def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     """A defuser whose post is taken goes to any free spot from which it can touch the charge."""
-    task, structure = mind.task, demolition.structure(battle)
+    task = mind.task
     if figure.side == ATTACKER or not mind.posts[figure.number].given:
         return
     for charge in tokens(battle):
@@ -176,8 +188,12 @@ def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
             continue
         if within(charge.x - figure.x, charge.y - figure.y, demolition.CHARGE_REACH):
             task.x, task.y = figure.x, figure.y
-        dx, dy = _outward(structure, charge)
-        for aside in (0.0, 0.6, -0.6, 1.15, -1.15):
-            if not can_stand(battle.field, figure, task.x, task.y, OUT_OF_CONTACT):
-                task.x, task.y = charge.x + dx / 2 + aside * dy, charge.y + dy / 2 - aside * dx
+        elif not can_stand(battle.field, figure, task.x, task.y, OUT_OF_CONTACT):
+            least = NEVER
+            for degrees in range(0, 360, 2):
+                dx, dy = bearing(degrees)
+                x, y = charge.x + _AT_ARMS_LENGTH * dx, charge.y + _AT_ARMS_LENGTH * dy
+                walk = length(x - figure.x, y - figure.y)
+                if walk < least and can_stand(battle.field, figure, x, y, OUT_OF_CONTACT):
+                    task.x, task.y, least = x, y, walk
         return

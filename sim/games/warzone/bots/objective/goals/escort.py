@@ -5,7 +5,7 @@ from sim.games.warzone.bots.objective import dash, routes
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.arms import actions_of, speed_of
 from sim.games.warzone.bots.objective.knowledge import known, turns_left
-from sim.games.warzone.bots.objective.mind import NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.mind import Mind, Plan, Role
 from sim.games.warzone.bots.objective.roles import reach, rearguard, screen
 from sim.games.warzone.rules.battle import moves
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle
@@ -19,8 +19,6 @@ from sim.tabletop.rects import contains, distance_to, nearest_part, nearest_poin
 
 _GUARDS = 2
 _IN_THE_WAY = 4.0  # pas
-_ASIDE = 14.0  # pas between the ways out that it compares
-_A_TURN = 0.15  # wounds that it would take, to be out a turn sooner
 
 
 @kernel
@@ -39,33 +37,16 @@ def _guard_unit(battle: Battle, mind: Mind) -> int:
 
 
 @kernel
-def _choose_way_out(battle: Battle, mind: Mind) -> tuple[float, float, float, float]:
-    """The exit, the wounds to expect on the way there, and the turns that it takes."""
-    field, ward = battle.field, escort.personality(battle)
-    stock, best = mind.stocks[ward.unit], (0.0, 0.0, NEVER, NEVER)
-    way_out, least = nearest_part(battle.terms.objective, stock.x, stock.y), 2 * NEVER
-    dash.size_up_enemy(battle, mind, ward)
-    for shift in (0.0, _ASIDE, -_ASIDE):
-        x, y = nearest_point(way_out, stock.x + shift, stock.y + shift, -0.1)
-        pas = routes.plot_from(field, mind.route, ward, stock.x, stock.y, x, y, routes.WHOLE_WAY)
-        turns = pas / stock.speed
-        wounds = dash.wounds_on_the_way(battle, mind, ward, 0, stock.speed, True)
-        cost = wounds + _A_TURN * turns + 100 * max(turns - turns_left(battle) - 1, 0.0)
-        if cost < least:
-            best, least = (x, y, wounds, turns), cost
-        if not wounds:
-            break
-    return best
-
-
-@kernel
 def _lead_out(battle: Battle, mind: Mind) -> None:
     stance, ward = mind.stances[ATTACKER], escort.personality(battle)
     if mind.stocks[ward.unit].chief == NOBODY:
         return
-    x, y, wounds, turns = _choose_way_out(battle, mind)
-    if wounds > _A_TURN:
-        wounds = dash.bend_the_route(battle, mind, ward, x, y, True)
+    stock = mind.stocks[ward.unit]
+    way_out = nearest_part(battle.terms.objective, stock.x, stock.y)
+    wounds = dash.bend_the_route(battle, mind, ward, way_out, turns_left(battle) + 1.0, True)
+    x, y, turns = mind.trail.end.x, mind.trail.end.y, mind.trail.pas / stock.speed
+    if not dash.is_worth_it(mind, ATTACKER, wounds / ward.wounds):  # no long way round helps
+        turns = min(turns, distance_to(way_out, stock.x, stock.y) * 1.1 / stock.speed)
     late = turns * 1.3 + 1 > turns_left(battle) and not stance.leading
     goes = (
         dash.is_worth_it(mind, ATTACKER, wounds / ward.wounds)
@@ -90,8 +71,10 @@ def _lead_out(battle: Battle, mind: Mind) -> None:
     if goes:
         stance.plan = Plan.RUSH
     if goes and wounds and rearguard.could_help(mind):
-        stock = mind.stocks[ward.unit]
-        if rearguard.cover(battle, mind, ATTACKER, stock.x, stock.y, x, y) or mind.enemy.brawls:
+        spare = stock.points * (stock.figures - 2) / (stock.figures - 0.99)  # all but one guard
+        guarded = rearguard.cover(battle, mind, ATTACKER, stock.x, stock.y, x, y, spare)
+        mind.orders[ward.unit].bends &= not guarded
+        if guarded or mind.enemy.brawls:
             rearguard.leave_behind(battle, mind, ATTACKER)
 
 
@@ -111,7 +94,8 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
 @inline_kernel
 def _escorts(battle: Battle, mind: Mind, figure: Figure) -> bool:
     own_unit = figure.unit == escort.personality(battle).unit
-    return figure.side == ATTACKER and (own_unit or mind.orders[figure.unit].role == Role.ESCORT)
+    free = figure.side == ATTACKER and not mind.posts[figure.number].given
+    return free and (own_unit or mind.orders[figure.unit].role == Role.ESCORT)
 
 
 @kernel
@@ -133,6 +117,8 @@ def _make_way(battle: Battle, mind: Mind, figure: Figure) -> None:
 @kernel
 def adjust_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     ward, task, orders = escort.personality(battle), mind.task, mind.orders[figure.unit]
+    if mind.posts[figure.number].given:
+        return
     if not _escorts(battle, mind, figure):
         if figure.side == ATTACKER and not task.pressing:
             _make_way(battle, mind, figure)

@@ -1,12 +1,13 @@
 """`loot`: pick up what lies near when it is worth more than a shot, and bring it home in time."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.games.warzone.bots.objective import dash, trails
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.arms import chance, pace_of
 from sim.games.warzone.bots.objective.forecast import harm_at
 from sim.games.warzone.bots.objective.goals.bounties import A_D20
 from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import FEW, Mind, Plan, Role
+from sim.games.warzone.bots.objective.mind import Mind, Plan, Role
 from sim.games.warzone.keys.scenarios import PlunderScore
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.battle.troops import beyond_command
@@ -18,7 +19,7 @@ from sim.tabletop.estimates import load
 from sim.tabletop.geometry import length
 from sim.tabletop.rects import distance_to, nearest_point
 
-_FAR_OFF = 2.5  # turns
+_TO_GET_AWAY = 1.5  # turns
 _CLAIMED = 8.0  # pas that it goes farther, for an object that no other unit is going for
 
 
@@ -60,24 +61,28 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
     own, stance = battle.sides[side], mind.stances[side]
     for token in tokens(battle):
         mind.ranks[token.number] = 0.0
-    # A few figures that are ahead do not walk under guns for more.
-    content = stance.surviving and mind.own.figures <= FEW and not mind.enemy.brawls
-    if stance.surviving and mind.enemy.brawls and mind.gap > _FAR_OFF * mind.enemy.speed:
-        stance.plan = Plan.RUSH  # there is time to add to a lead that dice will decide
+    # A few figures that are ahead add to a lead that dice will decide, but only where it is safe.
+    wary, rushes = stance.surviving and mind.own.few, False
     for number in range(own.first_unit, own.end_unit):
         stock, orders = mind.stocks[number], mind.orders[number]
         if stock.chief == NOBODY:
             continue
         best, least = NOBODY, stock.speed * (turns_left(battle) + 1)
+        chief = battle.field.figures[stock.chief]
+        if wary:
+            dash.size_up_enemy(battle, mind, chief)
         for token in tokens(battle):
             away = length(token.x - stock.x, token.y - stock.y) + mind.ranks[token.number]
-            if objects.is_loose(token, side) and away < least:
+            if not (objects.is_loose(token, side) and away < least):
+                continue
+            turns = away / stock.speed + _TO_GET_AWAY
+            if not (wary and trails.danger_at(battle, mind, chief, token.x, token.y, turns) > 0):
                 best, least = token.number, away
-        free = orders.role == Role.FIGHT or stance.odds <= 0 or stance.asked == Plan.RUSH
         if _goes_home(battle, mind, number, best == NOBODY):
             home = objects.home(battle, side, stock.x, stock.y)
             given.send(orders, Role.RUSH, home, battle.terms.deadline, False)
-        elif best != NOBODY and free and not content:
+        elif best != NOBODY:
+            rushes = True
             mind.ranks[best] += _CLAIMED
             area = given.around(mind, battle.tokens[best].x, battle.tokens[best].y, 2.0)
             last_chance = not stance.leading and least > stock.speed * (turns_left(battle) - 1)
@@ -88,6 +93,7 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
                 0,
                 stance.asked == Plan.RUSH or (last_chance and stance.hopes < 0.05),
             )
+    stance.plan = Plan.RUSH if wary and rushes else stance.plan
 
 
 @kernel

@@ -1,17 +1,22 @@
 """`hold`, `annihilation` and `assassination`: one side must kill, and the other may only live."""
 
 from sim.core.kernels.decorator import kernel
+from sim.games.warzone.bots.objective import dash, trails
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.knowledge import known, turns_left
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Plan, Role, Stock
 from sim.games.warzone.bots.objective.roles import screen
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, Battle
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.field import NOBODY
-from sim.tabletop.rects import in_zone, nearest_part
+from sim.games.warzone.rules.figures import present
+from sim.tabletop.rects import Rect, in_zone, nearest_part, nearest_point, parts
 
 _FEW_UNITS = 3  # each of which looks for a refuge
+_FUTILE = 0.15  # of the enemy: a fight that destroys less is worth no loss
+_SAFE = 0.1  # of a unit's wounds
+_GUARDS_AT = 1.35  # pas from the one that they stand round
 
 
 @kernel
@@ -19,6 +24,7 @@ def keep_alive(battle: Battle, mind: Mind, side: int, one_will_do: bool) -> None
     """A small force hides if it can. A large one fights, and may keep one unit out of it."""
     own, stance = battle.sides[side], mind.stances[side]
     units, keeper, best = 0, NOBODY, -NEVER
+    futile = stance.odds < _FUTILE and stance.hopes < _FUTILE and not one_will_do
     for number in range(own.first_unit, own.end_unit):
         stock = mind.stocks[number]
         if stock.chief != NOBODY:
@@ -26,8 +32,11 @@ def keep_alive(battle: Battle, mind: Mind, side: int, one_will_do: bool) -> None
             merit = stock.gap / 100 - stock.harm[1] / stock.wounds
             units, keeper, best = units + 1, number if merit > best else keeper, max(merit, best)
     for number in range(own.first_unit, own.end_unit):
-        few = units <= _FEW_UNITS or mind.own.figures <= FEW
-        mind.orders[number].shy = few or stance.asked == Plan.EVADE
+        few = units <= _FEW_UNITS or mind.own.few
+        homing = (
+            mind.orders[number].role == Role.RUSH and mind.orders[number].due and not mind.own.few
+        )
+        mind.orders[number].shy = (few or futile or stance.asked == Plan.EVADE) and not homing
     if one_will_do and keeper != NOBODY and stance.odds < 0.5 and units > 1:
         mind.orders[keeper].shy = True
         mind.orders[keeper].keeper = units > _FEW_UNITS or mind.enemy.brawls
@@ -42,13 +51,61 @@ def _someone_holds(battle: Battle) -> bool:
 
 
 @kernel
+def _safest_part(battle: Battle, mind: Mind, stock: Stock, best: Rect) -> Rect:
+    """Of those parts of the objective that a unit can reach in time."""
+    chief, turns, least = battle.field.figures[stock.chief], turns_left(battle) + 1.0, NEVER
+    dash.size_up_enemy(battle, mind, chief)
+    for part in parts(battle.terms.objective):
+        x, y = nearest_point(part, stock.x, stock.y, -0.1)
+        dash.find_a_way(battle, mind, chief, stock.x, stock.y, part, 0, turns, False)
+        cost = mind.trail.wounds + trails.A_TURN * mind.trail.pas / stock.speed
+        in_time = mind.trail.pas <= turns * stock.speed
+        cost += trails.danger_at(battle, mind, chief, x, y, turns)
+        if in_time and cost < least:
+            best, least = part, cost
+    return best
+
+
+@kernel
 def _hold(battle: Battle, mind: Mind, side: int) -> None:
     own, place = battle.sides[side], battle.terms.objective
     for number in range(own.first_unit, own.end_unit * (side == DEFENDER)):
-        area = nearest_part(place, mind.stocks[number].x, mind.stocks[number].y)
+        stock = mind.stocks[number]
+        area = nearest_part(place, stock.x, stock.y)
+        if place.count > 1 and mind.own.few and stock.chief != NOBODY and battle.field.turn:
+            area = _safest_part(battle, mind, stock, area)
         given.send(mind.orders[number], Role.HOLD, area, battle.terms.deadline, False)
     if side == ATTACKER and battle.field.turn and not battle.hiding and not _someone_holds(battle):
         screen.deny(battle, mind, side, place.rects[0], 0.2)
+
+
+@kernel
+def _go_round(battle: Battle, mind: Mind, side: int) -> None:
+    """Where the straight way to the ground that it must hold is dangerous, and another is not."""
+    for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
+        stock, orders = mind.stocks[number], mind.orders[number]
+        if orders.due and stock.chief != NOBODY:
+            runner, turns = battle.field.figures[stock.chief], turns_left(battle) + 1.0
+            wounds = dash.bend_the_route(battle, mind, runner, orders.area, turns, False)
+            if orders.bends and wounds < _SAFE * stock.wounds:
+                orders.role, orders.pressing, orders.shy = Role.RUSH, True, False
+
+
+@kernel
+def _ring_the_target(battle: Battle, mind: Mind, side: int) -> bool:
+    """One that cannot outrun those who would strike it stays where it is, among its guards."""
+    mark = battle.field.figures[battle.sides[side].mark]
+    if not present(mark) or mind.enemy.speed <= mind.stocks[mark.unit].speed:
+        return False
+    orders, turns = mind.orders[mark.unit], mind.gap / mind.enemy.speed
+    keeper, orders.keeper = orders.keeper, False
+    if not screen.ring(
+        battle, mind, side, given.around(mind, mark.x, mark.y, 0.0), _GUARDS_AT, turns + 1
+    ):
+        orders.keeper = keeper
+        return False
+    screen.give_post(battle, mind, mark, mark.x, mark.y, Role.SCREEN)
+    return True
 
 
 @kernel
@@ -93,7 +150,11 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
         _guard_the_target(battle, mind, side)
     comes = stance.pressure < 1 and mind.gap < mind.enemy.speed * (turns_left(battle) + 1)
     blocks = comes and mind.enemy.brawls and stance.asked in (Plan.OWN, Plan.BLOCK)
-    if blocks and mind.own.figures > 1 and _meet_in_a_gap(battle, mind, side):
+    if (blocks and mind.own.figures > 1 and _meet_in_a_gap(battle, mind, side)) or (
+        blocks and victory == Victory.ASSASSINATION and _ring_the_target(battle, mind, side)
+    ):
         stance.plan = Plan.BLOCK
     elif stance.surviving and victory != Victory.ASSASSINATION:
         keep_alive(battle, mind, side, True)
+    if victory == Victory.HOLD and mind.own.few and battle.field.turn:
+        _go_round(battle, mind, side)

@@ -7,12 +7,16 @@ from sim.games.warzone.bots.objective.mind import Mind, Role
 from sim.games.warzone.bots.objective.survey import nearest_target
 from sim.games.warzone.bots.objective.targets import blow_worth
 from sim.games.warzone.bots.objective.walls import clear_the_way
-from sim.games.warzone.rules.battle import melee, moves
+from sim.games.warzone.rules.battle import actions, melee, moves
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.battle.victory import barricades
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure
 from sim.games.warzone.rules.figures import everyone
+from sim.games.warzone.rules.footing import can_stand
+from sim.tabletop.geometry import heading, within
 from sim.tabletop.rects import contains
+
+_BEHIND = 2.0  # pas
 
 
 @kernel
@@ -21,11 +25,21 @@ def _find_goal(battle: Battle, mind: Mind, figure: Figure, enemy: int) -> bool:
     task, orders, quarry = mind.task, mind.orders[figure.unit], mind.stances[figure.side].quarry
     if task.pull and (task.pressing or orders.role == Role.RUSH):
         return True
+    if orders.bends and not within(orders.by.x - figure.x, orders.by.y - figure.y, CONTACT):
+        task.x, task.y = orders.by.x, orders.by.y
+        return True
     quarry = orders.prey if quarry == NOBODY else quarry
     enemy = quarry if quarry != NOBODY and mind.worths[quarry] else enemy
     if enemy != NOBODY:
         foe = battle.field.figures[enemy]
         task.x, task.y, task.stop = foe.x, foe.y, 1.5 * CONTACT
+        friend = actions.foe(battle, foe) if mind.unseen[enemy] >= 1 else NOBODY
+        if friend != NOBODY:  # there is no room on the side where it is fighting
+            dx, dy = heading(
+                foe.x - battle.field.figures[friend].x, foe.y - battle.field.figures[friend].y
+            )
+            if can_stand(battle.field, figure, foe.x + _BEHIND * dx, foe.y + _BEHIND * dy, CONTACT):
+                task.x, task.y, task.stop = foe.x + _BEHIND * dx, foe.y + _BEHIND * dy, 0.0
         return True
     for foe in everyone(battle.field):
         if foe.side != figure.side and unknown(battle, foe):

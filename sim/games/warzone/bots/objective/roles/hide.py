@@ -3,8 +3,8 @@
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.games.warzone.bots.objective import routes, spots
 from sim.games.warzone.bots.objective.arms import speed_of
-from sim.games.warzone.bots.objective.knowledge import turns_left
-from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Orders, Role
+from sim.games.warzone.bots.objective.knowledge import is_few, turns_left
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Orders, Role
 from sim.games.warzone.bots.objective.roles.fight import punch
 from sim.games.warzone.bots.objective.roles.reach import press
 from sim.games.warzone.bots.objective.threat import appraise
@@ -51,25 +51,29 @@ def _danger(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, bar:
         at_x, at_y = nearest_point(orders.area, x, y, -0.1)
         appraise(battle, mind, figure, at_x, at_y, left, mind.there)
         danger += weight * 0.5 * mind.there.upright + _MARGIN
+    if left > _MOST_TURNS:  # it will have to move on, and a corner is a trap
+        bounds = field.table.bounds
+        room = bounds.half_width - abs(x) + bounds.half_depth - abs(y)
+        danger += _MARGIN * max(1 - room / (2 * speed), 0.0) * (spare < left)
     return danger + _MARGIN / (1 + max(spare, 0.0)) + _MARGIN * whole / 1000
 
 
 @kernel
-def _list_refuges(battle: Battle, mind: Mind, figure: Figure, few: bool) -> None:
+def _list_refuges(battle: Battle, mind: Mind, figure: Figure, hasty: bool) -> None:
     field, orders, foes = battle.field, mind.orders[figure.unit], mind.foes
     far = speed_of(field, figure) * min(turns_left(battle) + 1, _MOST_TURNS)
     spots.begin(mind, NEVER)
     mind.task.ahead = 1.0
     for index in range(
-        spots.nearest_pieces(battle, mind, figure.x, figure.y, far, _SHELTERS >> few)
+        spots.nearest_pieces(battle, mind, figure.x, figure.y, far, _SHELTERS >> hasty)
     ):
         piece = field.table.pieces[mind.pieces[index]]
-        if piece.traits & (ground.OPAQUE | ground.VEIL | ground.ROOFED) or not few:
-            spots.at_piece(battle, mind, figure, piece, figure.x, figure.y, not few)
+        if piece.traits & (ground.OPAQUE | ground.VEIL | ground.ROOFED) or not hasty:
+            spots.at_piece(battle, mind, figure, piece, figure.x, figure.y, not hasty)
     dx, dy = heading(
         figure.x - foes.lookouts.xs[foes.nearest], figure.y - foes.lookouts.ys[foes.nearest]
     )
-    for way in range(0, _WAYS, 4 if few else 1):
+    for way in range(0, _WAYS, 4 if hasty else 1):
         cosine, sine = bearing(360 * way // _WAYS)
         x, y = (
             figure.x + far * (dx * cosine - dy * sine),
@@ -90,9 +94,9 @@ def find_refuge(battle: Battle, mind: Mind, figure: Figure, orders: Orders) -> N
     if orders.fenced:
         best_x, best_y = nearest_point(orders.area, best_x, best_y, -0.1)
     least = _danger(battle, mind, figure, best_x, best_y, NEVER)
-    few = battle.sides[figure.side].active > FEW
-    if least > _SAFE or (not few and turns_left(battle) > _MOST_TURNS):
-        _list_refuges(battle, mind, figure, few)
+    hasty = not is_few(battle.sides[figure.side])
+    if least > _SAFE or (not hasty and turns_left(battle) > _MOST_TURNS):
+        _list_refuges(battle, mind, figure, hasty)
         for number in range(mind.spots.count):
             spot = mind.spots.places[number]
             danger = _danger(battle, mind, figure, spot.x, spot.y, least)

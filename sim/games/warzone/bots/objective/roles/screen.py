@@ -25,6 +25,8 @@ _STOPPED = 0.1  # of the enemy: if fire leaves less, there is no need to stand i
 def _available(battle: Battle, mind: Mind, figure: Figure) -> bool:
     role = mind.orders[figure.unit].role
     spared = role <= Role.FLANK or role in (Role.HOLD, Role.SCREEN, Role.REARGUARD)
+    drops_out = role in (Role.RUSH, Role.ESCORT) and figure.number != mind.stocks[figure.unit].chief
+    spared |= drops_out and battle.kits[figure.number].cost <= mind.spare
     precious = is_precious(battle, figure) or mind.orders[figure.unit].keeper
     fit = (
         in_play(battle, figure) and not figure.altitude and mind.stocks[figure.unit].chief != NOBODY
@@ -33,7 +35,7 @@ def _available(battle: Battle, mind: Mind, figure: Figure) -> bool:
 
 
 @inline_kernel
-def _walk(mind: Mind, figure: Figure, x: float, y: float) -> float:
+def walk_to(mind: Mind, figure: Figure, x: float, y: float) -> float:
     if present(figure):
         return length(figure.x - x, figure.y - y)
     return length(mind.stocks[figure.unit].x - x, mind.stocks[figure.unit].y - y)
@@ -47,9 +49,10 @@ def _best_for(battle: Battle, mind: Mind, side: int, post: Post) -> tuple[int, f
     damage = int(mind.arms[mind.stocks[enemy].chief].damages[MELEE]) if enemy != NOBODY else 0
     for figure in troops(battle, battle.sides[side]):
         if _available(battle, mind, figure):
-            walk = _walk(mind, figure, post.x, post.y)
+            walk = walk_to(mind, figure, post.x, post.y)
             cost = walk * 3 / pace_of(field, figure) + 0.1 * mind.arms[figure.number].reach
             cost += _SOFT * pierce(field, figure.armour, damage) / figure.wounds - 6 * (walk < 0.5)
+            cost += _SOFT * (mind.orders[figure.unit].role in (Role.RUSH, Role.ESCORT))
             if cost < least:
                 found, least, turns = figure.number, cost, walk / speed_of(field, figure)
     return found, turns
@@ -77,18 +80,30 @@ def give_post(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, ro
     """Its unit keeps near, so that it stays in command."""
     post, orders = mind.posts[figure.number], mind.orders[figure.unit]
     post.x, post.y, post.given = x, y, True
+    if role == Role.REARGUARD and orders.role in (Role.RUSH, Role.ESCORT):  # its unit runs on
+        post.detached, mind.spare = True, mind.spare - battle.kits[figure.number].cost
+        return
     if orders.role != role:
         given.send(orders, role, given.around(mind, x, y, 3.0), 0, False)
         orders.fenced, orders.shy = True, False
-    if _walk(mind, figure, x, y) > _ON_IT:
+    if walk_to(mind, figure, x, y) > _ON_IT:
         orders.urgency = min(orders.urgency, 1.5 * given.FIRST)
 
 
 @kernel
 def _count_available(battle: Battle, mind: Mind, side: int) -> int:
-    count = 0
+    """It leaves in `mind.race` the place and speed of those who could meet the enemy first."""
+    race, count = mind.race, 0
+    x = y = speeds = weights = 0.0
     for figure in troops(battle, battle.sides[side]):
-        count += _available(battle, mind, figure)
+        if _available(battle, mind, figure):
+            stock, speed = mind.stocks[figure.unit], speed_of(battle.field, figure)
+            at_x, at_y = (figure.x, figure.y) if present(figure) else (stock.x, stock.y)
+            weight = (speed / (1 + length(at_x - race.enemy.x, at_y - race.enemy.y))) ** 2
+            x, y, speeds = x + weight * at_x, y + weight * at_y, speeds + weight * speed
+            count, weights = count + 1, weights + weight
+    if count:
+        race.guards.x, race.guards.y, race.head_start = x / weights, y / weights, speeds / weights
     return count
 
 
@@ -96,13 +111,14 @@ def _count_available(battle: Battle, mind: Mind, side: int) -> int:
 def block_gaps(battle: Battle, mind: Mind, side: int, x: float, y: float, role: int) -> bool:
     """Shut the enemy out from (x, y), if the terrain allows it and there is time."""
     race, enemy = mind.race, given.nearest_enemy_unit(battle, mind, side, x, y)
-    race.most = min(_count_available(battle, mind, side), 8)
-    if enemy == NOBODY or not race.most:
+    if enemy == NOBODY:
         return False
     race.enemy.x, race.enemy.y = mind.stocks[enemy].x, mind.stocks[enemy].y
+    race.most = min(_count_available(battle, mind, side), 8)
+    if not race.most:
+        return False
     race.place.x, race.place.y = nearest_point(battle.field.table.bounds, x, y, -0.3)
-    race.guards.x, race.guards.y = mind.own.x, mind.own.y
-    race.guards_speed, race.head_start = mind.own.speed / mind.stocks[enemy].speed, mind.own.speed
+    race.guards_speed = race.head_start / mind.stocks[enemy].speed
     if not cordon.across_gaps(mind.cordon, battle.field.table, race):
         return False
     man_posts(battle, mind, side, role)
@@ -154,4 +170,5 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     """For a figure that has a post, whatever its unit's role."""
     post = mind.posts[figure.number]
     press(battle, mind, figure, post.x, post.y, 0.0)
-    mind.task.rooted, mind.task.fenced = True, False
+    mind.task.rooted, mind.task.fenced, mind.task.alone = True, False, post.detached
+    mind.task.ready = post.detached or mind.orders[figure.unit].role == Role.RELAY
