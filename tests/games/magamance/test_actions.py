@@ -179,15 +179,42 @@ def test_synapse_makes_fearless_within_12_inches(x, tests):
 
 def test_players_place_markers_and_may_give_away_the_first_turn():
     bench = Bench(plain_battle(**{"terrain.pieces": "none"}))
-    state, winner = bench.battle, bench.battle.lucky
-    bench.until(Ask.MARKER, winner)
+    state, placer, winner = bench.battle, bench.battle.placer, bench.battle.lucky
+    bench.until(Ask.MARKER, placer)
     assert not battlefield.place_marker(state, 25.0, 0.0)
     assert battlefield.place_marker(state, 20.0, 0.0)
     assert not battlefield.place_marker(state, -20.0, 0.0)
-    bench.until(Ask.MARKER, 1 - winner)
+    bench.until(Ask.MARKER, 1 - placer)
     assert not battlefield.place_marker(state, 9.0, 0.0)
     assert turns.go_second(bench.until(Ask.FIRST_TURN, winner))
     assert (turns.advance(state), state.moment.side) == (Ask.ZONE, 1 - winner)
+
+
+def test_the_first_marker_and_the_first_turn_are_two_roll_offs():
+    experiment = plain_battle()
+    battles = (Bench(experiment, trial).battle for trial in range(24))
+    assert len({(state.placer, state.lucky) for state in battles}) == 4
+
+
+@pytest.mark.parametrize(("gap", "passes"), [(3.5, False), (4.5, True)])
+def test_a_vehicle_needs_a_gap_as_wide_as_itself(gap, passes):
+    walls = [f"building at {side * (18 + gap / 4)} 0 {36 - gap / 2} x 2" for side in (-1, 1)]
+    bench, state, (rhino, _) = position([("1 rhino", 0, -5)], [("1 boy", 30, 20)], walls)
+    move(state, rhino, 0, 6)
+    assert rhino.y == pytest.approx(6 if passes else -3, abs=0.3)
+    assert bench.events("move")
+
+
+def test_a_mob_files_through_an_alley():
+    """It has 23 inches to go, which are four moves in the open."""
+    walls = [f"building at {x} 0 12 x 8" for x in (-7.5, 7.5)]
+    bench, state, (mob, _) = position([("20 boy", 2, -10)], [("1 boy", -34, 22)], walls)
+    for _ in range(4):
+        move(state, mob, 0, 13)
+        bench.until(Ask.MOVEMENT)
+    move(state, mob, 0, 13)
+    assert min(model.y for model in state.models[: mob.alive]) > 4
+    assert bench.events("move")
 
 
 def test_only_those_that_may_are_held_in_reserve():

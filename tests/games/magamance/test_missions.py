@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -279,6 +280,17 @@ def test_outflanking():
 
 def test_only_troops_recycle_in_a_war_of_attrition():
     assert not some("war_of_attrition", "recycled", lambda e: not e["unit"].startswith("tactical"))
+
+
+def test_the_first_wave_of_an_invasion_all_finds_room():
+    for game in games(plain_battle("invasion", "orks", "guard", 2000), 4):
+        events = list(timeline(game))
+        for event, after in pairwise(events):
+            if event["event"] == "arrives" and event["by"] == "walk_on":
+                assert (event["on_turn"], after["event"]) == (1, "deploys")
+            if event["event"] == "terrain" and event["kind"] == "building":
+                across, along = (abs(event[axis]) - event[f"along_{axis}"] / 2 for axis in "xy")
+                assert max(across, along) > 5.8
 
 
 def test_defenders_keep_clear_of_the_teleporter():

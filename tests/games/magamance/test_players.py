@@ -83,6 +83,16 @@ def test_it_deploys_alike_whichever_edge_the_enemy_has_picked_in_secret():
     assert places(0, "attacker") != places(2, "attacker")
 
 
+def test_it_places_markers_alike_whoever_is_to_win_the_first_turn():
+    def markers(lucky):
+        bench = Bench(battle("domination", "eldar", "necrons"))
+        bench.battle.lucky = lucky
+        play.play_on(bench.game)
+        return [event["text"] for event in bench.events("token")]
+
+    assert markers(0) == markers(1) != []
+
+
 def test_a_replay_tells_the_role_of_every_unit_that_advances():
     for game in games(battle("pitched_battle", "marines", "tyranids"), 3):
         told, advanced = set(), set()

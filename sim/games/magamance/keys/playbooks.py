@@ -57,5 +57,8 @@ class Playbook(Doctrine):
     ferocity: float = stand_in("Worth of a charge, in rounds of blows", 1.4, ge=0, le=20)
     shelter: float = stand_in("Worth of staying in a transport", 1.8, ge=0, le=20)
     screening: float = stand_in("Worth of a charge that a screen takes", 0.58, ge=0, le=20)
+    tying: float = stand_in(
+        "Worth of what an enemy cannot do while it is tied up", 0.8, ge=0, le=20
+    )
     patience: float = stand_in("Worth of the fire that a reserve escapes", 0.12, ge=0, le=20)
     last_word: float = stand_in("Worth of the last turn, where markers count", 0.3, ge=0, le=20)

@@ -51,6 +51,11 @@ def lay_terrain(battle: Battle) -> None:
         marker = battle.terms.markers[number >> 2]
         x, y = marker.x * (1 - 2 * (number & 1)), marker.y * (1 - (number & 2))
         set_rect(laws.layout.open[number], x, y, 3.0, 3.0)
+    if special(battle, Special.TELEPORTER):
+        reach = laws.rules.teleporter
+        set_rect(laws.layout.open[laws.layout.open_count], 0.0, 0.0, reach, reach)
+        laws.layout.open_count += 1
+    battle.bends.count = 0
     lay_out(table, battle.scenery, laws.layout, battle.rect)
     battle.perilous = special(battle, Special.LANDSLIDE) or special(battle, Special.SCORCHED_EARTH)
     for piece in span(table.pieces, 0, table.count):

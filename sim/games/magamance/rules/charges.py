@@ -62,14 +62,9 @@ def _nearest_foe(battle: Battle, opponents: int, model: Model) -> Model:
 
 @kernel
 def _nearest_first(battle: Battle, unit: Unit, opponents: int) -> None:
-    order, gaps = battle.plan.order, battle.plan.keys
     for rank in range(unit.alive):
-        model, index = nth(battle, unit, rank), rank
-        inches = between(model, _nearest_foe(battle, opponents, model))
-        while index and gaps[index - 1] > inches:
-            order[index], gaps[index] = order[index - 1], gaps[index - 1]
-            index -= 1
-        order[index], gaps[index] = rank, inches
+        model = nth(battle, unit, rank)
+        steps.line_up(battle, rank, between(model, _nearest_foe(battle, opponents, model)))
 
 
 @kernel
@@ -90,6 +85,11 @@ def _reach_contact(battle: Battle, model: Model, foe: Model, inches: float) -> b
             if steps.settles(battle, model, x, y, inches):
                 return True
     return False
+
+
+@inline_kernel
+def _has_moved(battle: Battle, rank: int) -> bool:
+    return not has(battle.plan.loose[rank // WIDTH], rank % WIDTH)
 
 
 @inline_kernel
@@ -165,6 +165,19 @@ def _lead(battle: Battle, unit: Unit, target: Unit, inches: float) -> int:
 
 
 @kernel
+def _peel_off(battle: Battle, unit: Unit, target: Unit, second: Unit, inches: float) -> None:
+    """Plan for the models on the side of a second target to touch that one."""
+    dx, dy = heading(second.x - target.x, second.y - target.y)
+    for index in range(unit.alive):
+        rank = int(battle.plan.order[index])
+        model = nth(battle, unit, rank)
+        aside = (model.x - unit.x) * dx + (model.y - unit.y) * dy > -model.kit.radius
+        spare = not _has_moved(battle, rank) and 2 * battle.plan.linked < unit.alive + 1
+        if aside and spare and _reach_unit(battle, model, second, inches, False):
+            _mark_moved(battle, rank)
+
+
+@kernel
 def _rush(battle: Battle, unit: Unit, model: Model, opponents: int, inches: float) -> bool:
     """Plan for it to touch the nearest foe, or else to stand as near as it can."""
     foe = _nearest_foe(battle, opponents, model)
@@ -221,7 +234,7 @@ def _in_good_order(battle: Battle, unit: Unit, opponents: int, lead: int, inches
 
 
 @part_kernel
-def _close_in(battle: Battle, unit: Unit, target: int, inches: float) -> bool:
+def _close_in(battle: Battle, unit: Unit, target: int, also: int, inches: float) -> bool:
     """Plan a charge, which must reach the `target`; or with NOBODY, a move to pile in."""
     plan, was_coherent = battle.plan, coherency.coherent(battle, unit)
     placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0, 0)
@@ -235,9 +248,11 @@ def _close_in(battle: Battle, unit: Unit, target: int, inches: float) -> bool:
         if lead == NOBODY:
             return False
         _mark_moved(battle, lead)
+        if also != target:
+            _peel_off(battle, unit, battle.units[target], battle.units[also], inches)
     for index in range(unit.alive):
         rank = plan.order[index]
-        if rank != lead:
+        if not _has_moved(battle, rank):
             if plan.keys[index] > CONTACT:
                 _rush(battle, unit, nth(battle, unit, rank), opponents, inches)
                 _keep_up(battle, unit, nth(battle, unit, rank), inches)
@@ -260,7 +275,11 @@ def touches(battle: Battle, unit: Unit, enemy: Unit) -> bool:
 
 @kernel
 def pile_in(battle: Battle, unit: Unit) -> None:
-    if mobile(battle, unit) and _close_in(battle, unit, NOBODY, WALK) and battle.plan.farthest:
+    if (
+        mobile(battle, unit)
+        and _close_in(battle, unit, NOBODY, NOBODY, WALK)
+        and battle.plan.farthest
+    ):
         steps.commit(battle, unit, Gait.PILE_IN, WALK)
 
 
@@ -311,24 +330,35 @@ def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
     return chosen and mobile(battle, unit) and _in_reach(battle, unit, target)
 
 
+@part_kernel
+def way_to(battle: Battle, unit: Unit, target: Unit) -> float:
+    """The inches that the first model of a charge would go, or FAR if none has a way."""
+    inches, target.assailed, battle.plan.farthest = charge_range(unit), True, 0.0
+    placing.survey(battle, unit, unit.x, unit.y, unit.spread + inches, 0.0, 0)
+    _nearest_first(battle, unit, _opponents(battle, unit))
+    lead, target.assailed = _lead(battle, unit, target, inches), False
+    steps.abandon(battle, unit)
+    return FAR if lead == NOBODY else battle.plan.farthest
+
+
 @kernel
-def _plan_charge(battle: Battle, unit: Unit, target: Unit) -> tuple[float, bool]:
+def _plan_charge(battle: Battle, unit: Unit, target: Unit, also: int) -> tuple[float, bool]:
     """The inches that it has, or 0 if it fails; and whether it goes through terrain."""
     inches = charge_range(unit)
-    if not _close_in(battle, unit, target.number, inches):
+    if not _close_in(battle, unit, target.number, also, inches):
         return 0.0, False
     rough = steps.plan_meets(battle, unit, ROUGH | terrain.DANGEROUS)
     if rough and unit.kind != Kind.BIKE:
         inches *= terrain.difficult_roll(battle, unit) / WALK
         if inches < battle.plan.farthest:
             steps.abandon(battle, unit)
-            inches *= _close_in(battle, unit, target.number, inches)
+            inches *= _close_in(battle, unit, target.number, also, inches)
     return inches, rough
 
 
 @kernel
 def charge(battle: Battle, unit: Unit, target: Unit, also: int) -> bool:
-    """Models that are nearer to the unit `also`, if there is one, charge that one.
+    """Up to half of its models, and any that are nearer to it, charge the unit `also`.
 
     If no model can reach the target, the charge fails: nobody moves, and it cannot try again.
     """
@@ -339,7 +369,7 @@ def charge(battle: Battle, unit: Unit, target: Unit, also: int) -> bool:
     )
     second = battle.units[also] if twofold else target
     unit.has_charged = target.assailed = second.assailed = True
-    inches, rough = _plan_charge(battle, unit, target)
+    inches, rough = _plan_charge(battle, unit, target, second.number)
     target.assailed = second.assailed = False
     if not inches:
         note(battle.fate, FALLS_SHORT, unit.label, target.label)

@@ -6,7 +6,7 @@ from sim.core.kernels.intrinsics import address, copy, record_at
 from sim.games.magamance.ids import Party
 from sim.games.magamance.rules import bases, turns, zones
 from sim.games.magamance.rules.bases import Bases
-from sim.games.magamance.rules.state import Battle, BattleHead
+from sim.games.magamance.rules.state import Ask, Battle, BattleHead
 from sim.tabletop.table import copy_table
 
 _head = record_at(BattleHead)
@@ -36,6 +36,7 @@ def copy_battle(target: Battle, source: Battle) -> None:
     _copy_bases(target.bases, source.bases, source.slot_count)
     _copy_bases(target.spreads, source.spreads, source.unit_count)
     copy_table(target.table, source.table)
+    target.bends.count = 0
 
 
 @kernel
@@ -50,5 +51,7 @@ def reroll(battle: Battle, side: int, number: int) -> None:
         fork(battle.sides[other].dice, battle.sides[other].dice, number)
     turns.roll_last_turn(battle)
     battle.seizing = roll(battle.fate, 6)
+    if battle.moment.ask == Ask.MARKER:
+        battle.lucky = roll(battle.fate, 2) - 1
     if side != Party.ATTACKER:
         battle.secret_edge = roll(battle.fate, zones.IMAGES) - 1

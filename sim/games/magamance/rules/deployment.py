@@ -7,6 +7,7 @@ from sim.core.kernels.spans import span
 from sim.games.magamance.ids import NOBODY, Kind, Skill, Special, Start
 from sim.games.magamance.rules import characters, placing, reserves, sight
 from sim.games.magamance.rules.muster import among
+from sim.games.magamance.rules.paces import lent_rules
 from sim.games.magamance.rules.state import Arrival, Ask, Battle, Model, Place, Unit
 from sim.games.magamance.rules.transports import EMBARKS
 from sim.games.magamance.rules.units import (
@@ -26,7 +27,7 @@ from sim.tabletop.rects import contains, random_part, random_point
 
 INFILTRATES = event("infiltrates", "{unit} infiltrates", unit="unit")
 
-_TRIES = 6
+_TRIES = 12
 
 
 @kernel
@@ -57,6 +58,7 @@ def can_arrive(battle: Battle, unit: Unit, arrival: int) -> bool:
     if arrival == Arrival.DEEP_STRIKE:
         drops = battle.terms.orders[unit.side].start == Start.DEEP_STRIKE
         return drops or unit.kind == Kind.JUMP_INFANTRY or has(rules, Skill.DEEP_STRIKE)
+    rules |= lent_rules(battle, unit)
     flanks = has(rules, Skill.OUTFLANK) or has(rules, Skill.INFILTRATE) or has(rules, Skill.SCOUTS)
     if arrival == Arrival.OUTFLANK:
         return flanks and not special(battle, Special.NO_OUTFLANK)
@@ -185,9 +187,8 @@ def finish(battle: Battle, side: int) -> None:
     for unit in army(battle, side):
         if undecided(battle, unit) and not (early and can_infiltrate(battle, unit)):
             for _ in range(_TRIES * may_deploy(battle, unit)):
-                x, y = random_point(
-                    battle.scenery, random_part(battle.scenery, orders.zone), 2.0, 2.0
-                )
+                rect = random_part(battle.scenery, orders.zone)
+                x, y = random_point(battle.scenery, rect, unit.radius, unit.radius)
                 deploy(battle, unit, x, y)
             if orders.start == Start.WALK_ON and among(battle, unit, orders.deploys):
                 unit.arrival = Arrival.WALK_ON

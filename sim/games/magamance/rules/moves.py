@@ -13,6 +13,7 @@ from sim.games.magamance.rules.paces import (
     is_tank,
     mobile,
     pace,
+    scouts,
     top_speed,
     wheeled,
 )
@@ -39,6 +40,7 @@ WAAAGH = event("waaagh", "{side} calls the Waaagh!", side="side")
 SHORTEST_BOOST = 3 * WALK
 
 _LEAST_MOVE = 0.2
+_JAMMED = 0.7  # a formation that makes less of its way breaks into a file
 _WIDEST_SPACING = 1.9  # a little under coherency
 
 
@@ -54,13 +56,40 @@ def _is_there(battle: Battle, unit: Unit, x: float, y: float) -> bool:
 
 
 @kernel
+def _plan_stretch(
+    battle: Battle,
+    unit: Unit,
+    goal: tuple[float, float],
+    stretch: tuple[float, float, int],
+    inches: float,
+    manner: int,
+    away: float,
+) -> bool:
+    """The `stretch` is this move's part of the route to the goal. Walls may call for a file."""
+    x, y, shunned = stretch
+    planned = steps.plan(battle, unit, x, y, inches, away, shunned)
+    if unit.alive == 1 or not battle.near.walls:
+        return planned
+    gain = steps.planned_gain(battle, unit)[0]
+    if gain >= _JAMMED * length(x - unit.x, y - unit.y):
+        return planned
+    steps.abandon(battle, unit)
+    far_x, far_y, _ = routes.route(battle, unit, goal[0], goal[1], inches + unit.spread, manner)
+    filed = steps.plan_in_file(battle, unit, far_x, far_y, inches, away, shunned)
+    if filed and steps.planned_gain(battle, unit)[0] > gain:
+        return True
+    steps.abandon(battle, unit)
+    return planned and steps.plan(battle, unit, x, y, inches, away, shunned)
+
+
+@kernel
 def _plan(
     battle: Battle, unit: Unit, x: float, y: float, inches: float, manner: int, away: float
 ) -> bool:
-    x, y, shunned = routes.route(battle, unit, x, y, inches, manner)
-    return not _is_there(battle, unit, x, y) and steps.plan(
-        battle, unit, x, y, inches, away, shunned
-    )
+    stretch = routes.route(battle, unit, x, y, inches, manner)
+    if _is_there(battle, unit, stretch[0], stretch[1]):
+        return False
+    return _plan_stretch(battle, unit, (x, y), stretch, inches, manner, away)
 
 
 @kernel
@@ -70,12 +99,12 @@ def travel(
     """Toward (x, y). Difficult terrain slows a normal move on foot, and no other kind."""
     away = battle.laws.base.scouting if gait == Gait.SCOUT_MOVE else KEEP_AWAY
     on_foot = gait <= Gait.SCOUT_MOVE and not (wheeled(unit) or flies(unit))
-    to_x, to_y, shunned = routes.route(battle, unit, x, y, inches, manner)
+    to_x, to_y, shunned = stretch = routes.route(battle, unit, x, y, inches, manner)
     if _is_there(battle, unit, to_x, to_y):
         return False
     # A unit that sets off through difficult terrain rolls first, which saves planning it twice.
     wades = on_foot and not shunned and terrain.wades(battle, unit, to_x - unit.x, to_y - unit.y)
-    if not (wades or steps.plan(battle, unit, to_x, to_y, inches, away, shunned)):
+    if not (wades or _plan_stretch(battle, unit, (x, y), stretch, inches, manner, away)):
         return False
     if wades or (on_foot and steps.plan_meets(battle, unit, ROUGH)):
         inches = min(inches, terrain.difficult_roll(battle, unit))
@@ -172,9 +201,8 @@ def call_waaagh(battle: Battle, unit: Unit) -> bool:
 
 @kernel
 def may_scout(battle: Battle, unit: Unit) -> bool:
-    scouts = has(unit.all_rules, Skill.SCOUTS) and battle.terms.orders[unit.side].infiltrates
     free = on_table(unit) and not unit.has_moved and mobile(battle, unit)
-    return asked(battle, unit, Ask.SCOUTING) and scouts and free
+    return asked(battle, unit, Ask.SCOUTING) and scouts(battle, unit) and free
 
 
 @kernel

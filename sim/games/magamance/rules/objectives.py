@@ -23,7 +23,7 @@ SECURES = event("secured", "{side} secures objective {token}", side="side", toke
 DOMINATES = event("dominates", "{unit} scores on objective {token}", unit="unit", token=int)
 SCORES = event("score", "{side} has {points} in all", side="side", points=tenths)
 
-_TOUCHING = 1.0  # a marker's radius
+MARKER_RADIUS = 0.6  # of the token, which a unit must touch to dominate
 
 
 @kernel
@@ -60,7 +60,7 @@ def holder(battle: Battle, marker: Marker) -> int:
 def _dominate(battle: Battle, unit: Unit) -> None:
     for number in range(battle.terms.marker_count):
         marker = battle.terms.markers[number]
-        if distance(battle, unit, marker.x, marker.y) <= _TOUCHING:
+        if distance(battle, unit, marker.x, marker.y) <= MARKER_RADIUS:
             battle.sides[unit.side].score += 1
             note(battle.fate, DOMINATES, unit.label, number + 1)
             return

@@ -1,7 +1,7 @@
 """How each type of unit moves."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.games.magamance.ids import Kind, Skill
+from sim.games.magamance.ids import NOBODY, Kind, Role, Skill
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import armoured, has, nth
 
@@ -54,6 +54,20 @@ def mobile(battle: Battle, unit: Unit) -> bool:
 @inline_kernel
 def gives_way(unit: Unit, to: Unit) -> bool:
     return is_tank(to) and not (armoured(unit) or unit.combat)
+
+
+@inline_kernel
+def lent_rules(battle: Battle, unit: Unit) -> int:
+    """Those of the passengers, if it is their dedicated transport."""
+    dedicated = unit.cargo != NOBODY and unit.role == Role.TRANSPORT
+    return battle.units[unit.cargo].all_rules if dedicated else 0
+
+
+@inline_kernel
+def scouts(battle: Battle, unit: Unit) -> bool:
+    """It has a move before the game."""
+    skilled = has(unit.all_rules | lent_rules(battle, unit), Skill.SCOUTS)
+    return skilled and battle.terms.orders[unit.side].infiltrates
 
 
 @inline_kernel

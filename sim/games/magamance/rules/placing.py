@@ -38,7 +38,7 @@ from sim.tabletop.rects import (
     set_rect,
 )
 from sim.tabletop.sight import BASE_RADIUS
-from sim.tabletop.table import any_at, found, gather
+from sim.tabletop.table import Piece, any_at, found, gather
 
 DEPLOYS = drawn(
     "deploys",
@@ -59,6 +59,7 @@ _OUT_OF_CONTACT = 0.3  # in an assault, from the enemies that take no part in it
 _SKIRTING = 0.2  # a base's centre passes no nearer to a wall
 _ROUNDING = 0.001
 _WIDEST = 2.0  # a base's radius
+_SHOULDER_TO_SHOULDER = 0.02  # inches between bases
 
 
 def _honeycomb(rings: int) -> list[tuple[float, float]]:
@@ -89,6 +90,12 @@ def is_open(battle: Battle, traits: int, x: float, y: float) -> bool:
     return on_the_table and not any_at(battle.table, traits, x, y, CLEARANCE)
 
 
+@inline_kernel
+def girth(piece: Piece, radius: float) -> float:
+    """How much farther from it a large base stays. In other terrain only a base's centre counts."""
+    return (radius - BASE_RADIUS) * (piece.traits & SOLID != 0)
+
+
 @kernel
 def lift(battle: Battle, unit: Unit) -> None:
     for rank in range(unit.alive):
@@ -101,9 +108,9 @@ def coherency(unit: Unit) -> float:
 
 
 @kernel
-def _survey_pieces(battle: Battle, traits: int) -> None:
+def _survey_pieces(battle: Battle, unit: Unit, traits: int) -> None:
     near, table, count = battle.near, battle.table, 0
-    x, y, radius = near.x, near.y, near.radius
+    x, y, radius = near.x, near.y, near.radius + unit.radius - BASE_RADIUS
     for index in range(gather(table, traits, x - radius, y - radius, x + radius, y + radius)):
         piece = found(table, index)
         near.pieces[count] = piece.number
@@ -123,7 +130,7 @@ def survey(
     near, count = battle.near, 0
     near.x, near.y, near.radius, near.shunned = x, y, radius, shunned
     near.on_the_ground, near.barred = not (away and flies(unit)), False
-    _survey_pieces(battle, barred(battle, unit) | shunned)
+    _survey_pieces(battle, unit, barred(battle, unit) | shunned)
     for index in range(around(battle, 0, battle.unit_count, x, y, radius + _WIDEST + away + 1)):
         other, rank = battle.units[battle.found[index]], 0
         engaged = other.assailed or (unit.combat != 0 and other.combat == unit.combat)
@@ -154,7 +161,8 @@ def fits(battle: Battle, radius: float, x: float, y: float) -> bool:
             battle.bases, other.first, radius + other.margin, x, y
         )
     for index in range(near.piece_count):
-        touched |= contains(battle.table.pieces[near.pieces[index]].rect, x, y, CLEARANCE)
+        piece = battle.table.pieces[near.pieces[index]]
+        touched |= contains(piece.rect, x, y, CLEARANCE + girth(piece, radius))
     inside = contains(battle.table.bounds, x, y, _ROUNDING - radius)
     return (touched == 0) & inside & within(x - near.x, y - near.y, near.radius)
 
@@ -172,15 +180,27 @@ def free_run(battle: Battle, radius: float, x: float, y: float, dx: float, dy: f
     return inches
 
 
+@inline_kernel
+def _unwalled(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """A line that starts too near to a piece, as from the table's edge, need only stay out."""
+    near = battle.near
+    for index in range(near.piece_count * near.on_the_ground):
+        piece = battle.table.pieces[near.pieces[index]]
+        rect, margin = piece.rect, _SKIRTING + girth(piece, radius)
+        if crosses(rect, x, y, to_x, to_y, margin):
+            if not contains(rect, x, y, margin):
+                return False
+            if crosses(rect, x, y, to_x, to_y, 0.0) and not contains(rect, x, y):
+                return False
+    return True
+
+
 @kernel
 def clear_way(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether no wall and no enemy stops it on a straight line."""
-    near = battle.near
-    for index in range(near.piece_count * near.on_the_ground):
-        rect = battle.table.pieces[near.pieces[index]].rect
-        if crosses(rect, x, y, to_x, to_y, _SKIRTING) and not contains(rect, x, y, _SKIRTING):
-            return False
-    if not near.barred:
+    if not _unwalled(battle, radius, x, y, to_x, to_y):
+        return False
+    if not battle.near.barred:
         return True
     dx, dy = heading(to_x - x, to_y - y)
     return free_run(battle, radius, x, y, dx, dy) >= length(to_x - x, to_y - y)
@@ -269,15 +289,20 @@ def face_enemy(battle: Battle, unit: Unit) -> None:
 
 
 @kernel
-def _reached(battle: Battle, radius: float, x: float, y: float) -> bool:
+def _reached(battle: Battle, first: Model, rank: int, radius: float, x: float, y: float) -> bool:
+    """Never through a wall: from the zone or, within it, from the unit's first model."""
+    if not battle.berth.reach:
+        return not rank or _unwalled(battle, radius, first.x, first.y, x, y)
     from_x, from_y = nearest_point(nearest_part(battle.berth.zone, x, y), x, y)
-    return clear_way(battle, radius, from_x, from_y, x, y)
+    if battle.berth.walked:
+        return clear_way(battle, radius, from_x, from_y, x, y)
+    return _unwalled(battle, radius, from_x, from_y, x, y)
 
 
 @part_kernel
 def try_places(battle: Battle, unit: Unit, x: float, y: float, away: float) -> int:
     """Stand models in `battle.berth`, as near (x, y) as they can in coherency, and count them."""
-    berth, rank = battle.berth, 0
+    berth, first, rank = battle.berth, nth(battle, unit, 0), 0
     # The sides fill mirror images, so that neither gains by the order of the points.
     step = (1 + berth.pitch) * (1 - 2 * unit.side)
     lift(battle, unit)
@@ -289,7 +314,7 @@ def try_places(battle: Battle, unit: Unit, x: float, y: float, away: float) -> i
             _in_berth(berth, radius, px, py)
             and (not rank or beside_a_mate(battle, unit, rank, radius + coherency(unit), px, py))
             and fits(battle, radius, px, py)
-            and (not berth.walked or _reached(battle, radius, px, py))
+            and _reached(battle, first, rank, radius, px, py)
         ):
             stand(battle, model, px, py)
             rank += 1
@@ -312,9 +337,18 @@ def appear(battle: Battle, unit: Unit) -> None:
 
 
 @kernel
+def finds_room(battle: Battle, unit: Unit, x: float, y: float) -> bool:
+    """Stand all its models in `battle.berth`. It closes its ranks if it has to."""
+    if try_places(battle, unit, x, y, KEEP_AWAY) == unit.alive:
+        return True
+    battle.berth.pitch = _SHOULDER_TO_SHOULDER
+    return try_places(battle, unit, x, y, KEEP_AWAY) == unit.alive
+
+
+@kernel
 def put_down(battle: Battle, unit: Unit, x: float, y: float) -> bool:
     """All of the unit, or none of it."""
-    if try_places(battle, unit, x, y, KEEP_AWAY) < unit.alive:
+    if not finds_room(battle, unit, x, y):
         return False
     appear(battle, unit)
     return True

@@ -7,14 +7,14 @@ from sim.core.kernels.dice import note, roll
 from sim.core.kernels.events import event
 from sim.core.kernels.intrinsics import copy
 from sim.core.language.names import Choice
-from sim.games.magamance.ids import NOBODY
+from sim.games.magamance.ids import NOBODY, Special
 from sim.games.magamance.rules import aftermath, placing, terrain
 from sim.games.magamance.rules.losses import remove
 from sim.games.magamance.rules.muster import among
 from sim.games.magamance.rules.paces import pace
 from sim.games.magamance.rules.rolls import Check, d6, scatter
 from sim.games.magamance.rules.state import Arrival, Ask, Battle, Place, Unit
-from sim.games.magamance.rules.units import asked_about, dice_of, nth, on_table
+from sim.games.magamance.rules.units import asked_about, dice_of, nth, on_table, special
 from sim.games.magamance.rules.zones import add_edge
 from sim.tabletop.geometry import heading, within
 from sim.tabletop.ground import ROUGH
@@ -52,6 +52,12 @@ def may_enter(battle: Battle, unit: Unit) -> bool:
 
 
 @kernel
+def _berth_at_gate(battle: Battle, unit: Unit, inches: float) -> None:
+    reach = inches - 1 - unit.radius  # an edge is 1 inch deep
+    placing.berth_in(battle, unit, battle.gate, reach, 0.0).walked = True
+
+
+@kernel
 def enter(
     battle: Battle, unit: Unit, x: float, y: float, to_x: float, to_y: float, inches: float
 ) -> bool:
@@ -59,8 +65,7 @@ def enter(
     if not may_enter(battle, unit):
         return False
     inches = min(max(inches, 2 * unit.radius + 1), pace(unit))
-    reach = inches - 1 - unit.radius  # an edge is 1 inch deep
-    placing.berth_in(battle, unit, battle.gate, reach, 0.0).walked = True
+    _berth_at_gate(battle, unit, inches)
     x, y = nearest_point(nearest_part(battle.gate, x, y), x, y)
     dx, dy = heading(to_x - x, to_y - y)
     if not placing.put_down(battle, unit, x + dx * inches, y + dy * inches):
@@ -143,6 +148,10 @@ def _open_gate(battle: Battle, unit: Unit) -> None:
     """An outflanking unit rolls for one flank, the other, or its choice."""
     orders, gate = battle.terms.orders[unit.side], battle.gate
     copy(gate, orders.home if unit.arrival == Arrival.WALK_ON else orders.entry)
+    if unit.arrival == Arrival.WALK_ON and special(battle, Special.TELEPORTER):
+        _berth_at_gate(battle, unit, pace(unit))
+        if not placing.finds_room(battle, unit, 0.0, 0.0):  # it comes by an edge, as reserves may
+            copy(gate, orders.entry)
     if unit.arrival == Arrival.OUTFLANK:
         own, face = gate.rects[0], roll(dice_of(battle, unit), 3)
         from_the_side = gate.count == 1 and own.half_depth > own.half_width
@@ -167,6 +176,6 @@ def arrives(battle: Battle, unit: Unit) -> bool:
 def come_anyway(battle: Battle, unit: Unit) -> None:
     """For a player who has not brought it on. With no room at all, it tries again next turn."""
     if not deep_strike(battle, unit, 0.0, 0.0):
-        for _ in range(3):
+        for _ in range(_TRIES):
             x, y = random_point(battle.scenery, random_part(battle.scenery, battle.gate), 0.0, 0.0)
             enter(battle, unit, x, y, 0.0, 0.0, pace(unit))

@@ -2,18 +2,21 @@
 
 import math
 
-from sim.core.kernels.decorator import kernel, part_kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.lanes import before, load, lowest
 from sim.games.magamance.rules import placing
 from sim.games.magamance.rules.paces import flies, gives_way
 from sim.games.magamance.rules.placing import KEEP_AWAY
+from sim.games.magamance.rules.scratch import BENDS
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.terrain import meets, perils
-from sim.games.magamance.rules.units import enemies_around, nth
+from sim.games.magamance.rules.units import enemies_around, nearest_model, nth
 from sim.tabletop.geometry import bearing, heading, length, within
-from sim.tabletop.ground import ROUGH
+from sim.tabletop.ground import ROUGH, SOLID
 from sim.tabletop.paths import CLEARANCE, waypoint
 from sim.tabletop.rects import contains, nearest_point
-from sim.tabletop.table import found, gather
+from sim.tabletop.sight import BASE_RADIUS
+from sim.tabletop.table import any_at, first_in_way, found, gather
 
 # A player's manner of moving, as bits.
 DIRECT = 0
@@ -24,14 +27,48 @@ LEGS = 4  # straight stretches in one move
 
 
 @kernel
+def _search(
+    battle: Battle, traits: int, x: float, y: float, to_x: float, to_y: float, girth: float
+) -> int:
+    """The slot of `battle.bends` that has the answer."""
+    bends, key = battle.bends, traits | battle.table.count << 16 | int(10 * girth) << 26
+    known = before(bends.count)
+    for row, value in enumerate((x, y, to_x, to_y)):
+        known &= abs(load(bends.asked, row * BENDS) - value) <= 0.0
+    if known and bends.keys[lowest(known)] == key:
+        return lowest(known)
+    slot, bends.count = bends.count % BENDS, bends.count + 1
+    for row, value in enumerate((x, y, to_x, to_y)):
+        bends.asked[row * BENDS + slot] = value
+    bends.keys[slot] = key
+    bends.via_x[slot], bends.via_y[slot], bends.way[slot] = waypoint(
+        battle.table, battle.search, traits, x, y, to_x, to_y, girth
+    )
+    return slot
+
+
+@inline_kernel
+def next_bend(
+    battle: Battle, traits: int, x: float, y: float, to_x: float, to_y: float, girth: float
+) -> tuple[float, float, bool]:
+    """Where to head first, round pieces with these traits; and whether there is a way."""
+    if not meets(battle.table, traits, x, y, to_x, to_y, CLEARANCE + girth):
+        return to_x, to_y, True
+    bends, slot = battle.bends, _search(battle, traits, x, y, to_x, to_y, girth)
+    return bends.via_x[slot], bends.via_y[slot], bends.way[slot] != 0
+
+
+@kernel
 def _follow(
-    battle: Battle, traits: int, x: float, y: float, to_x: float, to_y: float, inches: float
+    battle: Battle, unit: Unit, traits: int, to_x: float, to_y: float, inches: float, girth: float
 ) -> tuple[float, float, bool]:
     """Where so many inches lead, round pieces with these traits; and whether there is a way."""
+    table, x, y = battle.table, unit.x, unit.y
+    if unit.alive > 1 and any_at(table, traits & SOLID, x, y, CLEARANCE + girth):
+        middle = nearest_model(battle, unit, x, y)  # of a unit that is bent round a corner
+        x, y = middle.x, middle.y
     for _ in range(LEGS):
-        via_x, via_y, way = to_x, to_y, True
-        if traits and meets(battle.table, traits, x, y, to_x, to_y, CLEARANCE):
-            via_x, via_y, way = waypoint(battle.table, battle.search, traits, x, y, to_x, to_y)
+        via_x, via_y, way = next_bend(battle, traits, x, y, to_x, to_y, girth)
         leg = length(via_x - x, via_y - y)
         if leg >= inches or not way:
             share = min(inches / max(leg, 1e-6), 1.0)
@@ -91,6 +128,21 @@ def _short_of(battle: Battle, unit: Unit, traits: int, x: float, y: float) -> tu
     return x, y
 
 
+@kernel
+def _beside_walls(battle: Battle, girth: float, x: float, y: float) -> tuple[float, float]:
+    """A point that is too near to a wall for a large base moves straight out from it."""
+    table, room = battle.table, BASE_RADIUS + girth
+    for index in range(gather(table, SOLID, x - girth, y - girth, x + girth, y + girth)):
+        rect = found(table, index).rect
+        across = rect.half_width + room - abs(x - rect.x)
+        along = rect.half_depth + room - abs(y - rect.y)
+        if 0 < across < along:
+            x += math.copysign(across, x - rect.x)
+        elif 0 < along <= across:
+            y += math.copysign(along, y - rect.y)
+    return x, y
+
+
 @part_kernel
 def route(
     battle: Battle, unit: Unit, x: float, y: float, inches: float, manner: int
@@ -100,17 +152,28 @@ def route(
     shunned = perils(battle, unit) * (not unit.fleeing)
     x, y = nearest_point(battle.table.bounds, x, y, -unit.radius)
     x, y = _short_of(battle, unit, traits, x, y)
+    girth = unit.radius - BASE_RADIUS
     if flies(unit):
-        x, y, _ = _follow(battle, 0, unit.x, unit.y, x, y, inches)
+        x, y, _ = _follow(battle, unit, 0, x, y, inches, 0.0)
+    elif girth:
+        x, y = _beside_walls(battle, girth, x, y)
     to_x, to_y = _short_of(battle, unit, shunned & ROUGH, x, y)
+    if girth and not flies(unit) and (to_x != x or to_y != y):
+        to_x, to_y = _beside_walls(battle, girth, to_x, to_y)
     # It takes the risk once it is at the edge of the piece, and has to be inside.
     needed = flies(unit) or manner & INTO_DANGER != 0
     way = not (needed and within(to_x - unit.x, to_y - unit.y, 3.0) and (to_x != x or to_y != y))
     if way:
         round_it = (traits | shunned) * (not flies(unit))
-        to_x, to_y, way = _follow(battle, round_it, unit.x, unit.y, to_x, to_y, inches)
+        to_x, to_y, way = _follow(battle, unit, round_it, to_x, to_y, inches, girth)
+    passes = way
     if shunned and not way:
-        to_x, to_y, _ = _follow(battle, traits, unit.x, unit.y, x, y, inches)
+        to_x, to_y, passes = _follow(battle, unit, traits, x, y, inches, girth)
+    if girth and not passes:  # it goes up to the gap that is too narrow for it
+        to_x, to_y, _ = _follow(battle, unit, traits, x, y, inches, 0.0)
+        _, free = first_in_way(battle.table, SOLID, unit.x, unit.y, to_x, to_y, CLEARANCE + girth)
+        share = min(max(free - 0.1, 0.0) / max(length(to_x - unit.x, to_y - unit.y), 0.1), 1.0)
+        to_x, to_y = unit.x + (to_x - unit.x) * share, unit.y + (to_y - unit.y) * share
     shunned *= way and placing.is_open(battle, shunned, to_x, to_y)
     if not (flies(unit) or unit.fleeing):
         if manner & ROUND_ENEMIES:

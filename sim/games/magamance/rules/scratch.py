@@ -8,6 +8,8 @@ from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS
 from sim.tabletop.ground import MAX_PIECES
 from sim.tabletop.rects import Zone
 
+BENDS = WIDTH
+
 
 class Blow(Record):
     """The hits being resolved."""
@@ -57,6 +59,17 @@ class Surroundings(Record):
     obstacle_count: int
     pieces: Annotated[list[Index], Slots(MAX_PIECES)]
     obstacles: Annotated[list[Obstacle], Slots(4 * (MAX_UNITS + MAX_MODELS // WIDTH) + 1)]
+
+
+class Bends(Record):
+    """The last ways round terrain that were searched for. A move asks for each several times."""
+
+    count: int
+    keys: Annotated[list[int], Slots(BENDS)]
+    asked: Annotated[list[float], Slots(4 * BENDS)]  # from x and y, to x and y
+    via_x: Annotated[list[float], Slots(BENDS)]
+    via_y: Annotated[list[float], Slots(BENDS)]
+    way: Annotated[list[Short], Slots(BENDS)]
 
 
 class Plan(Record):

@@ -10,7 +10,7 @@ from sim.games.magamance.ids import MAX_ENTRIES, MAX_GUNS, MAX_MODELS, MAX_UNITS
 from sim.games.magamance.keys.missions import BaseRules, SharedRules
 from sim.games.magamance.rules.bases import ALL_SLOTS, Bases
 from sim.games.magamance.rules.kits import Gun, Kit
-from sim.games.magamance.rules.scratch import Berth, Blow, Plan, Surroundings
+from sim.games.magamance.rules.scratch import Bends, Berth, Blow, Plan, Surroundings
 from sim.games.magamance.rules.terms import Terms
 from sim.tabletop.paths import Search
 from sim.tabletop.rects import Rect, Zone
@@ -268,3 +268,4 @@ class Battle(BattleHead):
     found: Annotated[list[Index], Slots(ALL_UNITS + 1)]  # by the last `around`
     front: Annotated[list[int], Slots(MAX_MODELS // WIDTH)]  # bits of a unit's bases in contact
     search: Search
+    bends: Bends

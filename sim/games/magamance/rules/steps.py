@@ -15,13 +15,15 @@ from sim.games.magamance.ids import Kind
 from sim.games.magamance.rules import aftermath, bases, coherency, harm, placing, sight, terrain
 from sim.games.magamance.rules.paces import flies
 from sim.games.magamance.rules.placing import SPIRAL_X, SPIRAL_Y
-from sim.games.magamance.rules.routes import LEGS
+from sim.games.magamance.rules.routes import LEGS, next_bend
 from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import carry, locate, nth
 from sim.tabletop.events import MOVES
 from sim.tabletop.geometry import crosses_circle, heading, length, within
-from sim.tabletop.paths import CLEARANCE, waypoint
+from sim.tabletop.ground import SOLID
+from sim.tabletop.paths import CLEARANCE
 from sim.tabletop.rects import contains, crosses, nearest_point
+from sim.tabletop.sight import BASE_RADIUS
 from sim.tabletop.table import found, gather
 
 
@@ -54,10 +56,11 @@ def walk(
 ) -> tuple[float, float]:
     """Where it gets to, round walls and short of enemies. `battle.plan` keeps its last corner."""
     near, plan, x, y = battle.near, battle.plan, model.x, model.y
+    girth = model.kit.radius - BASE_RADIUS
     for _ in range(LEGS):
         plan.x, plan.y, plan.left, next_x, next_y = x, y, inches, to_x, to_y
         if near.walls:
-            next_x, next_y, _ = waypoint(battle.table, battle.search, near.walls, x, y, to_x, to_y)
+            next_x, next_y, _ = next_bend(battle, near.walls, x, y, to_x, to_y, girth)
         leg = length(next_x - x, next_y - y)
         dx, dy = heading(next_x - x, next_y - y)
         run = min(leg, inches)
@@ -155,20 +158,28 @@ def abandon(battle: Battle, unit: Unit) -> None:
         bases.put(battle.bases, model.slot, model.x, model.y, model.kit.radius)
 
 
+@inline_kernel
+def formation_radius(battle: Battle, unit: Unit, spacing: float) -> float:
+    """That its models close up to, as it moves."""
+    return 0.55 * (spacing + 2 * battle.models[unit.typical].kit.radius) * math.sqrt(unit.alive)
+
+
 @kernel
 def _in_formation(
     battle: Battle, unit: Unit, x: float, y: float, inches: float, spacing: float
 ) -> bool:
     """Around (x, y). Models keep their order, and stragglers close up."""
-    pitch = spacing + 2 * battle.models[unit.typical].kit.radius
-    radius = 0.55 * pitch * math.sqrt(unit.alive)
+    radius = formation_radius(battle, unit, spacing)
     placing.lift(battle, unit)
     battle.plan.farthest = 0.0
     for rank in range(unit.alive):
         model = nth(battle, unit, rank)
         dx, dy = model.x - unit.x, model.y - unit.y
         closer = 1.0 if within(dx, dy, radius) else radius / length(dx, dy)
-        if not approach(battle, unit, model, x + dx * closer, y + dy * closer, inches):
+        to_x, to_y = x + dx * closer, y + dy * closer
+        if battle.near.walls and terrain.meets(battle.table, SOLID, x, y, to_x, to_y, 0.0):
+            to_x, to_y = x, y  # it keeps to its unit's side of a wall
+        if not approach(battle, unit, model, to_x, to_y, inches):
             return False
     return True
 
@@ -230,6 +241,36 @@ def plan(
             placed = placed and (unit.fleeing or _draws_together(battle, unit))
         if placed and (not unit.combat or _clear_of_enemies(battle, unit)):
             return True
+    abandon(battle, unit)
+    return False
+
+
+@inline_kernel
+def line_up(battle: Battle, rank: int, key: float) -> None:
+    """Sort one more rank into `battle.plan.order`, which holds those before it, least first."""
+    order, keys, index = battle.plan.order, battle.plan.keys, rank
+    while index and keys[index - 1] > key:
+        order[index], keys[index] = order[index - 1], keys[index - 1]
+        index -= 1
+    order[index], keys[index] = rank, key
+
+
+@part_kernel
+def plan_in_file(
+    battle: Battle, unit: Unit, x: float, y: float, inches: float, away: float, shunned: int
+) -> bool:
+    """Out of formation, for a narrow way: each model, the foremost first, makes for (x, y)."""
+    placing.survey(battle, unit, unit.x, unit.y, inches + unit.spread, away, shunned)
+    placing.lift(battle, unit)
+    battle.plan.farthest, placed = 0.0, True
+    for rank in range(unit.alive):
+        model = nth(battle, unit, rank)
+        line_up(battle, rank, length(model.x - x, model.y - y))
+    for index in range(unit.alive):
+        model = nth(battle, unit, battle.plan.order[index])
+        placed = placed and approach(battle, unit, model, x, y, inches)
+    if placed and _hold_together(battle, unit, x, y, inches):
+        return True
     abandon(battle, unit)
     return False
 

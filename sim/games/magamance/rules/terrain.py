@@ -49,11 +49,15 @@ def wades(battle: Battle, unit: Unit, dx: float, dy: float) -> bool:
     return False
 
 
+@inline_kernel
+def difficult_dice(unit: Unit) -> int:
+    return 2 + (has(unit.all_rules, Skill.MOVE_THROUGH_COVER) or unit.kind == Kind.MONSTER)
+
+
 @kernel
 def difficult_roll(battle: Battle, unit: Unit) -> float:
     """The highest of two dice, or of three."""
-    dice, best = dice_of(battle, unit), 0
-    count = 2 + (has(unit.all_rules, Skill.MOVE_THROUGH_COVER) or unit.kind == Kind.MONSTER)
+    dice, best, count = dice_of(battle, unit), 0, difficult_dice(unit)
     for _ in range(count):
         best = max(best, roll(dice, 6))
     note(dice, SLOWED, unit.label, count, best)

@@ -93,7 +93,8 @@ def begin(battle: Battle) -> None:
     roll_last_turn(battle)
     battle.sky, battle.seizing = roll(battle.fate, 6), roll(battle.fate, 6)
     battle.lucky, battle.volley.unit = roll(battle.fate, 2) - 1, NOBODY
-    battle.opener = battle.lucky if terms.first == First.ROLL_OFF else terms.first
+    battle.placer = roll(battle.fate, 2) - 1
+    battle.opener = Party.ATTACKER if terms.first == First.ROLL_OFF else terms.first  # until then
     battle.annihilation = battle.seized = battle.reanimating = False
     battle.night = special(battle, Special.RISING_SUN)
     for side in span(battle.sides, 0, 2):
@@ -147,11 +148,12 @@ def _set_up(battle: Battle) -> None:
     if step == _DEPLOYMENT:
         _deploy(battle, index)
     elif step == _MARKERS and index < battle.markers_wanted:
-        first = Party.ATTACKER if special(battle, Special.SECRET_EDGE) else battle.lucky
+        first = Party.ATTACKER if special(battle, Special.SECRET_EDGE) else battle.placer
         _ask(battle, Ask.MARKER, first ^ (index & 1), NOBODY)
     else:
         _go_to(battle, step + 1)
         if step == _FIRST_TURN and rolled:
+            battle.opener = battle.lucky
             _ask(battle, Ask.FIRST_TURN, battle.lucky, NOBODY)
         elif step == _ZONES and terms.picks_zones:
             _ask(battle, Ask.ZONE, battle.opener if rolled else battle.lucky, NOBODY)

@@ -3,11 +3,11 @@
 Each draws its distances and its models, within bounds that leave its answer the same.
 """
 
-from tests.games.magamance.puzzles import fighting, opening, scoring, veterans
+from tests.games.magamance.puzzles import assault, fighting, opening, scoring, veterans, walls
 
 PUZZLES = [
     puzzle
-    for module in (opening, fighting, scoring, veterans)
+    for module in (opening, fighting, assault, scoring, walls, veterans)
     for name, puzzle in vars(module).items()
     if getattr(puzzle, "__module__", "") == module.__name__ and not name.startswith("_")
 ]

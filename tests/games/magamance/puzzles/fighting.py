@@ -201,3 +201,66 @@ def charge_the_tank(draw):
         [unit(1, model("bunker", rear=10, weapons=["lascannon"]), "heavy_support")],
         (x + draw.uniform(-5, 5), draw.uniform(6, 12), 5, 5), rivals=("idle",),
     )  # fmt: skip
+
+
+def flee_the_short_guns(draw):
+    """It leads, and covers twice their ground. They kill whatever comes within a move and range."""
+    runner = draw.choice(("rider", model(type="jump_infantry"), "speeder"))
+    reach, size = draw.choice((8, 12)), 1 if runner == "speeder" else draw.randint(1, 4)
+    killer = model("statue", DEADLY | {"range": reach, "strength": 8}, w=20, points=200)
+    return Position(
+        "kills_survivors", [unit(size, runner) for _ in range(2)], (draw.uniform(-9, 9), -6, 12, 6),
+        [unit(1, killer)], (draw.uniform(-9, 9), 10, 3, 3), turnable=True,
+    )  # fmt: skip
+
+
+def walk_away_from_the_short_guns(draw):
+    """It leads. Walking and running down the table, it keeps the gap for as long as needed."""
+    killer = model("statue", DEADLY | {"range": 12}, w=20, points=200)
+    squad, y = draw.choice(("porter", "marine", "guardsman")), draw.uniform(-12, 12)
+    return Position(
+        "kills_survivors", [unit(draw.randint(1, 5), squad) for _ in range(2)], (-8, y, 4, 10),
+        [unit(1, killer)], (-draw.uniform(31, 34), y, 1, 1), turns=4,
+    )  # fmt: skip
+
+
+def shoot_the_contester(draw):
+    """Their rider would contest its marker in the last turn. A dearer target stands in view."""
+    gunner, x = model("statue", DEADLY | {"range": 60, "type": "heavy"}), draw.uniform(-10, 10)
+    theirs = [unit(1, model("rider", points=10), "fast_attack"), unit(4, model(points=90), "hq")]
+    return Position(
+        "capture", [unit(1, gunner)], (x, -10, 1, 1), theirs, (x, draw.uniform(7, 11), 10, 4),
+        turns=1, markers=[(x, -10)], turnable=True,
+    )  # fmt: skip
+
+
+def stop_their_transport(draw):
+    """Their Troops get to the far marker only if they ride. A dearer tank stands in view."""
+    gun = DEADLY | {"range": 96, "type": "heavy", "strength": 9, "rules": ["ignores_cover"]}
+    theirs = [unit(3, model("statue", w=20)), unit(1, "truck", "transport", carries=0)]
+    theirs += [unit(1, model("truck", points=200, rules=["lumbering"]), "heavy_support")] * 2
+    y = draw.uniform(8, 12)
+    return Position(
+        "capture", [unit(1, model("statue", gun, w=20))], (30, -20, 1, 1),
+        theirs, (-33, y, 4.2, 24), turns=3, markers=[(30, -20), (8, y)],
+    )  # fmt: skip
+
+
+def get_out_and_fire(draw):
+    """One turn. A ride and the step from the hatch bring its guns into range."""
+    gunner, x = model(gun=DEADLY | {"range": 12}, points=30), draw.uniform(-10, 10)
+    return Position(
+        "kills", [unit(4, gunner), unit(1, "truck", "transport", carries=0)], (x, -14, 4.2, 4.2),
+        [unit(3, "porter")], (x + draw.uniform(-3, 3), draw.uniform(9, 12), 4, 2),
+        rivals=("idle",), turns=1, turnable=True,
+    )  # fmt: skip
+
+
+def step_round_the_corner(draw):
+    """One turn. A building hides the target, until its guns have moved a few inches aside."""
+    gunner, x = model(gun=DEADLY | {"range": 36}, points=30), draw.uniform(-10, 10)
+    return Position(
+        "kills", [unit(2, gunner)], (x, -12, 3, 2), [unit(2, "porter")], (x, 12, 3, 2),
+        rivals=("idle",), turns=1, turnable=True,
+        pieces=[("building", (x + draw.uniform(-1, 1), -6, draw.uniform(4, 6), 3))],
+    )  # fmt: skip

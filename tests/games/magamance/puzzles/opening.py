@@ -150,3 +150,57 @@ def deploy_in_range(draw):
         "kills", [unit(3, gunner)], (0, -18, 72, 12), [unit(3, "guardsman")], (x, y, 5, 4),
         turns=1, reserves=True, pieces=[("building", (x + draw.uniform(-2, 2), y - 8, 3, 2))],
     )  # fmt: skip
+
+
+def dodge_the_first_volley(draw):
+    """Whoever fires first wins, and they have the first turn. A reserve fires as it comes on."""
+    gun, size = DEADLY | {"range": 96, "rules": ["ignores_cover"]}, draw.randint(1, 4)
+    kind, extra = draw.choice(("infantry", "bike", "jump_infantry")), draw.randint(0, 1)
+    ours = [unit(size, model(gun=gun, type=kind, points=draw.choice((20, 100))))]
+    tanks = [unit(1, "bunker", "heavy_support")] * extra
+    return Position(
+        "kills", ours + tanks, (0, -18, 40, 10),
+        [unit(size, model(gun=gun, points=50)), *tanks], (draw.uniform(-15, 15), 18, 10, 6),
+        first="them", reserves=True, turnable=True,
+    )  # fmt: skip
+
+
+def dodge_the_first_charge(draw):
+    """Its small zone is within their first charge. Its long edge is not."""
+    gunner, x = model(gun=DEADLY | {"range": 72}, points=40), draw.uniform(-20, 20)
+    beast = model(type="beast", ws=8, s=6, i=8, a=8, points=40)
+    return Position(
+        "kills", [unit(3, gunner)], (x, -4, 6, 4), [unit(3, beast)], (x, 8, 6, 4),
+        first="them", reserves=True,
+    )  # fmt: skip
+
+
+def keep_the_scorers_back(draw):
+    """Their tank sees all its zone until its own tank, which cannot be hurt, has destroyed it."""
+    gun, x = DEADLY | {"range": 96, "type": "heavy"}, draw.uniform(-20, 20)
+    hunter = model("bunker", gun | {"strength": 10})
+    return Position(
+        "capture", [unit(3, "porter"), unit(1, hunter, "heavy_support")], (0, -18, 50, 10),
+        [unit(1, model("truck", gun), "heavy_support"), unit(1, model("statue", w=20), "hq")],
+        (0, 18, 30, 8), rivals=("basic",), first="them", reserves=True, markers=[(x, -17)],
+    )  # fmt: skip
+
+
+def come_on_out_of_reach(draw):
+    """Its guns need three volleys. The ogre waits by its edge, and kills what it catches."""
+    gunner = model(gun={"type": "assault", "range": 48, "strength": 10, "ap": 1, "shots": 4})
+    return Position(
+        "kills", [unit(3, gunner | {"points": 40})], (0, -20, 60, 6),
+        [unit(1, model("ogre", t=6, w=9), "hq")], (draw.uniform(-20, 20), -16, 3, 3),
+        deploys=False, turns=7,
+    )  # fmt: skip
+
+
+def take_the_first_volley(draw):
+    """Whoever fires first wins. The rival gives the first turn away when it wins the roll."""
+    gunner = model(gun=DEADLY | {"range": 96}, points=50)
+    x = draw.uniform(-15, 15)
+    return Position(
+        "capture", [unit(3, gunner)], (x, -18, 20, 6), [unit(3, gunner)], (-x, 18, 20, 6),
+        first="roll_off", reserves=True, markers=[(x, -18)], turnable=True,
+    )  # fmt: skip

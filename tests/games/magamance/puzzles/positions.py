@@ -49,6 +49,9 @@ class Position:
     pieces: tuple = ()
     exits: tuple = ()
     reserves: bool = False
+    deploys: bool = True  # or else all of it starts in reserve
+    late: tuple = ()  # the rival's roles that start in reserve
+    turnable: bool = False  # it fits the table, and has the same answer, after a quarter turn
     mission: dict = field(default_factory=dict)
     keys: dict = field(default_factory=dict)
 
@@ -73,25 +76,32 @@ def variation(puzzle, number, doctrine="objective"):
     position = puzzle(draw)
     across, along = draw.choice((1, -1)), draw.choice((1, -1))
     us, them = draw.sample(("attacker", "defender"), 2)
+    rival, turned = draw.choice(position.rivals), position.turnable and draw.random() < 0.5
+    edge = (0, 35.5, 48, 1) if turned else (0, 23.5, 72, 1)
+
+    def pair(x, y, between=" "):
+        return between.join(f"{value:.1f}" for value in ((y, x) if turned else (x, y)))
 
     def area(*boxes):
         return " + ".join(
-            f"at {x * across:.1f} {y * along:.1f} {width:.1f} x {depth:.1f}"
+            f"at {pair(x * across, y * along)} {pair(width, depth, ' x ')}"
             for x, y, width, depth in boxes
         )
 
     roles = ["hq", "troops", "elites", "fast_attack", "heavy_support", "transport"]
-    ours = {"zone": area(position.our_zone), "home": area((0, -23.5, 72, 1))}
+    ours = {"zone": area(position.our_zone), "home": area((0, -edge[1], *edge[2:]))}
     ours |= {"must_deploy": [] if position.reserves else roles}
+    ours |= {} if position.deploys else {"deploys": []}
     ours |= {"exit": area(*position.exits)} if position.exits else {}
-    theirs = {"zone": area(position.their_zone), "home": area((0, 23.5, 72, 1))}
+    theirs = {"zone": area(position.their_zone), "home": area(edge)}
     mission = {
         "objective": position.objective,
         "first": {"us": us, "them": them, "roll_off": "roll_off"}[position.first],
         "deploys_first": them,
-        "markers": [f"{x * across:.1f} {y * along:.1f}" for x, y in position.markers],
+        "markers": [pair(x * across, y * along) for x, y in position.markers],
         us: ours,
-        them: theirs | {"must_deploy": roles},
+        them: theirs
+        | {"must_deploy": roles, "deploys": [r for r in roles if r not in position.late]},
     }
     keys = {
         "mission": "puzzle",
@@ -99,7 +109,7 @@ def variation(puzzle, number, doctrine="objective"):
         "rules.missions.puzzle": mission | position.mission,
         "terrain.pieces": [f"{kind} {area(box)}" for kind, box in position.pieces],
         us: {"army": "ours", "doctrine": doctrine},
-        them: {"army": "theirs", "doctrine": draw.choice(position.rivals)},
+        them: {"army": "theirs", "doctrine": rival},
     }
     if position.turns:
         keys |= {"rules.turns": position.turns, "base.sixth_turn": 7}

@@ -265,3 +265,44 @@ def bar_the_way(draw):
         rivals=("basic", "objective"), markers=[(x + draw.uniform(-4, 4), -12)],
         pieces=[("building", box) for box in walls],
     )  # fmt: skip
+
+
+def send_the_riders_farther(draw):
+    """They hold one marker. Both its units are near a second, and only riders reach the third."""
+    x, ours = draw.uniform(-6, 6), [unit(3, "porter"), unit(3, "rider")]
+    return Position(
+        "capture", draw.sample(ours, 2), (x, -21, 12, 5),
+        [unit(1, model("statue", w=20))], (-30, 21, 1, 1),
+        rivals=("idle",), turns=3, markers=[(x, -8), (28, 18), (-30, 21)],
+    )  # fmt: skip
+
+
+def contest_at_the_last_moment(draw):
+    """Their holder destroys what stands near it. The speeder has the last turn, and the reach."""
+    gun = DEADLY | {"range": 12, "strength": 9, "type": "heavy", "rules": ["ignores_cover"]}
+    x = draw.uniform(-10, 10)
+    return Position(
+        "capture", [unit(1, "statue"), unit(1, "speeder", "fast_attack")], (x, -18, 12, 6),
+        [unit(1, model("statue", gun, w=20))], (x, 14, 1, 1), rivals=("basic",), first="them",
+        turns=draw.randint(3, 5), markers=[(x, 14), (x, -18)], turnable=True,
+    )  # fmt: skip
+
+
+def hide_until_the_last_turn(draw):
+    """The marker is in their tank's sight, and a move from the back of a building."""
+    x, tank = draw.uniform(-10, 10), model("bunker", DEADLY | {"range": 96, "type": "heavy"})
+    return Position(
+        "capture", [unit(3, "porter")], (x, -14, 8, 6), [unit(1, tank, "heavy_support")],
+        (x, 21, 5, 5), rivals=("basic",), first="them", turns=2, markers=[(x + 10, -8)],
+        pieces=[("building", (x, -8, 10, 3))], turnable=True,
+    )  # fmt: skip
+
+
+def hide_in_the_dark(draw):
+    """It leads, and their gun sees 36 inches at most."""
+    gun = model("statue", DEADLY | {"range": 96, "type": "heavy"}, w=20)
+    return Position(
+        "kills_survivors", [unit(3, "porter")] * 2, (0, -12, 72, 24),
+        [unit(1, gun)], (draw.uniform(-10, 10), 20, 1, 1), rivals=("basic",), first="them",
+        turns=2, mission={"special": ["night"]},
+    )  # fmt: skip

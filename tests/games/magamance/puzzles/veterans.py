@@ -146,3 +146,47 @@ def strike_and_strike_again(draw):
         "kills", [unit(1, gunner, rules=["hit_and_run"])], (x, 0, 1, 1),
         [unit(1, tarpit)], (x, 9, 1, 1), rivals=("reckless",), first="them",
     )  # fmt: skip
+
+
+def _mounted(draw, skill):
+    squad = unit(5, draw.choice(("marine", "guardsman")), rules=[skill])
+    return [squad, unit(1, "carrier", "transport", carries=0)]
+
+
+def scout_in_the_transport(draw):
+    """Scouts lend their move to their transport. The marker is two drives away, in one turn."""
+    x = draw.uniform(-15, 15)
+    return Position(
+        "capture", _mounted(draw, "scouts"), (x, -20, 8, 6), [unit(1, "bunker", "heavy_support")],
+        (-x / abs(x) * 21, 21, 5, 5), rivals=("idle",), turns=1, turnable=True,
+        markers=[(x, draw.uniform(5, 8))],
+    )  # fmt: skip
+
+
+def leave_the_transport_to_infiltrate(draw):
+    """No vehicle infiltrates, and the marker is beyond its drive."""
+    x = draw.uniform(-25, 0)
+    return Position(
+        "capture", _mounted(draw, "infiltrate"), (x, -20, 12, 6), **_ONLOOKER, rivals=("idle",),
+        turns=draw.randint(1, 2), markers=[(x, draw.uniform(16, 20))],
+    )  # fmt: skip
+
+
+def leave_the_character_to_infiltrate(draw):
+    """The captain who leads the squad cannot infiltrate."""
+    x = draw.uniform(-25, 0)
+    ours = [unit(1, "captain", "hq", joins="ours_1"), unit(5, "marine", rules=["infiltrate"])]
+    return Position(
+        "capture", ours, (x, -20, 12, 6), **_ONLOOKER, rivals=("idle",), turns=2,
+        markers=[(x, draw.uniform(12, 20))],
+    )  # fmt: skip
+
+
+def outflank_in_the_transport(draw):
+    """A wall shuts its zone off, and a marker lies a drive from each flank."""
+    y = draw.uniform(0, 14)
+    return Position(
+        "capture", _mounted(draw, "scouts"), (0, -21, 20, 6),
+        [unit(1, "bunker", "heavy_support")], (0, 20, 5, 5), rivals=("idle",), reserves=True,
+        markers=[(-24, y), (24, y)], pieces=[("building", (0, -16, 72, 2))],
+    )  # fmt: skip

@@ -14,6 +14,7 @@ from tests.games.magamance.referee.table import (
     require,
 )
 
+FLANKERS = ("scouts", "infiltrate", "outflank")
 ASSAULTS = ("charge", "pile_in")
 _WITHIN_A_MOVE = ("move", "roll", "wound", "killed", "damage", "unshaken", "teleporter")
 
@@ -38,7 +39,7 @@ def _require_room(table, unit, models, away):
     for model in models:
         x, y = model.at
         require(max(abs(x) - 36, abs(y) - 24) + model.radius <= SLACK, "it is off the table")
-        inside = any(piece.holds(model.at) for piece in table.terrain("building"))
+        inside = any(piece.gap(model) < -2 * SLACK for piece in table.terrain("building"))
         require(not inside, "it stands in a building")
         for other in others:
             if other is not model and abs(other.at[0] - x) < away + 4:
@@ -72,7 +73,10 @@ def _require_the_right_to_move(table, unit, gait):
         table.require_own_phase(unit, "shooting")
         require(not (deeds.fired or deeds.gaits["run"] or deeds.surprised), "it may not run")
     elif gait == "scout_move":
-        require(not table.turn and unit.all_have("scouts"), "only scouts move before the game")
+        require(
+            not table.turn and table.has_or_carries(unit, "scouts"),
+            "only scouts move before the game",
+        )
     elif gait != "fall_back":
         require(table.phase == "assault", "only in an assault phase")
     if gait in ("advance", "boost", "run"):
@@ -102,7 +106,9 @@ def _require_paths(table, unit, gait, inches, ends):
     for model, end in ends.items():
         require(math.dist(model.at, end) <= inches + SLACK, "a model goes too far")
         discs = [_disc(model, other, gait) for other in enemies]
-        way = has_path(model.at, end, inches + SLACK, walls, discs, -SLACK)
+        # A large base needs its width. The rest allows for corners, which a margin squares.
+        margin = (model.radius - 0.5) * (gait != "boost") - SLACK
+        way = has_path(model.at, end, inches + SLACK, walls, discs, margin)
         require(way, "a model has no way there, round walls and enemies")
         if gait == "boost":
             require(math.dist(model.at, end) >= 18 - SLACK, "a boost ends 18 inches away")
@@ -207,6 +213,8 @@ def on_arrives(table, event):
         require(drops or str(getattr(table.mission, unit.side).start) == "deep_strike", "no drop")
         unit.deeds.no_charge = "after a deep strike"
     if event["by"] == "outflank":
+        skilled = any(table.has_or_carries(unit, rule) for rule in FLANKERS)
+        require(skilled, "only scouts and infiltrators outflank")
         require("no_outflank" not in table.mission.special, "the mission forbids outflanking")
 
 
@@ -245,6 +253,8 @@ def _require_disembarking(table, unit):
     for model in unit.placed:
         inches = math.dist(model.at, hull.at or hull.fell_at) - hull.radius - model.radius
         require(inches <= 2 + SLACK, "passengers get out within 2 inches")
+        way = is_clear(hull.at or hull.fell_at, model.at, table.terrain("building"), [], -SLACK)
+        require(way, "passengers do not get out through a wall")
     unit.deeds.has_moved = True
     if hull.wounds > 0:
         table.require_own_phase(unit, "movement")

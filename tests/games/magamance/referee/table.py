@@ -151,6 +151,13 @@ class Piece:
         x, y = abs(point[0] - self.x), abs(point[1] - self.y)
         return x < self.half_width + margin and y < self.half_depth + margin
 
+    def gap(self, model):
+        x, y = (
+            abs(model.at[0] - self.x) - self.half_width,
+            abs(model.at[1] - self.y) - self.half_depth,
+        )
+        return math.hypot(max(x, 0), max(y, 0)) - model.radius
+
 
 def gap(one, other):
     return math.dist(one.at, other.at) - one.radius - other.radius
@@ -218,6 +225,11 @@ class Table:
 
     def enemies(self, unit):
         return [other for other in self.units.values() if other.side != unit.side and other.placed]
+
+    def has_or_carries(self, unit, rule):
+        """A dedicated transport scouts and outflanks with its passengers."""
+        aboard = [other for other in self.units.values() if other.ride is unit]
+        return any(own.all_have(rule) for own in [unit, *aboard * (unit.role == "transport")])
 
     def terrain(self, *kinds):
         return [piece for piece in self.pieces if piece.kind in kinds]

@@ -35,10 +35,10 @@ from sim.tabletop.geometry import heading, length
 from sim.tabletop.rects import Zone, nearest_point
 
 RUN = 3.5  # the mean roll
+ON_FOOT = 2.2  # what running adds to a turn, less what terrain takes
 HATCH = 2.0
 SPILL = 5.0  # inches beyond a wrecked transport, at which its passengers may get out
 
-_ON_FOOT = 2.2  # what running adds to a turn, less what terrain takes
 _DEFENSIVE = 4  # the highest Strength that a vehicle fires beside its main gun
 _AREAS = 1 << Quality.BLAST | 1 << Quality.LARGE_BLAST | 1 << Quality.TEMPLATE
 _MIGHT = 4.0  # points, at most, for each unit of the rules' yardstick of weapons
@@ -192,7 +192,7 @@ def _whereabouts(battle: Battle, unit: Unit, arms: Arms) -> None:
 def _speeds(battle: Battle, unit: Unit, arms: Arms) -> None:
     body = body_of(battle, unit)
     arms.pace = paces.pace(body)
-    arms.speed = paces.top_speed(body) if paces.wheeled(body) else arms.pace + _ON_FOOT
+    arms.speed = paces.top_speed(body) if paces.wheeled(body) else arms.pace + ON_FOOT
     arms.speed = min(arms.speed, 0.5 * (arms.speed + 15))  # terrain seldom leaves a long way clear
     if has(body.all_rules, Skill.LUMBERING):
         arms.speed = paces.WALK + RUN
@@ -201,7 +201,7 @@ def _speeds(battle: Battle, unit: Unit, arms: Arms) -> None:
     waaagh = has(unit.all_rules, Skill.WAAAGH) and not battle.sides[unit.side].waaagh
     approach = arms.pace
     if unit.place == Place.EMBARKED:
-        arms.speed = max(arms.speed, paces.pace(unit) + _ON_FOOT)
+        arms.speed = max(arms.speed, paces.pace(unit) + ON_FOOT)
         open_topped = has(body.all_rules, Skill.OPEN_TOPPED)
         approach = HATCH + max(arms.pace * open_topped, paces.pace(unit))
     arms.lunge = approach + paces.charge_range(unit) + RUN * (is_fleet(unit) or waaagh)

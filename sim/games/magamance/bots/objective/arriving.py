@@ -84,17 +84,24 @@ def _walk_on(battle: Battle, mind: Mind, unit: Unit) -> None:
         if on_table(friend) and near and listed.neighbour_count < len(listed.neighbours):
             listed.neighbours[listed.neighbour_count] = friend.number
             listed.neighbour_count += 1
-    for number in range(_SPOTS):
+    order = mind.orders[unit.number]
+    if order.duty != Duty.ASSAULT:  # nothing obliges it to come on within an enemy's reach
+        order.nerve = max(order.nerve, 1.0)
+    for number in range(2 * _SPOTS):
         x, y = random_point(mind.dice, random_part(mind.dice, gate), 0.0, 0.0)
-        if number < _SPOTS // 2:  # near where it is wanted
+        if number < _SPOTS:  # near where it is wanted
             near_x, near_y = nearest_point(nearest_part(gate, goal_x, goal_y), goal_x, goal_y)
-            x, y = near_x + (x - near_x) * number / 16, near_y + (y - near_y) * number / 16
+            x, y = near_x + (x - near_x) * number / 32, near_y + (y - near_y) * number / 32
             x, y = nearest_point(nearest_part(gate, x, y), x, y)
         inches = WALK if unit.kind == Kind.VEHICLE and number & 1 else pace(unit)
+        if number % 4 == 3:  # just over the edge
+            inches = min(inches, 2 * own.rim + 1.5)
         dx, dy = heading(goal_x - x, goal_y - y)
         way = max(inches - 1 - own.rim, 1.0)
         to_x, to_y = nearest_point(battle.table.bounds, x + dx * way, y + dy * way, -own.rim - 0.5)
-        if not terrain.meets(battle.table, placing.barred(battle, unit), x, y, to_x, to_y, 0.5):
+        if not terrain.meets(
+            battle.table, placing.barred(battle, unit), x, y, to_x, to_y, unit.radius
+        ):
             stuck = any_at(battle.table, terrain.perils(battle, unit), to_x, to_y, 1.0)
             speed = WALKING if inches <= WALK else CRUISING
             spots.add(battle, mind, unit, to_x, to_y, speed, spots.peril(mind, unit) * stuck)

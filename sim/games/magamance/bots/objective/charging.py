@@ -1,19 +1,23 @@
 """The Assault phase: which charge is worth making, and when to call the Waaagh!"""
 
+import math
+
 from sim.core.kernels.decorator import kernel
 from sim.games.magamance.bots.objective import clock
 from sim.games.magamance.bots.objective.arms import (
     size_up_all,
 )
-from sim.games.magamance.bots.objective.duels import charge_worth
+from sim.games.magamance.bots.objective.duels import charge_worth, engaged
 from sim.games.magamance.bots.objective.mind import Duty, Mind
 from sim.games.magamance.bots.objective.weighing import errand_at
-from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
-from sim.games.magamance.rules import charges, moves
+from sim.games.magamance.ids import NOBODY, Kind, Skill
+from sim.games.magamance.rules import charges, moves, terrain
 from sim.games.magamance.rules.paces import WALK, charge_range
 from sim.games.magamance.rules.state import Battle, Unit
-from sim.games.magamance.rules.units import army, gap, has, on_table, ready, rough_gap
+from sim.games.magamance.rules.units import FAR, army, gap, has, on_table, ready, rough_gap
 from sim.tabletop.geometry import heading
+
+_BRIDGED = 5.0  # the widest gap between two enemies that one unit charges across
 
 
 @kernel
@@ -32,6 +36,23 @@ def _charge_gain(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, inches: fl
 
 
 @kernel
+def _wades(battle: Battle, unit: Unit, enemy: Unit, inches: float) -> bool:
+    dx, dy = heading(enemy.x - unit.x, enemy.y - unit.y)
+    inches = min(inches + unit.spread, charge_range(unit))  # those behind go farther
+    return unit.kind != Kind.BIKE and terrain.wades(battle, unit, dx * inches, dy * inches)
+
+
+@kernel
+def _chance(battle: Battle, unit: Unit, enemy: Unit, rough: bool) -> float:
+    """Of reaching it from where the unit stands."""
+    inches = charges.way_to(battle, unit, enemy)
+    if inches == FAR or not rough:
+        return 0.0 if inches == FAR else 1.0
+    short_rolls = max(math.ceil(inches * WALK / charge_range(unit)) - 1, 0)
+    return 1 - (short_rolls / 6) ** terrain.difficult_dice(unit)
+
+
+@kernel
 def best_charge(battle: Battle, mind: Mind, unit: Unit, runs: bool) -> tuple[int, float, float]:
     """The target, what trying is worth, and the inches that the unit is short."""
     best, most, short, reach = NOBODY, 0.0, 0.0, charge_range(unit)
@@ -41,12 +62,19 @@ def best_charge(battle: Battle, mind: Mind, unit: Unit, runs: bool) -> tuple[int
         allowed = unit.fired_at == NOBODY or charges.may_charge(battle, unit, enemy)
         if on_table(enemy) and allowed and rough_gap(unit, enemy) < reach + WALK * runs:
             inches = gap(battle, unit, enemy)
-            lacking = inches - reach + 1.5 * (min(enemy.shelter, unit.shelter) < NO_SAVE)
-            if inches < reach + WALK * runs:
-                likely = min(max(1.1 - lacking / WALK if runs else 1 - lacking / 2.5, 0.0), 1.0)
-                worth = likely * _charge_gain(battle, mind, unit, enemy, inches)
-                if worth > most:
-                    best, most, short = enemy.number, worth, lacking
+            worth = (
+                _charge_gain(battle, mind, unit, enemy, inches)
+                if inches < reach + WALK * runs
+                else 0.0
+            )
+            if worth > most:
+                rough = _wades(battle, unit, enemy, inches)
+                likely = _chance(battle, unit, enemy, rough) if inches < reach else 0.0
+                lacking = max(inches - reach + 1.5 * rough, 1.0) * (likely < 0.85)
+                if runs and lacking:
+                    likely = max(likely, min(1.1 - lacking / WALK, 1.0))
+                if likely * worth > most:
+                    best, most, short = enemy.number, likely * worth, lacking
     return best, most, short
 
 
@@ -65,9 +93,33 @@ def call_waaagh(battle: Battle, mind: Mind, side: int) -> None:
 
 
 @kernel
+def _second_target(battle: Battle, mind: Mind, unit: Unit, quarry: Unit) -> int:
+    """One beside the quarry, if half of the blows on each are worth more than all on one."""
+    best, most, bridged = NOBODY, -1.0, min(_BRIDGED, unit.alive - 1.0)
+    for enemy in army(battle, 1 - unit.side):
+        near = rough_gap(unit, enemy) < charge_range(unit) and rough_gap(quarry, enemy) < bridged
+        if not (near and on_table(enemy) and unit.alive > 1) or enemy.number == quarry.number:
+            continue
+        inches = gap(battle, unit, enemy)
+        if inches < charge_range(unit) and gap(battle, quarry, enemy) < bridged:
+            if most < 0:
+                most = 1.1 * max(charge_worth(battle, mind, unit, quarry, True), 0.0)
+            worth = 0.0
+            for target in (quarry, enemy):
+                share = min(0.5 / engaged(unit, target), 1.0)
+                worth += charge_worth(battle, mind, unit, target, True, share)
+            if _wades(battle, unit, enemy, inches) and not _wades(battle, unit, quarry, 1.0):
+                worth *= 0.7
+            if worth > most:
+                best, most = enemy.number, worth
+    return best
+
+
+@kernel
 def assault_phase(battle: Battle, mind: Mind, side: int) -> None:
     size_up_all(battle, mind)
     for unit in army(battle, side):
         quarry = best_charge(battle, mind, unit, False)[0]
         if quarry != NOBODY:
-            charges.charge(battle, unit, battle.units[quarry], NOBODY)
+            target = battle.units[quarry]
+            charges.charge(battle, unit, target, _second_target(battle, mind, unit, target))

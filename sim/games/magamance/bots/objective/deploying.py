@@ -1,35 +1,38 @@
 """Where each unit starts, or whether it waits in reserve."""
 
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import (
     aims,
     arriving,
+    clock,
     places,
     planning,
     riding,
     spots,
     stepping,
     waiting,
+    ways,
 )
 from sim.games.magamance.bots.objective.arms import in_play, next_in_rank, size_up, size_up_all
 from sim.games.magamance.bots.objective.mind import STILL, Duty, Mind
 from sim.games.magamance.bots.objective.roles import bar, hide, hold, lead, screen
 from sim.games.magamance.bots.objective.weighing import best_left, best_spot
-from sim.games.magamance.ids import NOBODY, Start
+from sim.games.magamance.ids import NOBODY, Objective, Start
 from sim.games.magamance.rules import deployment, moves, transports
 from sim.games.magamance.rules.paces import WALK, pace
 from sim.games.magamance.rules.state import Ask, Battle, Place, Unit
-from sim.games.magamance.rules.units import armoured, army, on_table
+from sim.games.magamance.rules.units import armoured, army, has, on_table
 
 _MOVING_FIRST = 0.3  # the share of a spot's danger that is left for the side that may leave it
-_TIGHT, _CLOSE, _WIDE = 0.1, 0.25, 1.5  # inches between bases
+_CLOSE, _WIDE = 0.25, 1.5  # inches between bases
 
 
 @kernel
 def _start(battle: Battle, mind: Mind, unit: Unit) -> None:
     orders, order, listed = battle.terms.orders[unit.side], mind.orders[unit.number], mind.spots
     if not deployment.may_deploy(battle, unit):
-        waiting.holds_back(battle, mind, unit, waiting.worth_of_walking_on(battle, mind, unit))
+        waiting.choose_arrival(battle, mind, unit)
         return
     if orders.start == Start.DEEP_STRIKE:
         x, y = arriving.drop_point(battle, mind, unit)
@@ -43,9 +46,7 @@ def _start(battle: Battle, mind: Mind, unit: Unit) -> None:
         moves.set_spacing(unit, _WIDE)
     order.nerve = order.nerve * _MOVING_FIRST if first else max(order.nerve, 1.0)
     best = places.best_place(battle, mind, unit)
-    if best == NOBODY or waiting.holds_back(
-        battle, mind, unit, waiting.worth_of_starting(battle, mind, unit, best)
-    ):
+    if best == NOBODY or waiting.rather_than_start(battle, mind, unit, best):
         return
     for _ in range(listed.count):
         x, y, rim = listed.x[best], listed.y[best], mind.arms[unit.number].rim
@@ -53,11 +54,27 @@ def _start(battle: Battle, mind: Mind, unit: Unit) -> None:
             return
         if not listed.inches[best] and deployment.deploy(battle, unit, x, y):
             return
-        if unit.spacing > _TIGHT:  # it closes its ranks before it tries elsewhere
-            moves.set_spacing(unit, _TIGHT)
-            continue
         listed.worth[best] = -1e9
         best = best_left(listed)
+
+
+@kernel
+def _sneaks_ahead(battle: Battle, mind: Mind, unit: Unit) -> bool:
+    """Infiltrators leave their transport for a marker, or a fight, that it would reach too late."""
+    if not deployment.can_infiltrate(battle, unit):
+        return False
+    own, inches = mind.arms[unit.number], 1e9
+    if battle.terms.marker_count and hold.scores(battle, unit):
+        late = battle.terms.objective == Objective.DOMINATION  # which counts from the first turn
+        for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
+            way = ways.to(battle, mind, unit, marker.x, marker.y) - hold.reach(battle, mind, unit)
+            late |= way > own.speed * (clock.sure_turns(battle) - 0.5)
+        return late
+    for enemy in army(battle, 1 - unit.side):
+        if in_play(enemy):
+            other = mind.arms[enemy.number]
+            inches = min(inches, ways.to(battle, mind, unit, other.x, other.y))
+    return inches - max(unit.longest, own.lunge) > 0.4 * own.speed * clock.sure_turns(battle)
 
 
 @kernel
@@ -71,12 +88,15 @@ def _form_up(battle: Battle, mind: Mind, side: int) -> None:
     spacing = _CLOSE + mind.stances[side].book.spacing * min(blasts / 3, 1.0)
     for unit in army(battle, side):
         moves.set_spacing(unit, spacing)
+        if unit.escort != NOBODY:
+            lead.stay_behind(battle, unit)
         if unit.independent and guns and not battle.terms.marker_count:
             lead.find_company(battle, unit)
         travels = battle.terms.marker_count > 0 and hold.scores(battle, unit)
-        masked = unit.place == Place.EMBARKED and unit.planted and not travels
-        if masked and riding.firing_share(battle, battle.units[unit.ride], unit, 0.0) < 0.3:
-            transports.stay_out(battle, unit)
+        if unit.place == Place.EMBARKED and has(battle.terms.orders[side].deploys, unit.role):
+            masked = riding.firing_share(battle, battle.units[unit.ride], unit, 0.0) < 0.3
+            if (masked and unit.planted and not travels) or _sneaks_ahead(battle, mind, unit):
+                transports.stay_out(battle, unit)
 
 
 @kernel

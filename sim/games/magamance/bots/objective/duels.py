@@ -1,6 +1,7 @@
 """What one unit is expected to do to another in a combat. No dice are rolled."""
 
 from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
+from sim.games.magamance.bots.objective import clock
 from sim.games.magamance.bots.objective.gunnery import felt
 from sim.games.magamance.bots.objective.mind import (
     MAX_FIGHTERS,
@@ -9,7 +10,7 @@ from sim.games.magamance.bots.objective.mind import (
     Duel,
     Mind,
 )
-from sim.games.magamance.ids import NO_SAVE, Kind, Quality, Skill
+from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Quality, Skill
 from sim.games.magamance.rules import melee, odds
 from sim.games.magamance.rules.kits import Kit
 from sim.games.magamance.rules.odds import RENDS, TWO_DICE, chance
@@ -17,6 +18,7 @@ from sim.games.magamance.rules.paces import WALK
 from sim.games.magamance.rules.rolls import to_strike
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import armoured, has
+from sim.tabletop.geometry import length
 
 _SWEEP = 1.3  # what breaking the enemy adds to the harm of a combat that is won
 
@@ -60,6 +62,12 @@ def _work_out(battle: Battle, mind: Mind, unit: Unit, target: Unit, duel: Duel) 
 
 
 @inline_kernel
+def engaged(unit: Unit, target: Unit) -> float:
+    """The share of its models that find room to fight."""
+    return min((8 + target.alive) / unit.alive, 1.0)
+
+
+@inline_kernel
 def blows_of(battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: bool) -> float:
     """The harm of one round, from a unit that is no vehicle."""
     row = unit.side * REMEMBERED + (unit.number & REMEMBERED - 1)
@@ -69,7 +77,7 @@ def blows_of(battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: boo
         _work_out(battle, mind, unit, target, duel)
     for kind in range(MAX_FIGHTERS):
         harm += arms.numbers[kind] * (duel.charging[kind] if charging else duel.standing[kind])
-    harm *= min((8 + target.alive) / unit.alive, 1.0) * other.per_model
+    harm *= engaged(unit, target) * other.per_model
     if target.kind == Kind.VEHICLE and target.moved:
         return harm * (1 / 2 if target.moved <= WALK else 1 / 6)
     return harm
@@ -77,10 +85,11 @@ def blows_of(battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: boo
 
 @kernel
 def combat(
-    battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: bool
+    battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: bool, share: float = 1.0
 ) -> tuple[float, float]:
-    """The harm that the unit deals and takes in a round. The quicker strike first."""
+    """The harm that it deals, with a `share` of its blows, and takes. The quicker strike first."""
     dealt = 0.0 if unit.kind == Kind.VEHICLE else blows_of(battle, mind, unit, target, charging)
+    dealt *= share
     if target.kind == Kind.VEHICLE:
         return dealt, 0.0
     taken = blows_of(battle, mind, target, unit, False) * (0.4 if charging and target.combat else 1)
@@ -96,15 +105,31 @@ def combat(
     return dealt, taken * _SWEEP
 
 
+@inline_kernel
+def _stranded(battle: Battle, mind: Mind, unit: Unit, foe: Arms, harm: float) -> float:
+    """The worth of its marker that it loses, by a long combat out of that marker's reach."""
+    order = mind.orders[unit.number]
+    away = length(foe.x - order.door_x, foe.y - order.door_y) - foe.rim - mind.arms[unit.number].rim
+    if order.marker == NOBODY or away < battle.laws.rules.markers.reach:
+        return 0.0
+    share = min(0.3 * max(1 / (harm + 0.01) - 1, 0.0) / (clock.turns_left(battle) + 0.5), 1.0)
+    return order.prize * share * share
+
+
 @kernel
-def charge_worth(battle: Battle, mind: Mind, unit: Unit, target: Unit, soon: bool) -> float:
+def charge_worth(
+    battle: Battle, mind: Mind, unit: Unit, target: Unit, soon: bool, share: float = 1.0
+) -> float:
     """One that comes `soon` also keeps both units from whatever else they are about to do."""
     stance, own, other = mind.stances[unit.side], mind.arms[unit.number], mind.arms[target.number]
-    dealt, taken = combat(battle, mind, unit, target, True)
+    dealt, taken = combat(battle, mind, unit, target, True, share)
     rounds = 1.0 if target.kind == Kind.VEHICLE else stance.book.ferocity
     gain, loss = worth_of(other, rounds * dealt), worth_of(own, rounds * taken)
     if soon and target.kind != Kind.VEHICLE and not (target.combat or target.fleeing):
         first = other.charger < 0 or other.charger == unit.number
         gain += 0.5 * other.best * (first and taken < 0.5 and not target.brawler)
+        gain += mind.orders[unit.number].tie * (mind.orders[unit.number].prey == target.number)
         loss += 0.5 * own.best * (dealt < 0.5 and not unit.brawler)
+    if soon and target.kind != Kind.VEHICLE:
+        gain -= _stranded(battle, mind, unit, other, dealt + taken)
     return gain - loss * stance.book.charge_odds * max(stance.caution, 0.7)

@@ -116,13 +116,17 @@ def _runs(battle: Battle, mind: Mind, unit: Unit, fire: float) -> bool:
         rolls = where(1 << roll, min(float(roll), away), rolls)
     worths = errand(battle, mind, unit, each(unit.x), each(unit.y), rolls, each(0.0), each(0.0))
     gain = total(worths - lane(worths, 0)) / 6
-    if gain > fire + 0.5 * order.danger and away > 0.5 and not order.wary:
+    eager = gain > fire + 0.5 * order.danger and away > 0.5
+    stalked = eager and threat.lurks(battle, mind, unit, x, y)
+    if eager and not (order.wary or stalked):
         return moves.run(battle, unit, x, y, MANNER)
     if gain + 0.5 * order.danger <= fire:
         return False
     best, listed = short_move(battle, mind, unit, RUN), mind.spots
     if listed.worth[best] - listed.worth[0] <= fire + 0.01:
         return False
+    if stalked and listed.danger[best] < 2 * listed.danger[0] + 0.1 * order.output:  # no farther
+        return moves.run(battle, unit, listed.x[best], listed.y[best], MANNER)
     return moves.run(battle, unit, listed.aim_x[best], listed.aim_y[best], MANNER)
 
 

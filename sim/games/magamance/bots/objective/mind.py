@@ -20,6 +20,8 @@ MAX_EFFECTS = 128  # kinds of gun, for each side
 MAX_SPOTS = 2 * WIDTH
 MAX_NEIGHBOURS = 16
 MAX_PASSAGES = 4
+MAX_CORNERS = 4 * WIDTH
+GIRTHS = (0.0, 0.7, 1.5)  # what the sizes of base add to the usual radius
 REMEMBERED = 32  # units of a side whose duels are kept at once
 
 STILL, WALKING, CRUISING, RACING = range(4)  # how fast a unit has moved, as its guns see it
@@ -32,6 +34,7 @@ UNIT_SLOTS = ALL_UNITS + WIDTH
 BySpot = Annotated[list[Single], Slots(MAX_SPOTS)]
 ByMarker = Annotated[list[Single], Slots(WIDTH)]
 ByUnit = Annotated[list[Single], Slots(UNIT_SLOTS)]
+ByCorner = Annotated[list[Single], Slots(MAX_CORNERS)]
 ByFighters = Annotated[list[Single], Slots(MAX_FIGHTERS)]
 
 
@@ -168,7 +171,12 @@ class Order(Record):
     prey: int
     output: float  # the worth of a turn at its post
     claim: float  # the share of its prey's worth that it takes in this turn
+    tie: float  # what holding its prey in a combat is worth, besides the blows
     marker: int
+    # Where it makes for: the marker itself or, from `outside` a wall, a place within its reach.
+    door_x: float
+    door_y: float
+    outside: bool
     prize: float
     nerve: float  # what its side's caution is multiplied by
     danger: float  # where it has just gone, as much as it minds it
@@ -196,6 +204,7 @@ class Stance(Record):
     wish: Wish
     lead: float  # in the mission's points, if the game ended now
     caution: float
+    relief: float  # how little it fears an enemy who has other targets
     drive: float
     output: float  # of all its units, less for those that have far to go
     work: float  # the turns of fighting that would destroy the enemy
@@ -225,6 +234,17 @@ class Passage(Record):
     x: float
     y: float
     width: float
+
+
+class Maze(Record):
+    """The open corners of walls that touch, and the shortest ways between them."""
+
+    count: int  # 0 where every wall can be walked round by itself
+    clearance: float  # that the centre of a base keeps from them
+    x: ByCorner
+    y: ByCorner
+    from_start: ByCorner  # of the last way that was measured
+    lengths: Annotated[list[Single], Slots(MAX_CORNERS * MAX_CORNERS)]
 
 
 class Aims(Record):
@@ -276,6 +296,7 @@ class Mind(Record):
     last_escort: int
     charted: int  # pieces of terrain
     dead_ends: Annotated[list[Byte], Slots(MAX_PIECES)]  # bits of each one's corners
+    mazes: Annotated[list[Maze], Slots(len(GIRTHS))]
     stances: Annotated[list[Stance], Slots(2)]
     passage_count: int
     passages: Annotated[list[Passage], Slots(MAX_PASSAGES)]

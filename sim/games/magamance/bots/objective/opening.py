@@ -133,7 +133,7 @@ def _best_image(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
 @kernel
 def _best_marker(battle: Battle, mind: Mind, side: int) -> tuple[float, float, float]:
     """Among a block of places drawn at random, with its merit."""
-    spacing, picks = battle.laws.rules.markers.spacing, battle.lucky == side
+    spacing = battle.laws.rules.markers.spacing
     x, y, sheltered, count = each(0.0), each(0.0), 0, 0
     for _ in range(_TRIES):
         one_x, one_y = random_point(mind.dice, battle.table.bounds, spacing, spacing)
@@ -146,18 +146,18 @@ def _best_marker(battle: Battle, mind: Mind, side: int) -> tuple[float, float, f
             )
             if count == WIDTH:
                 break
-    merits = each(-1e9 if picks else 1e9)
+    picked, left = each(-1e9), each(1e9)  # its lead if it picks the zones, and if the enemy does
     for image in range(zones.IMAGES if battle.terms.picks_zones else 1):
         leads = _claim(battle, mind, side, image, x, y) * where(sheltered, 1 + _SHELTERED, 1.0)
         leads = leads + _lead_in(battle, mind, side, image)
-        merits = greater(merits, leads) if picks else lesser(merits, leads)
-    best, most = best_of(where(before(count), merits, -1e9))
+        picked, left = greater(picked, leads), lesser(left, leads)
+    best, most = best_of(where(before(count), picked + left, -1e9))
     return most, lane(x, best), lane(y, best)
 
 
 @kernel
 def place_marker(battle: Battle, mind: Mind, side: int) -> None:
-    """On its own ground. If the enemy is to pick the zones, so as to leave it no good pick."""
+    """On its own ground, whoever then wins the roll-off for the zones."""
     _muster(battle, mind)
     one, other = _best_marker(battle, mind, side), _best_marker(battle, mind, side)
     merit, x, y = one if one[0] > other[0] else other

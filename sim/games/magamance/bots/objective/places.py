@@ -42,7 +42,9 @@ def _offer(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> None:
         x, y = nearest_point(nearest_part(orders.zone, x, y), x, y, -own.rim)
         if length(x, y) < orders.clearance:
             return
-    if not any_at(battle.table, placing.barred(battle, unit), x, y, min(own.rim, 1.0)):
+    if not any_at(
+        battle.table, placing.barred(battle, unit), x, y, max(min(own.rim, 1.0), 0.9 * unit.radius)
+    ):
         stuck = any_at(battle.table, terrain.perils(battle, unit), x, y, min(own.rim, 1.5))
         if spots.add(battle, mind, unit, x, y, STILL, spots.peril(mind, unit) * stuck):
             mind.spots.inches[mind.spots.count - 1] = sneaks

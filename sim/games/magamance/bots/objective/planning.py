@@ -18,7 +18,7 @@ from sim.core.kernels.singles import (
 from sim.games.magamance.bots.objective import clock, lineup, stakes, threat
 from sim.games.magamance.bots.objective.arms import in_play, size_up_all
 from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
-from sim.games.magamance.bots.objective.roles import bar, fight, hide, hold, screen
+from sim.games.magamance.bots.objective.roles import bar, fight, hide, hold, screen, tie
 from sim.games.magamance.ids import NOBODY, Kind, Objective
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import army, everyone
@@ -27,6 +27,7 @@ from sim.tabletop.geometry import length
 PLANS = event("plan", "{side} adopts the plan: {plan}", depth=1, side="side", plan=Plan)
 TAKES_ROLE = event("role", "{unit} is given the role: {role}", unit="unit", role=Duty)
 
+_SOON = 2.5  # turns from the end, at which a level score calls for as much risk as a lower one
 _ATTRITION = 0.1  # the share of its units that an army loses in a turn of even fighting
 
 
@@ -117,7 +118,8 @@ def _safety(battle: Battle, mind: Mind, side: int, strength: float, outguns: boo
     if lead > 0:
         return 0.0
     behind = points / max(least, 1.0) / 2 - lead  # a draw is not enough
-    return -behind / (behind + points * turns * _ATTRITION + 1e-9)
+    urgency = 1.0 if lead < 0 else min(_SOON / turns, 1.0)
+    return -urgency * behind / (behind + points * turns * _ATTRITION + 1e-9)
 
 
 @kernel
@@ -169,6 +171,7 @@ def chauffeur(battle: Battle, mind: Mind, vehicle: Unit) -> None:
     order.duty = Duty.LEAVE if cargo.duty == Duty.LEAVE else Duty.CARRY
     order.x, order.y, order.radius, order.pull = cargo.x, cargo.y, cargo.radius, cargo.pull
     order.marker, order.prize = cargo.marker, cargo.prize
+    order.door_x, order.door_y, order.outside = cargo.door_x, cargo.door_y, cargo.outside
     order.nerve = cargo.nerve * (
         1.0 if cargo.duty == Duty.HIDE else mind.stances[vehicle.side].book.escorting
     )
@@ -205,6 +208,7 @@ def plan_turn(battle: Battle, mind: Mind, side: int) -> None:
         hold.share_markers(battle, mind, side)
     bar.fill_passages(battle, mind, side)
     screen.post_screens(battle, mind, side)
+    tie.tie_up(battle, mind, side)
     for unit in army(battle, side):
         if in_play(unit) and unit.cargo != NOBODY:
             chauffeur(battle, mind, unit)

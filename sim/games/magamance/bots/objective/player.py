@@ -25,7 +25,7 @@ _OWN_DICE = 1 << 20  # a number that no copy of a battle is rerolled with
 def begin_game(battle: Battle, mind: Mind) -> None:
     """Its dice only suggest places to look at, and tell it nothing of the battle's."""
     fork(mind.dice, battle.scenery, _OWN_DICE)
-    mind.charted = mind.passage_count = 0
+    mind.charted = mind.passage_count = mind.mazes[0].count = 0
     clear(mind.aims)
     for side in range(2):
         stance, mind.kind_counts[side], mind.hosts[side].speed = mind.stances[side], 0, 0.0

@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.magamance.bots.objective import aims, clock, planning, spots, stepping
-from sim.games.magamance.bots.objective.arms import HATCH, size_up
+from sim.games.magamance.bots.objective.arms import HATCH, ON_FOOT, size_up
 from sim.games.magamance.bots.objective.mind import (
     WALKING,
     Duty,
@@ -42,6 +42,7 @@ def drive(battle: Battle, mind: Mind, vehicle: Unit) -> None:
         stepping.go(battle, mind, vehicle, x, y, inches)
         return
     step = vehicle.radius + 0.75 * HATCH
+    mind.arms[cargo.number].speed = pace(cargo) + ON_FOOT  # once it is out
     aims.list_moves(battle, mind, cargo, pace(cargo) + step, pace(cargo) + step)
     holds = order.duty == Duty.HOLD
     to_x, to_y = order.x, order.y

@@ -15,18 +15,22 @@ from sim.games.magamance.bots.objective.mind import (
 )
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Skill
-from sim.games.magamance.rules import routes
+from sim.games.magamance.rules import routes, terrain
+from sim.games.magamance.rules.objectives import MARKER_RADIUS
+from sim.games.magamance.rules.paces import flies
 from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.steps import formation_radius
 from sim.games.magamance.rules.units import (
     armoured,
     around,
+    distance,
     gap_to,
     has,
     nearest_model,
     on_table,
 )
-from sim.tabletop.geometry import heading, length
-from sim.tabletop.ground import COVER
+from sim.tabletop.geometry import bearing, heading, length
+from sim.tabletop.ground import COVER, SOLID
 from sim.tabletop.table import found
 
 MANNER = routes.ROUND_ENEMIES | routes.INTO_DANGER
@@ -67,8 +71,10 @@ def add(
 
 
 @kernel
-def crowding(battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles) -> Singles:
-    """The worth that it costs to share each spot with other units."""
+def crowding(
+    battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles, astray: Singles
+) -> Singles:
+    """The worth that it costs to share each spot with other units, and to be pushed `astray`."""
     spots, own, crowd = mind.spots, mind.arms[unit.number], each(0.0)
     for index in range(spots.neighbour_count):
         other = battle.units[spots.neighbours[index]]
@@ -76,7 +82,7 @@ def crowding(battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles) -> 
         overlap = greater(1.0 - apart, each(0.0))
         crowd = crowd + overlap * overlap
     jostling = mind.stances[unit.side].book.jostling * (1 if battle.turn else _AT_THE_START)
-    return crowd * (jostling * (own.stake + own.bounty))
+    return crowd * (astray + jostling * (own.stake + own.bounty))
 
 
 @kernel
@@ -114,9 +120,27 @@ def is_marker_bound(order: Order) -> bool:
 def _touching(battle: Battle, unit: Unit, x: float, y: float) -> tuple[float, float]:
     """Where its nearest model would touch a marker there, which leaves room for other units."""
     model = nearest_model(battle, unit, x, y)
-    (dx, dy), inches = heading(x - model.x, y - model.y), gap_to(model, x, y)
-    inches = inches - 0.4 if inches > 1 else 0.0
-    return unit.x + dx * inches, unit.y + dy * inches
+    if gap_to(model, x, y) <= MARKER_RADIUS:
+        return unit.x, unit.y
+    (dx, dy), apart = heading(model.x - x, model.y - y), model.kit.radius + 0.6 * MARKER_RADIUS
+    others, to_x, to_y = around(battle, 0, battle.unit_count, x, y, 2 * apart), x, y
+    for step in range(12):  # the first free place round it
+        cosine, sine = bearing(30 * ((step + 1) >> 1))
+        sine *= 1 - 2 * (step & 1)
+        to_x, to_y = x + (dx * cosine - dy * sine) * apart, y + (dx * sine + dy * cosine) * apart
+        taken = False
+        for index in range(others):
+            other = battle.units[battle.found[index]]
+            taken |= (
+                other.number != unit.number
+                and distance(battle, other, to_x, to_y) < model.kit.radius
+            )
+        if not taken:
+            break
+    model = nearest_model(battle, unit, to_x, to_y)
+    dx, dy = model.x - unit.x, model.y - unit.y
+    closer = min(formation_radius(battle, unit, unit.spacing) / (length(dx, dy) + 1e-9), 1.0)
+    return to_x - dx * closer, to_y - dy * closer
 
 
 @kernel
@@ -128,8 +152,14 @@ def goal(battle: Battle, mind: Mind, unit: Unit, for_marker: bool) -> tuple[floa
         marker = battle.terms.markers[order.marker]
         if battle.terms.objective == Objective.DOMINATION and on_table(unit) and not armoured(unit):
             return _touching(battle, unit, marker.x, marker.y)
+        if order.outside:
+            return order.door_x, order.door_y
         x, y, radius = marker.x, marker.y, 0.5 * hold.reach(battle, mind, unit)
         radius *= 1.8 if unit.kind == Kind.VEHICLE else 1.0
     dx, dy = heading(own.x - x, own.y - y)
     radius = min(max(radius - 0.3, 0.0), length(own.x - x, own.y - y))
-    return x + dx * radius, y + dy * radius
+    to_x, to_y = x + dx * radius, y + dy * radius
+    shut_off = not (own.indirect and order.duty == Duty.FIGHT and not for_marker) and terrain.meets(
+        battle.table, SOLID, x, y, to_x, to_y, 0.0
+    )
+    return (x, y) if shut_off and not flies(unit) else (to_x, to_y)

@@ -16,6 +16,7 @@ from sim.tabletop.geometry import length
 
 _HORIZON = 3.0  # turns, over which a unit earns its points
 _DRAW = 0.35  # of a win
+_SHARED_RISK = 0.5  # relief for each unit of the side, since few cannot hide in a crowd
 _UPSETS = 0.1  # the chance that a unit is lost in a turn
 _EVERYTHING = 1e6  # the swing in the score when an army's last unit falls
 
@@ -111,6 +112,7 @@ def set_stakes(battle: Battle, mind: Mind, side: int) -> None:
         points += max(unit.points, 1.0)
         helpers += unit.side == side and in_play(unit)
     stance.lead = _lead(battle, side)
+    stance.relief = min(stance.book.relief, _SHARED_RISK * helpers)
     # Few units have little to fight over but the markers.
     prize = stance.book.prize * (1 + 6 / battle.unit_count)
     stance.marker_worth = prize * points / 2 / (1 + 0.6 * battle.terms.marker_count)

@@ -25,7 +25,7 @@ from sim.games.magamance.bots.objective.lines import (
     through,
 )
 from sim.games.magamance.bots.objective.mind import RACING, WALKING, Mind
-from sim.games.magamance.ids import Kind, Skill
+from sim.games.magamance.ids import Kind
 from sim.games.magamance.rules import placing, routes, terrain
 from sim.games.magamance.rules.moves import SHORTEST_BOOST
 from sim.games.magamance.rules.paces import WALK, flies, gives_way, wheeled
@@ -64,11 +64,12 @@ def _meet(battle: Battle, unit: Unit, traits: int, dx: Singles, dy: Singles, mar
     table, x, y, met = battle.table, each(unit.x), each(unit.y), each(0.0)
     per_x, per_y = inverse(dx), inverse(dy)
     for index in range(gather_along(table, traits, x, y, dx, dy)):
-        rect = found(table, index).rect
+        piece = found(table, index)
+        rect, room = piece.rect, max(margin, 1.25 * placing.girth(piece, unit.radius))
         if flies(unit):
-            met = greater(met, depth_in(rect, x + dx, y + dy) + margin)
+            met = greater(met, depth_in(rect, x + dx, y + dy) + room)
         else:  # from beside a piece, it is enough to stay out of it
-            room = margin * (not contains(rect, unit.x, unit.y, margin))
+            room *= not contains(rect, unit.x, unit.y, room)
             met = greater(met, through(rect, x, y, per_x, per_y, room))
     return met > 0.0
 
@@ -96,12 +97,13 @@ def _go_round(
     x, y, to_x, to_y = aims.x[number], aims.y[number], aims.to_x[number], aims.to_y[number]
     risky = shifted = False
     if far and not (stopped or flies(unit)):  # the rules begin to go round a wall from afar
-        stopped = terrain.meets(battle.table, walls, unit.x, unit.y, x, y, 0.0)
+        stopped = terrain.meets(battle.table, walls, unit.x, unit.y, x, y, unit.radius - 0.5)
     if stopped:
         limit = aims.limit[number]
         to_x, to_y, shunned = routes.route(battle, unit, x, y, limit, spots.MANNER)
         aims.inches[number] = min(1.15 * length(to_x - unit.x, to_y - unit.y), limit)
-        risky = not shunned
+        perils = terrain.perils(battle, unit) * (not shunned)
+        risky = terrain.meets(battle.table, perils, unit.x, unit.y, to_x, to_y, 0.0)
     if far and own.depth > 1.2:
         x, y = _off_the_walls(battle, min(0.5 + 0.7 * own.depth, 3.0), to_x, to_y)
         to_x, to_y, shifted = x, y, x != to_x or y != to_y
@@ -114,8 +116,7 @@ def _wades(
     battle: Battle, mind: Mind, unit: Unit, dx: Singles, dy: Singles, inches: Singles
 ) -> Singles:
     """The share of each move that it can expect to make, on foot."""
-    skilled = has(unit.all_rules, Skill.MOVE_THROUGH_COVER) or unit.kind == Kind.MONSTER
-    rolled = _WADING + 0.5 * skilled
+    rolled = _WADING + 0.5 * (terrain.difficult_dice(unit) - 2)
     if wheeled(unit) or flies(unit) or not inches > rolled:
         return each(1.0)
     rough = _meet(battle, unit, ROUGH, dx, dy, min(mind.arms[unit.number].depth, 1.0))
@@ -154,7 +155,7 @@ def _take(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
         risky, shifted = _go_round(
             battle, mind, unit, first + slot, has(stopped, slot), has(far, slot)
         )
-        risks, short = risks | (risky and perils != 0) << slot, short | shifted << slot
+        risks, short = risks | risky << slot, short | shifted << slot
     to_x, to_y, inches = load(aims.to_x, first), load(aims.to_y, first), load(aims.inches, first)
     share = _wades(battle, mind, unit, to_x - unit.x, to_y - unit.y, inches)
     store(aims.to_x, first, (to_x - unit.x) * share + unit.x)

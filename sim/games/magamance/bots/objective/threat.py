@@ -15,7 +15,7 @@ from sim.core.kernels.singles import (
 )
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import clock, gunnery, ways
-from sim.games.magamance.bots.objective.arms import HATCH
+from sim.games.magamance.bots.objective.arms import HATCH, in_play
 from sim.games.magamance.bots.objective.duels import blows_of, combat
 from sim.games.magamance.bots.objective.lines import bounded, clamp, inverse
 from sim.games.magamance.bots.objective.mind import (
@@ -33,12 +33,16 @@ from sim.games.magamance.bots.objective.mind import (
 from sim.games.magamance.ids import Kind, Skill, Special
 from sim.games.magamance.rules.paces import WALK, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
-from sim.games.magamance.rules.units import armoured, has, special
+from sim.games.magamance.rules.units import armoured, army, has, special
+from sim.tabletop.geometry import heading
 
 _ARC = 0.7071  # the cosine that bounds a vehicle's front, and its rear
 _OVERKILL = 2.5
 _LOOMING = 0.05  # the weight of a charge that is still a turn away
 _CORNERED = 0.35  # and of one that the unit will then have no room to escape
+_FORESIGHT = 3  # turns
+_WAYS_OUT = ((1.0, 0.0), (0.3, 0.95), (0.3, -0.95), (-0.5, 0.87), (-0.5, -0.87))  # ahead, and aside
+_SHORT = 24.0  # the longest range that a unit can hope to stay out of
 _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
 
 
@@ -184,20 +188,64 @@ def _screened(battle: Battle, mind: Mind, unit: Unit, other: Arms, dx: Singles, 
     return screened
 
 
-@inline_kernel
-def _escape(
-    battle: Battle, speed: float, other: Arms, dx: Singles, dy: Singles, away: Singles
+@kernel
+def _cornered(
+    battle: Battle, mind: Mind, enemy: Unit, unit: Unit, dx: Singles, dy: Singles, reach: Singles
 ) -> Singles:
-    """How far off it can be after the enemy's next move and its own, within the table's edges."""
-    per_inch, bounds, widest = inverse(away), battle.table.bounds, each(0.0)
-    along_x, along_y, left = dx * per_inch, dy * per_inch, greater(away - other.speed, each(0.0))
-    x, y, width, depth = dx + other.x, dy + other.y, bounds.half_width - 2, bounds.half_depth - 2
-    for ahead, aside in ((1.0, 0.0), (0.3, 0.95), (0.3, -0.95)):
-        to_x = x + (along_x * ahead - along_y * aside) * speed
-        to_y = y + (along_y * ahead + along_x * aside) * speed
-        to_x, to_y = bounded(to_x, width), bounded(to_y, depth)
-        widest = greater(widest, squared(to_x - x + along_x * left, to_y - y + along_y * left))
-    return sqrt(widest)
+    """The risk that the table's edges let a pursuer get within `reach`, in the turns to come.
+
+    A unit that hides looks several turns ahead, and any other one.
+    """
+    own, other, bounds = mind.arms[unit.number], mind.arms[enemy.number], battle.table.bounds
+    hiding, risk, weight = mind.orders[unit.number].duty == Duty.HIDE, each(0.0), _CORNERED
+    speed, width, depth = (
+        own.speed if hiding else own.pace,
+        bounds.half_width - 2,
+        bounds.half_depth - 2,
+    )
+    x, y = dx + other.x, dy + other.y
+    for turn in range(battle.turn, battle.turn + (_FORESIGHT if hiding else 1)):
+        weight *= clock.follows(battle, turn) if turn > battle.turn else 1.0
+        away = sqrt(squared(dx, dy))
+        along_x, along_y, left = (
+            dx * inverse(away),
+            dy * inverse(away),
+            greater(away - other.speed, each(0.0)),
+        )
+        chaser_x, chaser_y, widest = x - along_x * left, y - along_y * left, each(-1.0)
+        for way in range(len(_WAYS_OUT) if hiding else 3):
+            ahead, aside = _WAYS_OUT[way]
+            to_x = bounded(x + (along_x * ahead - along_y * aside) * speed, width) - chaser_x
+            to_y = bounded(y + (along_y * ahead + along_x * aside) * speed, depth) - chaser_y
+            wider = squared(to_x, to_y) > widest
+            dx, dy = where(wider, to_x, dx), where(wider, to_y, dy)
+            widest = greater(widest, squared(to_x, to_y))
+        x, y = chaser_x + dx, chaser_y + dy
+        risk = (
+            risk
+            + (1.0 - risk) * clamp(0.6 - (sqrt(widest) - reach) * (0.1 if hiding else 0.2)) * weight
+        )
+        weight *= 0.7
+    return risk
+
+
+@kernel
+def pursuit(
+    battle: Battle, mind: Mind, enemy: Unit, unit: Unit, dx: Singles, dy: Singles, away: Singles
+) -> Singles:
+    """Some of the harm that its short guns will do, in the turns after its next."""
+    own, other, harm, reach = mind.arms[unit.number], mind.arms[enemy.number], 0.0, 0.0
+    for tier in span(other.tiers, 0, other.tier_count):
+        dealt = gunnery.hit(mind, tier, USUAL, unit.number) * tier.hits[WALKING]
+        if tier.range <= _SHORT and dealt > harm:
+            reach = tier.range
+        harm += dealt * (tier.range <= _SHORT)
+    outranged = harm > 0.5 and unit.longest > reach + other.pace and not unit.brawler
+    if harm < 0.1 or not (outranged or mind.orders[unit.number].duty == Duty.HIDE):
+        return each(0.0)
+    reach += other.pace + own.rim + other.rim
+    looming = clamp(1.0 - (away - reach) * (1 / (2 * other.speed + WALK))) * _LOOMING
+    return (looming + _cornered(battle, mind, enemy, unit, dx, dy, each(reach))) * min(harm, 2.0)
 
 
 @kernel
@@ -205,11 +253,7 @@ def charge_from(
     battle: Battle, mind: Mind, enemy: Unit, unit: Unit, dx: Singles, dy: Singles, away: Singles
 ) -> Singles:
     """The harm of its next charge, and some of the one after."""
-    other, own, harm = (
-        mind.arms[enemy.number],
-        mind.arms[unit.number],
-        dreaded(battle, mind, enemy, unit),
-    )
+    other, harm = mind.arms[enemy.number], dreaded(battle, mind, enemy, unit)
     if harm < 0.02:
         return each(0.0)
     walls = ways.walls_of(battle, enemy)
@@ -228,14 +272,28 @@ def charge_from(
         + (looming if clock.goes_on(battle) else greater(looming - 1.0, each(0.0))) * _LOOMING
     )
     if not unit.brawler and clock.goes_on(battle):
-        speed = own.speed if mind.orders[unit.number].duty == Duty.HIDE else own.pace
-        later = _escape(battle, speed, other, dx, dy, away) + (inches - away)
-        likely = greater(likely, clamp(0.6 - _beyond(mind, enemy, unit, later) * 0.2) * _CORNERED)
+        likely = greater(likely, _cornered(battle, mind, enemy, unit, dx, dy, away - beyond))
     return likely * harm
+
+
+@kernel
+def lurks(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> bool:
+    """Whether a run toward (x, y) could bring it into the reach of a charge that it should fear."""
+    dx, dy = heading(x - unit.x, y - unit.y)
+    ends = where(1, 0.0, WALK)  # of the shortest run in one lane, and of the longest in the next
+    for enemy in army(battle, 1 - unit.side):
+        other = mind.arms[enemy.number]
+        if enemy.brawler and other.presence == 1 and in_play(enemy):
+            away = sqrt(squared(ends * dx + (unit.x - other.x), ends * dy + (unit.y - other.y)))
+            crosses = (_beyond(mind, enemy, unit, away) < 0.0) & 3 == 2
+            if crosses and dreaded(battle, mind, enemy, unit) > 0.3:
+                return True
+    return False
 
 
 @inline_kernel
 def may_come(mind: Mind, enemy: Unit, unit: Unit, away: Singles) -> bool:
     """Whether its charge bears on any of the spots."""
-    looked = mind.arms[enemy.number].speed + WALK if enemy.brawler else 1.5
+    turns = _FORESIGHT if mind.orders[unit.number].duty == Duty.HIDE else 1
+    looked = turns * mind.arms[enemy.number].speed + WALK if enemy.brawler else 1.5
     return enemy.kind != Kind.VEHICLE and (_beyond(mind, enemy, unit, away) < looked) != 0

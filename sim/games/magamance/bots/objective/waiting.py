@@ -30,18 +30,23 @@ def _way(battle: Battle, mind: Mind, unit: Unit, entry: int, x: float, y: float)
 
 
 @kernel
+def _turns_to_post(battle: Battle, mind: Mind, unit: Unit, entry: int) -> float:
+    order, own = mind.orders[unit.number], mind.arms[unit.number]
+    if own.indirect and order.duty == Duty.FIGHT:
+        return 0.0
+    if entry == _FROM_ABOVE:
+        return 1.5 if order.duty == Duty.ASSAULT else 0.3
+    return max(_way(battle, mind, unit, entry, order.x, order.y) - order.radius, 0.0) / own.speed
+
+
+@kernel
 def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: bool) -> float:
     """Its worth over the game: the turns at its post, and the best marker that it could reach."""
     order, stance = mind.orders[unit.number], mind.stances[unit.side]
     speed, reach = mind.arms[unit.number].speed, hold.reach(battle, mind, unit)
     output = order.output + (mind.orders[unit.cargo].output if unit.cargo != NOBODY else 0.0)
     delays, chances = clock.delays(battle, reserved)
-    inches = _way(battle, mind, unit, entry, order.x, order.y) - order.radius
-    if mind.arms[unit.number].indirect and order.duty == Duty.FIGHT:
-        inches = 0.0
-    elif entry == _FROM_ABOVE:
-        inches = speed * (1.5 if order.duty == Duty.ASSAULT else 0.3)
-    lost = max(inches, 0.0) / speed + (reserved and unit.planted)
+    lost = _turns_to_post(battle, mind, unit, entry) + (reserved and unit.planted)
     turns = greater(clock.turns_left(battle) - lost - delays, each(0.0))
     fighting, holding = 0.6 * output * total(turns * chances), 0.0
     for number in range(battle.terms.marker_count):
@@ -56,48 +61,66 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
 
 
 @kernel
-def _worth_of_arriving(battle: Battle, mind: Mind, unit: Unit, arrival: int) -> float:
+def _worth_of_entry(battle: Battle, mind: Mind, unit: Unit, entry: int, doomed: float) -> float:
+    """It saves what a start would lose to the first volley, if it can strike as it comes on."""
+    turns = _turns_to_post(battle, mind, unit, entry) + 0.7 * unit.planted
+    return _prospects(battle, mind, unit, entry, True) + doomed * min(max(1.7 - turns, 0.0), 1.0)
+
+
+@kernel
+def _worth_of_arriving(
+    battle: Battle, mind: Mind, unit: Unit, arrival: int, doomed: float
+) -> float:
     if arrival == Arrival.DEEP_STRIKE:
         own = mind.arms[unit.number]
         risked = _MISHAP * (own.stake + own.bounty)
-        return _prospects(battle, mind, unit, _FROM_ABOVE, True) - risked
+        return _worth_of_entry(battle, mind, unit, _FROM_ABOVE, doomed) - risked
     if arrival == Arrival.EDGE:
-        return _prospects(battle, mind, unit, _BY_ITS_EDGE, True)
-    one = _prospects(battle, mind, unit, _ONE_FLANK, True)
-    other = _prospects(battle, mind, unit, _OTHER_FLANK, True)
+        return _worth_of_entry(battle, mind, unit, _BY_ITS_EDGE, doomed)
+    one = _worth_of_entry(battle, mind, unit, _ONE_FLANK, doomed)
+    other = _worth_of_entry(battle, mind, unit, _OTHER_FLANK, doomed)
     return (2 * max(one, other) + min(one, other)) / 3
 
 
 @kernel
-def holds_back(battle: Battle, mind: Mind, unit: Unit, worth: float) -> bool:
+def _holds_back(battle: Battle, mind: Mind, unit: Unit, worth: float, doomed: float) -> bool:
     """If some way of arriving is better than a start that has this worth."""
     best = NOBODY
     for arrival in range(Arrival.WALK_ON):
         if deployment.may_hold(battle, unit, arrival):
-            rival = _worth_of_arriving(battle, mind, unit, arrival)
+            rival = _worth_of_arriving(battle, mind, unit, arrival, doomed)
             if rival > worth + 1e-6:
                 best, worth = arrival, rival
     return best != NOBODY and deployment.hold(battle, unit, best)
 
 
 @kernel
-def worth_of_starting(battle: Battle, mind: Mind, unit: Unit, spot: int) -> float:
-    """It is under fire for the turns that a reserve would miss."""
+def rather_than_start(battle: Battle, mind: Mind, unit: Unit, spot: int) -> bool:
+    """Hold it back, if that is better than this spot, where it is under fire for longer."""
     listed, stance, order = mind.spots, mind.stances[unit.side], mind.orders[unit.number]
     own = mind.arms[unit.number]
     if order.duty == Duty.LEAVE or stance.wish.pick != NOBODY:  # an expert holds back all, or none
-        return -1e9 if stance.wish.pick > 0 else 1e9
+        return stance.wish.pick > 0 and _holds_back(battle, mind, unit, -1e9, 0.0)
     exposure = listed.danger[spot] * (_DELAY + (unit.side != battle.opener))
     if order.duty == Duty.HIDE and stance.lead > 0:
         exposure += own.bounty * (stance.plan == Plan.EVADE)
     elif order.duty != Duty.HIDE and stance.lead <= 0:  # to be safe and too late wins nothing
         exposure *= min(max((clock.turns_left(battle) - _DELAY) / 3, 0.0), 1.0)
     fear = stance.book.patience * stance.caution / stance.wish.daring
-    return _prospects(battle, mind, unit, spot, False) - fear * exposure
+    prospects, doom = (
+        _prospects(battle, mind, unit, spot, False),
+        listed.danger[spot] / (own.stake + own.bounty),
+    )
+    doom = min(max(2 * doom - 0.6, 0.0), 1.0)  # lesser losses are the price of playing
+    if unit.side == battle.opener:  # it is spared if it can strike in its first turn
+        doom *= min(max(_turns_to_post(battle, mind, unit, spot) - 1, 0.0), 0.5)
+    doomed = doom * (prospects + own.bounty)
+    return _holds_back(battle, mind, unit, prospects - fear * exposure, doomed)
 
 
 @kernel
-def worth_of_walking_on(battle: Battle, mind: Mind, unit: Unit) -> float:
-    """On the first turn, for an army that may."""
+def choose_arrival(battle: Battle, mind: Mind, unit: Unit) -> None:
+    """For a unit that cannot deploy. Some armies may also walk on in the first turn."""
     walks_on = battle.terms.orders[unit.side].start == Start.WALK_ON
-    return _prospects(battle, mind, unit, _BY_ITS_EDGE, False) if walks_on else -1e9
+    worth = _prospects(battle, mind, unit, _BY_ITS_EDGE, False) if walks_on else -1e9
+    _holds_back(battle, mind, unit, worth, 0.0)

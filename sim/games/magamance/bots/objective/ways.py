@@ -1,26 +1,29 @@
 """How far it is to a place: round the walls, and for a unit that is not on the table yet."""
 
 from sim.core.kernels.bits import lowest
-from sim.core.kernels.decorator import inline_kernel, kernel
-from sim.core.kernels.singles import Singles, each, greater, lane, lesser, sqrt, squared, where
+from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
+from sim.core.kernels.singles import ALL, Singles, each, greater, lane, lesser, sqrt, squared, where
 from sim.core.kernels.spans import span
+from sim.games.magamance.bots.objective import mazes
 from sim.games.magamance.bots.objective.arms import body_of, will_deploy
 from sim.games.magamance.bots.objective.lines import depth_in, inverse, through
-from sim.games.magamance.bots.objective.mind import MAX_PASSAGES, Mind
-from sim.games.magamance.ids import Skill
+from sim.games.magamance.bots.objective.mind import GIRTHS, MAX_PASSAGES, Mind
+from sim.games.magamance.ids import NOBODY
 from sim.games.magamance.rules import deployment, placing, terrain
-from sim.games.magamance.rules.paces import flies
+from sim.games.magamance.rules.paces import flies, scouts
 from sim.games.magamance.rules.state import Arrival, Ask, Battle, Unit
 from sim.games.magamance.rules.units import asked_about, has, nearest_enemy, on_table
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import SOLID
-from sim.tabletop.rects import Rect, Zone, contains, nearest_part, nearest_point
+from sim.tabletop.rects import Rect, Zone, contains, nearest_part, nearest_point, overlaps
 from sim.tabletop.table import any_at, having
 
 SCATTER = 5.0  # by which a deep strike misses, on average
 
+# `walls` are the traits of the pieces that a unit goes round, and then these bits.
+_TRAITS, _SIZE, _LADEN = (1 << 24) - 1, 24, 1 << 26
+_GETTING_OUT = 6.0  # inches that it costs passengers to go on without their transport
 _ELBOW_ROOM = 0.8  # in which a corner is rounded
-_NO_WAY = 200.0
 _WIDEST_PASSAGE, _LONG_WALL = 12.0, 6.5  # inches across; and from the middle to an end
 
 
@@ -46,7 +49,7 @@ def _note_passage(mind: Mind, one: Rect, other: Rect) -> None:
 @kernel
 def chart(battle: Battle, mind: Mind) -> None:
     """The passages, and the corners that the table's edge or another wall shuts."""
-    table = battle.table
+    table, touching, passages = battle.table, False, mind.passage_count
     for piece in span(table.pieces, mind.charted, table.count):
         mind.dead_ends[piece.number] = 0
         for number in range(4 * (piece.traits & SOLID != 0)):
@@ -56,6 +59,9 @@ def chart(battle: Battle, mind: Mind) -> None:
         for other in span(table.pieces, 0, piece.number * (piece.traits & SOLID != 0)):
             if other.traits & SOLID:
                 _note_passage(mind, piece.rect, other.rect)
+                touching |= overlaps(piece.rect, other.rect, 2 * _ELBOW_ROOM - 0.2)
+    for size in range(len(GIRTHS) * (touching or mind.passage_count > passages)):
+        mazes.chart(table, mind.mazes[size], GIRTHS[size])
     mind.charted = table.count
 
 
@@ -67,11 +73,24 @@ def _round(rect: Rect, dead_ends: int, x: Singles, y: Singles, dx: Singles, dy: 
         corner_x, corner_y = _corner(rect, number)
         to_x, to_y = corner_x - x, corner_y - y
         inches = sqrt(squared(dx - to_x, dy - to_y)) + sqrt(squared(to_x, to_y))
-        inches = inches + _NO_WAY * has(dead_ends, number)
+        inches = inches + mazes.NO_WAY * has(dead_ends, number)
         leftward = dx * to_y > dy * to_x
         left = where(leftward, greater(left, inches), left)
         right = where(leftward, right, greater(right, inches))
     return greater(lesser(left, right) - sqrt(squared(dx, dy)), each(0.0))
+
+
+@rare_kernel
+def _in_a_maze(
+    battle: Battle, mind: Mind, walls: int, x: Singles, y: Singles, dx: Singles, dy: Singles
+) -> Singles:
+    """Where a transport has no way, its passengers may have one."""
+    size = walls >> _SIZE & 3
+    maze = mind.mazes[size * (mind.mazes[size].count > 0)]
+    inches = mazes.detours(battle.table, maze, ALL, x, y, dx, dy)
+    shut = (inches > mazes.NO_WAY / 2) * (walls & _LADEN != 0)
+    afoot = mazes.detours(battle.table, mind.mazes[0], shut, x, y, dx, dy)
+    return where(shut, afoot + _GETTING_OUT, inches)
 
 
 @inline_kernel
@@ -79,9 +98,11 @@ def detours(
     battle: Battle, mind: Mind, walls: int, x: Singles, y: Singles, dx: Singles, dy: Singles
 ) -> Singles:
     """What the pieces with those traits add to the way from (x, y) to points so far from it."""
+    if walls and mind.mazes[0].count:
+        return _in_a_maze(battle, mind, walls, x, y, dx, dy)
     table, per_x, per_y, inches = battle.table, inverse(dx), inverse(dy), each(0.0)
     for shelf in range(table.shelves_used):
-        pieces = having(table, shelf, walls)
+        pieces = having(table, shelf, walls & _TRAITS)
         while pieces:
             piece, pieces = table.pieces[64 * shelf + lowest(pieces)], pieces & pieces - 1
             barred = through(piece.rect, x, y, per_x, per_y, 0.0) > 0.0
@@ -100,14 +121,24 @@ def lengths(
 
 @inline_kernel
 def walls_of(battle: Battle, unit: Unit) -> int:
-    return placing.barred(battle, unit) * (not flies(body_of(battle, unit)))
+    size = int(unit.radius > 1) + int(unit.radius > 1.5)
+    walls = placing.barred(battle, unit) | size << _SIZE | _LADEN * (unit.cargo != NOBODY)
+    return walls * (not flies(unit))
+
+
+@inline_kernel
+def may_bend(battle: Battle, walls: int, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether the straight way meets a wall, or is too narrow."""
+    return terrain.meets(
+        battle.table, walls & _TRAITS, x, y, to_x, to_y, GIRTHS[walls >> _SIZE & 3]
+    )
 
 
 @kernel
 def between(
     battle: Battle, mind: Mind, walls: int, x: float, y: float, to_x: float, to_y: float
 ) -> float:
-    if not terrain.meets(battle.table, walls, x, y, to_x, to_y, 0.0):
+    if not may_bend(battle, walls, x, y, to_x, to_y):
         return length(to_x - x, to_y - y)
     return lane(lengths(battle, mind, walls, to_x, to_y, each(x - to_x), each(y - to_y)), 0)
 
@@ -118,7 +149,7 @@ def shortcut(
 ) -> float:
     """What `lengths` overlooks of a step to (x, y) along the rules' way, among several walls."""
     walls = walls_of(battle, unit)
-    if not terrain.meets(battle.table, walls, unit.x, unit.y, goal_x, goal_y, 0.0):
+    if not may_bend(battle, walls, unit.x, unit.y, goal_x, goal_y):
         return 0.0
     gained = between(battle, mind, walls, unit.x, unit.y, goal_x, goal_y)
     gained -= between(battle, mind, walls, x, y, goal_x, goal_y)
@@ -128,7 +159,7 @@ def shortcut(
 @kernel
 def from_zone(battle: Battle, mind: Mind, unit: Unit, zone: Zone, x: float, y: float) -> float:
     from_x, from_y = nearest_point(nearest_part(zone, x, y), x, y, -mind.arms[unit.number].rim)
-    return between(battle, mind, walls_of(battle, unit), from_x, from_y, x, y)
+    return between(battle, mind, walls_of(battle, body_of(battle, unit)), from_x, from_y, x, y)
 
 
 @kernel
@@ -138,7 +169,7 @@ def from_flank(battle: Battle, mind: Mind, unit: Unit, flank: int, x: float, y: 
     from_x, from_y = flank * (bounds.half_width - 0.5), y
     if entry.count == 1 and entry.rects[0].half_depth > entry.rects[0].half_width:
         from_x, from_y = x, flank * (bounds.half_depth - 0.5)
-    inches = between(battle, mind, walls_of(battle, unit), from_x, from_y, x, y)
+    inches = between(battle, mind, walls_of(battle, body_of(battle, unit)), from_x, from_y, x, y)
     return inches + mind.arms[unit.number].rim
 
 
@@ -158,7 +189,7 @@ def to(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> float:
     """From where it is, or could come to the table. A wait in reserve counts as inches too."""
     body, arms = body_of(battle, unit), mind.arms[unit.number]
     if on_table(body):
-        inches = between(battle, mind, walls_of(battle, unit), arms.x, arms.y, x, y)
+        inches = between(battle, mind, walls_of(battle, body), arms.x, arms.y, x, y)
         return inches + arms.speed * (unit.combat != 0)
     if will_deploy(battle, body):
         return max(_from_the_start(battle, mind, unit, x, y) - head_start(battle, mind, body), 0.0)
@@ -179,5 +210,4 @@ def to(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> float:
 @inline_kernel
 def head_start(battle: Battle, mind: Mind, body: Unit) -> float:
     """The scout move that it has still to make."""
-    scouts = has(body.all_rules, Skill.SCOUTS) and battle.terms.orders[body.side].infiltrates
-    return mind.arms[body.number].pace * (scouts and battle.moment.ask < Ask.SCOUTING)
+    return mind.arms[body.number].pace * (battle.moment.ask < Ask.SCOUTING and scouts(battle, body))

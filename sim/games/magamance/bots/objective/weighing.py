@@ -7,6 +7,7 @@ from sim.core.kernels.singles import (
     before,
     each,
     greater,
+    greatest,
     lane,
     lesser,
     load,
@@ -18,7 +19,7 @@ from sim.core.kernels.singles import (
 from sim.games.magamance.bots.objective import clock, gunnery, lines, lineup, threat, ways
 from sim.games.magamance.bots.objective import spots as listing
 from sim.games.magamance.bots.objective.arms import RUN, SPILL, in_play, is_fleet
-from sim.games.magamance.bots.objective.duels import charge_worth
+from sim.games.magamance.bots.objective.duels import blows_of, charge_worth
 from sim.games.magamance.bots.objective.gunnery import terrain_save
 from sim.games.magamance.bots.objective.lines import clamp
 from sim.games.magamance.bots.objective.mind import (
@@ -38,8 +39,11 @@ from sim.games.magamance.rules.paces import charge_range, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import army, gap_to, has, nearest_model, on_table
 from sim.tabletop.geometry import length
+from sim.tabletop.ground import SOLID
 
 _PEEKING, _BLIND = 0.6, 0.05  # the weight of fire that an enemy could, or could not, move to get
+_FEW = 2.1  # the relief of a side so small that each unit must count on being hunted
+_ROUNDED = 0.8  # the share of the way round a wall, centre to centre, that the nearest models go
 _GRAZED = 0.7  # the share of a unit that sees past a corner which its centre just clears
 _LOCKED = 0.6  # the share of its danger that a unit escapes by being in a combat
 
@@ -95,9 +99,10 @@ def _exchange(
         peeks = deep * wall < (away - wall) * (other.pace + other.depth) + wall * own.depth
         masked = where(peeks, moving * _PEEKING, 0.0) + suffered * _BLIND
         suffered = suffered if other.indirect else suffered + (masked - suffered) * hidden
-        dealt = (
-            dealt if own.indirect else lesser(dealt, each(2.0)) * (1.0 - hidden) * (1.0 - hidden)
-        )
+        if mind.mazes[0].count:  # the end of one wall may be the start of another
+            hidden = where(deep > 0.0, 1.0, 0.0)
+        if not own.indirect:
+            dealt = lesser(dealt, each(2.0)) * (1.0 - hidden) * (1.0 - hidden)
     stopped = gunnery.stopped(mind, enemy, unit, terrain_save(battle, unit))
     return dealt, suffered * (1.0 - cover * stopped)
 
@@ -105,7 +110,8 @@ def _exchange(
 @kernel
 def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
     """Note the offence and the danger at a block of spots, and give the chance of dying there."""
-    spots, own, book = mind.spots, mind.arms[unit.number], mind.stances[unit.side].book
+    spots, own, stance = mind.spots, mind.arms[unit.number], mind.stances[unit.side]
+    hiding, goes_on = mind.orders[unit.number].duty == Duty.HIDE, clock.goes_on(battle) > 0
     x, y, may_charge = load(spots.x, first), load(spots.y, first), spots.may_charge >> first
     offence, locked, harm, spared, struck = each(0.0), each(0.0), each(0.0), each(0.0), each(1.0)
     masks, racing = spots.speeds, unit.kind == Kind.BIKE or flies(unit)
@@ -123,30 +129,42 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
         dx, dy = x - other.x, y - other.y
         away = sqrt(squared(dx, dy)) + _slack(battle, mind, enemy, spots.x[0], spots.y[0])
         dealt, suffered = _exchange(battle, mind, unit, enemy, cover, (dx, dy, away))
-        gain, engaged = worths_of(other, dealt) * other.exposure, each(0.0)
+        gain, engaged, lasting = worths_of(other, dealt) * other.exposure, each(0.0), 1.0
         if enemy.place == Place.TABLE and may_charge:
             likely = where(may_charge, _charge_chance(battle, mind, unit, enemy, away), 0.0)
             worth = charge_worth(battle, mind, unit, enemy, True) if likely > 0.0 else 0.0
             if worth > 0:
+                way = (
+                    away
+                    + ways.detours(battle, mind, SOLID, each(other.x), each(other.y), dx, dy)
+                    * _ROUNDED
+                )
+                likely = lesser(likely, _charge_chance(battle, mind, unit, enemy, way))
                 charging = likely * worth + gain * (0.7 if unit.brawler else 0.3)
                 engaged = where((charging > gain) * (enemy.kind != Kind.VEHICLE), likely, 0.0)
                 gain = greater(gain, charging)
+                lasting = 1 - 0.7 * min(blows_of(battle, mind, unit, enemy, True), 1.0)
         if threat.may_come(mind, enemy, unit, away):
             suffered = (
                 suffered + threat.charge_from(battle, mind, enemy, unit, dx, dy, away) * struck
             )
+        if goes_on and (hiding or stance.relief < _FEW) and other.pace:
+            suffered = suffered + threat.pursuit(battle, mind, enemy, unit, dx, dy, away)
         # An enemy has one target a turn, so it is feared less when it has a better one.
         tempting = worths_of(own, suffered)
-        rival = book.relief * (other.second if other.victim == unit.number else other.best)
+        rival = stance.relief * (other.second if other.victim == unit.number else other.best)
         suffered = (
-            lesser(suffered, each(3.0)) * tempting / (tempting + (rival + 1e-6)) * other.presence
+            lesser(suffered, suffered * 0.1 + 2.7)
+            * tempting
+            / (tempting + (rival + 1e-6))
+            * other.presence
         )
         if mind.orders[unit.number].prey != enemy.number:
             gain = gain * lineup.unclaimed(other)
         # What the unit destroys, or holds in a combat, does not fire back.
         silenced = greater(threat.lost(dealt) * other.exposure, engaged)
         spared = where(gain > offence, suffered * silenced, spared)
-        locked = where(gain > offence, engaged, locked)
+        locked = where(gain > offence, engaged * lasting, locked)
         offence, harm = greater(offence, gain), harm + suffered
     if spots.forestalled:
         offence = offence * (1.0 - threat.lost(harm))
@@ -218,8 +236,13 @@ def best_spot(battle: Battle, mind: Mind, unit: Unit, fighting: float) -> int:
         )
         worth = errand(battle, mind, unit, x, y, shortcut, doom, offence)
         store(spots.errand, first, worth)
-        worth = worth + offence - load(spots.danger, first) * feared - load(spots.toll, first)
-        crowding = where(spots.jostled >> first, listing.crowding(battle, mind, unit, x, y), 0.0)
+        danger = load(spots.danger, first) * feared
+        worth = worth + offence - danger - load(spots.toll, first)
+        # A large base that finds its place taken stops some way off, which may be in more danger.
+        astray = (greatest(danger) - danger) * (1.0 if unit.radius > 1 and battle.turn else 0.0)
+        crowding = where(
+            spots.jostled >> first, listing.crowding(battle, mind, unit, x, y, astray), 0.0
+        )
         store(spots.worth, first, where(used, worth - crowding, -1e9))
     return best_left(spots)
 

@@ -182,7 +182,7 @@ def _consider_charge(battle: Battle, mind: Mind, unit: Unit, first: int, weight:
 @kernel
 def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
     own, order = mind.arms[unit.number], mind.orders[unit.number]
-    order.rank = order.output = order.radius = order.claim = 0.0
+    order.rank = order.output = order.radius = order.claim = order.tie = 0.0
     order.duty, order.prey, order.x, order.y = Duty.HIDE, NOBODY, own.x, own.y
     foes = battle.sides[1 - unit.side]
     for first in range(foes.first, foes.end, WIDTH):
@@ -191,7 +191,8 @@ def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
             _consider_fire(battle, mind, unit, first, weight)
         if unit.kind != Kind.VEHICLE and order.asked != Duty.FIGHT:
             _consider_charge(battle, mind, unit, first, weight)
-    if order.prey != NOBODY and order.rank > 0.6 * order.output and battle.turn:  # about now
+    acts_next = battle.turn > 0 or unit.side == battle.opener
+    if order.prey != NOBODY and order.rank > 0.6 * order.output and acts_next:  # about now
         prey = mind.arms[order.prey]
         order.claim = order.output / (prey.stake + prey.bounty)
         lineup.claim(mind, battle.units[order.prey], order.claim)

@@ -6,6 +6,7 @@ from sim.core.kernels.singles import (
     before,
     each,
     greater,
+    greatest,
     lesser,
     load,
     sqrt,
@@ -17,11 +18,19 @@ from sim.games.magamance.bots.objective import clock, lineup, ways
 from sim.games.magamance.bots.objective.arms import body_of, in_play
 from sim.games.magamance.bots.objective.mind import Duty, Mind
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Role, Skill
+from sim.games.magamance.rules import placing
+from sim.games.magamance.rules.objectives import MARKER_RADIUS
 from sim.games.magamance.rules.paces import WALK, wheeled
 from sim.games.magamance.rules.state import Ask, Battle, Unit
 from sim.games.magamance.rules.units import armoured, army, distance, everyone, has, on_table
+from sim.tabletop.geometry import bearing
+from sim.tabletop.ground import SOLID
+from sim.tabletop.table import any_at
 
 _LOYALTY = 1.15  # to the marker that it had last turn
+_ELSEWHERE = (
+    0.4  # of its next best marker: a unit that has a choice leaves the first pick to others
+)
 _SURER = 0.3  # what a turn to spare adds to the chance of getting there
 _SQUARELY = 0.04
 _NEAR = 18.0  # a unit so far from a marker has half a say in who gets it
@@ -49,8 +58,31 @@ def reach(battle: Battle, mind: Mind, unit: Unit) -> float:
     if objective == Objective.CONTROL:
         return 0.7 * rim
     if objective == Objective.DOMINATION:  # a vehicle leaves the marker free for its passengers
-        return rim + 2.5 if unit.kind == Kind.VEHICLE else own.rim + 1.0
+        return rim + 2.5 if unit.kind == Kind.VEHICLE else own.rim + MARKER_RADIUS
     return rim + battle.laws.rules.markers.reach - 0.2
+
+
+@kernel
+def _approach(
+    battle: Battle, mind: Mind, unit: Unit, number: int
+) -> tuple[float, float, float, bool]:
+    """Where to make for, the inches to go, and whether that is outside a wall round the marker."""
+    marker, inches = battle.terms.markers[number], battle.laws.rules.markers.reach
+    way = ways.to(battle, mind, unit, marker.x, marker.y) - reach(battle, mind, unit)
+    best = marker.x, marker.y, way, False
+    if (
+        mind.mazes[0].count
+        and is_contested(battle)
+        and any_at(battle.table, SOLID, marker.x, marker.y, inches)
+    ):
+        for degrees in range(0, 360, 30):
+            dx, dy = bearing(degrees)
+            x, y = marker.x + dx * inches, marker.y + dy * inches
+            if placing.is_open(battle, SOLID, x, y):
+                outer = ways.to(battle, mind, unit, x, y)
+                if outer < min(best[2], way - WALK):
+                    best = x, y, outer, True
+    return best
 
 
 @kernel
@@ -61,7 +93,7 @@ def is_there(battle: Battle, mind: Mind, unit: Unit) -> bool:
         return False
     marker, inches = battle.terms.markers[number], battle.laws.rules.markers.reach
     if objective == Objective.CONTROL or objective == Objective.DOMINATION:
-        inches = 0.0 if objective == Objective.CONTROL else 1.0
+        inches = 0.0 if objective == Objective.CONTROL else MARKER_RADIUS
     return distance(battle, unit, marker.x, marker.y) <= inches
 
 
@@ -102,9 +134,14 @@ def progress(
     battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles, shortcut: Singles
 ) -> Singles:
     """The share of its marker's worth that it has at each spot."""
-    marker, body = battle.terms.markers[mind.orders[unit.number].marker], body_of(battle, unit)
-    walls, near = ways.walls_of(battle, unit), reach(battle, mind, unit)
-    away = ways.lengths(battle, mind, walls, marker.x, marker.y, x - marker.x, y - marker.y)
+    order, body, walls = (
+        mind.orders[unit.number],
+        body_of(battle, unit),
+        ways.walls_of(battle, unit),
+    )
+    near = 0.6 * mind.arms[unit.number].rim if order.outside else reach(battle, mind, unit)
+    dx, dy = x - order.door_x, y - order.door_y
+    away = ways.lengths(battle, mind, walls, order.door_x, order.door_y, dx, dy)
     away = greater(away - shortcut, each(0.0))
     inches = greater(away - (near + ways.head_start(battle, mind, body)), each(0.0))
     staying = squared(x - body.x, y - body.y) + shortcut < 1e-6
@@ -180,9 +217,7 @@ def _bid(battle: Battle, mind: Mind, unit: Unit) -> None:
     stance, order, arms = mind.stances[unit.side], mind.orders[unit.number], mind.arms[unit.number]
     inches = each(0.0)
     for number in range(battle.terms.marker_count):
-        marker = battle.terms.markers[number]
-        inches = where(1 << number, ways.to(battle, mind, unit, marker.x, marker.y), inches)
-    inches = greater(inches - reach(battle, mind, unit), each(0.0))
+        inches = where(1 << number, max(_approach(battle, mind, unit, number)[2], 0.0), inches)
     left = greater(inches - arms.speed * (battle.turn > 0), each(0.0))
     store(order.bids, 0, _prospect(battle, mind, unit, left))
     store(order.tolls, 0, inches * (1 / arms.speed))
@@ -208,6 +243,7 @@ def _send(battle: Battle, mind: Mind, unit: Unit, number: int) -> None:
     stance, order = mind.stances[unit.side], mind.orders[unit.number]
     holds = scores(battle, unit)
     order.marker, order.done = number, True
+    order.door_x, order.door_y, _, order.outside = _approach(battle, mind, unit, number)
     order.prize = stance.needs[number] * say(battle, mind, unit, number)
     if battle.terms.objective == Objective.DOMINATION:  # each unit scores, while there is room
         stance.needs[number] *= 0.55
@@ -237,9 +273,13 @@ def share_markers(battle: Battle, mind: Mind, side: int) -> None:
         for unit in army(battle, side):
             order = mind.orders[unit.number]
             gains = load(order.bids, 0) * load(stance.needs, 0) - load(order.tolls, 0)
-            better = (gains > most) & before(battle.terms.marker_count * (not order.done))
-            if better:
-                chosen, (best, most) = unit.number, lineup.best_of(where(better, gains, 0.0))
+            used = (gains > most) & before(battle.terms.marker_count * (not order.done))
+            if used:
+                number, gain = lineup.best_of(where(used, gains, 0.0))
+                others = before(battle.terms.marker_count) & ~(1 << number)
+                gain -= _ELSEWHERE * max(greatest(where(others, gains, 0.0)), 0.0)
+                if gain > most:
+                    chosen, best, most = unit.number, number, gain
         if chosen == NOBODY:
             return
         _send(battle, mind, battle.units[chosen], best)

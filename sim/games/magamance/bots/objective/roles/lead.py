@@ -9,7 +9,8 @@ from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import army, on_table
 
 # What a unit loses if a character who lacks it joins.
-_SHARED = 1 << Skill.INFILTRATE | 1 << Skill.SCOUTS | 1 << Skill.DEEP_STRIKE | 1 << Skill.FLEET
+_FORWARD = 1 << Skill.INFILTRATE | 1 << Skill.SCOUTS
+_SHARED = _FORWARD | 1 << Skill.DEEP_STRIKE | 1 << Skill.FLEET
 
 
 @kernel
@@ -25,6 +26,17 @@ def find_company(battle: Battle, character: Unit) -> None:
                 best, most = host.number, merit
     if best != NOBODY:
         characters.join(battle, character, battle.units[best])
+
+
+@kernel
+def stay_behind(battle: Battle, host: Unit) -> None:
+    """A character who would keep its unit from infiltrating or scouting finds another."""
+    character = battle.units[host.escort]
+    hinders = (
+        host.own_rules & _FORWARD & ~host.all_rules and battle.terms.orders[host.side].infiltrates
+    )
+    if hinders and characters.leave(battle, character):
+        find_company(battle, character)
 
 
 @kernel
