@@ -3,6 +3,7 @@
 from sim.core.kernels.decorator import kernel
 from sim.games.warzone.bots.objective import groups, routes, survey, trails
 from sim.games.warzone.bots.objective.arms import pace_of, speed_of
+from sim.games.warzone.bots.objective.knowledge import faces_the_confined
 from sim.games.warzone.bots.objective.mind import Mind
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import Figure
@@ -12,6 +13,9 @@ from sim.tabletop.rects import Rect, nearest_point
 _MOST_TURNS = 6
 _A_CROWD = 24  # figures, whose fire makes a way where going round would not
 _IN_PASSING = 0.3  # of the fire on a spot, from those who wait
+_SAFER, _QUICKER = 0.6, 0.9  # of the straight way's wounds and time, for a better one
+_LONGEST = 2.2  # times the straight way
+_FOR_A_WHILE = 4  # turns
 _TRIFLING = 0.01  # wounds
 _SLOWED = 1.25  # times the moves that a way would take on firm ground
 _IN_HAND = 0.93  # of its time, that it counts on: a squad gets in its own way
@@ -78,13 +82,19 @@ def find_a_way(
     pas = routes.plot_from(field, route, runner, x, y, to_x, to_y, routes.WHOLE_WAY)
     wounds = wounds_on_the_way(battle, mind, runner, turn, speed, leaves)
     trail.bends, trail.straight = False, wounds
-    if mind.own.figures <= _A_CROWD and pas > speed:
+    orders, now = mind.orders[runner.unit], field.turn
+    if mind.own.figures <= _A_CROWD and pas > speed and now >= max(orders.looks_again, 1):
         slowed = routes.moves_along(field, route, runner, 0.0) * pace_of(field, runner)
-        cost = wounds + trails.A_TURN * slowed / speed
-        in_doubt = wounds > _TRIFLING or slowed > _SLOWED * pas + runner.move or route.count > 2
-        most = speed * turns * _IN_HAND
-        if in_doubt and trails.search(battle, mind, runner, x, y, area, turn * 1.0, most, leaves):
-            trail.bends = trail.wounds + trails.A_TURN * trail.pas / speed < 0.9 * cost
+        if wounds > _TRIFLING or slowed > _SLOWED * pas + runner.move:
+            bar = _SAFER * wounds + _QUICKER * trails.A_TURN * slowed / speed
+            most = min(speed * turns * _IN_HAND, _LONGEST * (slowed + speed))
+            trail.bends = trails.search(
+                battle, mind, runner, x, y, area, turn * 1.0, most, bar, leaves
+            )
+            # Against an enemy who moves about, there is seldom a safe way, and looking takes long.
+            in_vain = not trail.bends and mind.enemy.speed >= speed / 2
+            if in_vain and not (turn or faces_the_confined(battle, runner.side)):
+                orders.looks_again = now + _FOR_A_WHILE
     if not trail.bends:
         trail.wounds, trail.pas, trail.end.x, trail.end.y = wounds, pas, to_x, to_y
 

@@ -100,6 +100,7 @@ class Orders(Record):
     fence: Rect
     bends: bool  # it goes round the enemy, and this turn heads for `by`
     by: Post
+    looks_again: int  # the turn from which it searches for a safe way once more
     runner: int  # the one of its figures that goes for an object, or NOBODY for all
     prey: int  # the enemy that it goes after in place of the nearest, or NOBODY
     shy: bool  # it keeps out of harm's way if it can

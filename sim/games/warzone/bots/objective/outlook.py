@@ -17,6 +17,7 @@ from sim.tabletop.geometry import length
 from sim.tabletop.rects import distance_to
 
 _SAFE_LEAD = 0.1  # of its army's points, for each turn that is left
+_ON_TRACK, _THE_LAST = 0.6, 3.0
 _LAST_PART = 0.4  # of the turns allowed
 _ALL_IN, _AGAINST_THE_CLOCK = 0.03, 0.42  # of its usual caution
 _AS_FIREPOWER = 0.6  # the pressure on a side whose figures count for nothing in the result
@@ -134,6 +135,7 @@ def price_life(battle: Battle, mind: Mind, side: int) -> None:
     elif stance.surviving:
         stance.life *= doctrine.timidity * outnumbered
     elif few:  # each is a large part of all that it can still do
-        stance.life *= outnumbered
+        last = mind.own.figures == 1 and stance.hopes > _ON_TRACK  # and with it goes the game
+        stance.life *= outnumbered * (_THE_LAST if last else 1.0)
     elif must_kill_in_time(battle, stance):  # an army has figures to spare, and no turns
         stance.life *= _AGAINST_THE_CLOCK

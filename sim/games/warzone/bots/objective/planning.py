@@ -50,7 +50,7 @@ def _close_in_time(battle: Battle, mind: Mind, side: int) -> None:
     """Fire from afar never finds the last who hide, so the winner of the firefight goes in."""
     stance = mind.stances[side]
     if outlook.must_force_it(battle, mind, side):
-        stance.plan, stance.range = max(stance.plan, Plan.CLOSE), min(stance.range, BANDS[1] - 0.5)  # type: ignore[assignment]
+        stance.plan, stance.range = max(stance.plan, Plan.CLOSE), min(stance.range, BANDS[1] - 0.5)
         for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
             mind.stocks[number].closes |= mind.stocks[number].gap > stance.range
     beaten = mind.own.figures > FEW and mind.enemy.points < _BEATEN * mind.own.points
@@ -72,7 +72,7 @@ def _fighting_roles(battle: Battle, mind: Mind, side: int) -> None:
     movers, outermost, widest = 0, NOBODY, -NEVER
     for number in range(own.first_unit, own.end_unit):
         stock, orders = mind.stocks[number], mind.orders[number]
-        brawls = not stock.harm[0] and stock.harm[MELEE] > 0
+        brawls = not (stock.harm[0] or stock.harm[2]) and stock.harm[MELEE] > 0
         # While its side's fire is doing the work, one with no gun keeps its charge for later.
         in_time = turns_left(battle) > stock.gap / stock.speed + 2
         covered = stance.plan == Plan.STAND and stance.hopes > _WINNING and in_time

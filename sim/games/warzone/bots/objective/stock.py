@@ -95,7 +95,7 @@ def _arm(battle: Battle, mind: Mind, side: int) -> None:
         store(force.harm_in_the_open, 0, load(force.harm_in_the_open, 0) + in_the_open)
     for own in (True, False):
         force = force_of(mind, own)
-        force.brawls = force.harm[0] <= 0.1 * force.harm[MELEE]
+        force.brawls = max(force.harm[0], force.harm[2]) <= 0.1 * force.harm[MELEE]
 
 
 @kernel

@@ -4,7 +4,7 @@ from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.lanes import ALL, WIDTH
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective.knowledge import is_few, turns_left
+from sim.games.warzone.bots.objective.knowledge import is_few, is_precious, turns_left
 from sim.games.warzone.bots.objective.lookouts import cover_from, offsets, walk_to_see
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Arms, Foes, Mind, Prospect
 from sim.games.warzone.keys.base import BANDS
@@ -84,15 +84,20 @@ def appraise(
     base, doctrine = field.laws.base, mind.stances[figure.side].doctrine
     over_all = figure.altitude > 0 or any_at(field.table, ground.RAISED, x, y, 0.0)
     best_cover = mind.cover.hard + base.shot_at_prone
-    # An army has other things to do than come after one figure, unless there are few to choose.
-    hunted = is_few(battle.sides[figure.side])
-    mobility = _HUNTED if hunted else doctrine.mobility
+    # An army has other things to do than come after one figure, unless the game rests on that one.
+    side, surviving = battle.sides[figure.side], mind.stances[figure.side].surviving
+    few = is_few(side)
+    hunted = few and (
+        surviving or side.active == 1 or mind.berth > 0 or is_precious(battle, figure)
+    )
+    mobility, lull = doctrine.mobility, doctrine.lull
+    if hunted:
+        mobility, lull = _HUNTED, _HUNTED_LULL
     own_reach = armed.reach_of(field, arms, figure)
     shots = aimed_shots = in_all = standing = lying = each(0.0)
     safety, off = each(NEVER), 0.0
     if foes.leash < NEVER:  # the nearest that any can come
         off = distance_to(nearest_part(battle.sides[DEFENDER].zone, x, y), x, y)
-    lull = max(doctrine.lull, _HUNTED_LULL * hunted)
     for first in range(0, foes.lookouts.count, WIDTH):
         real = lanes.before(foes.lookouts.count - first)
         dx, dy = offsets(foes.lookouts, first, x, y)
@@ -123,8 +128,8 @@ def appraise(
         upright = prone = raw = each(0.0)
         relief = load(foes.busy, first) * doctrine.relief
         twice = greater(extra, actions * pending)  # it may go last now, and first next turn
-        for step in range(3 + hunted):  # it stands and fires, or first walks some or most of its go
-            moves = (actions - 1.0) * (step / 2 if step < 3 else 0.5)
+        for step in range(3 + few):  # it stands and fires, or first walks some or most of its go
+            moves = (actions - 1.0) * min(step / 2, 1.0)
             walk = lesser((moves + (extra if step < 3 else twice)) * paces, each(foes.leash))
             range_ = greater(distance - walk, each(off)) - mind.berth
             hits = real & (blind <= walk) & (range_ <= reaches)

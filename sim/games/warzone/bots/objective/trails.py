@@ -122,15 +122,28 @@ def search(
     area: Rect,
     turn: float,
     most: float,
+    bar: float,
     leaves: bool,
 ) -> bool:
-    """From (x, y), so many turns on, in `most` pas. If there is a way, it fills in `mind.trail`."""
+    """From (x, y), so many turns on, in `most` pas and at a cost under `bar`.
+
+    If there is such a way, it fills in `mind.trail`.
+    """
     field, trail, speed = battle.field, mind.trail, speed_of(battle.field, runner)
     trail.count = 0
+    if not leaves:
+        end_x, end_y = nearest_point(area, x, y, -0.1)
+        soonest = turn + length(end_x - x, end_y - y) / speed
+        if (
+            danger_at(battle, mind, runner, end_x, end_y, soonest) > bar
+            and area.half_width < _APART
+        ):
+            return False
     _add_stop(trail, area, x, y, most)
     _add_stop(trail, area, x, y, NEVER)  # the end, which is tried from each stop in turn
     reach, start, end = _lay_out(field, trail, area, most), trail.stops[0], trail.stops[1]
     start.cost = start.pas = start.wounds = 0.0
+    end.cost = bar
     start.danger, start.before = danger_at(battle, mind, runner, x, y, turn), NOBODY
     start.slowness = pace_of(field, runner) / routes.stride_at(field, runner, x, y)
     number = 0
@@ -146,13 +159,14 @@ def search(
         best, least = NOBODY, end.cost
         for other in range(2, trail.count):
             stop = trail.stops[other]
-            if (stop.x - here.x) ** 2 + (stop.y - here.y) ** 2 <= reach * reach:
+            near = (stop.x - here.x) ** 2 + (stop.y - here.y) ** 2 <= reach * reach
+            if near & (here.cost < stop.cost):
                 left = distance_to(area, stop.x, stop.y)
                 if _step(battle, mind, runner, number, stop, turn, most - left, False):
                     stop.rank = stop.cost + A_TURN * left / speed
             best, least = other if stop.rank < least else best, min(stop.rank, least)
         number = best
-    if end.cost == NEVER:
+    if end.cost == bar:
         return False
     trail.wounds, trail.pas, trail.end.x, trail.end.y = end.wounds, end.pas, end.x, end.y
     _retrace(trail, end, 1.1 * speed)

@@ -5,9 +5,9 @@ from sim.games.warzone.bots.objective import dash, routes
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.arms import pace_of
 from sim.games.warzone.bots.objective.forecast import harm_at
-from sim.games.warzone.bots.objective.mind import NEVER, Mind, Plan, Role
+from sim.games.warzone.bots.objective.mind import FEW, NEVER, Mind, Plan, Role
 from sim.games.warzone.bots.objective.outlook import contest
-from sim.games.warzone.bots.objective.roles import screen
+from sim.games.warzone.bots.objective.roles import assault, screen
 from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, Battle, Token
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.battle.victory import demolition
@@ -37,6 +37,9 @@ def _explodes(battle: Battle, charge: Token) -> int:
 @kernel
 def _attack(battle: Battle, mind: Mind) -> None:
     stance, structure = mind.stances[ATTACKER], demolition.structure(battle)
+    patient = mind.own.figures <= FEW or (
+        mind.own.few and assault.guns_will_do(battle, mind, ATTACKER)
+    )
     due = max(battle.terms.deadline - battle.field.laws.rulings.sabotage_fuse, 1)
     number = given.soonest(battle, mind, ATTACKER, structure.x, structure.y)
     stock = mind.stocks[number]
@@ -48,13 +51,13 @@ def _attack(battle: Battle, mind: Mind) -> None:
     wounds = dash.bend_the_route(
         battle, mind, runner, beside, due - max(battle.field.turn, 1) + 0.4, False
     )
-    if not mind.own.few:
+    if not patient:
         mind.orders[number].bends = False
-    losses = wounds / stock.wounds if mind.own.few else 0.5 * wounds / mind.own.wounds
+    losses = wounds / stock.wounds if patient else 0.5 * wounds / mind.own.wounds
     goes = dash.is_worth_it(mind, ATTACKER, losses) or stance.odds < -0.1
-    goes |= turns < 1.5 and not mind.own.few
+    goes |= turns < 1.5 and not patient
     goes = stance.asked == Plan.RUSH or (goes and stance.asked == Plan.OWN)
-    if not (goes or turns > due - battle.field.turn - (2.0 if not mind.own.few else 0.7)):
+    if not (goes or turns > due - battle.field.turn - (2.0 if not patient else 0.7)):
         return
     # Each charge is one more test that the defender must pass, so only the slow stay to shoot.
     stance.plan, stance.contest = Plan.RUSH, 1.0
@@ -62,7 +65,7 @@ def _attack(battle: Battle, mind: Mind) -> None:
         stock, orders = mind.stocks[number], mind.orders[number]
         own = distance_to(structure, stock.x, stock.y) / stock.speed
         fires = harm_at(load(stock.harm, 0), stock.gap) * stock.sees > _COVERING * mind.enemy.wounds
-        covers = fires and mind.own.few and own > turns + 1
+        covers = fires and patient and own > turns + 1
         if stock.chief != NOBODY and own <= 1.5 * turns + 2 and not covers:
             given.send(orders, Role.RUSH, given.grown(mind, structure, _BESIDE), due, True)
             orders.urgency = (given.FIRST if own < 1 else given.LAST) + own

@@ -193,6 +193,7 @@ def _fetch(battle: Battle, mind: Mind, side: int, token: Token) -> None:
         given.send(orders, Role.RUSH, given.around(mind, token.x, token.y, 0.5), 0, True)
         orders.urgency = given.FIRST if out <= 1 else 0.0
         safer_alone = (orders.bends or mind.trail.bends) and alone * _DETOURS**2 < left
+        safer_alone &= not mind.enemy.brawls
         if (wounds or alone * _DETOURS + 1 > left) and not safer_alone:
             _set_up_a_relay(battle, mind, number, token)
     else:
@@ -222,6 +223,7 @@ def plan(battle: Battle, mind: Mind, side: int) -> None:
         wounds = NEVER
         if mind.own.few and mind.enemy.figures:
             wounds = dash.bend_the_route(battle, mind, carrier, orders.area, turns, True)
+        orders.bends &= not (mind.enemy.brawls and wounds > 0 and mind.own.figures > 1)
         if not (orders.bends and mind.trail.pas < turns * speed_of(field, carrier) / _DETOURS):
             _way_home(battle, mind, carrier, token)
             relay.post_runners(

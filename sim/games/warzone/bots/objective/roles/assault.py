@@ -22,7 +22,7 @@ from sim.tabletop.rects import nearest_point
 
 _IDLE = 0.25  # of its best, that a unit does where it is
 _TO_FIGHT = 0.7  # turns that it keeps in hand, besides the walk
-_DEADLY = 0.3  # wounds in a turn
+_DEADLY = 0.8  # wounds in a turn
 _WORTH_A_DETOUR = 0.7  # of the wounds on the straight way
 _PATIENCE = 8  # turns
 _WARY, _CREEPS = 30.0, 0.02  # of its cost: the worth of its life, and of a pas
@@ -53,42 +53,48 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
 
 
 @kernel
-def _is_being_shot_down(battle: Battle, mind: Mind, side: int, enemy: Figure, turns: int) -> bool:
-    """Whether those of the side who have a shot at it could kill it in so many turns."""
-    field, wounds = battle.field, 0.0
+def _turns_to_kill(battle: Battle, side: int, enemy: Figure) -> float:
+    """For those of the side who have a shot at it now."""
+    field, wounds = battle.field, 1e-6
     for figure in troops(battle, battle.sides[side]):
         score = shooting.score(battle, figure, enemy, 0) if able(figure) else shooting.NO_SHOT
         if score != shooting.NO_SHOT:
             weapon = shooting.weapon_in(battle, figure, 0)
             hits = chance(score) * weapon.shots * (1 if weapon.once_a_turn else figure.full_actions)
             wounds += hits * pierce(field, enemy.armour, weapon.damage)
-    return wounds * turns >= enemy.wounds
+    return enemy.wounds / wounds
+
+
+@kernel
+def guns_will_do(battle: Battle, mind: Mind, side: int) -> bool:
+    """Whether the side's fire will soon have silenced half of an enemy that is deadly up close."""
+    field, turns, fire, silenced = battle.field, min(turns_left(battle), _PATIENCE) * 1.0, 0.0, 0.0
+    for enemy in everyone(field):
+        if enemy.side != side and known(battle, enemy):
+            harm = harm_of(field, mind.arms[enemy.number], enemy, mind.own.weakest, 0.0)
+            wounds = lanes.greatest(harm) * enemy.full_actions
+            fire, needed = fire + wounds, NEVER
+            if wounds > _DEADLY:
+                needed = _turns_to_kill(battle, side, enemy)
+            if needed <= turns:
+                turns, silenced = turns - needed, silenced + wounds
+    return silenced > 0.45 * fire
 
 
 @kernel
 def wait_for_the_guns(battle: Battle, mind: Mind, side: int) -> None:
     """One who must close keeps out of fire while others kill what it fears, if time allows."""
-    field, stance, doomed = battle.field, mind.stances[side], 0
-    for enemy in everyone(field):
-        at_work = enemy.side != side and known(battle, enemy) and doomed < len(mind.pieces)
-        if at_work and _is_being_shot_down(
-            battle, mind, side, enemy, min(turns_left(battle), _PATIENCE)
-        ):
-            mind.pieces[doomed], doomed = enemy.number, doomed + 1
+    field, stance = battle.field, mind.stances[side]
+    if not guns_will_do(battle, mind, side):
+        return
     for figure in troops(battle, battle.sides[side]):
         stock, post = mind.stocks[figure.unit], mind.posts[figure.number]
-        if not (doomed and able(figure) and given.is_free(mind, figure.unit)):
-            continue
-        harm = harm_of(
-            field, mind.arms[figure.number], figure, stance.their_armour, stance.their_guard
-        )
-        idle = harm_at(harm, stock.gap) * stock.sees < _IDLE * lanes.greatest(harm)
-        for index in range(
-            doomed * (idle and 1 < stock.gap / stock.speed < turns_left(battle) - _TO_FIGHT)
-        ):
-            enemy = field.figures[mind.pieces[index]]
-            fire = harm_of(field, mind.arms[enemy.number], enemy, figure.armour, 0.0)
-            post.held |= lanes.greatest(fire) * enemy.full_actions > _DEADLY
+        if able(figure) and given.is_free(mind, figure.unit):
+            harm = harm_of(
+                field, mind.arms[figure.number], figure, stance.their_armour, stance.their_guard
+            )
+            idle = harm_at(harm, min(stock.gap, BANDS[2])) < _IDLE * lanes.greatest(harm)
+            post.held = idle and 1 < stock.gap / stock.speed < turns_left(battle) - _TO_FIGHT
         if post.held and figure.number == stock.chief:
             mind.orders[figure.unit].urgency = given.LAST
 
@@ -111,7 +117,7 @@ def find_ways_in(battle: Battle, mind: Mind, side: int) -> None:
         stock, orders = mind.stocks[number], mind.orders[number]
         enemy = given.nearest_enemy_unit(battle, mind, side, stock.x, stock.y)
         harm = load(stock.harm, 0)
-        idle = harm_at(harm, stock.gap) < _IDLE * lanes.greatest(harm)
+        idle = harm_at(harm, min(stock.gap, BANDS[2])) < _IDLE * lanes.greatest(harm)
         if (
             orders.role == Role.ASSAULT
             and idle
