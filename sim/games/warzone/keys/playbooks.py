@@ -37,7 +37,7 @@ class Playbook(Doctrine):
     drive: float = stand_in("Worth of a move in an assault, in shots", 0.11, ge=0, le=20)
     closing: float = stand_in("What a forecast multiplies losses on the move by", 2.5, ge=0, le=20)
     haste: float = stand_in("Worth of a move toward an objective, in shots", 0.62, ge=0, le=20)
-    greed: float = stand_in("Weight of loot, against fire", 0.48, ge=0, le=20)
+    greed: float = stand_in("Weight of loot, against fire", 0.8, ge=0, le=20)
     wariness: float = stand_in("What it multiplies the danger of a dash by", 0.28, ge=0, le=20)
     focus: float = stand_in("Weight of targets that the objective rests on", 1.8, ge=0, le=20)
     desperation: float = stand_in("How much caution it drops when time runs out", 1.4, ge=0, le=20)

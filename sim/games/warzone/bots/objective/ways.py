@@ -126,7 +126,7 @@ def _best_gate(battle: Battle, mind: Mind, figure: Figure) -> tuple[int, float]:
         wait = ahead * (0.5 if mind.held[number] else 0.15)
         if barricades.is_shut(battle, gate):
             wait = (
-                0.5 * ahead
+                (1.0 if mind.held[number] else 0.5) * ahead
                 + 1 / chance(figure.leadership * (share if mind.held[number] else 1.0))
                 + 1
             )

@@ -399,3 +399,75 @@ def cover_the_column(chance):
         terms,
         profiles,
     )
+
+
+@drawn
+def assault_once_the_gun_is_in_place(chance):
+    """The gun must first walk into range, or round the hut. The knives wait for its fire."""
+    zone, x = at(0, 18, 3, 1), chance.randint(-3, 3)
+    terms = scenario(
+        "hold", 11, at(x, -22, 6, 1), zone, zone, special=["confined", "steadfast"],
+        terrain=[chance.choice(["none", f"building {at(x, -16, 8, 2)}"])],
+    )  # fmt: skip
+    profiles = {
+        "gun": {"weapon": "long_gun", "move": 2},
+        "knife": KNIFE | {"move": 4},
+        "sentry": {"weapon": "rifle", "shooting": 25, "wounds": 4, "armour": 0},
+        "plated": PLATED,
+    }
+    army = chance.sample(["gun", f"{chance.randint(1, 3)} knife"], 2)
+    return position("attacker", army, ["sentry", "plated"], terms, profiles)
+
+
+@drawn
+def assault_the_ground_to_hold(chance):
+    """Only the runners can reach the objective. By then the gun must have killed its sentries."""
+    x = chance.randint(-6, 6)
+    terms = scenario(
+        "hold", chance.randint(7, 8), at(x, 14, 3, 1), at(x, -18, 6, 1), at(x, 10, 4, 4)
+    )
+    profiles = {
+        "gun": {"weapon": "long_gun", "move": 1, "actions": 2},
+        "runner": UNARMED | {"move": 4},
+        "sentry": POST | {"weapon": "carbine", "armour": 0, "wounds": 2, "leadership": 30},
+    }
+    army = chance.sample(["gun", *some(chance, "runner", 1, 1)], 2)
+    return position("defender", ["2 sentry"], army, terms, profiles)
+
+
+@drawn
+def assault_after_the_rifles(chance):
+    """Rifles thin out the guards from 20 pas. The knives would lose to them, and must wait."""
+    zone = at(0, 10, 8, 2)
+    terms = scenario(
+        "annihilation",
+        12,
+        at(0, chance.randint(-13, -11), 12, 1),
+        zone,
+        special=["confined", "steadfast"],
+    )
+    profiles = {
+        "rifleman": {"shooting": 14},
+        "knife": KNIFE,
+        "guard": {"weapon": "carbine", "leadership": 30},
+        "plated": PLATED,
+    }
+    army = chance.sample([f"{chance.randint(3, 5)} rifleman", "2 knife"], 2)
+    rival = [f"{chance.randint(4, 7)} guard", "plated"]
+    return position("attacker", army, rival, terms, profiles, **DEFENDER_WAITS)
+
+
+@drawn
+def fire_first_and_then_charge(chance):
+    """All is in one turn's reach. The gun must act first, for the sentry fires at whoever moves."""
+    terms = scenario(
+        "annihilation", 2, at(chance.randint(-2, 2), -4, 3, 1), at(0, 8, 2, 1), special=["confined"]
+    )
+    profiles = {
+        "gun": {"weapon": "long_gun", "move": 1, "actions": 4},
+        "knife": KNIFE | {"move": 6},
+        "sentry": {"weapon": "blunderbuss", "wounds": 2, "armour": 0},
+        "plated": PLATED,
+    }
+    army = chance.sample(["gun", "knife"], 2)
+    return position("attacker", army, ["sentry", "plated"], terms, profiles, **DEFENDER_WAITS)

@@ -188,3 +188,10 @@ def relay_with_a_led_squad(chance):
     puzzle = errand(chance, 4, 18, army, night=True)
     points = 23 + (72 if "4" in army[0] else 58)
     return puzzle._replace(keys=puzzle.keys | {"attacker.points": points})
+
+
+@drawn
+def relay_on_to_the_next_squad(chance):
+    """One runner needs six turns. Two pairs, each handing on within itself, do it in five."""
+    army = chance.choice([["2 trooper"] * 2, ["2 trooper", "trooper"], ["3 trooper"]])
+    return errand(chance, 5, chance.randint(25, 28), army)

@@ -1,8 +1,14 @@
 """Deploying with the enemy and the objective in mind."""
 
-from tests.games.warzone.battle.drawn.parts import DEFENDER_WAITS, NORTH, TURRET, drawn, some
+from tests.games.warzone.battle.drawn.parts import (
+    DEFENDER_WAITS,
+    NORTH,
+    TURRET,
+    drawn,
+    some,
+)
 from tests.games.warzone.battle.games import at
-from tests.games.warzone.battle.puzzles import position, scenario
+from tests.games.warzone.battle.puzzles import CAST, UNARMED, position, scenario
 
 
 @drawn
@@ -143,3 +149,72 @@ def deploy_with_a_line_of_fire(chance):
     )  # fmt: skip
     profiles = {"gun": {"weapon": "long_gun", "move": 1, "actions": 2}}
     return position("attacker", some(chance, "gun", 1, 2), ["trooper", "idle"], terms, profiles)
+
+
+@drawn
+def deploy_an_army_away_from_the_horde(chance):
+    """Any loss costs it the lead. The far half of its zone is beyond the zombies' two turns."""
+    way, units = chance.choice([-1, 1]), chance.randint(2, 5)
+    terms = scenario(
+        "plans", 2, at(0, -21, 46, 4), at(17 * way, -12, 8, 6),
+        deployment=chance.choice(["alternate", "defender_first"]),
+    )  # fmt: skip
+    profiles = {
+        "slow": UNARMED | {"move": 1, "cost": 20},
+        "biter": CAST["hound"] | {"move": 3, "cost": 10 * units - 1},
+    }
+    return position("attacker", ["5 slow"] * units, ["10 biter"], terms, profiles)
+
+
+@drawn
+def deploy_with_room_to_run(chance):
+    """The horde lines one edge. From the far side of its zone it is never caught."""
+    terms = scenario(
+        "annihilation", 4, at(0, -22, 48, 4), at(0, chance.randint(-4, 0), 20, 24),
+        deployment="defender_first", markers=chance.choice(["none", "defender"]),
+    )  # fmt: skip
+    army = [f"{chance.randint(1, 6)} trooper"]
+    return position("defender", ["25 zombie"] * 2, army, terms, **DEFENDER_WAITS)
+
+
+@drawn
+def deploy_between_two_hordes(chance):
+    """There is one at each end of its zone. Only the middle is out of the reach of both."""
+    shift = chance.randint(-3, 3)
+    hordes = f"{at(shift - 20, 14, 2, 6)} + {at(shift + 20, 14, 2, 6)}"
+    zone = at(0, 21, 44, 2)
+    terms = scenario(
+        "hold", 2, hordes, zone, zone, deployment=chance.choice(["alternate", "defender_first"])
+    )
+    profiles = {"trooper": {"cost": 18, "move": 1}}
+    return position("defender", ["10 zombie"] * 2, some(chance, "trooper", 1, 3), terms, profiles)
+
+
+@drawn
+def deploy_away_and_near_enough(chance):
+    """The objective is a turn's walk from either part of its zone. The horde is beside one."""
+    way = chance.choice([-1, 1])
+    zone = " + ".join(chance.sample([at(9 * way, 0, 4, 4), at(-10 * way, 0, 4, 4)], 2))
+    terms = scenario(
+        "hold", 2, at(21 * way, 0, 5, 8), zone, at(0, 0, 4, 4), deployment="defender_first"
+    )
+    profiles = {
+        "walker": {
+            "weapon": "none",
+            "undead": True,
+            "combat": 19,
+            "strength": 20,
+            "move": 2,
+            "armour": 40,
+        }
+    }
+    return position("defender", ["8 walker"], some(chance, "trooper", 1, 3), terms, profiles)
+
+
+@drawn
+def deploy_by_the_open_gap(chance):
+    """The wall has a gap at each end, and statues fill one. There is no time to go to the other."""
+    way = chance.choice([-1, 1])
+    terrain = [f"building {at(0, -6, 32, 2)} + {at(-21, -6, 6, 2)} + {at(21, -6, 6, 2)}"]
+    terms = scenario("convoy", 4, at(17 * way, -6), at(0, -10, 40, 2), NORTH, terrain=terrain)
+    return position("defender", ["statue", "idle"], some(chance, "trooper", 1, 4), terms)

@@ -270,3 +270,15 @@ def hide_in_the_other_objective(chance):
     terms = scenario("hold", chance.randint(3, 5), at(10 * way, -4, 4, 1), at(0, 18, 4, 2), place)
     profiles = {"gun": POST | {"weapon": "carbine"}}
     return position("defender", ["4 gun"], some(chance, "trooper", 1, 3), terms, profiles)
+
+
+@drawn
+def lie_down_in_the_ruin(chance):
+    """Riflemen 20 pas off hit on 6: on 3 in the ruin, and on 1 if it also lies down."""
+    x = chance.randint(-6, 6)
+    terms = scenario(
+        "hold", 6, at(x, -8, 4, 1), at(x + chance.choice([-4, 4]), 13), at(x, 13, 10, 2),
+        terrain=[f"ruin {at(x, 13, 2, 2)}"],
+    )  # fmt: skip
+    profiles = {"rifleman": POST | {"weapon": "rifle"}, "sentry": {"wounds": 6}}
+    return position("defender", ["4 rifleman"], ["sentry"], terms, profiles)

@@ -223,3 +223,27 @@ def walk_a_platoon_round_the_guns(chance):
     profiles = {"gun": POST | {"weapon": "carbine"}}
     army = [f"{chance.randint(4, 6)} trooper"] * 3
     return position("defender", ["6 gun"], army, terms, profiles)
+
+
+@drawn
+def walk_a_full_escort_round_the_guns(chance):
+    """Three squads go with it, and none can hurt the guns, which carry 12 pas from their nest."""
+    x = chance.randint(-5, 5)
+    terms = scenario(
+        "escort", chance.choice([0, 12]), at(0, -22.5, 10, 3), at(x, 6, 6, 2), NORTH,
+        special=["confined"], markers=chance.choice(["none", "everyone"]),
+    )  # fmt: skip
+    profiles = {"gun": TURRET | {"weapon": "carbine"}}
+    army = [f"{chance.randint(4, 6)} trooper"] * 3
+    return position("attacker", army, ["4 gun"], terms, profiles)
+
+
+@drawn
+def walk_round_rifles_on_a_wide_table(chance):
+    """Rifles carry 24 pas, and these cannot leave their post. The table is wide enough."""
+    x = chance.choice([-1, 1]) * chance.randint(4, 10)
+    terms = scenario(
+        "escort", 14, at(x, -34, 4, 2), at(x, 0, 4, 2), at(0, 35.75, 72, 0.5), special=["confined"]
+    )
+    keys = DEFENDER_WAITS | {"rulings.table_size": 72}
+    return position("attacker", [f"{chance.randint(2, 3)} trooper"], ["8 trooper"], terms, **keys)

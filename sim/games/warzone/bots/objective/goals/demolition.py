@@ -101,13 +101,13 @@ def _send_defuser(battle: Battle, mind: Mind, charge: Token, aside: float) -> No
 
 
 @kernel
-def _about_to_plant(battle: Battle, mind: Mind) -> bool:
+def _turns_to_plant(battle: Battle, mind: Mind) -> float:
     structure = demolition.structure(battle)
     number = given.nearest_enemy_unit(battle, mind, DEFENDER, structure.x, structure.y)
     if number == NOBODY:
-        return False
+        return NEVER
     stock = mind.stocks[number]
-    return distance_to(structure, stock.x, stock.y) < 1.5 * stock.speed
+    return distance_to(structure, stock.x, stock.y) / stock.speed
 
 
 @kernel
@@ -126,7 +126,8 @@ def _defend(battle: Battle, mind: Mind) -> None:
             sent += 1
     contest(battle, mind, DEFENDER, structure.x, structure.y, 1.0)
     outmatched = stance.quiet > _IDLE_TURNS or mind.enemy.points < _BEATEN * mind.own.points
-    if outmatched and not (sent or stance.leading or _about_to_plant(battle, mind)):
+    turns = _turns_to_plant(battle, mind)
+    if outmatched and not (sent or stance.leading or turns < 1.5):
         return  # only killing them all wins
     if not sent:
         screen.deny(battle, mind, DEFENDER, structure, 0.7)
@@ -143,6 +144,8 @@ def _defend(battle: Battle, mind: Mind) -> None:
                 mind.orders[number], Role.HOLD, given.around(mind, x, y, _WATCH + 0.5), 0, False
             )
             mind.orders[number].fenced = False
+            # An army marches up while there is little to shoot at. Later, its fire is worth more.
+            mind.orders[number].pressing = battle.field.turn <= 1 and turns > 2 and not mind.own.few
 
 
 @kernel

@@ -1,6 +1,7 @@
 """`hold`, `annihilation` and `assassination`: one side must kill, and the other may only live."""
 
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.spans import span
 from sim.games.warzone.bots.objective import dash, trails
 from sim.games.warzone.bots.objective import orders as given
 from sim.games.warzone.bots.objective.knowledge import known, turns_left
@@ -11,7 +12,7 @@ from sim.games.warzone.rules.battle.state import ATTACKER, DEFENDER, UNDECIDED, 
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.field import NOBODY
 from sim.games.warzone.rules.figures import present
-from sim.tabletop.rects import Rect, in_zone, nearest_part, nearest_point, parts
+from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point, parts
 
 _FEW_UNITS = 3  # each of which looks for a refuge
 _FUTILE = 0.15  # of the enemy: a fight that destroys less is worth no loss
@@ -68,13 +69,20 @@ def _safest_part(battle: Battle, mind: Mind, stock: Stock, best: Rect) -> Rect:
 
 @kernel
 def _hold(battle: Battle, mind: Mind, side: int) -> None:
-    own, place = battle.sides[side], battle.terms.objective
+    own, place, soonest = battle.sides[side], battle.terms.objective, NEVER
+    for stock in span(mind.stocks, own.first_unit, own.end_unit):
+        if stock.chief != NOBODY:
+            away = distance_to(nearest_part(place, stock.x, stock.y), stock.x, stock.y)
+            soonest = min(soonest, away / stock.speed)
     for number in range(own.first_unit, own.end_unit * (side == DEFENDER)):
         stock = mind.stocks[number]
         area = nearest_part(place, stock.x, stock.y)
         if place.count > 1 and mind.own.few and stock.chief != NOBODY and battle.field.turn:
             area = _safest_part(battle, mind, stock, area)
-        given.send(mind.orders[number], Role.HOLD, area, battle.terms.deadline, False)
+        turns = distance_to(area, stock.x, stock.y) / stock.speed
+        late = turns > turns_left(battle) and turns > soonest + 1 and battle.field.turn > 0
+        if not (late and stock.harm[1]):  # or else its fire covers the one that can get there
+            given.send(mind.orders[number], Role.HOLD, area, battle.terms.deadline, False)
     if side == ATTACKER and battle.field.turn and not battle.hiding and not _someone_holds(battle):
         screen.deny(battle, mind, side, place.rects[0], 0.2)
 
