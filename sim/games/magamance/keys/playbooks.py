@@ -15,7 +15,8 @@ class Playbook(Doctrine):
     """The weights' defaults come from `python -m benchmarks.magamance_weights`.
 
     That fit gave too little for a marker far off, so `prize`, `scorers`, `occupiers`, `drive` and
-    `relief` are set between its values and those that it started from.
+    `relief` are set between its values and those that it started from. `jostling` and `tying` were
+    set afterwards, by trying a few values in self-play.
     """
 
     player: Player = stand_in("The bot that plays it", Player.OBJECTIVE)
@@ -45,7 +46,7 @@ class Playbook(Doctrine):
         "Weight of the fire lost on the way to a marker", 0.076, ge=0, le=20
     )
     jostling: float = stand_in(
-        "Share of a unit's worth that a crowded spot costs", 0.041, ge=0, le=20
+        "Share of a unit's worth that a crowded spot costs", 0.1, ge=0, le=20
     )
     escorting: float = stand_in(
         "Share of its caution that a laden transport keeps", 0.52, ge=0, le=20

@@ -83,3 +83,13 @@ def stay_on_the_marker(draw):
         [unit(3, model(points=100), "elites"), unit(1, "statue", "hq")], (x, 11, 6, 3),
         rivals=("idle",), first="them", turns=1, markers=[(x, -1)], turnable=True,
     )  # fmt: skip
+
+
+def be_the_one_who_charges(draw):
+    """Whoever charges strikes first and wins. Its jump packs reach 6 inches farther."""
+    skills, x = ["furious_charge", "fearless"], draw.uniform(-10, 10)
+    fighter = model(weapons=["power_weapon"], ws=5, s=5, i=4, a=12, points=50, rules=skills)
+    return Position(
+        "kills", [unit(2, fighter | {"type": "jump_infantry"})], (x, -16, 10, 4),
+        [unit(2, fighter)], (x, 16, 10, 4), turnable=True,
+    )  # fmt: skip

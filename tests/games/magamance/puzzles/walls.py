@@ -123,7 +123,7 @@ def hunt_in_the_yard(draw):
     """Their only unit can be seen from the yard's far side alone."""
     x, kind = draw.uniform(-8, 8), draw.choice(("infantry", "bike"))
     gun = DEADLY | {"range": draw.choice((12, 24)), "strength": 9}
-    gunner = model(gun=gun, type=kind, points=40)
+    gunner = model(gun=gun, type=kind, t=7, points=40)
     return Position(
         "kills", [unit(2, gunner)], (x, -10, 6, 3), [unit(1, "truck")], (x, 0, 4, 4), **_IDLE,
         pieces=_yard(x, 0, 9, draw.choice("new")),

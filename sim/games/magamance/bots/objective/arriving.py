@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.dice import uniform
-from sim.games.magamance.bots.objective import planning, spots, stepping
+from sim.games.magamance.bots.objective import clock, planning, spots, stepping
 from sim.games.magamance.bots.objective.arms import size_up
 from sim.games.magamance.bots.objective.mind import CRUISING, WALKING, Duty, Mind
 from sim.games.magamance.bots.objective.weighing import best_left, best_spot
@@ -63,11 +63,13 @@ def drop_point(battle: Battle, mind: Mind, unit: Unit) -> tuple[float, float]:
     own, order, listed = mind.arms[unit.number], mind.orders[unit.number], mind.spots
     goal_x, goal_y = _begin(battle, mind, unit)
     reach = 40.0 if order.duty == Duty.HIDE else 12.0 + 8 * (not battle.turn)
+    # With turns to spare, it can land clear and walk the rest.
+    feared = _MISHAP * (1 + 0.4 * min(clock.sure_turns(battle), 3) * (battle.turn > 0))
     for number in range(2 * _SPOTS):
         dx, dy = random_heading(mind.dice)
         away = (4 + reach * uniform(mind.dice)) * (number > 0)
         x, y = nearest_point(battle.table.bounds, goal_x + dx * away, goal_y + dy * away, -4.0)
-        toll = _MISHAP * _mishap_chance(battle, unit, x, y) * (own.stake + own.bounty)
+        toll = feared * _mishap_chance(battle, unit, x, y) * (own.stake + own.bounty)
         toll += 0.5 * spots.peril(mind, unit) * any_at(battle.table, ROUGH, x, y, 1.0)
         spots.add(battle, mind, unit, x, y, CRUISING, toll)
     listed.may_charge, listed.forestalled = 0, not battle.turn and unit.side != battle.opener

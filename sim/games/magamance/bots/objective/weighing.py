@@ -37,25 +37,37 @@ from sim.games.magamance.bots.objective.threat import worths_of
 from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
 from sim.games.magamance.rules.paces import charge_range, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
-from sim.games.magamance.rules.units import army, gap_to, has, nearest_model, on_table
+from sim.games.magamance.rules.units import army, gap, gap_to, has, nearest_model, on_table
 from sim.tabletop.geometry import length
 from sim.tabletop.ground import SOLID
 
 _PEEKING, _BLIND = 0.6, 0.05  # the weight of fire that an enemy could, or could not, move to get
 _FEW = 2.1  # the relief of a side so small that each unit must count on being hunted
 _ROUNDED = 0.8  # the share of the way round a wall, centre to centre, that the nearest models go
+_SECOND_TARGET = 0.25  # the weight of another enemy that the same charge could reach
 _GRAZED = 0.7  # the share of a unit that sees past a corner which its centre just clears
 _LOCKED = 0.6  # the share of its danger that a unit escapes by being in a combat
 
 
 @inline_kernel
-def _charge_chance(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, away: Singles) -> Singles:
-    gap = away - (mind.arms[unit.number].rim + mind.arms[enemy.number].rim)
+def _charge_chance(battle: Battle, unit: Unit, enemy: Unit, gap: Singles) -> Singles:
     reach = charge_range(unit) - 1.5 * (enemy.shelter < NO_SAVE)
     waaagh = has(unit.all_rules, Skill.WAAAGH) and not battle.sides[unit.side].waaagh
     if is_fleet(unit) or (waaagh and battle.turn > 1):
         return clamp((reach + RUN - gap) * (1 / 6) + 0.45)
-    return clamp((reach - gap) * 0.4 + 0.4)
+    return clamp((reach - gap) * (0.4 if enemy.shelter < NO_SAVE else 0.6) + 0.35)
+
+
+@kernel
+def _charge_gaps(
+    battle: Battle, mind: Mind, unit: Unit, enemy: Unit, dx: Singles, dy: Singles
+) -> Singles:
+    """From each spot, round any wall. Neither unit is a round crowd, so it measures from here."""
+    other, rims = mind.arms[enemy.number], mind.arms[unit.number].rim + mind.arms[enemy.number].rim
+    if on_table(unit):
+        rims = min(length(unit.x - other.x, unit.y - other.y) - gap(battle, unit, enemy), rims + 1)
+    detours = ways.detours(battle, mind, SOLID, each(other.x), each(other.y), dx, dy)
+    return sqrt(squared(dx, dy)) + detours * _ROUNDED - rims
 
 
 @inline_kernel
@@ -114,6 +126,7 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
     hiding, goes_on = mind.orders[unit.number].duty == Duty.HIDE, clock.goes_on(battle) > 0
     x, y, may_charge = load(spots.x, first), load(spots.y, first), spots.may_charge >> first
     offence, locked, harm, spared, struck = each(0.0), each(0.0), each(0.0), each(0.0), each(1.0)
+    first_charge, second = each(0.0), each(0.0)
     masks, racing = spots.speeds, unit.kind == Kind.BIKE or flies(unit)
     cover = where(masks[RACING] * racing >> first, 1.0, listing.cover(battle, mind, unit, x, y))
     threat.take_aim(
@@ -131,15 +144,14 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
         dealt, suffered = _exchange(battle, mind, unit, enemy, cover, (dx, dy, away))
         gain, engaged, lasting = worths_of(other, dealt) * other.exposure, each(0.0), 1.0
         if enemy.place == Place.TABLE and may_charge:
-            likely = where(may_charge, _charge_chance(battle, mind, unit, enemy, away), 0.0)
-            worth = charge_worth(battle, mind, unit, enemy, True) if likely > 0.0 else 0.0
+            likely = _charge_chance(battle, unit, enemy, away - (own.rim + other.rim + 1))
+            near = (likely > 0.0) & may_charge
+            worth = charge_worth(battle, mind, unit, enemy, True) if near else 0.0
             if worth > 0:
-                way = (
-                    away
-                    + ways.detours(battle, mind, SOLID, each(other.x), each(other.y), dx, dy)
-                    * _ROUNDED
-                )
-                likely = lesser(likely, _charge_chance(battle, mind, unit, enemy, way))
+                gaps = _charge_gaps(battle, mind, unit, enemy, dx, dy)
+                likely = where(near, _charge_chance(battle, unit, enemy, gaps), 0.0)
+                second = greater(second, lesser(first_charge, likely * worth))
+                first_charge = greater(first_charge, likely * worth)
                 charging = likely * worth + gain * (0.7 if unit.brawler else 0.3)
                 engaged = where((charging > gain) * (enemy.kind != Kind.VEHICLE), likely, 0.0)
                 gain = greater(gain, charging)
@@ -166,6 +178,7 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
         spared = where(gain > offence, suffered * silenced, spared)
         locked = where(gain > offence, engaged * lasting, locked)
         offence, harm = greater(offence, gain), harm + suffered
+    offence = offence + second * (_SECOND_TARGET * (unit.alive > 3))
     if spots.forestalled:
         offence = offence * (1.0 - threat.lost(harm))
     else:
