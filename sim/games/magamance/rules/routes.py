@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel, rare_kernel
 from sim.core.kernels.lanes import before, load, lowest
 from sim.games.magamance.rules import placing
 from sim.games.magamance.rules.paces import flies, gives_way
@@ -136,11 +136,30 @@ def _beside_walls(battle: Battle, girth: float, x: float, y: float) -> tuple[flo
         rect = found(table, index).rect
         across = rect.half_width + room - abs(x - rect.x)
         along = rect.half_depth + room - abs(y - rect.y)
-        if 0 < across < along:
+        # Off a corner, it moves out both ways.
+        if min(across, along) > 0 and (across < along or across < room):
             x += math.copysign(across, x - rect.x)
-        elif 0 < along <= across:
+        if min(across, along) > 0 and (along <= across or along < room):
             y += math.copysign(along, y - rect.y)
     return x, y
+
+
+@rare_kernel
+def _before_the_gap(
+    battle: Battle, unit: Unit, traits: int, girth: float, goal_x: float, goal_y: float
+) -> tuple[float, float]:
+    """How far a large base can follow the way that a small one would take."""
+    x, y, room = unit.x, unit.y, CLEARANCE + girth
+    last_x, last_y = x, y
+    for _ in range(2 * LEGS):
+        x, y, way = next_bend(battle, traits, x, y, goal_x, goal_y, 0.0)
+        wide_x, wide_y = _beside_walls(battle, girth, x, y)
+        if not (way and next_bend(battle, traits, unit.x, unit.y, wide_x, wide_y, girth)[2]):
+            break
+        last_x, last_y = wide_x, wide_y
+    _, free = first_in_way(battle.table, SOLID, last_x, last_y, x, y, room)
+    share = min(max(free - 0.1, 0.0) / max(length(x - last_x, y - last_y), 0.1), 1.0)
+    return last_x + (x - last_x) * share, last_y + (y - last_y) * share
 
 
 @part_kernel
@@ -169,11 +188,9 @@ def route(
     passes = way
     if shunned and not way:
         to_x, to_y, passes = _follow(battle, unit, traits, x, y, inches, girth)
-    if girth and not passes:  # it goes up to the gap that is too narrow for it
-        to_x, to_y, _ = _follow(battle, unit, traits, x, y, inches, 0.0)
-        _, free = first_in_way(battle.table, SOLID, unit.x, unit.y, to_x, to_y, CLEARANCE + girth)
-        share = min(max(free - 0.1, 0.0) / max(length(to_x - unit.x, to_y - unit.y), 0.1), 1.0)
-        to_x, to_y = unit.x + (to_x - unit.x) * share, unit.y + (to_y - unit.y) * share
+    if girth and not passes:
+        to_x, to_y = _before_the_gap(battle, unit, traits, girth, x, y)
+        to_x, to_y, _ = _follow(battle, unit, traits, to_x, to_y, inches, girth)
     shunned *= way and placing.is_open(battle, shunned, to_x, to_y)
     if not (flies(unit) or unit.fleeing):
         if manner & ROUND_ENEMIES:

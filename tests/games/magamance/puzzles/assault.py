@@ -93,3 +93,23 @@ def be_the_one_who_charges(draw):
         "kills", [unit(2, fighter | {"type": "jump_infantry"})], (x, -16, 10, 4),
         [unit(2, fighter)], (x, 16, 10, 4), turnable=True,
     )  # fmt: skip
+
+
+def tie_up_the_walker_with_the_crowd(draw):
+    """Its gun would kill either unit. In a combat, only the crowd lasts the game."""
+    gun, x = DEADLY | {"range": 48}, draw.uniform(-10, 10)
+    walker = model("bunker", gun, type="walker", a=1, s=6, points=200)
+    return Position(
+        "kills_survivors", [unit(3, "porter"), unit(25, model(points=4), "elites")],
+        (x, -9, 20, 12), [unit(1, walker, "hq")], (x, 6, 3, 3), turns=4, turnable=True,
+    )  # fmt: skip
+
+
+def ride_out_to_the_monster(draw):
+    """It is coming for the marker's holders, and riders who last all game can meet it."""
+    x, riders = draw.uniform(-10, 10), model("statue", type="bike", invulnerable=2, points=20)
+    return Position(
+        "capture", [unit(5, "guardsman"), unit(3, riders, "fast_attack")], (x, -16, 16, 10),
+        [unit(1, model("ogre", a=4), "hq")], (x + draw.uniform(-9, 9), 12, 3, 3),
+        markers=[(x, -17)], turnable=True,
+    )  # fmt: skip

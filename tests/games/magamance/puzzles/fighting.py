@@ -264,3 +264,13 @@ def step_round_the_corner(draw):
         rivals=("idle",), turns=1, turnable=True,
         pieces=[("building", (x + draw.uniform(-1, 1), -6, draw.uniform(4, 6), 3))],
     )  # fmt: skip
+
+
+def flee_the_flames(draw):
+    """It leads, and its bikes cover 24 inches. Their flames reach 14 with a move."""
+    flame = {"type": "assault", "strength": 8, "ap": 1, "rules": ["template"]}
+    return Position(
+        "kills_survivors", [unit(3, "biker")] * 2, (0, -18, 72, 12),
+        [unit(5, model("statue", flame, w=4, points=50))], (0, 18, 72, 12),
+        first=draw.choice(("us", "them")),
+    )  # fmt: skip

@@ -204,3 +204,14 @@ def take_the_first_volley(draw):
         "capture", [unit(3, gunner)], (x, -18, 20, 6), [unit(3, gunner)], (-x, 18, 20, 6),
         first="roll_off", reserves=True, markers=[(x, -18)], turnable=True,
     )  # fmt: skip
+
+
+def drop_in_range_of_the_long_guns(draw):
+    """They would kill it on its way from any zone or edge. It fires first if it deep strikes."""
+    gunner = model(gun=DEADLY | {"range": 24}, points=50)
+    battery = model(gun=DEADLY | {"range": 96, "type": "heavy"}, points=50)
+    return Position(
+        "kills", [unit(2, gunner, rules=["deep_strike"])], (0, -18, 72, 12),
+        [unit(2, battery)], (0, 14, 30, 4), rivals=("basic",), reserves=True,
+        first=draw.choice(("us", "them")),
+    )  # fmt: skip

@@ -128,3 +128,12 @@ def hunt_in_the_yard(draw):
         "kills", [unit(2, gunner)], (x, -10, 6, 3), [unit(1, "truck")], (x, 0, 4, 4), **_IDLE,
         pieces=_yard(x, 0, 9, draw.choice("new")),
     )  # fmt: skip
+
+
+def drive_round_the_yard(draw):
+    """Its gate is on the far side, beyond a walk, and may be too narrow for the transport."""
+    x, ours = draw.uniform(-8, 8), [unit(10, "marine"), unit(1, "rhino", "transport", carries=0)]
+    return Position(
+        "capture", ours, (0, -20, 72, 8), **_ONLOOKER, rivals=("idle",), markers=[(x, 4)],
+        pieces=_yard(x, 4, 16, "n", draw.choice((3, 5, None))),
+    )  # fmt: skip

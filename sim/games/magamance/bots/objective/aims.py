@@ -118,6 +118,9 @@ def list_moves(battle: Battle, mind: Mind, unit: Unit, pace: float, top_speed: f
         _offer_ring(mind, unit, top_speed, 12)
     elif top_speed > stride and order.duty != Duty.FIGHT:
         _offer_ring(mind, unit, top_speed, 8 if order.duty == Duty.HIDE else 4)
+    for degrees in range(0, 360 * (order.duty == Duty.HIDE and order.nerve > 1), 90):
+        dx, dy = bearing(degrees)  # from an edge of the table, only these go the whole way
+        _offer(mind, unit.x + dx * (top_speed + 1), unit.y + dy * (top_speed + 1), top_speed, False)
     strides.take_all(battle, mind, unit)
 
 

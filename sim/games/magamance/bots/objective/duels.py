@@ -124,6 +124,8 @@ def charge_worth(
     stance, own, other = mind.stances[unit.side], mind.arms[unit.number], mind.arms[target.number]
     dealt, taken = combat(battle, mind, unit, target, True, share)
     rounds = 1.0 if target.kind == Kind.VEHICLE else stance.book.ferocity
+    if target.kind != Kind.VEHICLE:  # where neither does much harm, the combat goes on
+        rounds = max(rounds, min(0.5 / (dealt + taken + 0.01), 2 * clock.turns_left(battle)))
     gain, loss = worth_of(other, rounds * dealt), worth_of(own, rounds * taken)
     if soon and target.kind != Kind.VEHICLE and not (target.combat or target.fleeing):
         first = other.charger < 0 or other.charger == unit.number

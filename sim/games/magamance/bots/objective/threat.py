@@ -31,7 +31,7 @@ from sim.games.magamance.bots.objective.mind import (
     Mind,
 )
 from sim.games.magamance.ids import Kind, Skill, Special
-from sim.games.magamance.rules.paces import WALK, flies
+from sim.games.magamance.rules.paces import WALK, flies, top_speed
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import armoured, army, has, special
 from sim.tabletop.geometry import heading
@@ -41,7 +41,16 @@ _OVERKILL = 2.5
 _LOOMING = 0.05  # the weight of a charge that is still a turn away
 _CORNERED = 0.35  # and of one that the unit will then have no room to escape
 _FORESIGHT = 3  # turns
-_WAYS_OUT = ((1.0, 0.0), (0.3, 0.95), (0.3, -0.95), (-0.5, 0.87), (-0.5, -0.87))  # ahead, and aside
+# Ahead of a pursuer and aside; then along the table's edges.
+_WAYS_OUT = (
+    (1.0, 0.0),
+    (0.3, 0.95),
+    (0.3, -0.95),
+    (1.0, 0.0),
+    (-1.0, 0.0),
+    (0.0, 1.0),
+    (0.0, -1.0),
+)
 _SHORT = 24.0  # the longest range that a unit can hope to stay out of
 _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
 
@@ -199,7 +208,7 @@ def _cornered(
     own, other, bounds = mind.arms[unit.number], mind.arms[enemy.number], battle.table.bounds
     hiding, risk, weight = mind.orders[unit.number].duty == Duty.HIDE, each(0.0), _CORNERED
     speed, width, depth = (
-        own.speed if hiding else own.pace,
+        max(own.speed, 0.9 * top_speed(unit) * (own.pace > 0)) if hiding else own.pace,
         bounds.half_width - 2,
         bounds.half_depth - 2,
     )
@@ -215,6 +224,8 @@ def _cornered(
         chaser_x, chaser_y, widest = x - along_x * left, y - along_y * left, each(-1.0)
         for way in range(len(_WAYS_OUT) if hiding else 3):
             ahead, aside = _WAYS_OUT[way]
+            if way == 3:
+                along_x, along_y = each(1.0), each(0.0)
             to_x = bounded(x + (along_x * ahead - along_y * aside) * speed, width) - chaser_x
             to_y = bounded(y + (along_y * ahead + along_x * aside) * speed, depth) - chaser_y
             wider = squared(to_x, to_y) > widest

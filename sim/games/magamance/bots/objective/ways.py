@@ -24,6 +24,7 @@ SCATTER = 5.0  # by which a deep strike misses, on average
 _TRAITS, _SIZE, _LADEN = (1 << 24) - 1, 24, 1 << 26
 _GETTING_OUT = 6.0  # inches that it costs passengers to go on without their transport
 _ELBOW_ROOM = 0.8  # in which a corner is rounded
+_TOUCHING = 1.4  # inches between two pieces, which leave no room to round their corners
 _WIDEST_PASSAGE, _LONG_WALL = 12.0, 6.5  # inches across; and from the middle to an end
 
 
@@ -33,6 +34,11 @@ def _corner(rect: Rect, number: int) -> tuple[float, float]:
     return x, rect.y + (rect.half_depth + _ELBOW_ROOM) * (1 - (number & 2))
 
 
+@inline_kernel
+def _half_length(rect: Rect) -> float:
+    return max(rect.half_width, rect.half_depth)
+
+
 @kernel
 def _note_passage(mind: Mind, one: Rect, other: Rect) -> None:
     """A wall that is soon walked round makes none."""
@@ -40,7 +46,7 @@ def _note_passage(mind: Mind, one: Rect, other: Rect) -> None:
     across_x, across_y = nearest_point(other, x, y)
     x, y = nearest_point(one, across_x, across_y)
     width = length(across_x - x, across_y - y)
-    shorter = min(max(one.half_width, one.half_depth), max(other.half_width, other.half_depth))
+    shorter = min(_half_length(one), _half_length(other))
     if 1 < width < _WIDEST_PASSAGE and shorter > _LONG_WALL and mind.passage_count < MAX_PASSAGES:
         passage, mind.passage_count = mind.passages[mind.passage_count], mind.passage_count + 1
         passage.x, passage.y, passage.width = (x + across_x) / 2, (y + across_y) / 2, width
@@ -48,8 +54,8 @@ def _note_passage(mind: Mind, one: Rect, other: Rect) -> None:
 
 @kernel
 def chart(battle: Battle, mind: Mind) -> None:
-    """The passages, and the corners that the table's edge or another wall shuts."""
-    table, touching, passages = battle.table, False, mind.passage_count
+    """The passages, the corners that the table's edge or another wall shuts, and any maze."""
+    table, mazy = battle.table, False
     for piece in span(table.pieces, mind.charted, table.count):
         mind.dead_ends[piece.number] = 0
         for number in range(4 * (piece.traits & SOLID != 0)):
@@ -59,8 +65,10 @@ def chart(battle: Battle, mind: Mind) -> None:
         for other in span(table.pieces, 0, piece.number * (piece.traits & SOLID != 0)):
             if other.traits & SOLID:
                 _note_passage(mind, piece.rect, other.rect)
-                touching |= overlaps(piece.rect, other.rect, 2 * _ELBOW_ROOM - 0.2)
-    for size in range(len(GIRTHS) * (touching or mind.passage_count > passages)):
+                longer = max(_half_length(piece.rect), _half_length(other.rect))
+                gap = _WIDEST_PASSAGE if longer > _LONG_WALL else _TOUCHING
+                mazy |= overlaps(piece.rect, other.rect, gap)
+    for size in range(len(GIRTHS) * mazy):
         mazes.chart(table, mind.mazes[size], GIRTHS[size])
     mind.charted = table.count
 

@@ -38,6 +38,8 @@ def _thwarted(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, held: float) 
     """The worst that the enemy could still do to a friend or a marker, if held for so long."""
     stance, other, most, foes = mind.stances[unit.side], mind.arms[enemy.number], 0.0, 0
     turns = clock.turns_left(battle) + (unit.side == battle.opener)
+    if enemy.kind >= Kind.MONSTER and not enemy.brawler and other.victim != unit.number:
+        most = 0.5 * other.best * min(held, turns, 3.0)
     for friend in army(battle, unit.side):
         if (
             enemy.brawler
@@ -97,5 +99,9 @@ def _tie_up(battle: Battle, mind: Mind, enemy: Unit) -> None:
 def tie_up(battle: Battle, mind: Mind, side: int) -> None:
     for enemy in army(battle, 1 - side):
         free = on_table(enemy) and not (enemy.combat or enemy.fleeing) and battle.turn > 0
-        if free and enemy.kind != Kind.VEHICLE and (enemy.brawler or battle.terms.marker_count):
+        if (
+            free
+            and enemy.kind != Kind.VEHICLE
+            and (enemy.brawler or enemy.kind >= Kind.MONSTER or battle.terms.marker_count > 0)
+        ):
             _tie_up(battle, mind, enemy)
