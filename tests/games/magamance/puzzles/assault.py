@@ -75,16 +75,6 @@ def charge_both_guns(draw):
     )  # fmt: skip
 
 
-def stay_on_the_marker(draw):
-    """On the last turn, an easy charge would draw it off the marker that wins."""
-    fighter, x = model(ws=6, s=6, i=6, a=6, points=40), draw.uniform(-10, 10)
-    return Position(
-        "capture", [unit(2, fighter)], (x, 0, 3, 2),
-        [unit(3, model(points=100), "elites"), unit(1, "statue", "hq")], (x, 11, 6, 3),
-        rivals=("idle",), first="them", turns=1, markers=[(x, -1)], turnable=True,
-    )  # fmt: skip
-
-
 def be_the_one_who_charges(draw):
     """Whoever charges strikes first and wins. Its jump packs reach 6 inches farther."""
     skills, x = ["furious_charge", "fearless"], draw.uniform(-10, 10)

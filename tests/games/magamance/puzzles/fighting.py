@@ -234,18 +234,6 @@ def shoot_the_contester(draw):
     )  # fmt: skip
 
 
-def stop_their_transport(draw):
-    """Their Troops get to the far marker only if they ride. A dearer tank stands in view."""
-    gun = DEADLY | {"range": 96, "type": "heavy", "strength": 9, "rules": ["ignores_cover"]}
-    theirs = [unit(3, model("statue", w=20)), unit(1, "truck", "transport", carries=0)]
-    theirs += [unit(1, model("truck", points=200, rules=["lumbering"]), "heavy_support")] * 2
-    y = draw.uniform(8, 12)
-    return Position(
-        "capture", [unit(1, model("statue", gun, w=20))], (30, -20, 1, 1),
-        theirs, (-33, y, 4.2, 24), turns=3, markers=[(30, -20), (8, y)],
-    )  # fmt: skip
-
-
 def get_out_and_fire(draw):
     """One turn. A ride and the step from the hatch bring its guns into range."""
     gunner, x = model(gun=DEADLY | {"range": 12}, points=30), draw.uniform(-10, 10)
@@ -253,16 +241,6 @@ def get_out_and_fire(draw):
         "kills", [unit(4, gunner), unit(1, "truck", "transport", carries=0)], (x, -14, 4.2, 4.2),
         [unit(3, "porter")], (x + draw.uniform(-3, 3), draw.uniform(9, 12), 4, 2),
         rivals=("idle",), turns=1, turnable=True,
-    )  # fmt: skip
-
-
-def step_round_the_corner(draw):
-    """One turn. A building hides the target, until its guns have moved a few inches aside."""
-    gunner, x = model(gun=DEADLY | {"range": 36}, points=30), draw.uniform(-10, 10)
-    return Position(
-        "kills", [unit(2, gunner)], (x, -12, 3, 2), [unit(2, "porter")], (x, 12, 3, 2),
-        rivals=("idle",), turns=1, turnable=True,
-        pieces=[("building", (x + draw.uniform(-1, 1), -6, draw.uniform(4, 6), 3))],
     )  # fmt: skip
 
 

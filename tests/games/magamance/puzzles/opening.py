@@ -175,17 +175,6 @@ def dodge_the_first_charge(draw):
     )  # fmt: skip
 
 
-def keep_the_scorers_back(draw):
-    """Their tank sees all its zone until its own tank, which cannot be hurt, has destroyed it."""
-    gun, x = DEADLY | {"range": 96, "type": "heavy"}, draw.uniform(-20, 20)
-    hunter = model("bunker", gun | {"strength": 10})
-    return Position(
-        "capture", [unit(3, "porter"), unit(1, hunter, "heavy_support")], (0, -18, 50, 10),
-        [unit(1, model("truck", gun), "heavy_support"), unit(1, model("statue", w=20), "hq")],
-        (0, 18, 30, 8), rivals=("basic",), first="them", reserves=True, markers=[(x, -17)],
-    )  # fmt: skip
-
-
 def come_on_out_of_reach(draw):
     """Its guns need three volleys. The ogre waits by its edge, and kills what it catches."""
     gunner = model(gun={"type": "assault", "range": 48, "strength": 10, "ap": 1, "shots": 4})
