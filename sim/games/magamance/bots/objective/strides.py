@@ -165,6 +165,8 @@ def _take(battle: Battle, mind: Mind, unit: Unit, first: int) -> None:
 
     cruising, racing = inches > WALK, inches > 2 * WALK
     left = (detours | used & ~blocked) & (inches > 0.3)
+    if flies(unit) and left & blocked:  # it cannot land on a building, even on the way to its goal
+        left &= ~(_meet(battle, unit, SOLID, dx, dy, 0.5 * own.depth) & far)
     left &= ~(racing & (inches < SHORTEST_BOOST + 0.5) * (unit.kind == Kind.BIKE))
     peril = spots.peril(mind, unit)
     while left:
