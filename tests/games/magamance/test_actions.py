@@ -114,8 +114,8 @@ def test_a_blast_is_never_aimed_over_a_friend(y, fired):
 
 
 def test_a_charge_on_two_units_makes_one_combat():
-    foes = [("3 guardsman", -2.5, 3), ("3 guardsman", 2.5, 3)]
-    bench, _, (mob, left, right) = position([("12 boy", 0, -4)], foes)
+    foes = [("3 guardsman", -2.5, 3), ("3 guardsman", 2.5, 3), ("1 guardsman", 30, 20)]
+    bench, _, (mob, left, right, _) = position([("12 boy", 0, -4)], foes)
     assert charges.charge(bench.until(Ask.ASSAULT), mob, left, right.number)
     assert mob.combat == left.combat == right.combat > 0
     bench.until(Ask.TURN, 1)
@@ -202,6 +202,13 @@ def test_a_vehicle_needs_a_gap_as_wide_as_itself(gap, passes):
     bench, state, (rhino, _) = position([("1 rhino", 0, -5)], [("1 boy", 30, 20)], walls)
     move(state, rhino, 0, 6)
     assert rhino.y == pytest.approx(6 if passes else -3, abs=0.3)
+    assert bench.events("move")
+
+
+def test_jump_infantry_aimed_at_an_enemy_land_an_inch_short_of_it():
+    bench, state, (ours, _) = position([("1 jump_marine", 0, -11)], [("1 boy", 0, 0)])
+    move(state, ours, 0, 0)
+    assert ours.y == pytest.approx(-2, abs=0.3)
     assert bench.events("move")
 
 

@@ -259,6 +259,8 @@ def _close_in(battle: Battle, unit: Unit, target: int, also: int, inches: float)
             _mark_moved(battle, rank)
     if not was_coherent or coherency.coherent(battle, unit):
         return True
+    if also != target and steps.keep_up_with(battle, unit, lead, inches):  # it bridges the two
+        return True
     return _in_good_order(battle, unit, opponents, lead, inches)
 
 

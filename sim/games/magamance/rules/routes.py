@@ -10,7 +10,7 @@ from sim.games.magamance.rules.placing import KEEP_AWAY
 from sim.games.magamance.rules.scratch import BENDS
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.terrain import meets, perils
-from sim.games.magamance.rules.units import enemies_around, nearest_model, nth
+from sim.games.magamance.rules.units import distance, enemies_around, nearest_model, nth
 from sim.tabletop.geometry import bearing, heading, length, within
 from sim.tabletop.ground import ROUGH, SOLID
 from sim.tabletop.paths import CLEARANCE, waypoint
@@ -118,6 +118,20 @@ def _past_enemies(
 
 
 @kernel
+def _landing(battle: Battle, unit: Unit, x: float, y: float) -> tuple[float, float]:
+    """The last point on a flight to (x, y) that is clear of enemies."""
+    (dx, dy), inches = heading(x - unit.x, y - unit.y), length(x - unit.x, y - unit.y)
+    room = unit.radius + KEEP_AWAY + 0.05
+    enemies, nearest = enemies_around(battle, unit, inches + room), 0.0
+    while inches > 0 and nearest < room:
+        x, y, nearest = unit.x + dx * inches, unit.y + dy * inches, room
+        for index in range(enemies):
+            nearest = min(nearest, distance(battle, battle.units[battle.found[index]], x, y))
+        inches -= max(room - nearest, 0.25)
+    return x, y
+
+
+@kernel
 def _short_of(battle: Battle, unit: Unit, traits: int, x: float, y: float) -> tuple[float, float]:
     """A point in such a piece gives way to the piece's near edge."""
     table = battle.table
@@ -174,6 +188,8 @@ def route(
     girth = unit.radius - BASE_RADIUS
     if flies(unit):
         x, y, _ = _follow(battle, unit, 0, x, y, inches, 0.0)
+        if not unit.fleeing:
+            x, y = _landing(battle, unit, x, y)
     elif girth:
         x, y = _beside_walls(battle, girth, x, y)
     to_x, to_y = _short_of(battle, unit, shunned & ROUGH, x, y)
