@@ -66,12 +66,30 @@ def test_few_games_with_no_deadline_are_unfinished(scenario):
     assert means(sim.Warzone(scenario=scenario), 300)["unfinished"] < 0.03
 
 
-@pytest.mark.parametrize("temper", ["objective", "aggressive", "cautious"])
-def test_each_temper_of_the_planning_player_does_better_overall_than_basic(temper):
-    """Each plays both sides of every scenario against the other, so the scenarios' bias cancels."""
+def overall_lead(doctrine, rival, games):
+    """In standard errors. Each plays both sides of every scenario, whose bias then cancels."""
     lead = 0
     for scenario, (one, other) in itertools.product(PLAYERS, (SIDES, SIDES[::-1])):
-        keys = {f"{one}.doctrine": temper, f"{other}.doctrine": "basic"}
-        found = means(sim.Warzone(scenario=scenario, **keys), 40)
+        keys = {f"{one}.doctrine": doctrine, f"{other}.doctrine": rival}
+        found = means(sim.Warzone(scenario=scenario, **keys), games)
         lead += (found[f"win.{one}"] - found[f"win.{other}"]) / (2 * len(PLAYERS))
-    assert lead > 4 / math.sqrt(40 * 2 * len(PLAYERS))
+    return lead * math.sqrt(games * 2 * len(PLAYERS))
+
+
+@pytest.mark.parametrize("temper", ["objective", "aggressive", "cautious"])
+def test_each_temper_of_the_planning_player_does_better_overall_than_basic(temper):
+    assert overall_lead(temper, "basic", 40) > 4
+
+
+def test_objective_does_better_overall_than_aggressive():
+    assert overall_lead("objective", "aggressive", 80) > 4
+
+
+def test_a_convoy_gets_past_a_weak_ambush_about_as_often_as_basics_does():
+    """At the printed odds nobody gets through, which would hide a convoy that is badly led."""
+    game = sim.Warzone(scenario="ambush", **{"attacker.points": 600})
+    own, basic = (
+        means(game.changed({"defender.doctrine": name}), 150)["win.defender"]
+        for name in ("objective", "basic")
+    )
+    assert own > basic - 3 * math.sqrt(0.5 / 150)

@@ -21,20 +21,21 @@ from sim.tabletop.estimates import (
     squared,
     where,
 )
-from sim.tabletop.geometry import length
 from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, ROOFED, SUNKEN, VEIL, WALLED
 from sim.tabletop.houses import shell
-from sim.tabletop.rects import Rect, contains
+from sim.tabletop.rects import contains
 from sim.tabletop.sight import BASE_RADIUS, TOUCHING
+from sim.tabletop.sightlines import ASKEW, shadow_in, through_in
 from sim.tabletop.table import Piece, Table, found, gather, having, in_box
 
 MAX_GROUPS = 16
 
 ByGroup = Annotated[list[Single], Slots(MAX_GROUPS)]
 
-_ASKEW = 1e-7  # keeps a line off the axes, so that it can be divided by
-_AT_LEAST = 0.1  # the walk out of any shadow
 _PAST_A_VEIL = 2.5  # the walk that usually opens a line through a wood
+
+through = through_in(Estimates, float, each, lesser, greater)
+shadow = shadow_in(Estimates, each, lesser, greater)
 
 
 class Lookouts(Record):
@@ -59,7 +60,7 @@ class CoverWorth(Record):
 
 @inline_kernel
 def offsets(lookouts: Lookouts, first: int, x: float, y: float) -> tuple[Estimates, Estimates]:
-    return load(lookouts.xs, first) - x + _ASKEW, load(lookouts.ys, first) - y + _ASKEW
+    return load(lookouts.xs, first) - x + ASKEW, load(lookouts.ys, first) - y + ASKEW
 
 
 @inline_kernel
@@ -67,32 +68,6 @@ def post(lookouts: Lookouts, group: int, x: float, y: float) -> None:
     lookouts.xs[group], lookouts.ys[group] = x, y
     lookouts.west, lookouts.east = min(lookouts.west, x), max(lookouts.east, x)
     lookouts.south, lookouts.north = min(lookouts.south, y), max(lookouts.north, y)
-
-
-@inline_kernel
-def through(
-    rect: Rect, x: float, y: float, per_x: Estimates, per_y: Estimates, margin: float
-) -> Estimates:
-    """The share of each line from (x, y) that is in the rectangle; under 0 if it misses."""
-    middle_x, half_x = per_x * (rect.x - x), abs(per_x) * (rect.half_width + margin)
-    middle_y, half_y = per_y * (rect.y - y), abs(per_y) * (rect.half_depth + margin)
-    enters = greater(greater(middle_x - half_x, middle_y - half_y), each(0.0))
-    return lesser(lesser(middle_x + half_x, middle_y + half_y), each(1.0)) - enters
-
-
-@inline_kernel
-def shadow(rect: Rect, x: float, y: float, dx: Estimates, dy: Estimates) -> Estimates:
-    """How far points behind a rectangle are from the lines that graze its two corners."""
-    west, east = rect.x - rect.half_width - x, rect.x + rect.half_width - x
-    south, north = rect.y - rect.half_depth - y, rect.y + rect.half_depth - y
-    near_x, near_y = west if west > 0 else east, south if south > 0 else north
-    left_x = west if south > 0 else east if north < 0 else near_x
-    left_y = north if west > 0 else south if east < 0 else near_y
-    right_x = east if south > 0 else west if north < 0 else near_x
-    right_y = south if west > 0 else north if east < 0 else near_y
-    left = (dx * left_y - dy * left_x) * (1 / (length(left_x, left_y) + _ASKEW))
-    right = (dy * right_x - dx * right_y) * (1 / (length(right_x, right_y) + _ASKEW))
-    return greater(lesser(left, right), each(_AT_LEAST))
 
 
 @kernel
