@@ -181,7 +181,7 @@ def free_run(battle: Battle, radius: float, x: float, y: float, dx: float, dy: f
 
 
 @inline_kernel
-def _unwalled(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
+def unwalled(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
     """A line that starts too near to a piece, as from the table's edge, need only stay out."""
     near = battle.near
     for index in range(near.piece_count * near.on_the_ground):
@@ -198,7 +198,7 @@ def _unwalled(battle: Battle, radius: float, x: float, y: float, to_x: float, to
 @kernel
 def clear_way(battle: Battle, radius: float, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether no wall and no enemy stops it on a straight line."""
-    if not _unwalled(battle, radius, x, y, to_x, to_y):
+    if not unwalled(battle, radius, x, y, to_x, to_y):
         return False
     if not battle.near.barred:
         return True
@@ -292,11 +292,11 @@ def face_enemy(battle: Battle, unit: Unit) -> None:
 def _reached(battle: Battle, first: Model, rank: int, radius: float, x: float, y: float) -> bool:
     """Never through a wall: from the zone or, within it, from the unit's first model."""
     if not battle.berth.reach:
-        return not rank or _unwalled(battle, radius, first.x, first.y, x, y)
+        return not rank or unwalled(battle, radius, first.x, first.y, x, y)
     from_x, from_y = nearest_point(nearest_part(battle.berth.zone, x, y), x, y)
     if battle.berth.walked:
         return clear_way(battle, radius, from_x, from_y, x, y)
-    return _unwalled(battle, radius, from_x, from_y, x, y)
+    return unwalled(battle, radius, from_x, from_y, x, y)
 
 
 @part_kernel

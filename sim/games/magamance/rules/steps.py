@@ -61,6 +61,14 @@ def walk(
         plan.x, plan.y, plan.left, next_x, next_y = x, y, inches, to_x, to_y
         if near.walls:
             next_x, next_y, _ = next_bend(battle, near.walls, x, y, to_x, to_y, girth)
+            bends = next_x != to_x or next_y != to_y
+            # The search overlooks a piece that the model starts beside.
+            if (
+                bends
+                and near.shunned
+                and not placing.unwalled(battle, model.kit.radius, x, y, next_x, next_y)
+            ):
+                break
         leg = length(next_x - x, next_y - y)
         dx, dy = heading(next_x - x, next_y - y)
         run = min(leg, inches)

@@ -1,5 +1,7 @@
 """Charges and blows."""
 
+from itertools import takewhile
+
 from tests.games.magamance.referee.course import disengage
 from tests.games.magamance.referee.table import ARMOURED, SLACK, Attack, gap, require, unit_gap
 
@@ -42,7 +44,8 @@ def on_manoeuvre(table, event):
     unit = table.unit(event["unit"])
     if event["gait"] == "charge":
         require(unit in table.charged, "it declared no charge")
-        for target in unit.fighting:
+        declared = takewhile(lambda e: e["event"] == "charge", table.events[table.index - 1 :: -1])
+        for target in (table.unit(charge["target"]) for charge in declared):
             require(unit_gap(unit, target) <= TOUCHING, "a charge must reach base contact")
     if event["gait"] == "pile_in":
         require(unit in table.embroiled, "only a unit in combat piles in")

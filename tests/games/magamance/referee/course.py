@@ -43,9 +43,9 @@ def on_result(table, event):
 
 
 def _require_tests(table):
-    """Of those who lost a quarter of their models in the phase that is over."""
+    """Of those who lost a quarter of their models in the phase that is over, out of any combat."""
     for unit, before in table.strength_at_start.items():
-        halted = unit.placed and 4 * len(unit.models) <= 3 * before and not unit.fighting
+        halted = unit.placed and 4 * len(unit.models) <= 3 * before and unit not in table.embroiled
         if halted and unit not in table.tested and table.phase != "assault":
             require(table.fearless(unit, SLACK), f"{unit.tag} lost a quarter, and must test")
 
