@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import sim
+from sim.core.running.trials import TrialRunner
 from tests.games.warzone.battle.games import at, bare, battle, events, own, side, squad, traces
 from tests.games.warzone.battle.onlooker import Onlooker
 from tests.support import assert_means
@@ -299,8 +300,11 @@ def test_a_failed_weapon_is_silent_until_it_is_cleared_or_reloaded(sieges):
 
 
 def test_barricades_fall_on_aut_halved_by_a_guard_and_take_two_to_close(sieges):
+    """Few sieges see one closed, so it looks on for one that does."""
     targets, closed = set(), 0
-    for trace in sieges[1]:
+    runner = TrialRunner(sim.Warzone(scenario="living_dead", difficulty=sieges[0]), 1)
+    more = itertools.takewhile(lambda _: not closed, range(len(sieges[1]), 200))
+    for trace in itertools.chain(sieges[1], map(runner.trace, more)):
         for _, test in following(trace, "pulls"):
             targets.add(test["target"])
         told = events(trace, "pulls", "pushes", "barricade")
