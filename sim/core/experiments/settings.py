@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticUndefined
 
 Origin = Literal["rulebook", "ruling", "stand-in"]
@@ -15,6 +15,11 @@ Origin = Literal["rulebook", "ruling", "stand-in"]
 _OPTIONAL_NUMBERS = (int | None, float | None)
 _NUMBERS = (int, float, *_OPTIONAL_NUMBERS)
 _FRENCH_SWITCHES = {"oui": True, "vrai": True, "non": False, "faux": False}
+
+
+@cache
+def _is_plain(kind: type) -> bool:
+    return kind not in (bool, str) and kind.__module__ != "numpy"
 
 
 class Settings(BaseModel):
@@ -29,15 +34,25 @@ class Settings(BaseModel):
         frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, validate_default=True
     )
 
-    @field_validator("*", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _plain_number(cls, value: Any, info: ValidationInfo) -> Any:
-        if type(value) in (int, float):  # most values, of which a world checks hundreds
+    def _plain_numbers(cls, values: Any) -> Any:
+        """Once a group, not once a key: a world checks hundreds."""
+        if not isinstance(values, Mapping):
+            return values
+        return {
+            name: value if _is_plain(type(value)) else cls._plain(name, value)
+            for name, value in values.items()
+        }
+
+    @classmethod
+    def _plain(cls, name: str, value: Any) -> Any:
+        if not (field := cls.__pydantic_fields__.get(name)):
             return value
         # A notebook's values often come out of a DataFrame as NumPy scalars.
         if type(value).__module__ == "numpy" and not value.shape:
             value = value.item()
-        kind = cls.__pydantic_fields__[info.field_name or ""].annotation
+        kind = field.annotation
         if type(value) is bool and kind in _NUMBERS:
             return str(value).lower()  # refused, where pydantic would read true as 1
         if type(value) is str and value in ("null", "none"):  # as `sim rules` prints it

@@ -115,7 +115,7 @@ def pack(kind: type[R], **values: Any) -> R:
     dtype = layout(cast(type, kind))
     space = np.zeros(dtype.itemsize, np.uint8)
     _filler(cast(type, kind))(space.data, 0, values)
-    record: R = space.view(dtype)[0]
+    record: R = np.ndarray(1, dtype, space)[0]
     return record
 
 
@@ -132,7 +132,10 @@ def _filler(kind: type) -> _Writer:
     def fill(space: memoryview, start: int, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
             offset, write = writers[name]
-            write(space, start + offset, value)
+            try:
+                write(space, start + offset, value)
+            except struct.error:  # NumPy converts the number, or says why not
+                np.ndarray(1, places[name][0], space, start + offset)[0] = value
 
     return fill
 
@@ -166,31 +169,20 @@ def _writer(annotation: Any) -> _Writer:
             return lambda space, at, value: write(space, at, convert(value))
         if isinstance(mark, Slots):
             return _slots_writer(get_args(kind)[0], mark.count)
-    return _record_writer(kind) if is_record(kind) else _number_writer(_dtype(annotation))
-
-
-def _number_writer(dtype: Any) -> _Writer:
-    put = struct.Struct(dtype.char).pack_into
-
-    def write(space: memoryview, at: int, value: Any) -> None:
-        try:
-            put(space, at, value)
-        except (struct.error, TypeError):  # NumPy converts it, or says why not
-            np.ndarray(1, dtype, space, at)[0] = value
-
-    return write
+    dtype: Any = _dtype(annotation)
+    return _record_writer(kind) if is_record(kind) else struct.Struct(dtype.char).pack_into
 
 
 def _record_writer(kind: type) -> _Writer:
-    fill, dtype = _filler(kind), layout(kind)
+    fill, dtype, size = _filler(kind), layout(kind), layout(kind).itemsize
 
     def write(space: memoryview, at: int, value: Any) -> None:
         if type(value) is dict:
             fill(space, at, value)
-        elif isinstance(value, Settings):
-            space[at : at + dtype.itemsize] = _packed(kind, _Same(value))
         elif isinstance(value, np.void) and value.dtype is dtype:
-            space[at : at + dtype.itemsize] = np.void.tobytes(value)
+            space[at : at + size] = np.void.tobytes(value)
+        elif isinstance(value, Settings):
+            space[at : at + size] = _packed(kind, _Same(value))
         elif isinstance(value, Mapping):
             fill(space, at, value)
         else:
@@ -210,6 +202,9 @@ def _slots_writer(item: Any, count: int) -> _Writer:
     write = _record_writer(item)
 
     def write_records(space: memoryview, at: int, values: Any) -> None:
+        if isinstance(values, bytes):  # packed already
+            space[at : at + count * dtype.itemsize][: len(values)] = values
+            return
         for slot, value in enumerate(values):
             if slot == count:
                 raise IndexError(f"{item.__name__} has only {count} slots here")

@@ -111,14 +111,14 @@ def layout(settings: BattleSettings) -> dict[str, Any]:
 
 
 @by_entries("profiles", "weapons")
-def _armoury(settings: BattleSettings) -> dict[str, list[Any]]:
+def _armoury(settings: BattleSettings) -> dict[str, bytes]:
     from sim.core.kernels.records import pack
     from sim.games.magamance.rules.state import Laws
 
     guns = [_gun(weapon) for weapon in settings.weapons.values()]
     kits = [_kit(settings, name) for name in settings.profiles]
     packed = pack(Laws, guns=guns, kits=kits)
-    return {"guns": list(packed.guns[: len(guns)]), "kits": list(packed.kits[: len(kits)])}
+    return {"guns": packed.guns[: len(guns)].tobytes(), "kits": packed.kits[: len(kits)].tobytes()}
 
 
 def laws(settings: BattleSettings) -> dict[str, Any]:

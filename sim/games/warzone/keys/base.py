@@ -81,6 +81,7 @@ def band_shots(ranges: str) -> list[int]:
     return [int(band[2] or 0) if band else 0 for band in map(_BAND.fullmatch, ranges.split("/"))]
 
 
+@lru_cache(maxsize=256)  # every cell and world asks
 def _read_ranges(text: str) -> str:
     parts = "".join(text.lower().replace("×", "x").split()).split("/")
     parts += ["x"] * (len(BANDS) - len(parts))

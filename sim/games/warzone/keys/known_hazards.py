@@ -45,8 +45,8 @@ class KnownHazards:
     @property
     def rewritten(self) -> bool:
         """Whether a designer has written any steps."""
-        groups = vars(self._keys).values()
-        return bool(self.own or self._filed or any(getattr(own, "steps", None) for own in groups))
+        groups = vars(self._keys)
+        return bool(self.own or self._filed or any(groups[id_].steps for id_ in STEPPED))
 
     def find(self, typed: object) -> str:
         """The id that an id or a name spells, or a ValueError."""

@@ -21,6 +21,7 @@ from sim.tabletop.ground import Ground
 MOST_UNITS = 512
 HOUSE_MATERIAL, DOOR_MATERIAL = "brick", "wood"  # a stand-in, and as printed
 
+_UNSET = Side()
 _TWO_SIDES = ("attacker", "defender")
 _FOUR_SIDES = ("player1", "player2", "player3", "player4")
 _LOOT_PACKING = 0.62  # objects per square of their spacing that random placing surely reaches
@@ -96,7 +97,7 @@ class OrderOfBattle:
     def _check_sides(self) -> None:
         """A key that would be silently ignored is refused."""
         for name in (*_TWO_SIDES, *_FOUR_SIDES):
-            if name not in self.sides and getattr(self.settings, name) != Side():
+            if name not in self.sides and getattr(self.settings, name) != _UNSET:
                 raise InputError(
                     later(
                         "this game's sides are {choices}; set those.", choices=", ".join(self.sides)

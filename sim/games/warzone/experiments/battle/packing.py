@@ -205,11 +205,11 @@ def pack_match(order: OrderOfBattle, columns: Sequence[int]) -> Match:
 def _enrol(order: OrderOfBattle, setup: Setup, mines: Sequence[Mapping[str, int]]) -> None:
     """A column at a time, which is far quicker than a figure at a time."""
     rows, rank = [], 0
+    present, in_reserve = int(State.PRESENT), int(State.RESERVE)
     for side, force in enumerate(order.forces):
         for unit, reserve in zip(force.units, force.reserves, strict=True):
-            for place, name in enumerate(unit + reserve):
-                state = State.PRESENT if place < len(unit) else State.RESERVE
-                rows.append((name, rank, side, int(state)))
+            rows += [(name, rank, side, present) for name in unit]
+            rows += [(name, rank, side, in_reserve) for name in reserve]
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
     figures, kits = (np.asarray(own)[: len(rows)] for own in (setup.figures, setup.kits))
