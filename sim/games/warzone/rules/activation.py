@@ -229,9 +229,12 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
     while figure.actions > 0:
         figure.actions -= 1
         if unit.troubled or field.menaced or figure.leeches:
+            x, y = figure.x, figure.y
             wasted = field.menaced and steps.wastes_action(field, figure)
             if not wasted and not _duty(field, unit, figure):
                 return True
+            if field.mine_count and (figure.x != x or figure.y != y):
+                return False
         elif figure.down and not figure.lying:  # the two commonest duties are left
             get_up(field, figure)
         elif _must_rally(field, unit, figure):
@@ -245,7 +248,8 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
 def own_action(field: Field, figure: Figure) -> bool:
     """Spend the figure's actions on what hazards demand, until one is left for its own ends.
 
-    That one is then counted as spent. False once the figure has none.
+    That one is then counted as spent. False once the figure has none, and also after a move among
+    mines, which must be tested before it goes on.
     """
     return _own_action(field, field.units[figure.unit], figure)
 

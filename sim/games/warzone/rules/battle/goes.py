@@ -72,10 +72,11 @@ def _duties(battle: Battle) -> int:
         return _end_go(battle)
     go.x, go.y, left = figure.x, figure.y, figure.actions
     go.has_action = activation.own_action(battle.field, figure)
-    go.aimed *= figure.actions == left - 1
+    go.aimed *= go.has_action and figure.actions == left - 1
     battle.place.step = Step.OFFER
     if figure.x != go.x or figure.y != go.y:
-        return _after_action(battle, figure, Step.OFFER)
+        halted = figure.actions > 0 and not go.has_action
+        return _after_action(battle, figure, Step.DUTIES if halted else Step.OFFER)
     return GO_ON
 
 
