@@ -50,6 +50,10 @@ def test_so_do_games_of_any_players_armies_and_weather(first):
         referee(number)
 
 
+def test_so_does_a_game_in_which_a_medic_makes_several_moves_among_mines():
+    referee(3017)
+
+
 def check_rows(game, trials=4):
     """No trial sees what an earlier trial or game left in the records."""
     player = TrialRunner(game, key=5)
