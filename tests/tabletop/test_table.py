@@ -88,7 +88,7 @@ def follow(start, goal):
     """The corners of the way, by asking again at each. None if there is no way."""
     way, search = [start], new(Search)
     while way[-1] != goal:
-        *corner, found = waypoint(TABLE, search, ground.SOLID, *way[-1], *goal)
+        *corner, found = waypoint(TABLE, search, ground.SOLID, *way[-1], *goal, 0.0)
         if not found:
             return None
         way.append(tuple(corner))

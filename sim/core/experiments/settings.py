@@ -17,9 +17,8 @@ _NUMBERS = (int, float, *_OPTIONAL_NUMBERS)
 _FRENCH_SWITCHES = {"oui": True, "vrai": True, "non": False, "faux": False}
 
 
-@cache
-def _is_plain(kind: type) -> bool:
-    return kind not in (bool, str) and kind.__module__ != "numpy"
+def _is_plain(value: Any) -> bool:
+    return type(value) not in (bool, str) and type(value).__module__ != "numpy"
 
 
 class Settings(BaseModel):
@@ -41,7 +40,7 @@ class Settings(BaseModel):
         if not isinstance(values, Mapping):
             return values
         return {
-            name: value if _is_plain(type(value)) else cls._plain(name, value)
+            name: value if _is_plain(value) else cls._plain(name, value)
             for name, value in values.items()
         }
 

@@ -20,7 +20,7 @@ _int32: Any = np.int32
 
 
 @kernel
-def _roll_outcomes(key: Word, first: int, count: int, codes: Longs, counts: Longs) -> None:
+def _roll_lines(key: Word, first: int, count: int, codes: Row, counts: Longs) -> None:
     # Rolling and counting are two loops, so that the first is vectorised.
     for start in range(first, first + count, len(codes)):
         size = min(len(codes), first + count - start)
@@ -33,7 +33,8 @@ def _roll_outcomes(key: Word, first: int, count: int, codes: Longs, counts: Long
 def roll_outcomes(key: int, first: int, count: int, outcomes: int) -> Longs:
     """Roll one of `outcomes` equally likely codes for each trial, and count how often each came."""
     counts = np.zeros(outcomes, np.int64)
-    _roll_outcomes(word(key), first, count, np.empty(_AT_ONCE, np.int64), counts)
+    draws = np.empty(_AT_ONCE, np.int32)
+    _roll(word(key), first, count, 0, 0, draws[:0], draws, counts)
     return counts
 
 
@@ -56,7 +57,7 @@ def _sift(draws: Row, least: int, faces: int, bounds: Row, beyond: Longs) -> Non
 
 
 @kernel
-def _roll_runs(
+def _roll(
     key: Word,
     first: int,
     count: int,
@@ -64,14 +65,18 @@ def _roll_runs(
     faces: int,
     bounds: Row,
     draws: Row,
-    beyond: Longs,
+    counts: Longs,
 ) -> None:
+    """By runs, or with no `faces` by lines: one program, so that no table's edit compiles."""
     widest_vectors()
+    if not faces:
+        _roll_lines(key, first, count, draws, counts)
+        return
     for start in range(first, first + count, len(draws)):
         size = min(len(draws), first + count - start)
         for index in range(size):
             draws[index] = trial_word(key, start + index) >> word(32)
-        _sift(draws[:size], least, faces, bounds, beyond)
+        _sift(draws[:size], least, faces, bounds, counts)
 
 
 def _first_draw(line: Any, lines: int) -> Any:
@@ -101,5 +106,5 @@ class Outcomes:
         if len(self._runs) > _MOST_RUNS:
             return self._table, roll_outcomes(key, first, count, len(self._table))
         beyond, draws = np.zeros(len(self._runs) - 1, np.int64), np.empty(_AT_ONCE, np.int32)
-        _roll_runs(word(key), first, count, self._least, self._faces, self._bounds, draws, beyond)
+        _roll(word(key), first, count, self._least, self._faces, self._bounds, draws, beyond)
         return self._runs, -np.diff(beyond, prepend=count, append=0)

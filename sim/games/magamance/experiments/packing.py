@@ -117,7 +117,7 @@ def _armoury(settings: BattleSettings) -> dict[str, bytes]:
 
     guns = [_gun(weapon) for weapon in settings.weapons.values()]
     kits = [_kit(settings, name) for name in settings.profiles]
-    packed = pack(Laws, guns=guns, kits=kits)
+    packed: Any = pack(Laws, guns=guns, kits=kits)
     return {"guns": packed.guns[: len(guns)].tobytes(), "kits": packed.kits[: len(kits)].tobytes()}
 
 
