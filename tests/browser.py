@@ -39,7 +39,7 @@ def visit(browser):
     yield opened
     for context in contexts:
         context.close()
-    assert errors == []
+    assert not errors, "\n\n".join(errors)
 
 
 def overflows(page):
