@@ -3,6 +3,7 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.lanes import Lanes, each, greater, lesser, lowest
+from sim.core.kernels.vectors import total
 from sim.core.language.names import Choice
 from sim.tabletop.geometry import HAIR, length, within
 from sim.tabletop.ground import COVER, HARD_COVER, OPAQUE, SUNKEN, VEIL, WALLED
@@ -32,12 +33,12 @@ def in_sight(table: Table, ax: float, ay: float, bx: float, by: float) -> bool:
 @kernel
 def seen_through(table: Table, ax: float, ay: float, bx: float, by: float, depth: float) -> bool:
     """As `in_sight`, where a line may also run through only so many pas of woods and ruins."""
-    shares, share = lanes.each(0.0), 0.0
+    shares, hidden = lanes.each(0.0), 0
     for shelf in range(table.shelves_used):
         shares = shares + shares_inside(table, shelf, having(table, shelf, VEIL), ax, ay, bx, by)
-    for lane in range(lanes.WIDTH):
-        share += lanes.lane(shares, lane)
-    return within(share * (bx - ax), share * (by - ay), depth) and in_sight(table, ax, ay, bx, by)
+        hidden |= crossed(table, shelf, having(table, shelf, OPAQUE), ax, ay, bx, by, 0.0)
+    share = total(shares)
+    return within(share * (bx - ax), share * (by - ay), depth) & (not hidden)
 
 
 @kernel

@@ -70,3 +70,12 @@ def cover_modifier(field: Field, x: float, y: float, from_x: float, from_y: floa
     if level == Cover.HARD:
         return rules.hard_cover
     return rules.soft_cover if level == Cover.SOFT else rules.obscured * (level == Cover.OBSCURED)
+
+
+@inline_kernel
+def cover_of(field: Field, target: Figure, shooter: Figure) -> int:
+    if target.altitude:
+        return 0
+    if target.ground & ground.HARD_COVER:  # it stands in the best that there is
+        return field.laws.combat.hard_cover
+    return cover_modifier(field, target.x, target.y, shooter.x, shooter.y)

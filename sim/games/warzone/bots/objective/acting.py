@@ -121,7 +121,9 @@ def _serve_the_objective(battle: Battle, mind: Mind, figure: Figure) -> bool:
     for token in tokens(battle):
         hands_over = token.carrier == figure.number and partner != NOBODY
         done = hands_over and objects.pass_on(battle, figure, token, battle.field.figures[partner])
-        if done or (keen and objects.take(battle, figure, token)):
+        if done or (
+            keen and objects.may_take(battle, figure, token) and objects.take(battle, figure, token)
+        ):
             mind.rethink = True
             return True
     return False

@@ -97,8 +97,9 @@ def scores_of(field: Field, arms: Arms, figure: Figure) -> Estimates:
 @inline_kernel
 def wounds_of(field: Field, arms: Arms, figure: Figure, armour: int) -> Estimates:
     """At each range, if every attack of one action hits."""
-    reach, usable = reach_of(field, arms, figure), _BLOWS
-    usable |= ((2 << min(band_of(reach), MELEE - 1)) - 1) * (reach > 0)
+    reach, usable = reach_of(field, arms, figure), lanes.ALL
+    if reach < arms.reach:
+        usable = _BLOWS | ((2 << band_of(reach)) - 1) * (reach > 0)
     return where(usable, load(arms.shots, 0) * pierces(field, load(arms.damages, 0) - armour), 0.0)
 
 

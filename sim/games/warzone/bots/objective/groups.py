@@ -9,6 +9,7 @@ from sim.games.warzone.bots.objective.knowledge import (
     guessed_place,
     is_few,
     known,
+    list_markers,
     rival,
     unknown,
 )
@@ -49,7 +50,9 @@ def _nearest_group(foes: Foes, x: float, y: float) -> tuple[int, float]:
 def _call_roll(battle: Battle, roster: Roster, viewer: Figure) -> None:
     count = 0
     for step in range(1, battle.side_count):
-        for enemy in troops(battle, rival(battle, viewer.side, step)):
+        side = rival(battle, viewer.side, step)
+        markers = list_markers(battle, side)
+        for enemy in troops(battle, battle.sides[side]):
             roster.numbers[count], roster.xs[count], roster.ys[count] = (
                 enemy.number,
                 enemy.x,
@@ -57,7 +60,7 @@ def _call_roll(battle: Battle, roster: Roster, viewer: Figure) -> None:
             )
             if (battle.hiding or not battle.field.turn) and unknown(battle, enemy):
                 roster.xs[count], roster.ys[count] = guessed_place(
-                    battle, enemy, viewer.x, viewer.y
+                    battle, enemy, markers, viewer.x, viewer.y
                 )
                 count += 1
             else:
@@ -145,8 +148,7 @@ def _as_a_target(battle: Battle, mind: Mind, viewer: Figure, group: int) -> None
         foes.worths[group], foes.armours[group] = mind.worths[enemy.number] * free, enemy.armour
         foes.aloft[group] = enemy.altitude > 0 or enemy.ground & ground.RAISED > 0
         foes.guards[group] = field.laws.base.shot_at_prone * enemy.down
-        if not enemy.altitude:
-            foes.guards[group] += sight.cover_modifier(field, enemy.x, enemy.y, viewer.x, viewer.y)
+        foes.guards[group] += sight.cover_of(field, enemy, viewer)
 
 
 @kernel

@@ -29,18 +29,26 @@ def unknown(battle: Battle, enemy: Figure) -> bool:
 
 
 @kernel
-def guessed_place(battle: Battle, enemy: Figure, x: float, y: float) -> tuple[float, float]:
-    """Unknown figures are dealt out evenly: to their side's markers, or along its zone's front."""
+def list_markers(battle: Battle, side: int) -> int:
+    """Put in `battle.nearby` those of a side that are face down, and count them."""
     count = 0
-    for number in range(battle.marker_count * present(enemy)):
-        count += battle.markers[number].there and battle.markers[number].side == enemy.side
-    left = enemy.number % max(count, 1)
-    for number in range(battle.marker_count * (count > 0)):
-        marker = battle.markers[number]
-        if marker.there and marker.side == enemy.side:
-            if not left:
-                return marker.x, marker.y
-            left -= 1
+    for number in range(battle.marker_count * (battle.hiding > 0)):
+        battle.nearby[count] = number
+        count += battle.markers[number].there & (battle.markers[number].side == side)
+    return count
+
+
+@kernel
+def guessed_place(
+    battle: Battle, enemy: Figure, markers: int, x: float, y: float
+) -> tuple[float, float]:
+    """Unknown figures are dealt out evenly: to their side's markers, or along its zone's front.
+
+    `markers`: how many `list_markers` has just found for that side.
+    """
+    if markers and present(enemy):
+        marker = battle.markers[battle.nearby[enemy.number % markers]]
+        return marker.x, marker.y
     zone, place = battle.sides[enemy.side].zone, enemy.number - battle.sides[enemy.side].first
     shift = _ABREAST * ((place // zone.count + 1) % 3 - 1)
     part = zone.rects[place % zone.count]
@@ -93,9 +101,11 @@ def places_round(battle: Battle, side: int, other: int) -> int:
 
 
 @inline_kernel
-def rival(battle: Battle, side: int, step: int) -> Side:
+def rival(battle: Battle, side: int, step: int) -> int:
     """The side so many places round the table."""
+    if battle.side_count == 2:
+        return 1 - side
     found = 0
     for other in range(battle.side_count):
         found = other if places_round(battle, side, other) == step else found
-    return battle.sides[found]
+    return found

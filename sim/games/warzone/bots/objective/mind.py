@@ -26,6 +26,7 @@ FEW, SMALL = 8, 16  # figures: a handful, and a small army
 
 ByRange = Annotated[list[Single], Slots(WIDTH)]
 ByFigure = Annotated[list[Single], Slots(MAX_FIGURES + WIDTH)]
+_ByUnit = Annotated[list[float], Slots(MAX_UNITS + WIDTH)]
 
 
 class Plan(Choice):
@@ -212,6 +213,16 @@ class Roster(Record):
     gaps: ByFigure  # to the figure that began its group
 
 
+class Leaders(Record):
+    """Those of the enemy's units that it knows of, while it chooses the unit to act."""
+
+    count: int
+    numbers: Annotated[list[Index], Slots(MAX_UNITS)]
+    xs: _ByUnit
+    ys: _ByUnit
+    weights: _ByUnit
+
+
 class Prospect(Record):
     """What a spot offers a figure."""
 
@@ -364,7 +375,7 @@ class Mind(Record):
     former: Intent
     pieces: Annotated[list[Short], Slots(16)]
     likeness: Figure
-    leaders: Annotated[list[Index], Slots(MAX_UNITS)]
+    leaders: Leaders
     spots: Spots
     route: Route
     trail: Trail

@@ -71,7 +71,7 @@ def _choose_unit(battle: Battle, mind: Mind, side: int) -> None:
     found, least = most_urgent(battle, mind, side)
     if not (battle.hiding and least > -_NOTHING_YET and scouting.play_decoy(battle)):
         strikes = -_NOTHING_YET > least > given.FIRST / 2
-        turns.activate(battle, by_an_officer(battle, mind, found) if strikes else found)
+        turns.activate(battle, by_an_officer(battle, found) if strikes else found)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
 from sim.games.warzone.bots.objective import arms as armed
-from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known
+from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known, list_markers
 from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, SMALL, Force, Mind
 from sim.games.warzone.bots.objective.survey import plain_guard
 from sim.games.warzone.rules import sight
@@ -20,14 +20,14 @@ _STILL_HURT = 5  # ARM over the weakest: a few whom nothing wounds do not make a
 
 
 @inline_kernel
-def _place(battle: Battle, figure: Figure, side: int) -> tuple[float, float]:
+def _place(battle: Battle, figure: Figure, side: int, markers: int) -> tuple[float, float]:
     if present(figure) and (figure.side == side or known(battle, figure)):
         return figure.x, figure.y
     place = battle.terms.objective.rects[0]
     if figure.side == side:
         zone = battle.sides[side].zone
         return nearest_point(zone.rects[figure.unit % zone.count], place.x, place.y)
-    return guessed_place(battle, figure, place.x, place.y)
+    return guessed_place(battle, figure, markers, place.x, place.y)
 
 
 @inline_kernel
@@ -37,16 +37,18 @@ def force_of(mind: Mind, own: bool) -> Force:
 
 @kernel
 def _count(battle: Battle, mind: Mind, side: int) -> None:
-    field = battle.field
+    field, markers = battle.field, 0
     mind.own.weakest = mind.enemy.weakest = _PROOF
     for number in range(field.unit_count):
         unit, stock = field.units[number], mind.stocks[number]
         clear(stock)
         stock.chief, stock.speed, force = NOBODY, NEVER, force_of(mind, unit.side == side)
+        if not number or unit.side != field.units[number - 1].side:
+            markers = list_markers(battle, unit.side)
         for figure in members(field, unit):
             if not in_play(battle, figure) or unit.morale == Morale.ROUTED:
                 continue
-            x, y = _place(battle, figure, side)
+            x, y = _place(battle, figure, side, markers)
             if stock.chief == NOBODY:
                 stock.chief, stock.x, stock.y = figure.number, x, y
             stock.points += battle.kits[figure.number].cost

@@ -16,6 +16,7 @@ from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import apart, present
 from sim.tabletop.crowd import on_table
 from sim.tabletop.estimates import (
+    LANES,
     each,
     greater,
     load,
@@ -95,15 +96,14 @@ def _rank(battle: Battle, mind: Mind, figure: Figure, first: int, end: int) -> N
 
 @inline_kernel
 def _most_promising(mind: Mind, first: int, end: int, bar: float) -> int:
-    best = each(0.0)
+    best = blocks = each(0.0)
     for block in range(first, end, WIDTH):
-        best = greater(best, load(mind.ranks, block))
+        ranks = load(mind.ranks, block)
+        blocks, best = where(ranks > best, block, blocks), greater(ranks, best)
     most = lanes.greatest(best)
-    for block in range(first, end * (most * _AS_GOOD > bar), WIDTH):
-        here = each(most) <= load(mind.ranks, block)
-        if here:
-            return block + lanes.lowest(here)
-    return NOBODY
+    if most * _AS_GOOD <= bar:
+        return NOBODY
+    return int(lanes.least(where(each(most) <= best, blocks + load(LANES, 0), end)))
 
 
 @kernel
@@ -129,7 +129,8 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
     if not mind.arms[figure.number].reach:
         return
     for step in range(1, battle.side_count):
-        first, end = rival(battle, figure.side, step).first, rival(battle, figure.side, step).end
+        side = battle.sides[rival(battle, figure.side, step)]
+        first, end = side.first, side.end
         _rank(battle, mind, figure, first, end)
         left, misses = mind.stances[figure.side].doctrine.compares, 0
         while left:

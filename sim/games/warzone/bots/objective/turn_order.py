@@ -1,16 +1,17 @@
 """Which unit acts next: the one that can strike at an enemy before that enemy strikes at it."""
 
+from sim.core.kernels import lanes
 from sim.core.kernels.decorator import kernel
-from sim.games.warzone.bots.objective.forecast import harm_at
+from sim.core.kernels.lanes import WIDTH, load, where
 from sim.games.warzone.bots.objective.knowledge import known
-from sim.games.warzone.bots.objective.mind import NEVER, Mind
+from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Leaders, Mind
+from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle import support, turns
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.battle.troops import command_distance
 from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, Morale
 from sim.games.warzone.rules.figures import able, apart, leader
-from sim.tabletop.estimates import load
 
 _HAS_ACTED = 0.4  # the weight of a target that can do no more this turn
 _OUT_OF_SIGHT = 0.3
@@ -18,18 +19,42 @@ _UNCONDITIONAL = 100.0  # an urgency beyond this, either way, takes no account o
 
 
 @kernel
-def _opening(battle: Battle, mind: Mind, chief: Figure) -> float:
-    """The harm that its unit could do now, going by the two leaders."""
-    field, harm, best = battle.field, load(mind.orders[chief.unit].harm, 0), 0.0
+def _list_leaders(battle: Battle, leaders: Leaders, side: int) -> None:
+    field, count = battle.field, 0
     for number in range(field.unit_count):
-        enemy = field.figures[mind.leaders[number]]
-        if enemy.side != chief.side and known(battle, enemy):
-            wounds = harm_at(harm, max(apart(chief, enemy) - chief.move, CONTACT))
-            wounds *= _HAS_ACTED if battle.squads[number].activated else 1.0
-            if wounds > best:
-                best = max(
-                    best, wounds * (1.0 if sight.in_line(field, chief, enemy) else _OUT_OF_SIGHT)
-                )
+        if field.units[number].side != side:
+            enemy = leader(field, field.units[number])
+            leaders.numbers[count], leaders.xs[count], leaders.ys[count] = (
+                enemy.number,
+                enemy.x,
+                enemy.y,
+            )
+            leaders.weights[count] = _HAS_ACTED if battle.squads[number].activated else 1.0
+            count += known(battle, enemy)
+    leaders.count = count
+
+
+@kernel
+def _opening(battle: Battle, mind: Mind, chief: Figure, least: float) -> float:
+    """The harm that its unit could do now, going by the two leaders.
+
+    It passes over any harm that would not bring the unit's urgency under `least`.
+    """
+    field, leaders, orders, best = battle.field, mind.leaders, mind.orders[chief.unit], 0.0
+    for first in range(0, leaders.count, WIDTH):
+        squares = lanes.squared(
+            load(leaders.xs, first) - chief.x, load(leaders.ys, first) - chief.y
+        )
+        gaps, harm = lanes.sqrt(squares) - chief.move, lanes.each(0.0)
+        for band in range(MELEE - 1, -1, -1):
+            harm = where(gaps <= BANDS[band], orders.harm[band], harm)
+        harm = where(gaps <= CONTACT, max(orders.harm[0], orders.harm[MELEE]), harm)
+        harm = harm * load(leaders.weights, first)
+        among = lanes.before(leaders.count - first) & (orders.urgency - harm < least)
+        while among := among & (harm > best):
+            lane, among = lanes.lowest(among), among & among - 1
+            seen = sight.in_line(field, chief, field.figures[leaders.numbers[first + lane]])
+            best = max(best, lanes.lane(harm, lane) * (1.0 if seen else _OUT_OF_SIGHT))
     return best
 
 
@@ -37,26 +62,28 @@ def _opening(battle: Battle, mind: Mind, chief: Figure) -> float:
 def most_urgent(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
     """The unit, and its urgency. NOBODY if all have acted."""
     field, found, least = battle.field, NOBODY, NEVER
-    for number in range(field.unit_count):
-        mind.leaders[number] = leader(field, field.units[number]).number
+    _list_leaders(battle, mind.leaders, side)
     for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
         if turns.ready(battle, number):
             urgency = mind.orders[number].urgency
             if abs(urgency) < _UNCONDITIONAL:
-                urgency -= _opening(battle, mind, field.figures[mind.leaders[number]])
+                urgency -= _opening(battle, mind, leader(field, field.units[number]), least)
             found, least = number if urgency < least else found, min(urgency, least)
     return found, least
 
 
 @kernel
-def by_an_officer(battle: Battle, mind: Mind, number: int) -> int:
+def by_an_officer(battle: Battle, number: int) -> int:
     """The unit of a lone officer who could act first and then order this one, or else this one."""
     field = battle.field
-    chief = field.figures[mind.leaders[number]]
+    chief = leader(field, field.units[number])
     reach = command_distance(battle, field.laws.combat.order_distance)
     for other in range(battle.sides[chief.side].first_unit, battle.sides[chief.side].end_unit):
-        officer, unit = field.figures[mind.leaders[other]], field.units[other]
-        if battle.kits[officer.number].officer and unit.alive == 1 and turns.ready(battle, other):
+        unit = field.units[other]
+        if unit.alive != 1 or not turns.ready(battle, other):
+            continue
+        officer = leader(field, unit)
+        if battle.kits[officer.number].officer:
             heard = apart(officer, chief) <= reach and chief.leadership < officer.leadership
             sure = able(officer) and unit.morale == Morale.STEADY and not unit.limits.no_comms
             if heard and sure and not battle.kits[officer.number].engaged:

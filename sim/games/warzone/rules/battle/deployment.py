@@ -6,7 +6,7 @@ from sim.core.kernels.events import event, tenths
 from sim.core.kernels.intrinsics import clear, copy
 from sim.games.warzone.keys.scenarios import Victory
 from sim.games.warzone.rules import activation, footing
-from sim.games.warzone.rules.battle.state import DEFENDER, Ask, Battle, Setup
+from sim.games.warzone.rules.battle.state import DEFENDER, FAR, Ask, Battle, Setup
 from sim.games.warzone.rules.battle.support import take_out_mine
 from sim.games.warzone.rules.battle.victory import barricades
 from sim.games.warzone.rules.field import Figure, State
@@ -14,7 +14,7 @@ from sim.games.warzone.rules.figures import members, present
 from sim.tabletop import crowd
 from sim.tabletop.events import TABLE, ZONE, drawn
 from sim.tabletop.geometry import length
-from sim.tabletop.rects import in_zone, parts
+from sim.tabletop.rects import distance_to, in_zone, nearest_part, parts
 from sim.tabletop.scatter import lay_out
 from sim.tabletop.spots import OUT_OF_CONTACT, on_rows
 
@@ -37,6 +37,8 @@ DEPLOYS = drawn(
     unit="unit",
 )
 SET_UP = event("set_up", "set-up", depth=0)
+
+_AT_HAND = 2.0  # pas, within which there is usually a free place
 
 
 @part_kernel
@@ -122,7 +124,16 @@ def deploy(battle: Battle, figure: Figure, x: float, y: float) -> bool:
 @kernel
 def free_place(battle: Battle, figure: Figure, x: float, y: float) -> tuple[float, float, bool]:
     """The one in its zone's rows that is nearest to (x, y), and whether there is one."""
-    best_x, best_y, least = x, y, 1e9
+    near = distance_to(nearest_part(battle.sides[figure.side].zone, x, y), x, y) + _AT_HAND
+    found = _free_within(battle, figure, x, y, near)
+    return found if found[2] else _free_within(battle, figure, x, y, FAR)
+
+
+@kernel
+def _free_within(
+    battle: Battle, figure: Figure, x: float, y: float, reach: float
+) -> tuple[float, float, bool]:
+    best_x, best_y, least = x, y, reach
     for rect in parts(battle.sides[figure.side].zone):
         west, south = on_rows(rect, -1e9, -1e9)
         for column in range(int(2 * rect.half_width + 1e-6)):
@@ -134,7 +145,7 @@ def free_place(battle: Battle, figure: Figure, x: float, y: float) -> tuple[floa
                     battle.field, figure, west + column, south + row, OUT_OF_CONTACT
                 ):
                     best_x, best_y, least = west + column, south + row, distance
-    return best_x, best_y, least < 1e9
+    return best_x, best_y, least < reach
 
 
 @kernel

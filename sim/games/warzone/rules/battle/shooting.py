@@ -12,7 +12,6 @@ from sim.games.warzone.rules.battle.troops import hidden
 from sim.games.warzone.rules.field import HANDS, MAX_FIGURES, NOBODY, Figure
 from sim.games.warzone.rules.fieldworks import hits
 from sim.games.warzone.rules.figures import able, apart, deviate, everyone, present
-from sim.tabletop import ground
 from sim.tabletop.events import FIRES
 
 AIMS = event("aims", "{who} aims", who="fighter")
@@ -54,14 +53,8 @@ def _cover(battle: Battle, figure: Figure, target: Figure) -> int:
     as_of = (field.crowd.changes + field.table.changes) & 0xFFF_FFFF
     if line.pair != pair or line.as_of != as_of:
         line.pair, line.as_of = pair, as_of
-        if not sight.in_line(field, figure, target):
-            line.cover = NO_SHOT
-        elif target.altitude:
-            line.cover = 0
-        elif target.ground & ground.HARD_COVER:  # it stands in the best that there is
-            line.cover = field.laws.combat.hard_cover
-        else:
-            line.cover = sight.cover_modifier(field, target.x, target.y, figure.x, figure.y)
+        seen = sight.in_line(field, figure, target)
+        line.cover = sight.cover_of(field, target, figure) if seen else NO_SHOT
     return line.cover
 
 

@@ -2,7 +2,7 @@
 
 from sim.core.kernels.decorator import kernel
 from sim.games.warzone.bots.objective import ways
-from sim.games.warzone.bots.objective.knowledge import guessed_place, unknown
+from sim.games.warzone.bots.objective.knowledge import guessed_place, list_markers, unknown
 from sim.games.warzone.bots.objective.mind import Mind, Role
 from sim.games.warzone.bots.objective.survey import nearest_target
 from sim.games.warzone.bots.objective.targets import blow_worth
@@ -43,7 +43,8 @@ def _find_goal(battle: Battle, mind: Mind, figure: Figure, enemy: int) -> bool:
         return True
     for foe in everyone(battle.field):
         if foe.side != figure.side and unknown(battle, foe):
-            task.x, task.y = guessed_place(battle, foe, figure.x, figure.y)
+            markers = list_markers(battle, foe.side)
+            task.x, task.y = guessed_place(battle, foe, markers, figure.x, figure.y)
             return True
     return False
 

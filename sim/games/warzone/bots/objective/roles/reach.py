@@ -3,12 +3,12 @@
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective import routes
 from sim.games.warzone.bots.objective.arms import pace_of
-from sim.games.warzone.bots.objective.mind import NEVER, Mind, Role
+from sim.games.warzone.bots.objective.mind import NEVER, Mind, Orders, Role
 from sim.games.warzone.bots.objective.roles.fight import punch
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import present
-from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
+from sim.tabletop.rects import contains, distance_to, nearest_point
 
 _ABOVE_ALL = 3.0  # the worth of a pas, in lives of the figure
 _FOR_JAMS = 1  # actions that it keeps in hand
@@ -26,14 +26,23 @@ def press(battle: Battle, mind: Mind, figure: Figure, x: float, y: float, stop: 
 
 
 @kernel
-def spare_actions(battle: Battle, mind: Mind, figure: Figure, area: Rect, due: int) -> int:
-    """What it can waste, and still be in the area by the end of that turn."""
-    left = routes.actions_until(battle, figure, due)
-    at_worst = _WORST_DETOUR * distance_to(area, figure.x, figure.y) / pace_of(battle.field, figure)
+def _spare_actions(battle: Battle, mind: Mind, figure: Figure, orders: Orders, kept: int) -> int:
+    """What it can waste and still be in its area in time, if it keeps so many in hand.
+
+    With none to waste, it does not work out how late it is.
+    """
+    area, pace = orders.area, pace_of(battle.field, figure)
+    left, away = (
+        routes.actions_until(battle, figure, orders.due),
+        distance_to(area, figure.x, figure.y),
+    )
+    at_worst = _WORST_DETOUR * away / pace
     if left - at_worst > 3 * figure.full_actions or not at_worst or not present(figure):
-        return left - int(at_worst)
+        return left - int(at_worst) - kept
+    if left - kept <= routes.whole_moves(away, pace):
+        return 0
     x, y = nearest_point(area, figure.x, figure.y, -0.1)
-    return left - routes.moves_to(battle, mind.route, figure, x, y, 0.0)
+    return left - kept - routes.moves_to(battle, mind.route, figure, x, y, 0.0)
 
 
 @kernel
@@ -47,9 +56,8 @@ def set_task(battle: Battle, mind: Mind, figure: Figure) -> None:
     x, y = nearest_point(area, figure.x, figure.y, -1.2 if orders.role == Role.HOLD else -0.25)
     owed = 0  # moves that it must make this turn
     if orders.due and not orders.pressing:
-        spare = spare_actions(battle, mind, figure, area, orders.due)
-        spare -= doctrine.slack + orders.early
-        owed = figure.actions + 1 - spare + _FOR_JAMS * (battle.sides[figure.side].active > 1)
+        kept = doctrine.slack + orders.early + _FOR_JAMS * (battle.sides[figure.side].active > 1)
+        owed = figure.actions + 1 - _spare_actions(battle, mind, figure, orders, kept)
     if orders.pressing or owed > 0:
         press(battle, mind, figure, x, y, 0.0)
         if 0 < owed <= figure.actions:

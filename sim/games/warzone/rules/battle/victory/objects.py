@@ -5,7 +5,7 @@ from sim.core.kernels.dice import note, roll, uniform
 from sim.core.kernels.events import event, tenths
 from sim.games.warzone.keys.scenarios import PlunderScore, Relay, Victory
 from sim.games.warzone.rules.battle import actions
-from sim.games.warzone.rules.battle.state import DRAW, Battle, Ending, Token
+from sim.games.warzone.rules.battle.state import DRAW, FAR, Battle, Ending, Token
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.battle.victory.common import (
     Thing,
@@ -20,7 +20,7 @@ from sim.games.warzone.rules.field import CONTACT, NOBODY, Figure, State
 from sim.games.warzone.rules.figures import able, apart, everyone
 from sim.games.warzone.rules.footing import IN_CONTACT
 from sim.tabletop.events import drawn
-from sim.tabletop.geometry import length, within
+from sim.tabletop.geometry import within
 from sim.tabletop.ground import ROOFED, SOLID
 from sim.tabletop.rects import Rect, distance_to, in_zone, nearest_part, nearest_point
 from sim.tabletop.table import traits_at
@@ -44,9 +44,11 @@ def in_play(battle: Battle) -> bool:
 
 @kernel
 def _room_for_loot(battle: Battle, x: float, y: float) -> bool:
+    least = FAR
     for token in tokens(battle):
-        if length(token.x - x, token.y - y) < battle.terms.objects.spacing:
-            return False
+        least = min(least, (token.x - x) ** 2 + (token.y - y) ** 2)
+    if least < battle.terms.objects.spacing**2:
+        return False
     return not traits_at(battle.field.table, x, y, CONTACT) & (SOLID | ROOFED)
 
 
@@ -187,7 +189,7 @@ def may_take(battle: Battle, figure: Figure, token: Token) -> bool:
     an_object = in_play(battle) and token.number >= battle.ammunition
     touching = within(token.x - figure.x, token.y - figure.y, IN_CONTACT)
     return (
-        actions.may_act(battle, figure) and an_object and touching and is_loose(token, figure.side)
+        touching and an_object and actions.may_act(battle, figure) and is_loose(token, figure.side)
     )
 
 
