@@ -29,6 +29,7 @@ Rows = Annotated[NDArray[np.int32], nb.int32[:, ::1]]
 Row = Annotated[NDArray[np.int32], nb.int32[::1]]
 Column = Annotated[NDArray[np.int32], nb.int32[:]]
 Longs = Annotated[NDArray[np.int64], nb.int64[::1]]
+Codes = Annotated[NDArray[np.uint16], nb.uint16[::1]]
 
 prepare_hook = compiler.prepare_hook
 

@@ -15,7 +15,7 @@ from sim.core.kernels.records import Record, Word
 
 word: Any = np.uint64  # numba turns any mix of signed and unsigned 64-bit integers into a float
 
-_STEP = word(0x9E3779B97F4A7C15)
+STEP = word(0x9E3779B97F4A7C15)
 _STREAM_STEP = word(0xD1B54A32D192ED03)
 _MIX_A = word(0xBF58476D1CE4E5B9)
 _MIX_B = word(0x94D049BB133111EB)
@@ -43,7 +43,7 @@ def _mix(z: Word) -> Word:
 @inline_kernel
 def trial_word(key: Word, trial: int) -> Word:
     """64 random bits that belong to one trial."""
-    return _mix(key + word(trial) * _STEP)
+    return _mix(key + word(trial) * STEP)
 
 
 @inline_kernel
@@ -83,7 +83,7 @@ def fork(dice: Dice, source: Dice, number: int) -> None:
 @inline_kernel
 def draw(dice: Dice) -> Word:
     """64 random bits. Scripts do not reach these."""
-    dice.counter += _STEP
+    dice.counter += STEP
     return _mix(dice.counter)
 
 

@@ -7,53 +7,34 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.kernels.decorator import Longs, Row, Rows, kernel
-from sim.core.kernels.dice import below, trial_word, word
+from sim.core.kernels.decorator import Codes, Longs, Rows, kernel
+from sim.core.kernels.dice import STEP, below, trial_word, word
 from sim.core.kernels.intrinsics import widest_vectors
 from sim.core.kernels.records import Word
 
-_AT_ONCE = 1024
-_MOST_RUNS = 16  # past that, a counter for each line is quicker than a comparison for each run
-_DRAWS = 1 << 32  # the values that pick a line
-_HALF = 1 << 31
-_int32: Any = np.int32
+MAX_LINES = 40_000  # keeps every line fair to 1 part in 100,000, and its number in 16 bits
+
+_AT_ONCE = 8192
+_MOST_RUNS = 32  # past that, a counter for each line is quicker than a comparison for each run
+_u16: Any = np.uint16
+_u32: Any = np.uint32
 
 
 @kernel
-def _roll_lines(key: Word, first: int, count: int, codes: Row, counts: Longs) -> None:
-    # Rolling and counting are two loops, so that the first is vectorised.
-    for start in range(first, first + count, len(codes)):
-        size = min(len(codes), first + count - start)
-        for index in range(size):
-            codes[index] = below(trial_word(key, start + index), len(counts))
-        for index in range(size):
-            counts[np.uint64(codes[index])] += 1
-
-
-def roll_outcomes(key: int, first: int, count: int, outcomes: int) -> Longs:
-    """Roll one of `outcomes` equally likely codes for each trial, and count how often each came."""
-    counts = np.zeros(outcomes, np.int64)
-    draws = np.empty(_AT_ONCE, np.int32)
-    _roll(word(key), first, count, 0, 0, draws[:0], draws, counts)
-    return counts
-
-
-@kernel
-def _sift(draws: Row, least: int, faces: int, bounds: Row, beyond: Longs) -> None:
-    """Draws are shifted down by half their range, since processors compare signed numbers."""
+def _sift(drawn: Codes, least: int, block: int, starts: Codes, beyond: Longs) -> None:
+    """Among the lines from `least` on, count those that reach each start of their block."""
     widest_vectors()
-    passed, lowest, times = _int32(0), _int32(least - _HALF), _int32(faces)
-    for index in range(len(draws)):
-        goes_on = _int32(draws[index] ^ -_HALF) >= lowest
-        passed = _int32(passed + goes_on)
-        # What is left of the draw once it has given the first die.
-        draws[index] = _int32(draws[index] * times) * goes_on ^ -_HALF
-    beyond[0] += passed
-    for run in range(len(bounds)):
-        found, bound = _int32(0), bounds[run]
-        for index in range(len(draws)):
-            found = _int32(found + (draws[index] > bound))
-        beyond[run + 1] += found
+    size, inverse, lowest = _u16(block), _u32(0xFFFF // block), _u16(least)
+    for index in range(len(drawn)):
+        line = drawn[index]
+        # No processor divides vectors. This quotient is right, or one too few.
+        rest = _u16(line - _u16(_u32(line * inverse) >> _u32(16)) * size)
+        drawn[index] = _u16(min(rest, _u16(rest - size)) + 1) if line >= lowest else _u16(0)
+    for run in range(len(starts)):
+        found, start = _u16(0), starts[run]
+        for index in range(len(drawn)):
+            found = _u16(found + (drawn[index] > start))
+        beyond[run] += found
 
 
 @kernel
@@ -61,30 +42,37 @@ def _roll(
     key: Word,
     first: int,
     count: int,
+    lines: int,
     least: int,
-    faces: int,
-    bounds: Row,
-    draws: Row,
+    block: int,
+    starts: Codes,
+    drawn: Codes,
     counts: Longs,
 ) -> None:
-    """By runs, or with no `faces` by lines: one program, so that no table's edit compiles."""
+    """By runs, or with no `block` by lines: one program, so that no table's edit compiles."""
     widest_vectors()
-    if not faces:
-        _roll_lines(key, first, count, draws, counts)
-        return
-    for start in range(first, first + count, len(draws)):
-        size = min(len(draws), first + count - start)
-        for index in range(size):
-            draws[index] = trial_word(key, start + index) >> word(32)
-        _sift(draws[:size], least, faces, bounds, counts)
+    for start in range(first, first + count, len(drawn)):
+        size, stepped = min(len(drawn), first + count - start), key + word(start) * STEP
+        for index in range(size):  # apart from the counting, so that it is vectorised
+            drawn[index] = below(trial_word(stepped, 0), _u32(lines))
+            stepped += STEP  # LLVM would multiply for each trial
+        if block:
+            _sift(drawn[:size], least, block, starts, counts)
+        else:
+            for index in range(size):
+                counts[drawn[index]] += 1
 
 
-def _first_draw(line: Any, lines: int) -> Any:
-    return -(-line * _DRAWS // lines)
+def roll_outcomes(key: int, first: int, count: int, outcomes: int) -> Longs:
+    """Roll one of `outcomes` equally likely codes for each trial, and count how often each came."""
+    assert outcomes <= MAX_LINES
+    counts, drawn = np.zeros(outcomes, np.int64), np.empty(_AT_ONCE, np.uint16)
+    _roll(word(key), first, count, outcomes, 0, 0, drawn[:0], drawn, counts)
+    return counts
 
 
 class Outcomes:
-    """Most tables are a few runs of equal lines, which vector comparisons count eight at a time.
+    """Most tables are a few runs of equal lines, which vector comparisons count many at a time.
 
     A survival test is one run for the faces that pass, then the same few for each face that fails.
     """
@@ -95,16 +83,14 @@ class Outcomes:
         if not (blocks[passing:] == blocks[-1]).all():
             blocks, passing = table[None], 0
         block = blocks[-1]
-        starts = np.flatnonzero((block[1:] != block[:-1]).any(axis=1)) + 1
-        self._table, self._faces = table, len(blocks)
-        self._least = _first_draw(passing, len(blocks))
-        self._bounds = (_first_draw(starts, len(block)) - 1 - _HALF).astype(np.int32)
-        self._runs = np.vstack([table[0], block[0], block[starts]])
+        starts = np.flatnonzero(np.r_[True, (block[1:] != block[:-1]).any(axis=1)])
+        self._table, self._runs = table, np.vstack([table[0], block[starts]])
+        self._shape = passing * len(block), len(block), starts.astype(np.uint16)
 
     def roll(self, key: int, first: int, count: int) -> tuple[Rows, Longs]:
         """Lines, and how many of these trials gave each."""
         if len(self._runs) > _MOST_RUNS:
             return self._table, roll_outcomes(key, first, count, len(self._table))
-        beyond, draws = np.zeros(len(self._runs) - 1, np.int64), np.empty(_AT_ONCE, np.int32)
-        _roll(word(key), first, count, self._least, self._faces, self._bounds, draws, beyond)
+        beyond, drawn = np.zeros(len(self._runs) - 1, np.int64), np.empty(_AT_ONCE, np.uint16)
+        _roll(word(key), first, count, len(self._table), *self._shape, drawn, beyond)
         return self._runs, -np.diff(beyond, prepend=count, append=0)

@@ -14,11 +14,10 @@ from sim.core.kernels.batch import MAX_EVENTS, Batch
 from sim.core.kernels.decorator import Kernel, Rows, prepare_hook
 from sim.core.running import standings
 from sim.core.running.fold import MAX_WEIGHT, fold
-from sim.core.running.outcomes import Outcomes, roll_outcomes
+from sim.core.running.outcomes import MAX_LINES, Outcomes, roll_outcomes
 from sim.core.running.tally import Tally
 
 _BLOCK_VALUES = 1 << 21  # 8 MB of rows
-_MAX_OUTCOMES = 40_000  # keeps every outcome fair to 1 part in 100,000
 _ONES = np.ones(1 << 16, np.int64)
 
 
@@ -100,7 +99,7 @@ class TrialRunner:
 
     def _play_every_combination(self) -> Rows:
         outcomes = math.prod(self._engine.sides)
-        assert outcomes <= _MAX_OUTCOMES
+        assert outcomes <= MAX_LINES
         batch = _scratch.batch
         table = np.zeros((outcomes, len(self.metrics)), np.int32)
         self._count_through(batch)

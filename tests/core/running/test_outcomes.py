@@ -1,6 +1,7 @@
 """Counting runs of equal lines gives what counting each line gives."""
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,11 +24,10 @@ def test_any_table_gives_the_sums_of_its_lines(faces, others, passing, alike, se
     assert (counts @ lines).tolist() == (roll_outcomes(seed, 17, 5003, len(table)) @ table).tolist()
 
 
-def test_the_draws_on_either_side_of_each_line_fall_in_their_own_run():
-    table = np.array([0] * 14 + [1, 1, 2, 3, 3, 3, 4] * 3, np.int32)[:, None]
-    own = Outcomes(table, 5)
-    for line in range(1, 36):
-        for draw in {min(line * 2**32 // 35 + step, 2**32 - 1) for step in (-1, 0, 1)}:
-            beyond, draws = np.zeros(4, np.int64), np.array([draw], np.uint32).view(np.int32)
-            outcomes._sift(draws, own._least, 5, own._bounds, beyond)
-            assert beyond.sum() == table[draw * 35 >> 32, 0]
+@pytest.mark.parametrize("block", [1, 2, 7, 20, 216, 400, 13_333, 21_846, 32_769, 40_000])
+def test_every_line_finds_its_place_in_its_block(block):
+    lines = np.arange(outcomes.MAX_LINES)
+    drawn, beyond = lines.astype(np.uint16), np.zeros(1, np.int64)
+    outcomes._sift(drawn, 14, block, np.zeros(1, np.uint16), beyond)
+    assert drawn.tolist() == ((lines % block + 1) * (lines >= 14)).tolist()
+    assert beyond.tolist() == [len(lines) - 14]
