@@ -15,6 +15,7 @@ from sim.core.kernels.intrinsics import clear, copy
 from sim.core.kernels.records import Record, Slots
 from sim.core.kernels.spans import span
 from sim.games.warzone.experiments.squad import MAX_FIGHTERS
+from sim.games.warzone.keys.base import Weapon
 from sim.games.warzone.keys.hazard_script import END, Lasting
 from sim.games.warzone.rules import activation, attacks
 from sim.games.warzone.rules.clouds import cloud_over, covers
@@ -95,7 +96,11 @@ def _range(setup: Setup, field: Field, figure: Figure) -> float:
 
 @inline_kernel
 def _blind(setup: Setup, field: Field, figure: Figure, distance: float) -> bool:
-    blind = not attacks.sees(field, figure, 0.0, distance, setup.target_fired)
+    return not attacks.sees(field, figure, 0.0, distance, setup.target_fired)
+
+
+@inline_kernel
+def _blocked(field: Field, figure: Figure, blind: bool) -> bool:
     if field.dice.tracing:  # tested apart, or bulk runs would branch on the dice
         _tell_blind(field, figure, blind)
     return blind
@@ -110,41 +115,62 @@ def _tell_blind(field: Field, figure: Figure, blind: bool) -> None:
 @kernel
 def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool) -> None:
     """The figure has one action of its own in hand. Play that, and those that follow."""
-    weapon, distance = field.laws.weapons[figure.weapon], _range(setup, field, figure)
+    unit, distance = field.units[0], _range(setup, field, figure)
     while True:
         if field.turn > field.storm_until and attacks.avoids_vines(field, figure):
-            score.actions_had += 1
-            if not attacks.loaded(field, figure, weapon):
-                pass
-            elif _blind(setup, field, figure, distance):
-                score.shots_blocked += 1
-            elif not attacks.trusts_eyes(field, figure):
-                score.actions_had -= 1
-            elif firing:
-                _fire(field, figure, distance, score)
-            else:
-                figure.fired = 1
-            if field.units[0].morale == Morale.STEADY:  # the panicked do not advance
-                score.distance += pace(field, figure)
+            # In a calm squad, no duty comes between one action and the next.
+            more = figure.actions * (not (unit.troubled | unit.in_vines | field.menaced))
+            figure.actions -= more
+            score.actions_had += 1 + more
+            if unit.morale == Morale.STEADY:  # the panicked do not advance
+                score.distance += (1 + more) * pace(field, figure)
+            _shoot(setup, field, figure, score, distance, 1 + more, firing)
         if not (figure.actions and activation.own_action(field, figure)):
             return
+
+
+@inline_kernel
+def _shoot(
+    setup: Setup,
+    field: Field,
+    figure: Figure,
+    score: Score,
+    distance: float,
+    actions: int,
+    firing: bool,
+) -> None:
+    weapon, blind = field.laws.weapons[figure.weapon], _blind(setup, field, figure, distance)
+    to_hit = attacks.score_to_hit(field, figure, weapon, distance) if firing else 0
+    shots = attacks.shots_at(weapon, distance) if firing else 0
+    for _ in range(actions):
+        if not attacks.loaded(field, figure, weapon):
+            pass
+        elif _blocked(field, figure, blind):
+            score.shots_blocked += 1
+        elif not attacks.trusts_eyes(field, figure):
+            score.actions_had -= 1
+        elif firing:
+            _fire(field, figure, weapon, to_hit, shots, score)
+        else:
+            figure.fired = 1
 
 
 @inline_kernel
 def _act_at_once(setup: Setup, field: Field, figure: Figure, score: Score, actions: int) -> None:
     """The same where no shot is rolled, and one action cannot change the next."""
     if (figure.glare or field.cloud_count or field.units[0].penalised) and actions:
-        score.shots_blocked += actions * _blind(setup, field, figure, _range(setup, field, figure))
+        blind = _blind(setup, field, figure, _range(setup, field, figure))
+        score.shots_blocked += actions * _blocked(field, figure, blind)
     for _ in range(actions * field.units[0].in_mirage):
         actions -= not attacks.trusts_eyes(field, figure)
     score.actions_had += actions
 
 
 @inline_kernel
-def _fire(field: Field, figure: Figure, distance: float, score: Score) -> None:
-    weapon = field.laws.weapons[figure.weapon]
-    to_hit = attacks.score_to_hit(field, figure, weapon, distance)
-    for _ in range(attacks.shots_at(weapon, distance)):
+def _fire(
+    field: Field, figure: Figure, weapon: Weapon, to_hit: int, shots: int, score: Score
+) -> None:
+    for _ in range(shots):
         outcome = attacks.shoot(field, field.fighting[0], figure, weapon, to_hit)
         score.hits += outcome >= attacks.HIT
         if outcome == attacks.JAMMED:

@@ -39,12 +39,12 @@ def present(figure: Figure) -> bool:
 @inline_kernel
 def able(figure: Figure) -> bool:
     """On the table, and neither stuck nor unconscious."""
-    return figure.state == State.PRESENT and figure.hold == Hold.FREE
+    return (figure.state == State.PRESENT) & (figure.hold == Hold.FREE)
 
 
 @inline_kernel
 def conscious(figure: Figure) -> bool:
-    return figure.state == State.PRESENT and figure.hold < Hold.FUMES
+    return (figure.state == State.PRESENT) & (figure.hold < Hold.FUMES)
 
 
 @inline_kernel

@@ -85,8 +85,8 @@ def nearest_rescuer(field: Field, unit: Unit, victim: Figure, least: float) -> t
     """Among those who have yet to act, the nearest who could help, if its gap is under `least`."""
     found = NOBODY
     for figure in members(field, unit):
-        nearer = able(figure) and not figure.acted and _gap(figure, victim) < least
-        nearer = nearer and figure.docked < ALL_ACTIONS  # or it has no action this turn
+        ready = able(figure) & (not figure.acted) & (figure.docked < ALL_ACTIONS)
+        nearer = ready & (_gap(figure, victim) < least)
         if nearer and can_help(field, figure, victim, figure.full_actions + unit.limits.actions):
             found, least = figure.number, _gap(figure, victim)
     return found, least
@@ -97,7 +97,7 @@ def _choose_victim(field: Field, unit: Unit, figure: Figure) -> int:
     """The nearest one, leaving to a comrade who has yet to act those that it is nearer to."""
     found, least = NOBODY, 1e18
     for victim in members(field, unit):
-        if in_need(victim) and _gap(figure, victim) < least:
+        if in_need(victim) & (_gap(figure, victim) < least):
             gap = _gap(figure, victim)
             mine = gap <= CONTACT + HAIR or nearest_rescuer(field, unit, victim, gap)[0] == NOBODY
             if mine and can_help(field, figure, victim, figure.actions + 1):

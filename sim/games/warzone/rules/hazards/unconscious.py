@@ -28,12 +28,13 @@ def can_drag_out(field: Field, figure: Figure, victim: Figure, actions: int) -> 
     moves = math.ceil(max(apart(figure, victim) - CONTACT - HAIR, 0.0) / pas)
     radial = length(victim.x - cloud.x, victim.y - cloud.y)
     drags = math.floor((cloud.radius - radial + HAIR) / drag) + 1
+    if moves + drags != actions:
+        return moves + drags < actions
     # Where the rescuer then stands: beside the victim, on the side that it came from.
     out_x, out_y = heading(victim.x - cloud.x, victim.y - cloud.y)
     side_x, side_y = heading(figure.x - victim.x, figure.y - victim.y)
     radial += drags * drag
-    inside = within(out_x * radial + side_x, out_y * radial + side_y, cloud.radius)
-    return moves + drags + inside <= actions
+    return not within(out_x * radial + side_x, out_y * radial + side_y, cloud.radius)
 
 
 @kernel
