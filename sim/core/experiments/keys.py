@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -248,15 +248,32 @@ def flatten(root: Settings, values: Mapping[Any, Any], prefix: str = "") -> dict
 
 def overlay(node: Any, changes: Mapping[str, Any]) -> dict[str, Any]:
     """A group's values with `changes` laid over them. Untouched groups are shared, not copied."""
+    return _laid_over(node, _branches(tuple(changes)), changes)
+
+
+class _Branches(NamedTuple):
+    keys: list[tuple[str, str]]  # each by its last name, then its whole one
+    groups: dict[str, "_Branches"]
+
+
+@lru_cache(maxsize=64)  # every cell of a sweep, and every world, changes the same keys
+def _branches(names: tuple[str, ...]) -> _Branches:
+    root = _Branches([], {})
+    for name in names:
+        branch, (*path, last) = root, name.split(".")
+        for part in path:
+            branch = branch.groups.setdefault(part, _Branches([], {}))
+        branch.keys.append((last, name))
+    return root
+
+
+def _laid_over(node: Any, branch: _Branches, changes: Mapping[str, Any]) -> dict[str, Any]:
     values = _children(node)
-    inner: dict[str, dict[str, Any]] = {}
-    for key, value in changes.items():
-        head, _, rest = key.partition(".")
-        if rest:
-            inner.setdefault(head, {})[rest] = value
-        else:
-            values[head] = value
-    return values | {head: overlay(values.get(head), rest) for head, rest in inner.items()}
+    for last, name in branch.keys:
+        values[last] = changes[name]
+    for part, inner in branch.groups.items():
+        values[part] = _laid_over(values.get(part), inner, changes)
+    return values
 
 
 def explain(root: Settings, error: ValidationError) -> InputError:

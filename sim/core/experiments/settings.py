@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -17,8 +17,16 @@ _NUMBERS = (int, float, *_OPTIONAL_NUMBERS)
 _FRENCH_SWITCHES = {"oui": True, "vrai": True, "non": False, "faux": False}
 
 
-def _is_plain(value: Any) -> bool:
-    return type(value) not in (bool, str) and type(value).__module__ != "numpy"
+@lru_cache(maxsize=1024)
+def _doubtful(group: Any, names: tuple[str, ...], types: tuple[type, ...]) -> list[str]:
+    """The keys that `Settings._plain` may have to convert. A world checks hundreds of others."""
+    fields, others = group.__pydantic_fields__, {bool: _NUMBERS, str: (bool, *_OPTIONAL_NUMBERS)}
+    return [
+        name
+        for name, kind in zip(names, types, strict=True)
+        if name in fields
+        and (kind.__module__ == "numpy" or fields[name].annotation in others.get(kind, ()))
+    ]
 
 
 class Settings(BaseModel):
@@ -36,22 +44,17 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _plain_numbers(cls, values: Any) -> Any:
-        """Once a group, not once a key: a world checks hundreds."""
         if not isinstance(values, Mapping):
             return values
-        return {
-            name: value if _is_plain(value) else cls._plain(name, value)
-            for name, value in values.items()
-        }
+        doubtful = _doubtful(cls, tuple(values), tuple(map(type, values.values())))
+        return {**values, **{name: cls._plain(name, values[name]) for name in doubtful}}
 
     @classmethod
     def _plain(cls, name: str, value: Any) -> Any:
-        if not (field := cls.__pydantic_fields__.get(name)):
-            return value
         # A notebook's values often come out of a DataFrame as NumPy scalars.
         if type(value).__module__ == "numpy" and not value.shape:
             value = value.item()
-        kind = field.annotation
+        kind = cls.__pydantic_fields__[name].annotation
         if type(value) is bool and kind in _NUMBERS:
             return str(value).lower()  # refused, where pydantic would read true as 1
         if type(value) is str and value in ("null", "none"):  # as `sim rules` prints it

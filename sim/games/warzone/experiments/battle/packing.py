@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.core.kernels import records
 from sim.core.kernels.records import pack
 from sim.core.language import names
 from sim.games.warzone.bots.game import Match
@@ -142,7 +143,7 @@ def _hiding(order: OrderOfBattle, force: Force) -> dict[str, Any]:
 
 
 def _setup(order: OrderOfBattle, columns: Sequence[int]) -> dict[str, Any]:
-    """The values of a `Setup`, but for its figures."""
+    """The values of a `Setup`."""
     ends: list[int] = []
     sides, carried, first = [], [], 0
     kinds = list(order.settings.rules.mines)
@@ -184,26 +185,21 @@ def _setup(order: OrderOfBattle, columns: Sequence[int]) -> dict[str, Any]:
         "work_count": len(order.works),
         "carried": carried,
         "carried_count": len(carried),
+        **_enrolled(order, [mine["carrier"] for mine in carried]),
     }
 
 
 def pack_battle(order: OrderOfBattle, columns: Sequence[int]) -> Setup:
-    values = _setup(order, columns)
-    setup = pack(Setup, **values)
-    _enrol(order, setup, values["carried"])
-    return setup
+    return pack(Setup, **_setup(order, columns))
 
 
 def pack_match(order: OrderOfBattle, columns: Sequence[int]) -> Match:
-    """Packed in place: a `Setup` takes longer to copy than to fill."""
-    values = _setup(order, columns)
-    match = pack(Match, playbooks=[force.doctrine for force in order.forces], setup=values)
-    _enrol(order, match.setup, values["carried"])
-    return match
+    playbooks = [force.doctrine for force in order.forces]
+    return pack(Match, playbooks=playbooks, setup=_setup(order, columns))
 
 
-def _enrol(order: OrderOfBattle, setup: Setup, mines: Sequence[Mapping[str, int]]) -> None:
-    """A column at a time, which is far quicker than a figure at a time."""
+def _enrolled(order: OrderOfBattle, sappers: list[int]) -> dict[str, bytes]:
+    """The figures and their kits, a column at a time: far quicker than a figure at a time."""
     rows, rank = [], 0
     present, in_reserve = int(State.PRESENT), int(State.RESERVE)
     for side, force in enumerate(order.forces):
@@ -212,16 +208,17 @@ def _enrol(order: OrderOfBattle, setup: Setup, mines: Sequence[Mapping[str, int]
             rows += [(name, rank, side, in_reserve) for name in reserve]
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
-    figures, kits = (np.asarray(own)[: len(rows)] for own in (setup.figures, setup.kits))
-    kinds = {name: number for number, name in enumerate(dict.fromkeys(profiles))}
-    models = [model(order.barracks.profiles[name], order.barracks.weapons) for name in kinds]
-    for records, own in zip((figures, kits), zip(*models, strict=True), strict=True):
-        # As plain bytes: NumPy would copy a record one field at a time.
-        plain = np.frombuffer(b"".join(map(np.void.tobytes, own)), f"V{records.itemsize}")
-        records.view(plain.dtype)[:] = plain[[kinds[name] for name in profiles]]
+    models = {
+        name: [*map(np.void.tobytes, model(order.barracks.profiles[name], order.barracks.weapons))]
+        for name in set(profiles)
+    }
+    bodies, kits = map(b"".join, zip(*map(models.__getitem__, profiles), strict=True))
+    space = bytearray(bodies)
+    figures = np.frombuffer(space, records.layout(Figure))
     figures["unit"], figures["side"], figures["state"] = columns
     figures["number"] = np.arange(len(rows))
-    figures["sapper"][[mine["carrier"] for mine in mines]] = True
+    figures["sapper"][sappers] = True
+    return {"figures": bytes(space), "kits": kits}
 
 
 def model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:
