@@ -44,6 +44,17 @@ class Blade(NamedTuple):
     def added(self, strength: int) -> int:
         return self.damage + strength * self.plus_strength - (strength + _UNARMED)
 
+    def doubts(self, name: str, strength: int) -> list[str]:
+        if self.plus_strength or self.added(strength) > 0:
+            return []
+        said = later(
+            "{weapon} has DOM {damage}, which is no more than bare hands. If it adds to FOR, write "
+            "FOR+{damage}: a spreadsheet drops a + that starts a cell.",
+            weapon=shown(name),
+            damage=self.damage,
+        )
+        return [said]
+
 
 def checked(model: type[S], values: dict[str, Any], row: Row) -> S:
     try:
@@ -132,6 +143,7 @@ class Armoury:
                     weapon = self._find(row, column, name)
                     if isinstance(weapon, Blade):
                         blades.append((weapon.added(strength), name))
+                        self.warnings += weapon.doubts(name, strength)
                     else:
                         guns.append((weapon, name))
         held: dict[str, Any] = {hand: id_ for hand, (id_, _) in zip(HANDS, guns, strict=False)}

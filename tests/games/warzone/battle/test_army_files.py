@@ -115,6 +115,12 @@ def test_weapons_in_every_place(tmp_path):
     assert (gun.ranges, gun.blast, gun.anti_tank) == ("0/0/0/x/x", 3, 3)
 
 
+@pytest.mark.parametrize(("damage", "doubted"), [("7", 1), ("3", 1), ("8", 0), ("+3", 0)])
+def test_a_blade_that_may_have_lost_its_plus_is_pointed_out(tmp_path, damage, doubted):
+    rows = f"Figure,Cost,{STATS},Weapon,Range,DOM\nA,9,{HUSSAR},Axe,CC,{damage}\n"  # bare: 4 + 3
+    assert sum(f"write FOR+{damage}" in said for said in read(tmp_path, rows).warnings) == doubted
+
+
 def test_nothing_is_dropped_without_a_word(tmp_path):
     army = read(
         tmp_path,
