@@ -118,8 +118,9 @@ def _act(setup: Setup, field: Field, figure: Figure, score: Score, firing: bool)
     unit, distance = field.units[0], _range(setup, field, figure)
     while True:
         if field.turn > field.storm_until and attacks.avoids_vines(field, figure):
-            # In a calm squad, no duty comes between one action and the next.
-            more = figure.actions * (not (unit.troubled | unit.in_vines | field.menaced))
+            # Out of trouble, no duty comes between one action and the next.
+            calm = not (unit.troubled | unit.in_vines or activation.in_peril(field, figure))
+            more = figure.actions * calm
             figure.actions -= more
             score.actions_had += 1 + more
             if unit.morale == Morale.STEADY:  # the panicked do not advance

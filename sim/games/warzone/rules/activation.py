@@ -189,6 +189,17 @@ def _rally(field: Field, unit: Unit, figure: Figure) -> None:
         unit.tries += 1
 
 
+@inline_kernel
+def in_peril(field: Field, figure: Figure) -> bool:
+    """Whether a plant or a zone may claim its next action."""
+    if not field.menaced:
+        return False
+    exposed = field.plant_count > 0
+    for cloud in span(field.clouds, 0, field.cloud_count):
+        exposed |= clouds.covers(cloud, figure)
+    return exposed
+
+
 @kernel
 def _face_markers(field: Field, figure: Figure) -> bool:
     return (
@@ -220,7 +231,7 @@ def _duty(field: Field, unit: Unit, figure: Figure) -> bool:
     elif unit.needy and rescue.rescue(field, figure):
         pass
     else:
-        return field.menaced and _face_markers(field, figure)
+        return in_peril(field, figure) and _face_markers(field, figure)
     return True
 
 
@@ -230,7 +241,7 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
         figure.actions -= 1
         if unit.troubled or field.menaced or figure.leeches:
             x, y = figure.x, figure.y
-            wasted = field.menaced and steps.wastes_action(field, figure)
+            wasted = in_peril(field, figure) and steps.wastes_action(field, figure)
             if not wasted and not _duty(field, unit, figure):
                 return True
             if field.mine_count and (figure.x != x or figure.y != y):
