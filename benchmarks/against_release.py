@@ -85,7 +85,7 @@ def rows():
         timers = [stack.enter_context(_timer(folder)) for folder in both]
         for work in _work():
             yield _row(timers, work)[1]
-        strikes = (Work(id_, f"Hazard(hazard='{id_}')", 100_000, 1.05) for id_ in Peril.ids())
+        strikes = (Work(id_, f"Hazard(hazard='{id_}')", 300_000, 1.05) for id_ in Peril.ids())
         hazards = [own for _, own in sorted(_row(timers, work) for work in strikes)]
         for which, own in (("median", hazards[len(hazards) // 2]), ("worst", hazards[-1])):
             yield own._replace(figure=f"`hazard`, the {which} ratio", notes=own.figure)

@@ -1,6 +1,7 @@
 """Two threads against one. It needs two cores that nothing else is using."""
 
 import threading
+from statistics import median
 
 import sim
 from benchmarks.harness import Row, Yardstick, row, run, speed, timed
@@ -28,9 +29,14 @@ def _sweep(trials, threads):
     return sim.run("march", sweep=CELLS, trials=trials, seed=1, threads=threads).to_dict()
 
 
+def _one_cell(threads):
+    sim.run("march", trials=1_000_000, seed=1, threads=threads)
+
+
 def small_cells(trials) -> Row:
     cells = len(_sweep(1, 1)["rows"]) // len(sim.March().metrics())
     pairs = [(timed(_sweep, trials, 1), timed(_sweep, trials, 2)) for _ in range(3)]
+    limit = median(timed(_one_cell, 1) / timed(_one_cell, 2) for _ in range(3))
     each = 1000 * min(one for one, _ in pairs) / cells
     return row(
         f"{cells:,} cells of {trials:,} marches, two threads",
@@ -38,7 +44,8 @@ def small_cells(trials) -> Row:
         [one / two for one, two in pairs],
         "× one thread",
         at_least=TARGET,
-        notes=f"A cell takes {each:.2g} ms, from its settings to its rows.",
+        notes=f"A cell takes {each:.2g} ms, from its settings to its rows. "
+        f"On one large cell, the second thread gives {limit:.2f}.",
     )
 
 
