@@ -106,18 +106,28 @@ def replay(
     plan = replace(Options.read(seed=seed).plan(1, study.options), threads=1)
 
     def play(plan: Plan, watch: Watcher | None) -> Replay:
-        from sim.analysis.picking import pick
+        from sim.analysis.picking import MOST_GAMES, pick, rows_of
         from sim.core.kernels.batch import seed_key
         from sim.core.running import runner
         from sim.core.running.trials import trace
+        from sim.core.running.work import Status
 
         if plan.cluster:
             cell.experiment.engine()  # its modules declare the events, which are translated here
         key, picked, warnings = seed_key(plan.seed), None, []
+
+        def some_games(start: int, end: int) -> Any:
+            def searching(status: Status) -> None:
+                if watch:
+                    watch(Status(start, MOST_GAMES, status.compiling) if start else status)
+
+            if start:
+                searching(Status(0, 0))  # a quick batch would tell nothing by itself
+            rows = partial(rows_of, cell.experiment, key, start, end)
+            return runner.each([rows], plan, searching)[0]
+
         if wanted:
-            [picked] = runner.each(
-                [partial(pick, cell.experiment, key, wanted == "upset")], plan, watch
-            )
+            picked = pick(cell.experiment, wanted == "upset", some_games)
             if wanted == "upset" and not picked.upset:
                 none = later(
                     "No upset was found in {n:,} games: this one is typical.", n=picked.games

@@ -4,6 +4,7 @@ import pytest
 
 import sim
 from sim.cli.main import answer
+from sim.reporting.text.progress import watched_by
 
 
 @sim.procedure("win.strong", "win.weak", "length")
@@ -27,6 +28,15 @@ def test_an_upset_is_won_by_the_side_that_wins_least_or_is_said_to_be_missing():
     assert sim.replay(Duel(upsets=9), seed=3, trial="Surprise").metrics["win.strong"] == 1
     none = sim.replay(Duel(upsets=0), seed=3, trial="upset")
     assert none.to_dict()["warnings"] == ["No upset was found in 960 games: this one is typical."]
+
+
+def test_the_search_for_an_upset_tells_its_progress_and_can_be_stopped():
+    def watch(status):
+        if status.total == 960 and status.done >= 120:
+            raise TimeoutError(status.done)
+
+    with watched_by(watch), pytest.raises(TimeoutError, match="120"):
+        sim.replay(Duel(upsets=0), seed=3, trial="upset")
 
 
 def test_what_has_no_sides_has_a_typical_trial_and_no_upset():

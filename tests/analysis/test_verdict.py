@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from sim.analysis.worlds.drawing import design
 from sim.cli.main import answer
 from sim.core.experiments.study import open_study
 from sim.core.running.intervals import Estimate
+from sim.verbs.study_report import study_page
+from sim.verbs.study_report.steps import Step
 
 PI = (-math.pi, math.pi)
 ISHIGAMI = {"x": PI, "y": PI, "z": PI, "idle": (0, 1)}
@@ -106,6 +109,10 @@ def test_it_says_where_the_verdict_turns_and_what_to_look_up():
     found = verdict(doubt=["odds=0.3,0.5,0.7,0.8,0.9", "edge=-0.02..0.02"])
     said = " ".join(str(found).split())
     assert "On average red is favoured" in said
+    told = study_page._stated(Step("verdict", None, {}), found)
+    assert re.fullmatch(
+        r"Red is favoured in (5[5-9]|6[0-5])% of the plausible worlds\.", told.headline
+    )
     assert "blue is favoured if odds is 0.3" in said
     assert "the game is even if odds is 0.5" in said
     assert "Look up first: odds" in said

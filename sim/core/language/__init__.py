@@ -201,6 +201,11 @@ def name(id_: object, kind: str = "") -> Name:
     return Name(id_.id_, id_.kind) if isinstance(id_, Name) else Name(str(id_), kind)
 
 
+def mentioned(id_: str, kind: str = "") -> str:
+    """An id in an error. English keeps what is typed, and French gives its name if it has one."""
+    return relayed(id_, Name(id_, kind)) if _noun(id_, kind) else id_
+
+
 class Titled(str):
     """The name that a designer gave to an id, for sentences. `str` gives the id, for programs."""
 

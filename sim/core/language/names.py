@@ -74,6 +74,12 @@ def offered(id_: str) -> str:
     return relayed(id_, _named(id_))
 
 
+def as_in_the_book(ids: Collection[str]) -> str:
+    """Choices for a table that is typed in the book's words: French has its names alone."""
+    french = (next(iter(catalogues.typed_names(id_)), id_) for id_ in ids)
+    return relayed(", ".join(ids), ", ".join(french))
+
+
 def refusal(text: object, guess: str | None, choices: str) -> ValueError:
     values = {"text": shown(text), "choices": choices}
     if not guess:

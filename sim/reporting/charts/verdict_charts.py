@@ -39,7 +39,8 @@ def worlds(judged: Judged, standing: Standing, head: Mapping[str, Any]) -> Canva
     """The worlds and the main keys' values share one axis. The causes have their own."""
     quantity, two_sides = judged.survey.quantity, len(judged.survey.quantity.among) == 2
     levels = [_thinned(own) for own in list(judged.levels.values())[:_MOST_KEYS]]
-    causes = [own for own in judged.causes if judged.has_causes][:_MOST_CAUSES]
+    telling = judged.has_causes and any(own.share.low > 0 for own in judged.causes)
+    causes = judged.causes[: _MOST_CAUSES * telling]
     colours = {"": style.BAR}
     legend: dict[str, Artist] = {}
     if two_sides:

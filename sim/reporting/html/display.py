@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -76,7 +77,8 @@ def game(replay: Replay, command: str = "", short: int = _SHORT_LOG) -> Markup:
     )
     chosen = block(replay._chosen(), "note") if replay._chosen() else Markup()
     if viewer.pictures is None:
-        log = replay_page.log(events)
+        # With no drawing, where the table and its figures lie tells nothing.
+        log = replay_page.log([*dropwhile(lambda own: "x" in own or "along_x" in own, events)])
         if len(events) > short:
             log = _folded(say("The whole game: {n:,} events", n=len(events)), log)
         basis = block(" ".join(replay._basis()), "note")

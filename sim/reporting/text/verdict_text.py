@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.findings import DEPENDS, HOLDS, Standing
@@ -125,6 +125,13 @@ def headline(judged: Judged, standing: Standing) -> str:
     facts = {"leaning": capital(leaning(side)), "share": percent(standing.share.mean)}
     kind = {HOLDS: say("that holds"), DEPENDS: say("it depends")}.get(standing.kind, standing.kind)
     return say("{leaning} in {share} of the worlds: {kind}", kind=kind, **facts)
+
+
+def in_brief(favoured: Mapping[str, float]) -> str:
+    """To stand above the `sentences`, which give its interval."""
+    side = max(favoured, key=favoured.__getitem__)
+    facts = {"leaning": capital(leaning(side)), "share": percent(favoured[side])}
+    return say("{leaning} in {share} of the plausible worlds.", **facts)
 
 
 def sentences(judged: Judged, standing: Standing) -> list[str]:

@@ -13,7 +13,7 @@ from sim.core.experiments.study import Study
 from sim.core.language import say, translated
 from sim.reporting.html import markup
 from sim.verbs.lab import answers, keeping, widgets
-from sim.verbs.lab.topics import Played, stages
+from sim.verbs.lab.topics import Played, more_trials, stages
 from sim.verbs.lab.transfers import Downloads
 from sim.verbs.lab.worker import Announce, Worker
 
@@ -32,8 +32,11 @@ class AnswerPane:
         self._drawing = RLock()  # matplotlib draws one plot at a time
         self._played: list[Played] = []  # what is on show: the last answer of each verb
         self._before: Played | None = None  # the last run that had other settings
+        self._offered: object = None  # what the tools on show were made for
+        self._wanted: int | str = 0  # the last game that was asked for
         self._trial = -1  # of the last game that was asked for as “another one”
         self.worker, self.notice = Worker(self._resume), widgets.Notice()
+        self.picker = Worker(self._resume_picking)  # of games: it leaves the answer rolling
         self.buttons: dict[str, Any] = {}
         self.page, self.replay = widgets.html("sim-answer"), widgets.html("sim-replay")
         self._tools, self.game = widgets.box("sim-tools"), widgets.box("sim-game")
@@ -47,6 +50,7 @@ class AnswerPane:
         self._lang = language.current()
         self.notice.tell("")
         self.widget.add_class("sim-stale")
+        self.picker.drop()
         self._tools.children = self.game.children = []
         self._start(thorough=False)
 
@@ -95,11 +99,15 @@ class AnswerPane:
         tools = {"pin": (say("Pin beside others"), self._pin_it)}
         if best := getattr(result, "best", None):
             tools["use"] = say("Use this value"), partial(self._use, dict(best))
-        if self._topic.verb == "run":
-            tools["more"] = say("Roll more dice"), partial(self._start, True)
+        if self._topic.verb == self._played[-1].step.verb in ("run", "verdict"):
+            tools["more"] = say("Roll more dice"), self._roll_more
         saving = {
             end: (translated(said), partial(self._save, end)) for end, said in keeping.KINDS.items()
         }
+        offered = language.current(), [*tools], best
+        if self._tools.children and offered == self._offered:
+            return  # a button that is replaced half way through a click does nothing
+        self._offered = offered
         self.buttons |= {key: widgets.button(*own) for key, own in (tools | saving).items()}
         if "use" in tools:
             self.buttons["use"].add_class("sim-chief")
@@ -111,6 +119,11 @@ class AnswerPane:
                 *map(self.buttons.get, saving),
             ),
         ]
+
+    def _roll_more(self) -> None:
+        if self._played[-1].step.verb == "verdict":
+            self._options = {**self._options, "trials": more_trials(self._played[-1])}
+        self._start(thorough=True)
 
     def _pin_it(self) -> None:
         with self.notice.of_errors(), self._drawing:
@@ -133,7 +146,10 @@ class AnswerPane:
         """A typical game, unless games are too slow to choose among many."""
         quick = self._played[0].step.options["trials"] >= _QUICK
         game = self._played[-1].experiment
-        self._show_game("typical" if quick else None)
+        first = answers.game(self._played[-1], "typical" if quick else self._next_trial())
+        self.worker.check()
+        self.picker.drop()
+        self.replay.value = first
         offered = {}
         if quick:
             offered["typical"] = say("A typical one"), partial(self._show_game, "typical")
@@ -145,10 +161,26 @@ class AnswerPane:
         said = say("A season to read") if season else say("A game to watch")
         heading = widgets.text("sim-heading", said, "h2")
         buttons = widgets.box("sim-links", *map(self.buttons.get, offered))
-        self.game.children = [widgets.box("sim-header", heading, buttons), self.replay]
+        header = widgets.box("sim-header", heading, buttons)
+        self.game.children = [header, self.picker.widget, self.replay]
+
+    def _next_trial(self) -> int:
+        self._trial += 1
+        return self._trial
 
     def _show_game(self, trial: int | str | None) -> None:
         """With no trial, the next one."""
-        if trial is None:
-            trial = self._trial = self._trial + 1
-        self.replay.value = answers.game(self._played[-1], trial)
+        played, wanted = self._played[-1], self._next_trial() if trial is None else trial
+
+        def pick(announce: Announce) -> None:
+            announce(say("Looking for an upset…") if trial == "upset" else say("Rolling the dice…"))
+            page = answers.game(played, wanted)
+            self.picker.check()
+            self.replay.value = page
+
+        self._wanted = wanted
+        self.picker.start(pick, partial(self.notice.tell, role="alert"))
+
+    def _resume_picking(self) -> None:
+        with language.speaking(self._lang):
+            self._show_game(self._wanted)

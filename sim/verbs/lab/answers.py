@@ -37,11 +37,16 @@ def page(played: Played, before: Played | None) -> str:
     """`before` is the run that had other settings just before, if any."""
     with _rounding(played):
         figures, more, foot = _details(played, before)
+        told = _told(played)
+        if played.step.verb == "verdict" and len(played.result.sentences) > 2:
+            why = played.result.sentences[-1]  # it reads better above the table of causes
+            told["finding"]["detail"] = told["finding"]["detail"].removesuffix(why).strip()
+            figures = display.block(why) + figures
         return markup.beside(
             __file__,
             "answer",
-            **_told(played),
-            warnings=[*map(translated, played.result.warnings)],
+            **told,
+            warnings=[*map(_warning, played.result.warnings)],
             figures=figures,
             more=more,
             unfolded=played.step.verb == "run" and not _is_plain_run(played),
@@ -67,6 +72,10 @@ def game(played: Played, trial: int | str) -> str:
     watched = replay(step.study.override(values, None), seed=step.options["seed"], trial=trial)
     with language.naming(watched._aliases):
         return display.game(watched, short=_LONGEST_LOG)
+
+
+def _warning(said: str) -> str:
+    return translated(said).replace("`sim army`", say("what was read, below,"))
 
 
 def _is_plain_run(played: Played) -> bool:
@@ -108,6 +117,10 @@ def _details(played: Played, before: Played | None) -> tuple[Markup, Markup, Mar
     if played.step.verb == "verdict":  # its plot is tall, which leaves room for everything
         causes = say("What moves this figure from one world to the next:")
         parts = [own for part in first for own in [causes] * isinstance(part, Table) + [part]]
+        if not any(own["low"] for own in played.result.causes):  # the table is only noise
+            table = [part for part in first if isinstance(part, Table)]
+            words = [part for part in first if part not in table]
+            return _in_words([*words, *rest]), _in_words(table), foot
         return _in_words([*parts, *rest]), Markup(), foot
     if played.step.verb == "rank":
         first += _better_strategy(played.result.to_dict())
@@ -134,11 +147,11 @@ def _better_strategy(ranking: Mapping[str, Any]) -> list[str]:
 
 
 def _in_words(parts: Sequence[str]) -> Markup:
-    """Without the keys that a terminal gives beside the words."""
+    """Without the keys and flags that a terminal gives beside the words."""
 
     def plain(part: str) -> str:
         if not isinstance(part, Table):
-            return re.sub(r"\s\(`[\w.]+`\)", "", part)
+            return re.sub(r"\s\((`[\w.]+`|--\w+)\)|--(?=trials)", "", part)
         kept = {top: own for top, own in part.columns.items() if top not in ("id", say("key"))}
         return tabled(part, kept, part.left - len(part.columns) + len(kept))
 

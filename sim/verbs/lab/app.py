@@ -6,6 +6,7 @@ import secrets
 import socket
 import sys
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -32,7 +33,7 @@ def page() -> Any:
     os.chdir(os.environ[FOLDER_VARIABLE])
     french = os.environ.get("HTTP_ACCEPT_LANGUAGE", "").startswith("fr")
     with language.speaking("fr" if french else "en"):
-        return Explorer(Memory(Path.cwd())).widget
+        return Explorer(Memory(Path.cwd()), served=True).widget
 
 
 def _files() -> dict[str, object]:
@@ -45,11 +46,10 @@ def _files() -> dict[str, object]:
     }
 
 
-def _free_port(asked: int | None) -> int:
+def _listening(asked: int | None) -> socket.socket:
     for port in (_USUAL_PORT, 0) if asked is None else (asked,):
         try:
-            with socket.create_server((_THIS_MACHINE, port)) as free:
-                return int(free.getsockname()[1])
+            return socket.create_server((_THIS_MACHINE, port))
         except OSError as error:
             cause = system_cause(error)
     raise InputError(
@@ -59,12 +59,28 @@ def _free_port(asked: int | None) -> int:
 
 
 def serve(folder: Path, port: int | None, browser: bool) -> None:
-    """Until Ctrl-C."""
+    """Until Ctrl-C. The port is held from the first moment, so no other app can take it."""
+    with _listening(port) as held:
+        held.setblocking(False)
+        _serve(folder, held, browser)
+
+
+def _serve(folder: Path, held: socket.socket, browser: bool) -> None:
+    from tornado.httpserver import HTTPServer
     from tornado.ioloop import IOLoop
     from traitlets.config import Config
     from voila.app import Voila
 
-    port, token = _free_port(port), secrets.token_hex(24)
+    class Server(Voila):  # type: ignore[misc]
+        def listen(self) -> None:
+            HTTPServer(self.app).add_socket(held)
+            try:
+                with suppress(KeyboardInterrupt):
+                    IOLoop.current().start()
+            finally:
+                self.stop()
+
+    port, token = held.getsockname()[1], secrets.token_hex(24)
     address = f"http://{_THIS_MACHINE}:{port}/?token={token}"
     servers.make_folder(folder)
     servers.remember_language(folder)
@@ -81,9 +97,7 @@ def serve(folder: Path, port: int | None, browser: bool) -> None:
         server = {
             "ip": _THIS_MACHINE,
             "port": port,
-            "port_retries": 0,
             "token": token,
-            "open_browser": False,
             "log_level": logging.ERROR,
             "notebook_path": str(own / _NOTEBOOK),
             "connection_dir_root": str(own),
@@ -96,7 +110,7 @@ def serve(folder: Path, port: int | None, browser: bool) -> None:
         look = {"template": "sim", "http_header_envs": [_BROWSER_LANGUAGE], "file_allowlist": []}
         # A page that was closed without a word leaves its kernel, which may still be rolling.
         kernels = {"cull_idle_timeout": 600, "cull_busy": True, "transport_encryption": "auto"}
-        voila = Voila(
+        voila = Server(
             config=Config(Voila=server, VoilaConfiguration=look, MappingKernelManager=kernels)
         )
         voila.initialize([])

@@ -16,6 +16,7 @@ from sim.core.experiments.study import Study, open_study
 from sim.core.language import later, say, translated
 from sim.verbs.lab import controls, user_files, widgets
 from sim.verbs.lab.answer_pane import AnswerPane
+from sim.verbs.lab.connection import Connection
 from sim.verbs.lab.controls import UNSET, Control, panels
 from sim.verbs.lab.files_pane import FilesPane
 from sim.verbs.lab.form import Form
@@ -28,9 +29,10 @@ _LANGUAGES = [("Français", "fr"), ("English", "en")]
 
 
 class Explorer:
-    """With a study of its `own`, it offers that one alone."""
+    """With a study of its `own`, it offers that one alone. A page that is `served` is made
+    before a browser connects to it, which a notebook's is not."""
 
-    def __init__(self, memory: Memory, own: Study | None = None) -> None:
+    def __init__(self, memory: Memory, own: Study | None = None, served: bool = False) -> None:
         if own:
             _check(own)
         self._memory, self._settings, self._own = memory, memory.settings, own
@@ -43,6 +45,7 @@ class Explorer:
         self._downloads, self.notice = Downloads(), widgets.Notice()
         self.form, self.files = Form(self._choose, self._downloads), FilesPane(self._choose)
         self.answer = AnswerPane(self._downloads, self._pin, self._use, self._kept)
+        self.connection = Connection(self.answer.worker.hold()) if served else None
         self.pins = Pins(memory, self._restore)
         # On a phone, the settings are a drawer that this button opens.
         self._drawer = ui.ToggleButton().add_class("sim-drawer")
@@ -73,8 +76,14 @@ class Explorer:
     def _rebuild(self) -> None:
         with language.speaking(self._lang):
             style = Path(__file__).with_name("page.css").read_text("utf-8")
+            if self.connection:
+                self.connection.lost = say(
+                    "This page has lost touch with sim. Reload it, or start the app again: your "
+                    "settings are kept."
+                )
             self.widget.children = [
                 widgets.html("sim-style", widgets.styled(style)),
+                *filter(None, [self.connection]),
                 self._downloads,
                 self._header(),
                 self._menu(

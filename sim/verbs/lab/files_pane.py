@@ -32,7 +32,9 @@ class FilesPane:
                 title = escape(say("What was read from {file}", file=str(held)))
                 parts.append(f"<h2>{title}</h2>{control.file.shown(experiment, str(held))}")
             if control.file.sheets and (sheets := control.file.sheets(experiment)):
-                hint = say("Change a cell, then click outside it: the answer follows.")
+                hint = say(
+                    "Change a cell, then click outside it. The answer plays its level's row."
+                )
                 title = say("The tables: {name}", name=label)
                 heading = f'<h2>{escape(title)}</h2><p class="note">{escape(hint)}</p>'
                 check = controls.reader(experiment, control.key)

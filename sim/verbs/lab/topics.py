@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from sim.analysis.goals import EVEN
 from sim.analysis.measures import wins
+from sim.core.errors import InputError
 from sim.core.experiments.experiment import Experiment
 from sim.core.experiments.offers import Topic
 from sim.core.experiments.study import Study
-from sim.core.language import capital, name, say
+from sim.core.language import capital, later, name, say
 from sim.verbs.lab.controls import Control, controls, entries, panels
 from sim.verbs.study_report.steps import Step
 
@@ -83,8 +84,14 @@ def stages(
     about = None if wins(study.cells()[0].experiment) else panels()[study.base.name].metric
     quick = Step("run", study, {"seed": options["seed"]}, metric=about)
     if topic.verb == "rank":  # the same tournament, without the search for a better strategy
+        if len(options["strategies"]) < 2:
+            raise InputError(later("Tick at least two strategies."))
         quick = Step("rank", study, {**options, "rounds": 0})
     announce(say("Rolling the dice…"))
+    if thorough and topic.verb == "verdict":  # `options` has its trials
+        step = Step("verdict", study, options)
+        yield Played(step, step.play())
+        return
     for seconds in (_THOROUGH,) if thorough else (_FIRST_LOOK, _SHARPER):
         yield timed(quick, seconds)
     if topic.verb == "run":
@@ -106,6 +113,12 @@ def fitting(trials: int, took: float, seconds: float) -> int:
     wanted = min(max(trials * seconds / max(took, 1e-6), 1), _MOST_TRIALS)
     power = 10 ** math.floor(math.log10(wanted))
     return int(max(first * power for first in (1, 2, 3, 5) if first * power <= wanted))
+
+
+def more_trials(played: Played) -> int:
+    """Enough to about halve a verdict's margins."""
+    [row] = played.result.to_dict()["rows"]
+    return fitting(played.step.options.get("trials", row["trials"]), 1, 5)
 
 
 def _first_trials(step: Step) -> int:

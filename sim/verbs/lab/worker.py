@@ -5,6 +5,7 @@ The controls never freeze, and work that a later change has made pointless is dr
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from html import escape
 
 import ipywidgets as ui
@@ -28,6 +29,7 @@ class Worker:
     def __init__(self, resume: Callable[[], None]) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sim-lab")
         self._running = self._latest = 0  # numbers of jobs: only the latest may go on
+        self._held, self._waiting = False, list[Callable[[], None]]()
         self.status = widgets.html("sim-status")
         self._bar = ui.FloatProgress(max=1)
         self.stop = widgets.button("", self._stop, "sim-stop")
@@ -40,7 +42,27 @@ class Worker:
         self.stop.description, self._stopped = say("Stop"), say("Stopped.")
         self.resume.description = say("Go on")
         self.widget.remove_class("sim-stopped")
-        self.job = self._thread.submit(self._do, job, failed, self._latest, language.current())
+        work = partial(self._do, job, failed, self._latest, language.current())
+        if self._held:
+            self._waiting = [work]
+        else:
+            self.job = self._thread.submit(work)
+
+    def hold(self) -> Callable[[], None]:
+        """No job begins until the function that this gives is called."""
+
+        def release() -> None:
+            self._held = False
+            if self._waiting:
+                self.job = self._thread.submit(self._waiting.pop())
+
+        self._held = True
+        return release
+
+    def drop(self, said: str = "") -> None:
+        self._latest += 1
+        self.widget.remove_class("sim-stopped")
+        self.job = self._thread.submit(self._rest, said)
 
     def check(self) -> None:
         """Ends the job that calls it, if that is no longer wanted."""
@@ -48,9 +70,8 @@ class Worker:
             raise _DroppedError
 
     def _stop(self) -> None:
-        self._latest += 1
+        self.drop(self._stopped)
         self.widget.add_class("sim-stopped")
-        self.job = self._thread.submit(self._rest, self._stopped)
 
     def _do(
         self, job: Callable[[Announce], None], failed: Callable[[str], None], number: int, lang: str

@@ -330,13 +330,16 @@ def of_a_ranking(document: Document) -> Finding:
         )
         for r in rows[:_NAMED]
     ]
+    headline = say(
+        "Of the {tried} strategies tried, {best} {n:wins|win} most.",
+        tried=len(rows),
+        n=len(best),
+        best=[*map(quoted, best)],
+    )
+    if len(best) == len(rows):
+        headline = say("Of the {tried} strategies tried, none is detectably best.", tried=len(rows))
     return Finding(
-        say(
-            "Of the {tried} strategies tried, {best} {n:wins|win} most.",
-            tried=len(rows),
-            n=len(best),
-            best=[*map(quoted, best)],
-        ),
+        headline,
         say("Games won {cell}: {shares}.", cell=cell, shares=won)
         if others
         else say("Games won: {shares}.", shares=won),

@@ -24,7 +24,7 @@ from sim.core.files import seals
 from sim.core.language import capital, name, say, translated
 from sim.reporting.html import display, markup, tables
 from sim.reporting.notebooks import assumptions, execution, report
-from sim.reporting.text import phrases
+from sim.reporting.text import phrases, verdict_text
 from sim.reporting.text.amount import rounded_as_verbs_print
 from sim.reporting.text.lookup import Lookup
 from sim.reporting.text.wording import sentences
@@ -135,7 +135,10 @@ def _stated(step: Step, result: Any) -> Finding:
         return findings.of_a_tuning(document, result.experiment)
     if "sentences" in document:
         kind = document.get("kind") or (HOLDS if document["settled"] else TOO_LITTLE)
-        return Finding(result.sentences[0], sentences(*result.sentences[1:]), kind)
+        headline, *rest = result.sentences
+        if step.verb == "verdict" and result.favoured and document["worlds"] > 1:
+            headline, rest = verdict_text.in_brief(result.favoured), result.sentences
+        return Finding(headline, sentences(*rest), kind)
     if step.verb == "rank":
         return findings.of_a_ranking(document)
     first, *others = (cell.experiment for cell in step.study.cells(repeats=True))

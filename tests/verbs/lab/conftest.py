@@ -18,6 +18,7 @@ class Visit:
     @property
     def page(self):
         self.answer.worker.job.result()
+        self.answer.picker.job.result()
         return self.answer.page.value
 
     @property

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 import sim
 from sim.cli.main import answer
 from sim.core.files.text import MAX_BYTES
+from sim.verbs.lab import app
 from tests.browser import DESKTOP, PHONE, overflows
 
 LONG = 300_000  # milliseconds: the first answer may wait for the compiler
@@ -82,6 +83,17 @@ def test_the_page_is_not_served_without_its_token(served):
     assert "/login" in opener.open(address).url
     with pytest.raises(HTTPError, match="403"):
         opener.open(f"{address}api/kernels/0-0-0-0-0")
+
+
+def test_the_port_is_held_while_the_server_starts(tmp_path, monkeypatch):
+    def start(folder, held, browser):
+        with app._listening(None) as rival:
+            ports.extend(own.getsockname()[1] for own in (held, rival))
+
+    ports = []
+    monkeypatch.setattr(app, "_serve", start)
+    sim.app(tmp_path)
+    assert len(set(ports)) == 2
 
 
 def test_a_port_that_is_taken_or_wrong_is_refused(tmp_path):

@@ -15,6 +15,8 @@ from sim.core.running.work import Status
 from sim.reporting.text import phrases
 from sim.reporting.text.progress import progress
 from sim.verbs.lab import controls, topics
+from sim.verbs.lab.explorer import Explorer
+from sim.verbs.lab.memory import Memory
 
 SWAMP = b"Level;Penalties;Hazards\n11-19;1-20 fatigue;1-20 python\n"
 
@@ -229,6 +231,18 @@ def test_stop_ends_the_work(app, held):
     assert (app.answer.worker.status.value, finished) == ("Stopped.", [])
 
 
+def test_a_served_page_changes_nothing_until_the_browser_shows_it(monkeypatch):
+    monkeypatch.setattr("sim.verbs.lab.answer_pane.stages", lambda *_: rolled.append(1) or [])
+    rolled = []
+    explorer = Explorer(Memory(None), served=True)
+    explorer.answer.worker.job.result()
+    assert not rolled
+    for _ in range(2):
+        explorer.connection._handle_custom_msg("shown", [])
+        explorer.answer.worker.job.result()
+        assert rolled == [1]
+
+
 def test_a_scenario_brings_its_points_and_its_refusals(app, monkeypatch):
     monkeypatch.setattr(
         "sim.verbs.lab.answer_pane.stages", lambda _, study, *__: study.cells() and []
@@ -241,6 +255,7 @@ def test_a_scenario_brings_its_points_and_its_refusals(app, monkeypatch):
     app.move("scenario", "exfiltration")
     refusal = app.move("attacker.army", "mechanised")
     assert "Attacker&#39;s army: exfiltration allows no vehicle" in refusal
+    assert "« mécanisée » en compte un (bipode)" in app.move("lang", "fr").replace("\xa0", " ")
     app.move("attacker.army", "")
     app.move("topic", offers.EVEN.title)
     assert app.explorer.choices.values == {"scenario": "exfiltration"}
@@ -269,6 +284,12 @@ def test_a_map_that_is_sent_goes_by_its_name_and_is_drawn(app, monkeypatch):
     app.upload("map", "isle.txt", b"A A B B\n D D C C\n")
     assert app.inputs["map"].label == "isle.txt"
     assert "<img" in app.explorer.files.read.value
+
+
+def test_a_ranking_asks_for_two_ticks(app):
+    app.explorer.choices.options["strategies"] = ["raider"]
+    app.explorer._go(offers.BEST.title, "ombre", app.explorer.choices)
+    assert "Tick at least two strategies." in app.page
 
 
 def test_a_fight_is_titled_with_its_units_even_the_usual_ones():

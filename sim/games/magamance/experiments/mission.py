@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.core.experiments.caching import by_entries
 from sim.core.experiments.experiment import Engine, Experiment, Metric
 from sim.core.experiments.settings import Legal, OneOf, group, printed
-from sim.core.language import later
+from sim.core.language import later, mentioned
 from sim.games.magamance import lists
 from sim.games.magamance.experiments import fielding, file_edits, packing, warnings
 from sim.games.magamance.ids import MAX_MODELS, MAX_UNITS, Kind, Measure, Party, Skill, unit_label
@@ -81,7 +81,7 @@ class Mission(BattleSettings):
                     later(
                         "{army} cannot reach {points:g} within {units} units and {models} models; "
                         "ask for fewer.",
-                        army=army,
+                        army=mentioned(army, "army"),
                         points=points,
                         units=MAX_UNITS,
                         models=MAX_MODELS,
@@ -91,7 +91,9 @@ class Mission(BattleSettings):
             if points < min(unit.points for unit in units if unit.carries == "none"):
                 raise InputError(
                     later(
-                        "{points:g} buys no unit of {army}; ask for more.", points=points, army=army
+                        "{points:g} buys no unit of {army}; ask for more.",
+                        points=points,
+                        army=mentioned(army, "army"),
                     ),
                     f"{name}.points",
                 )

@@ -58,7 +58,7 @@ class KnownHazards:
         if found := names.find(typed, self.ids) or named.get(names.find(typed, named) or ""):
             return found
         near = names.nearest(typed, [*self.ids, *named])
-        raise names.refusal(typed, near and names.offered(near), ", ".join(self.ids))
+        raise names.refusal(typed, near and names.offered(near), names.as_in_the_book(self.ids))
 
     def by_face(self, band: Band) -> list[int]:
         return dice_tables.by_face(band.hazards, lambda typed: self.ids.index(self.find(typed)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sim.core.errors import InputError
 from sim.core.experiments import dice_tables
-from sim.core.language import later
+from sim.core.language import later, mentioned
 from sim.games.warzone.experiments.battle.profiles import Barracks
 from sim.games.warzone.ids import MAX_WORKS
 from sim.games.warzone.keys import armies
@@ -96,7 +96,7 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
             later(
                 "{points} points leave too few to buy one figure of {army}; give more.",
                 points=points,
-                army=army,
+                army=mentioned(army, "army"),
             ),
             f"{name}.points",
         )
@@ -105,9 +105,9 @@ def raise_force(barracks: Barracks, scenario: Scenario, name: str, army: str, po
         raise InputError(
             later(
                 "{scenario} allows no vehicle, and {army} has a {vehicle}; take another.",
-                scenario=settings.scenario,
-                army=army,
-                vehicle=barracks.name(vehicle),
+                scenario=mentioned(settings.scenario, "scenario"),
+                army=mentioned(army, "army"),
+                vehicle=mentioned(barracks.name(vehicle), "profile"),
             ),
             f"{name}.army",
         )

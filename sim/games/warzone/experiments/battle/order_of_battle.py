@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from sim.core.errors import InputError
-from sim.core.language import either, later
+from sim.core.language import either, later, mentioned
 from sim.games.warzone.bots.basic import fieldworks
 from sim.games.warzone.experiments.battle import forces
 from sim.games.warzone.experiments.battle.profiles import Barracks
@@ -71,7 +71,7 @@ class OrderOfBattle:
             raise InputError(
                 later(
                     "{scenario} is for {said} players, not {players}.",
-                    scenario=self.settings.scenario,
+                    scenario=mentioned(self.settings.scenario, "scenario"),
                     said=said,
                     players=players,
                 ),
