@@ -1,6 +1,7 @@
 """The answer as it sharpens, the buttons that keep it, and a game to watch."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial
 from threading import RLock
 from typing import Any
@@ -129,8 +130,10 @@ class AnswerPane:
         with self.notice.of_errors(), self._drawing:
             cards = {}
             for lang in ("en", "fr"):
-                with language.speaking(lang), language.naming(self._played[-1].result._aliases):
-                    cards[lang] = answers.card(self._played[-1])
+                result = copy(self._played[-1].result)
+                result._lang = lang  # or else its plot and sentences keep the page's language
+                with language.speaking(lang), language.naming(result._aliases):
+                    cards[lang] = answers.card(self._played[-1]._replace(result=result))
             self._pin(cards)
             self._on_kept()
             self.notice.tell(say("Pinned below. Change a setting, and pin again to compare."))

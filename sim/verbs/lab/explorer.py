@@ -50,7 +50,7 @@ class Explorer:
         # On a phone, the settings are a drawer that this button opens.
         self._drawer = ui.ToggleButton().add_class("sim-drawer")
         self.inputs: dict[str, Any] = {}
-        self.widget = widgets.box("sim-app")
+        self.widget = widgets.Page().add_class("sim-app")
         self._rebuild()
         with language.speaking(self._lang):
             self.notice.tell(" ".join(map(translated, memory.warnings)), "alert")

@@ -23,6 +23,12 @@ def box(kind: str, *children: Any) -> Any:
     return ui.Box(children).add_class(kind)
 
 
+class Page(ui.Box):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        """What a notebook that is saved or exported holds in its place."""
+        return say("Run this cell to get the page. Its “Save as” buttons keep an answer.")
+
+
 def html(kind: str, content: str = "") -> Any:
     return ui.HTML(content).add_class("sim").add_class(kind)
 

@@ -34,6 +34,7 @@ def test_the_page_follows_the_controls_and_says_how_to_get_its_figures(app):
     assert "sim run hazard hazard=glare --trials 200 --seed 7" in glare
     assert ("Killed: under" in python, "Killed: under" in glare) == (False, True)  # it only dazzles
     assert "<img" in glare
+    assert "Box(" not in app.explorer.widget._repr_mimebundle_()["text/plain"]
     assert "typical" in app.answer.replay.value
     assert "Tués" in app.move("lang", "fr")
     assert app.inputs["hazard"].value == "glare"
