@@ -6,11 +6,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import sim
 from sim.analysis.findings import classify
 from sim.analysis.worlds.doubts import read_doubts
 from sim.analysis.worlds.drawing import design
+from sim.analysis.worlds.spread import Spread
 from sim.cli.main import answer
 from sim.core.experiments.study import open_study
 from sim.core.running.intervals import Estimate
@@ -251,3 +253,20 @@ def test_a_study_takes_it_as_a_step_and_a_folder_keeps_it(tmp_path):
 def test_bad_input_is_refused_before_any_play(words, said):
     with pytest.raises(sim.InputError, match=said):
         answer(["verdict", *words.split()])
+
+
+def test_worlds_that_look_alike_by_luck_still_leave_room_for_a_spread():
+    seen = 0.25 / 48 / 2  # half of what the dice should give, in 128 worlds of 48 games
+    means = stats.norm.ppf((np.arange(128) + 0.5) / 128, 0.5, seen**0.5)
+    spread = Spread(means, np.full(128, 0.25 / 48), np.full(128, 48.0), np.ones(128), True, 1)
+    top = spread.quantile(0.95)
+    assert top.mean == pytest.approx(means.mean())
+    unseen = 1.96 * seen * (2 / 128) ** 0.5  # the margin of a variance
+    assert top.high == pytest.approx(0.5 + 1.645 * unseen**0.5, abs=0.01)
+
+
+def test_a_verdict_says_what_range_the_dice_could_hide():
+    found = verdict(trials=4096, worlds=128, doubt={"idle": (0, 1)})
+    low, high = map(int, re.findall(r"(\d+)%", found.sentences[-1]))
+    assert "could hide" in found.sentences[-1]
+    assert low < 47 < 53 < high

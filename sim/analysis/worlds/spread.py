@@ -81,9 +81,21 @@ class Spread:
 
     def _moments(self, weights: Floats) -> tuple[float, float, float]:
         """The mean, the variance that was seen, and the part of it that is between worlds."""
-        mean, lost = weights @ self._means, 1 - self._weights @ self._weights
-        seen = weights @ (self._means - mean) ** 2 / lost if lost > 1e-9 else 0.0
-        return float(mean), float(seen), max(float(seen - weights @ self._noise), 0.0)
+        seen = self._seen(weights)
+        between = seen - float(weights @ self._noise) + self._shortfall
+        return float(weights @ self._means), seen, max(between, 0.0)
+
+    @cached_property
+    def _shortfall(self) -> float:
+        """By chance, the worlds may look more alike than dice allow. Resamples make it up."""
+        return max(self.noise - self._seen(self._weights), 0.0)
+
+    def _seen(self, weights: Floats) -> float:
+        squares, lost = (
+            (self._means - weights @ self._means) ** 2,
+            1 - self._weights @ self._weights,
+        )
+        return float(weights @ squares / lost) if lost > 1e-9 else 0.0
 
     def excess(self) -> Floats:
         """Each world's part in the variance between worlds, which is their mean."""

@@ -62,7 +62,10 @@ def figure(estimate: Estimate, rate: bool) -> str:
 
 
 def ends(figures: Figures, rate: bool) -> dict[str, str]:
-    low, high = figures.range
+    return _ends(*figures.range, rate)
+
+
+def _ends(low: Estimate, high: Estimate, rate: bool) -> dict[str, str]:
     margin = max(low.margin, high.margin, (high.mean - low.mean) / 50)
     if rate and margin >= 0.005:
         return {"low": percent(low.mean), "high": percent(high.mean)}
@@ -210,7 +213,14 @@ def _causes(judged: Judged) -> str:
     if not (main := _main(judged)):
         if judged.has_causes:
             return say("No single cause of the spread stands out at these trials.")
-        return say("The worlds differ by no more than their dice explain.")
+        (low, high), rate = judged.figures.range, judged.survey.quantity.rate
+        if not judged.figures.spread.noise:
+            return say("The worlds do not differ.")
+        return say(
+            "The worlds differ by no more than their dice explain, which could hide a range as "
+            "wide as {low} to {high}.",
+            **_ends(low._replace(mean=low.low), high._replace(mean=high.high), rate),
+        )
     named = [f"{label(own)} ({_share(own.share)})" for own in main]
     rate, turns = judged.survey.quantity.rate, list[str]()
     for side in list(dict.fromkeys(turn.favoured for turn in judged.turns)):
