@@ -252,3 +252,37 @@ def flee_the_flames(draw):
         [unit(5, model("statue", flame, w=4, points=50))], (0, 18, 72, 12),
         first=draw.choice(("us", "them")),
     )  # fmt: skip
+
+
+def walk_the_heavy_guns_round(draw):
+    """They cannot harm its front, and two turns without firing bring them to its side."""
+    gunner = model(gun={"type": "heavy", "range": 48, "strength": 6, "shots": 6}, points=30)
+    tank = model("bunker", front=13, side=10, rear=10, weapons=["heavy_bolter"])
+    x = draw.uniform(-8, 8)
+    return Position(
+        "kills", [unit(4, gunner, "heavy_support")], (x, -7, 6, 4),
+        [unit(1, tank, "heavy_support")], (x, 4, 4, 4), rivals=("idle",), turnable=True,
+    )  # fmt: skip
+
+
+def fire_the_weakest_gun_first(draw):
+    """One turn, and it needs three kills. Each gun can kill one more target than the last."""
+    gun = DEADLY | {"range": 96, "shots": 40, "type": "heavy"}
+    guns = [unit(1, model(gun=gun | {"strength": s}, points=50)) for s in (3, 6, 10)]
+    theirs = [unit(2, model(points=draw.choice((5, 90)))), unit(1, model(t=8, points=90))]
+    theirs += [unit(1, model("bunker", front=13, side=13, rear=13), "heavy_support")]
+    theirs += [unit(1, model("statue", w=20, invulnerable=2), "elites")] * 5
+    return Position(
+        "kills_survivors", draw.sample(guns, 3), (0, -18, 40, 6), theirs, (0, 18, 44, 6),
+        rivals=("idle",), turns=1, turnable=True,
+    )  # fmt: skip
+
+
+def screen_the_tank_from_the_start(draw):
+    """It leads, and they go first. The ogre wrecks the tank, unless the crowd is in its way."""
+    tank = model("truck", weapons=["lascannon"], capacity=0, points=150)
+    return Position(
+        "kills_survivors", [unit(1, tank, "heavy_support"), unit(20, model(points=4, t=6, w=3))],
+        (-30, -19, 12, 10), [unit(1, model("ogre", a=6), "hq")], (-27, -9, 3, 3),
+        first="them", turns=1,
+    )  # fmt: skip

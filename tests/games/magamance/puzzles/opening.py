@@ -204,3 +204,14 @@ def drop_in_range_of_the_long_guns(draw):
         [unit(2, battery)], (0, 14, 30, 4), rivals=("basic",), reserves=True,
         first=draw.choice(("us", "them")),
     )  # fmt: skip
+
+
+def reserve_the_kill_point(draw):
+    """Its statue makes one kill. Its squad dies if it is seen, and a reserve comes too late to be."""
+    gun = model("statue", DEADLY | {"range": 96}, w=20, invulnerable=2, points=100)
+    squad = unit(3, draw.choice(("guardsman", "termagant", "boy")))
+    return Position(
+        "kills", [unit(1, gun, "hq"), squad], (0, -18, 44, 10),
+        [unit(1, gun), unit(1, "porter")], (0, 19, 30, 6),
+        first="them", turns=2, reserves=True, turnable=True,
+    )  # fmt: skip

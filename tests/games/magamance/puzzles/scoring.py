@@ -306,3 +306,25 @@ def hide_in_the_dark(draw):
         [unit(1, gun)], (draw.uniform(-10, 10), 20, 1, 1), rivals=("basic",), first="them",
         turns=2, mission={"special": ["night"]},
     )  # fmt: skip
+
+
+def contest_flat_out(draw):
+    """One turn, and their marker is nearly a whole boost away."""
+    x, spare = draw.uniform(-10, 10), draw.choice(("vyper", "speeder", "biker"))
+    return Position(
+        "capture", [unit(3, "guardian"), unit(1, spare, "fast_attack")], (x, -12, 12, 5),
+        [unit(1, model("statue", w=20))], (x, 15, 1, 1),
+        rivals=("idle",), turns=1, markers=[(x, 13), (x, -12)], turnable=True,
+    )  # fmt: skip
+
+
+def leave_the_kill_to_another(draw):
+    """Its statue can kill their Troops for 1 point. Its HQ could too, but would give away 3."""
+    gun = model("statue", DEADLY | {"range": 30, "type": "heavy"}, w=20, invulnerable=2, points=150)
+    killer = model("statue", DEADLY | {"range": 96}, w=20, invulnerable=2, points=100)
+    x, hero = draw.uniform(-8, 8), draw.choice(("biker_captain", "avatar"))
+    return Position(
+        "weighted_kills", [unit(1, killer), unit(1, hero, "hq")], (x, -12, 20, 20),
+        [unit(1, gun, "elites"), unit(2, "porter")], (x, 20, 12, 4),
+        rivals=("basic",), turns=2, reserves=True, turnable=True,
+    )  # fmt: skip

@@ -106,7 +106,8 @@ def list_moves(battle: Battle, mind: Mind, unit: Unit, pace: float, top_speed: f
     stride = WALK if unit.kind == Kind.VEHICLE and not has(unit.all_rules, Skill.FAST) else pace
     stride, order = min(stride, pace), mind.orders[unit.number]
     _offer_goals(battle, mind, unit, stride, 0.3)
-    if top_speed > stride:
+    busy = order.duty == Duty.FIGHT and mind.arms[unit.number].best > order.output
+    if top_speed > stride and not (busy and order.marker == NOBODY and mind.few < 1):
         _offer_goals(
             battle, mind, unit, top_speed, SHORTEST_BOOST if unit.kind == Kind.BIKE else stride
         )

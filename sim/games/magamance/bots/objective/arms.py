@@ -230,6 +230,9 @@ def size_up(battle: Battle, mind: Mind, unit: Unit) -> None:
         arms.exposure = 1.0 * (on_table(unit) or will_deploy(battle, unit))
     _whereabouts(battle, unit, arms)
     _speeds(battle, unit, arms)
+    fired = arms.tiers[0].range + arms.pace + 2 * HATCH if arms.tier_count else 0.0
+    charged = arms.lunge + (arms.speed + paces.WALK if unit.brawler else 1.5)
+    arms.horizon = max(fired, charged) + unit.radius + arms.rim + 0.5
 
 
 @kernel

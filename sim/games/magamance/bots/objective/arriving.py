@@ -18,7 +18,8 @@ from sim.tabletop.table import any_at
 
 _SPOTS = 16
 _TRIES = 4
-_MISHAP = 0.5  # of a unit's worth: it is lost, misplaced or late
+_ON_ITS_GUARD = 1.4
+_MISHAP = 0.7  # of a unit's worth: it is lost, misplaced or late
 
 
 @inline_kernel
@@ -88,7 +89,7 @@ def _walk_on(battle: Battle, mind: Mind, unit: Unit) -> None:
             listed.neighbour_count += 1
     order = mind.orders[unit.number]
     if order.duty != Duty.ASSAULT:  # nothing obliges it to come on within an enemy's reach
-        order.nerve = max(order.nerve, 1.0)
+        order.nerve = max(order.nerve, 1.0) * _ON_ITS_GUARD
     for number in range(2 * _SPOTS):
         x, y = random_point(mind.dice, random_part(mind.dice, gate), 0.0, 0.0)
         if number < _SPOTS:  # near where it is wanted

@@ -8,16 +8,20 @@ from sim.games.magamance.bots.objective.arms import (
     size_up_all,
 )
 from sim.games.magamance.bots.objective.duels import charge_worth, engaged
-from sim.games.magamance.bots.objective.mind import Duty, Mind
+from sim.games.magamance.bots.objective.mind import Duty, Mind, by_size
 from sim.games.magamance.bots.objective.weighing import errand_at
 from sim.games.magamance.ids import NOBODY, Kind, Skill
 from sim.games.magamance.rules import charges, moves, terrain
 from sim.games.magamance.rules.paces import WALK, charge_range
-from sim.games.magamance.rules.state import Battle, Unit
+from sim.games.magamance.rules.state import Ask, Battle, Unit
 from sim.games.magamance.rules.units import FAR, army, gap, has, on_table, ready, rough_gap
 from sim.tabletop.geometry import heading
+from sim.tabletop.ground import SOLID
 
 _BRIDGED = 5.0  # the widest gap between two enemies that one unit charges across
+_TO_SPARE = 1.5  # inches
+_UNDIVIDED = 0.52  # the weight of a charge on one unit, against a charge on two
+_WAAAGH = 0.069  # the share of the army that it must gain, for each turn that it could still wait
 
 
 @kernel
@@ -43,9 +47,11 @@ def _wades(battle: Battle, unit: Unit, enemy: Unit, inches: float) -> bool:
 
 
 @kernel
-def _chance(battle: Battle, unit: Unit, enemy: Unit, rough: bool) -> float:
-    """Of reaching it from where the unit stands."""
-    inches = charges.way_to(battle, unit, enemy)
+def _chance(battle: Battle, unit: Unit, enemy: Unit, inches: float, rough: bool) -> float:
+    """Of reaching it across that gap. Until it has to declare, it judges a short one by eye."""
+    plain = battle.moment.ask != Ask.ASSAULT and inches < charge_range(unit) - _TO_SPARE
+    if not plain or terrain.meets(battle.table, SOLID, unit.x, unit.y, enemy.x, enemy.y, 0.0):
+        inches = charges.way_to(battle, unit, enemy)
     if inches == FAR or not rough:
         return 0.0 if inches == FAR else 1.0
     short_rolls = max(math.ceil(inches * WALK / charge_range(unit)) - 1, 0)
@@ -69,7 +75,7 @@ def best_charge(battle: Battle, mind: Mind, unit: Unit, runs: bool) -> tuple[int
             )
             if worth > most:
                 rough = _wades(battle, unit, enemy, inches)
-                likely = _chance(battle, unit, enemy, rough) if inches < reach else 0.0
+                likely = _chance(battle, unit, enemy, inches, rough) if inches < reach else 0.0
                 lacking = max(inches - reach + 1.5 * rough, 1.0) * (likely < 0.85)
                 if runs and lacking:
                     likely = max(likely, min(1.1 - lacking / WALK, 1.0))
@@ -88,7 +94,9 @@ def call_waaagh(battle: Battle, mind: Mind, side: int) -> None:
             if unit.kind == Kind.INFANTRY:
                 gain += best_charge(battle, mind, unit, True)[1]
                 gain -= best_charge(battle, mind, unit, False)[1]
-    if caller != NOBODY and gain > 0.02 * army_worth * clock.sure_turns(battle):
+    if caller != NOBODY and gain > by_size(mind, _WAAAGH, 0.02) * army_worth * clock.sure_turns(
+        battle
+    ):
         moves.call_waaagh(battle, battle.units[caller])
 
 
@@ -103,7 +111,9 @@ def _second_target(battle: Battle, mind: Mind, unit: Unit, quarry: Unit) -> int:
         inches = gap(battle, unit, enemy)
         if inches < charge_range(unit) and gap(battle, quarry, enemy) < bridged:
             if most < 0:
-                most = 1.1 * max(charge_worth(battle, mind, unit, quarry, True), 0.0)
+                most = by_size(mind, _UNDIVIDED, 1.1) * max(
+                    charge_worth(battle, mind, unit, quarry, True), 0.0
+                )
             worth = 0.0
             for target in (quarry, enemy):
                 share = min(0.5 / engaged(unit, target), 1.0)
@@ -118,6 +128,8 @@ def _second_target(battle: Battle, mind: Mind, unit: Unit, quarry: Unit) -> int:
 @kernel
 def assault_phase(battle: Battle, mind: Mind, side: int) -> None:
     size_up_all(battle, mind)
+    for enemy in army(battle, 1 - side):
+        mind.arms[enemy.number].stake = mind.arms[enemy.number].planned_stake
     for unit in army(battle, side):
         quarry = best_charge(battle, mind, unit, False)[0]
         if quarry != NOBODY:

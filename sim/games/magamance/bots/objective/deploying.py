@@ -24,8 +24,9 @@ from sim.games.magamance.rules.paces import WALK, pace
 from sim.games.magamance.rules.state import Ask, Battle, Place, Unit
 from sim.games.magamance.rules.units import armoured, army, has, on_table
 
-_MOVING_FIRST = 0.3  # the share of a spot's danger that is left for the side that may leave it
-_CLOSE, _WIDE = 0.25, 1.5  # inches between bases
+_MOVING_FIRST = 0.2  # the share of a spot's danger that is left for the side that may leave it
+_MOVING_SECOND = 1.6  # and its weight for the side that is fired at first
+_CLOSE, _WIDE = 0.1, 1.5  # inches between bases
 
 
 @kernel
@@ -44,7 +45,7 @@ def _start(battle: Battle, mind: Mind, unit: Unit) -> None:
         order.pull = 0.1 * mind.arms[unit.number].bounty
     if order.duty == Duty.SCREEN:
         moves.set_spacing(unit, _WIDE)
-    order.nerve = order.nerve * _MOVING_FIRST if first else max(order.nerve, 1.0)
+    order.nerve = order.nerve * _MOVING_FIRST if first else max(order.nerve, 1.0) * _MOVING_SECOND
     best = places.best_place(battle, mind, unit)
     if best == NOBODY or waiting.rather_than_start(battle, mind, unit, best):
         return
@@ -125,7 +126,7 @@ def deploy_army(battle: Battle, mind: Mind, side: int) -> None:
         if on_table(unit) and armoured(unit):
             stepping.face_danger(battle, mind, unit)
         if on_table(unit) and not unit.brawler:
-            screen.post_screens(battle, mind, side)
+            screen.post_screens(battle, mind, side, unit.number, unit.number + 1)
         if on_table(unit) and mind.passage_count:
             bar.fill_passages(battle, mind, side)
         number = next_in_rank(battle, mind, side)

@@ -20,7 +20,9 @@ from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import armoured, has
 from sim.tabletop.geometry import length
 
-_SWEEP = 1.3  # what breaking the enemy adds to the harm of a combat that is won
+_SWEEP = 1.45  # what winning a combat adds to its harm, even against the fearless
+_ROUT = 1.2  # the weight of the chance that the loser runs, and is caught
+_GRINDING = 0.7  # the harm, to both units together, that a combat goes on for
 
 
 @inline_kernel
@@ -83,6 +85,19 @@ def blows_of(battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: boo
     return harm
 
 
+@inline_kernel
+def breaks(unit: Unit, modifier: float) -> float:
+    """The chance that it fails a Leadership test, roughly."""
+    return min(max(0.42 - 0.135 * (unit.leadership + modifier - 7), 0.05), 0.97)
+
+
+@inline_kernel
+def _won(mind: Mind, loser: Unit, harm: float, margin: float) -> float:
+    """The harm of a round that is won by so many models, with what a rout adds."""
+    routed = mind.arms[loser.number].brittle * breaks(loser, -margin) * min(margin, 1.0)
+    return harm * _SWEEP + _ROUT * routed * max(1 - 0.5 * harm, 0.0)
+
+
 @kernel
 def combat(
     battle: Battle, mind: Mind, unit: Unit, target: Unit, charging: bool, share: float = 1.0
@@ -100,9 +115,10 @@ def combat(
         taken *= max(1 - 0.8 * dealt, 0.1)
     elif initiative < target.initiative:
         dealt *= max(1 - 0.8 * taken, 0.1)
-    if dealt * target.alive > taken * unit.alive:
-        return dealt * _SWEEP, taken
-    return dealt, taken * _SWEEP
+    margin = dealt * target.alive - taken * unit.alive
+    if margin > 0:
+        return _won(mind, target, dealt, margin), taken
+    return dealt, _won(mind, unit, taken, -margin)
 
 
 @inline_kernel
@@ -125,7 +141,7 @@ def charge_worth(
     dealt, taken = combat(battle, mind, unit, target, True, share)
     rounds = 1.0 if target.kind == Kind.VEHICLE else stance.book.ferocity
     if target.kind != Kind.VEHICLE:  # where neither does much harm, the combat goes on
-        rounds = max(rounds, min(0.5 / (dealt + taken + 0.01), 2 * clock.turns_left(battle)))
+        rounds = max(rounds, min(_GRINDING / (dealt + taken + 0.01), 2 * clock.turns_left(battle)))
     gain, loss = worth_of(other, rounds * dealt), worth_of(own, rounds * taken)
     if soon and target.kind != Kind.VEHICLE and not (target.combat or target.fleeing):
         first = other.charger < 0 or other.charger == unit.number

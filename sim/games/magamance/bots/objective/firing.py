@@ -24,8 +24,8 @@ from sim.games.magamance.bots.objective.arms import (
     size_up,
     size_up_all,
 )
-from sim.games.magamance.bots.objective.duels import worth_of
-from sim.games.magamance.bots.objective.mind import Duty, Mind
+from sim.games.magamance.bots.objective.duels import breaks, worth_of
+from sim.games.magamance.bots.objective.mind import Duty, Mind, by_size
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.bots.objective.spots import MANNER
 from sim.games.magamance.bots.objective.stepping import short_move
@@ -39,6 +39,13 @@ from sim.tabletop.geometry import length
 
 _AS_GOOD = 1.0001  # a worth that differs only by rounding
 _OPENERS = 2.0  # the rank of those who may spill a transport's passengers, for others to shoot
+_HEAVY_FIRST = 1.0  # and of the strongest volleys, whose leavings the weaker ones finish
+_BRAWLERS_LAST = 1.4  # who then know what is left to charge
+_SILENCED = 0.57  # the share of its worth that a target keeps if it will not fire next turn
+_TESTED = 0.75  # or if it must already test its morale
+_IN_HAND = 6.4  # a volley now, against ground gained for later ones
+_SMOKE = 0.8  # the share of its danger that it hides a vehicle from
+_DUCKING = 0.75  # the weight of the turn that going to ground costs
 
 
 @kernel
@@ -63,15 +70,35 @@ def _harm(battle: Battle, mind: Mind, unit: Unit, target: Unit) -> float:
 
 
 @kernel
+def _appraise(mind: Mind, enemy: Unit) -> None:
+    """As a target, after the volleys so far: fire may also silence a vehicle, or break a squad."""
+    arms, book = mind.arms[enemy.number], mind.stances[1 - enemy.side].book
+    if on_table(enemy) and arms.planned_might:
+        stake = arms.planned_stake * min(arms.might / arms.planned_might, 1.0)
+        if armoured(enemy):
+            stake *= _SILENCED if arms.firing < 1 else 1.0
+            stake += book.suppression * arms.best * arms.firing
+        elif 4 * enemy.alive > 3 * enemy.mustered:
+            stake *= 1 + book.panic * arms.brittle * breaks(enemy, 0.0)
+        elif arms.brittle:
+            stake *= _TESTED
+        taken = enemy.pinned or enemy.fleeing or arms.charger != NOBODY
+        arms.stake = stake * _SILENCED if taken else stake
+    lineup.place(mind, enemy)
+
+
+@kernel
 def _best_target(battle: Battle, mind: Mind, unit: Unit, roughly: bool) -> tuple[int, float, float]:
     """Its number and worth, and the next best worth. `roughly`: cover is where it stands."""
     body, own, foes = body_of(battle, unit), mind.arms[unit.number], battle.sides[1 - unit.side]
     best, most, second, targets = NOBODY, 0.0, 0.0, mind.lineup
+    targets.all_appeal = 0.0
     for first in range(foes.first, foes.end, WIDTH):
         used = before(foes.end - first) & (load(targets.standing, first) > 0.0)
         harms = _harms(battle, mind, unit, first) if used else each(0.0)
         store(targets.aimed, first, harms)
         store(targets.appeal, first, where(used, lineup.worths_across(targets, first, harms), 0.0))
+        targets.all_appeal += total(load(targets.appeal, first))
     while True:  # sight and cover take long to check, so the most promising go first
         number, bound = NOBODY, (second if roughly else most) * _AS_GOOD
         for first in range(foes.first, foes.end, WIDTH):
@@ -106,7 +133,7 @@ def _any_target(battle: Battle, unit: Unit) -> int:
 @kernel
 def _runs(battle: Battle, mind: Mind, unit: Unit, fire: float) -> bool:
     """If the ground that it gains is worth more than that fire."""
-    order, rolls = mind.orders[unit.number], each(0.0)
+    order, rolls, fire = mind.orders[unit.number], each(0.0), fire * by_size(mind, _IN_HAND, 1.0)
     hunting = Duty.FIGHT <= order.duty <= Duty.FLANK
     if hunting and not in_play(battle.units[order.prey]):
         order.pull = 0.0
@@ -138,15 +165,19 @@ def _prepare(battle: Battle, mind: Mind, unit: Unit) -> None:
     if order.done:
         return
     target, most, second = _best_target(battle, mind, unit, True)
+    choices = min(mind.lineup.all_appeal / (most + 1e-9), 4.0)
     if shooting.may_pop_smoke(battle, unit):
         fire = most
         if unit.cargo != NOBODY and shooting.may_fire(battle, battle.units[unit.cargo]):
             fire += 0.5 * _best_target(battle, mind, battle.units[unit.cargo], True)[1]
-        if 0.4 * order.danger > fire + 0.02 * mind.arms[unit.number].stake:
+        if _SMOKE * order.danger > fire + 0.02 * mind.arms[unit.number].stake:
             order.done = shooting.pop_smoke(battle, unit)
     if target != NOBODY:
         opens = battle.units[target].cargo != NOBODY
         order.rank = 1 - second / most + _OPENERS * opens + armoured(battle.units[target])
+        order.rank += by_size(
+            mind, _HEAVY_FIRST * min(most / 50, 2.0) - _BRAWLERS_LAST * unit.brawler, -0.3 * choices
+        )
 
 
 @kernel
@@ -181,7 +212,7 @@ def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
     if battle.moment.fresh:
         size_up_all(battle, mind)
         for enemy in army(battle, 1 - side):
-            lineup.place(mind, enemy)
+            _appraise(mind, enemy)
         charging.call_waaagh(battle, mind, side)
         for unit in army(battle, side):
             _prepare(battle, mind, unit)
@@ -189,7 +220,7 @@ def shooting_phase(battle: Battle, mind: Mind, side: int) -> None:
         for number in (mind.last_target, mind.last_cargo, mind.last_escort):
             if number != NOBODY:
                 size_up(battle, mind, battle.units[number])
-                lineup.place(mind, battle.units[number])
+                _appraise(mind, battle.units[number])
     while not battle.moment.answered:
         number = next_in_rank(battle, mind, side)
         if number == NOBODY:
@@ -208,7 +239,7 @@ def _next_turn(battle: Battle, mind: Mind, unit: Unit) -> float:
     worth = 0.7 * own.best + order.pull * min(max(way, 0.0), own.speed) + 0.1 * order.output
     if not hold.is_there(battle, mind, unit):
         worth += order.prize * (0.3 if clock.sure_turns(battle) > 2 else 0.6)
-    return worth * clock.plays_again(battle, unit.side)
+    return worth * clock.plays_again(battle, unit.side) * _DUCKING
 
 
 @kernel

@@ -19,10 +19,14 @@ from sim.games.magamance.ids import NO_SAVE, NOBODY, Skill
 from sim.games.magamance.rules import odds
 from sim.games.magamance.rules.kits import Kit
 from sim.games.magamance.rules.odds import chance
+from sim.games.magamance.rules.shots import bursts
 from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import armoured, army, has
 
 _ONE_HIGHER = 1.35  # what +1 on the damage table adds to a hit
+_IN_A_CROWD = (
+    3.1  # what a blast does there, against the rules' yardstick, which counts no near miss
+)
 
 
 @inline_kernel
@@ -53,6 +57,8 @@ def _work_out(battle: Battle, mind: Mind, number: int, target: Unit) -> None:
     else:
         harm = odds.gun_worth(gun, firer, target, victim, 0, gun.range, NO_SAVE) * scale
         harm *= felt(victim, gun.strength, gun.ap) * (not kind.melting)
+        if bursts(gun.rules) and target.alive > 4:
+            harm *= _IN_A_CROWD
         for facing in range(USUAL + 1):
             values[facing * UNIT_SLOTS + slot] = harm
         through = min(through / (1 - chance(odds.best_save(victim, gun.ap, NO_SAVE))), 1.0)

@@ -5,12 +5,14 @@ from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.singles import Singles, greatest, load
 from sim.games.magamance.bots.objective.arms import SPILL, in_play
 from sim.games.magamance.bots.objective.gunnery import terrain_save
-from sim.games.magamance.bots.objective.mind import Arms, Lineup, Mind
+from sim.games.magamance.bots.objective.mind import Lineup, Mind, by_size
 from sim.games.magamance.bots.objective.threat import worths
 from sim.games.magamance.ids import NO_SAVE
 from sim.games.magamance.rules.odds import chance
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import armoured, on_table
+
+_GLUT = 0.5  # the share of its worth that a prey loses, when it has enough hunters
 
 
 @kernel
@@ -27,9 +29,9 @@ def place(mind: Mind, unit: Unit) -> None:
 
 
 @inline_kernel
-def unclaimed(arms: Arms) -> float:
+def unclaimed(mind: Mind, claimed: float) -> float:
     """The share of its worth that is left, once others are all but sure to destroy it."""
-    return 1 - 0.8 * min(max(2.5 * arms.claimed - 1.5, 0.0), 1.0)
+    return 1 - by_size(mind, _GLUT, 0.8) * min(max(2.5 * claimed - 1.5, 0.0), 1.0)
 
 
 @kernel
@@ -38,7 +40,7 @@ def claim(mind: Mind, prey: Unit, share: float) -> None:
     arms = mind.arms[prey.number]
     arms.claimed += share
     weight = arms.exposure if prey.place else 0.05 + 0.5 * arms.presence
-    mind.lineup.weight[prey.number] = weight * unclaimed(arms) * in_play(prey)
+    mind.lineup.weight[prey.number] = weight * unclaimed(mind, arms.claimed) * in_play(prey)
 
 
 @kernel

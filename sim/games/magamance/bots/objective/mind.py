@@ -5,6 +5,7 @@ Worth is counted in army points, and harm as a share of the unit that suffers it
 
 from typing import Annotated
 
+from sim.core.kernels.decorator import inline_kernel
 from sim.core.kernels.dice import Dice
 from sim.core.kernels.records import Byte, Index, Long, Record, Slots
 from sim.core.kernels.singles import WIDTH, Single
@@ -97,6 +98,7 @@ class Arms(Record):
     pace: float
     speed: float  # in a turn without firing
     lunge: float  # the gap that it can charge across, with its move
+    horizon: float  # from its centre, beyond which a base has nothing to fear from it
     per_model: float  # the share of it that a whole model's wounds make
     per_inch: float  # the share of its models that a step brings into range
     frailty: float  # 1 if one hit may destroy it, and near 0 for a crowd
@@ -109,6 +111,9 @@ class Arms(Record):
     # What harming it is worth: `stake` in proportion, and `bounty` once it is destroyed.
     stake: float
     bounty: float
+    planned_stake: float  # as the turn began, and its might then
+    planned_might: float
+    brittle: float  # the share of it that is lost by breaking; 0 if it is fearless
     # The worth of its best two targets as things stand, and which is the best.
     best: float
     second: float
@@ -148,6 +153,7 @@ class Lineup(Record):
     # As the target of the unit that is choosing one: the harm in the open, and its worth.
     aimed: ByUnit
     appeal: ByUnit
+    all_appeal: float
 
 
 class Duel(Record):
@@ -180,11 +186,15 @@ class Order(Record):
     prize: float
     nerve: float  # what its side's caution is multiplied by
     danger: float  # where it has just gone, as much as it minds it
+    idle: int  # the turns for which it has stood at (stood_x, stood_y) with no target
+    stood_x: float
+    stood_y: float
     wary: bool  # it kept back from its goal, for the danger there
     done: bool  # in this phase
     rank: float  # the highest acts first
     bids: ByMarker
     tolls: ByMarker
+    nearness: ByMarker
 
 
 class Wish(Record):
@@ -206,6 +216,8 @@ class Stance(Record):
     caution: float
     relief: float  # how little it fears an enemy who has other targets
     drive: float
+    taken: float  # the points that the enemy had lost as its last turn began
+    stalled: int  # the turns for which it has lost no more
     output: float  # of all its units, less for those that have far to go
     work: float  # the turns of fighting that would destroy the enemy
     marker_worth: float
@@ -289,6 +301,7 @@ class Spots(Record):
 
 class Mind(Record):
     dice: Dice
+    few: float  # 1 in a skirmish of a few units, and near 0 between whole armies
     stamps: Long  # never reset, so that no duel of an earlier game passes for a fresh one
     # The last volley's target, and those who may have come out of it.
     last_target: int
@@ -311,3 +324,9 @@ class Mind(Record):
     arms: Annotated[list[Arms], Slots(ALL_UNITS)]
     duels: Annotated[list[Duel], Slots(2 * REMEMBERED * REMEMBERED)]
     effects: Annotated[list[Effect], Slots(2 * MAX_EFFECTS)]  # of each of the `gun_kinds`
+
+
+@inline_kernel
+def by_size(mind: Mind, among_many: float, among_few: float) -> float:
+    """In an army a unit counts on the others, and in a skirmish only on itself."""
+    return among_many + (among_few - among_many) * mind.few

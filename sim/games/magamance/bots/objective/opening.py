@@ -19,41 +19,54 @@ from sim.games.magamance.bots.objective import clock, planning, ways
 from sim.games.magamance.bots.objective.arms import in_play, size_up_all
 from sim.games.magamance.bots.objective.lines import bounded
 from sim.games.magamance.bots.objective.lineup import best_of
-from sim.games.magamance.bots.objective.mind import Mind
+from sim.games.magamance.bots.objective.mind import Mind, by_size
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.ids import NOBODY, First, Objective, Special, Start
 from sim.games.magamance.rules import battlefield, turns, zones
 from sim.games.magamance.rules.paces import WALK, wheeled
 from sim.games.magamance.rules.state import Battle
 from sim.games.magamance.rules.units import army, special
-from sim.tabletop.ground import COVER, OPAQUE, SOLID
+from sim.tabletop.geometry import length
+from sim.tabletop.ground import COVER, OPAQUE, SHUNNED, SOLID
 from sim.tabletop.rects import distance_to, nearest_part, parts, random_point
 from sim.tabletop.table import any_at
 
 _TRIES = 40  # for each block of places
 _CLAIM = 1.5  # the worth of a marker that is one side's alone, against 1 for a zone full of cover
-_SHELTERED = 0.15  # what standing in cover adds to that
+_HINDRANCE = 0.1  # the cost of each inch of building before its zone
+_SHELTERED = 0.1  # what standing in cover adds to that
 _MARKER = 0.04  # of an army's fire, for a marker's lead in the choice of zones
 
 
 @kernel
 def _shelter(battle: Battle, mind: Mind, side: int, image: int) -> float:
-    """From 0, for a bare zone, toward 1 for one with cover for the whole army."""
+    """A few units want cover to hide in. An army wants a clear way, and view, to the middle."""
     (across, along), zone, own = (
         zones.signs(image),
         battle.terms.orders[side].zone,
         mind.hosts[side],
     )
-    area = 0.0
+    area = hindrance = 0.0
     for piece in span(battle.table.pieces, 0, battle.table.count):
         x, y, rect = piece.rect.x * across, piece.rect.y * along, piece.rect
-        away = distance_to(nearest_part(zone, x, y), x, y) - min(rect.half_width, rect.half_depth)
+        outside = distance_to(nearest_part(zone, x, y), x, y)
+        away = outside - min(rect.half_width, rect.half_depth)
         use = (
             1.0 if piece.traits & OPAQUE else (piece.traits & COVER != 0) * (0.8 * own.afoot - 0.1)
         )
         frontage = 2 * max(rect.half_width, rect.half_depth)
         area += use * frontage * min(max(1 - away / WALK, 0.0), 1.0)
-    return area / (abs(area) + 10 + 0.5 * own.models)
+        ahead = min(max((34 - length(x, y)) / 16, 0.0), 1.0) * min(
+            max(1.2 - outside / 12, 0.0), 1.0
+        )
+        bars = 1.0 if piece.traits & SOLID else 0.6 * (piece.traits & SHUNNED != 0)
+        hindrance += bars * frontage * ahead
+    shelter = area / (abs(area) + 10 + 0.5 * own.models)
+    return by_size(
+        mind,
+        0.1 * shelter - _HINDRANCE * hindrance,
+        shelter * (0.5 if battle.terms.marker_count else 1.0),
+    )
 
 
 @kernel
@@ -98,11 +111,17 @@ def _way(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singl
 @kernel
 def _claim(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singles) -> Singles:
     """From `_CLAIM`, for a marker that only this side can get to, to its opposite."""
-    claim = each(0.0)
+    dominating = battle.terms.objective == Objective.DOMINATION  # where every turn counts
+    claim, turns_ = (
+        each(0.0),
+        (0.17 if dominating else by_size(mind, 0.3, 0.45)) * clock.turns_left(battle),
+    )
     for party in range(2):
         own = mind.hosts[party]
-        late = _way(battle, mind, party, image, x, y) / (own.speed * 0.4 * clock.turns_left(battle))
-        weight = _CLAIM * (1.0 if own.scores else 0.5) * (1 if party == side else -1)
+        late = _way(battle, mind, party, image, x, y) / (own.speed * turns_)
+        weight = (
+            _CLAIM * (1 + dominating) * (1.0 if own.scores else 0.5) * (1 if party == side else -1)
+        )
         claim = claim + each(weight) / (late * late + 1.0)
     return claim
 

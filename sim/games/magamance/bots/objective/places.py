@@ -1,6 +1,7 @@
 """The places at which a unit could start the game, and the best of them."""
 
 from sim.core.kernels.decorator import kernel
+from sim.core.kernels.singles import WIDTH
 from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import spots
 from sim.games.magamance.bots.objective.mind import MAX_SPOTS, STILL, Duty, Mind
@@ -145,13 +146,16 @@ def best_place(battle: Battle, mind: Mind, unit: Unit) -> int:
     if not listed.count:
         return NOBODY
     listed.may_charge, listed.forestalled, fighting = 0, not first, 1.0 if first else 0.7
+    count = min(listed.count, MAX_SPOTS - _CLOSER_LOOKS)
+    if battle.moment.ask != Ask.INFILTRATION:  # the others are weighed with the closer looks
+        listed.count = min(count, WIDTH)
     best = best_spot(battle, mind, unit, fighting)
-    x, y, listed.count = (
+    x, y, listed.weighed, listed.count = (
         listed.x[best],
         listed.y[best],
-        min(listed.count, MAX_SPOTS - _CLOSER_LOOKS),
+        min(listed.count, count),
+        count,
     )
-    listed.weighed = listed.count
     for step in range(_CLOSER_LOOKS):
         dx, dy = bearing(45 * step)
         away = (2.5 + 2.5 * (step & 1)) * (step > 0)

@@ -17,18 +17,28 @@ from sim.core.kernels.singles import (
 )
 from sim.games.magamance.bots.objective import clock, lineup, stakes, threat
 from sim.games.magamance.bots.objective.arms import in_play, size_up_all
-from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
+from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan, by_size
 from sim.games.magamance.bots.objective.roles import bar, fight, hide, hold, screen, tie
 from sim.games.magamance.ids import NOBODY, Kind, Objective
-from sim.games.magamance.rules.state import Battle, Place, Unit
+from sim.games.magamance.rules.paces import WALK
+from sim.games.magamance.rules.state import Ask, Battle, Place, Unit
 from sim.games.magamance.rules.units import army, everyone
 from sim.tabletop.geometry import length
 
 PLANS = event("plan", "{side} adopts the plan: {plan}", depth=1, side="side", plan=Plan)
 TAKES_ROLE = event("role", "{unit} is given the role: {role}", unit="unit", role=Duty)
 
-_SOON = 2.5  # turns from the end, at which a level score calls for as much risk as a lower one
+_SOON = 3.0  # turns from the end, at which a level score calls for as much risk as a lower one
 _ATTRITION = 0.1  # the share of its units that an army loses in a turn of even fighting
+_CATCHING_UP = 0.23  # and the share that it can hope to make up in one, without a gamble
+_SAFE = 0.64  # a lead from which it evades
+_CLOSING_IN = 1.3  # how much the better brawlers press on, and the worse ones hang back
+_IN_THE_DARK = 1.8  # what night multiplies caution by: whoever closes is seen first
+_AT_THE_END = 0.6  # and the turns that may be the last
+_IN_STEP = 0.44  # the share of its drive that a fast unit keeps, not to arrive alone
+_WORK = 0.45  # the share of the enemy that it needs time to destroy
+_SKIRMISH_DRIVE = 3.5  # among few units, nobody else brings the enemy to battle
+_RESTLESS = 1.0  # the drive that a turn without a kill, or a target, adds
 
 
 @kernel
@@ -39,7 +49,7 @@ def _size_targets(battle: Battle, mind: Mind, unit: Unit) -> None:
     for first in range(foes.first, foes.end, WIDTH):
         used = before(foes.end - first) & (load(targets.expected, first) > 0.0)
         away = sqrt(squared(load(targets.x, first) - own.x, load(targets.y, first) - own.y))
-        harm = where(used, threat.fire_from(battle, mind, unit, first, True, away)[0] * 0.7, 0.0)
+        harm = where(used, threat.fire_from(battle, mind, unit, first, True, away)[0], 0.0)
         store(targets.pressure, first, load(targets.pressure, first) + harm * own.presence)
         beyond = threat.beyond_charge(
             own, load(targets.rim, first), load(targets.depth, first), away
@@ -101,7 +111,7 @@ def _safety(battle: Battle, mind: Mind, side: int, strength: float, outguns: boo
     """
     lead, turns = mind.stances[side].lead, clock.turns_left(battle) + 0.5
     if battle.terms.objective >= Objective.CAPTURE:  # until the end, markers change hands
-        return 0.0 if clock.sure_turns(battle) else 0.3 * min(max(lead - 0.5, -1.0), 1.0)
+        return 0.0 if clock.sure_turns(battle) else 0.15 * min(max(lead - 0.5, -1.0), 1.0)
     points = least = 0.0
     for unit in army(battle, side if lead > 0 else 1 - side):
         if in_play(unit):
@@ -119,7 +129,34 @@ def _safety(battle: Battle, mind: Mind, side: int, strength: float, outguns: boo
         return 0.0
     behind = points / max(least, 1.0) / 2 - lead  # a draw is not enough
     urgency = 1.0 if lead < 0 else min(_SOON / turns, 1.0)
-    return -urgency * behind / (behind + points * turns * _ATTRITION + 1e-9)
+    return -urgency * behind / (behind + points * turns * _CATCHING_UP + 1e-9)
+
+
+@kernel
+def _brawling(battle: Battle, side: int) -> float:
+    """The share of an army that fights best in a combat."""
+    brawlers, worth = 0.0, 1e-9
+    for unit in army(battle, side):
+        if in_play(unit):
+            brawlers, worth = brawlers + unit.worth * unit.brawler, worth + unit.worth
+    return brawlers / worth
+
+
+@kernel
+def _temper(battle: Battle, mind: Mind, side: int) -> None:
+    """An army's caution and drive, by the mission and by which side gains from close quarters."""
+    stance, edge = mind.stances[side], _brawling(battle, side) - _brawling(battle, 1 - side)
+    eager = 1 + _CLOSING_IN * edge if edge > 0 else 1 / (1 - _CLOSING_IN * edge)
+    wary = (stance.book.boldness if battle.terms.marker_count else 1.0) / eager
+    wary *= _IN_THE_DARK if threat.dark(battle) else 1.0
+    wary *= 1.0 if clock.sure_turns(battle) else _AT_THE_END
+    stance.caution *= by_size(mind, wary, 1.0)
+    stance.drive *= by_size(mind, eager, _SKIRMISH_DRIVE)
+    if battle.moment.ask == Ask.TURN:
+        taken = battle.sides[1 - side].points_lost
+        stance.stalled, stance.taken = (stance.stalled + 1) * (taken == stance.taken), taken
+    if stance.lead <= 0:  # whatever it hoped for from where it stands has not come
+        stance.drive *= 1 + by_size(mind, 0.0, _RESTLESS) * stance.stalled
 
 
 @kernel
@@ -136,7 +173,7 @@ def _choose_plan(battle: Battle, mind: Mind, side: int) -> None:
     attainable *= min(2 * strength / (strength + theirs / our_worth + 1e-9), 1.0)
     outguns = ours / their_worth > 1.5 * theirs / our_worth
     safety, plan = _safety(battle, mind, side, attainable, outguns), Plan.PRESS
-    if safety > 0.5:
+    if safety > by_size(mind, _SAFE, 0.5):
         plan = Plan.EVADE
     elif safety < -0.5:
         plan = Plan.GAMBLE
@@ -148,7 +185,8 @@ def _choose_plan(battle: Battle, mind: Mind, side: int) -> None:
     stance.caution = book.caution * (1 + book.timidity * max(safety, 0.0)) / stance.wish.daring
     stance.caution /= 1 + book.desperation * max(-safety, 0.0)
     stance.drive = book.drive * (1 - safety) * (0.5 if stance.plan == Plan.STAND else 1.0)
-    stance.work = 1 / (strength + 1e-9)
+    stance.work = by_size(mind, _WORK, 1.0) / (strength + 1e-9)
+    _temper(battle, mind, side)
 
 
 @kernel
@@ -157,6 +195,11 @@ def _steel(battle: Battle, mind: Mind, unit: Unit) -> None:
     own, order, stance = mind.arms[unit.number], mind.orders[unit.number], mind.stances[unit.side]
     turns = (length(order.x - own.x, order.y - own.y) - order.radius) / own.speed
     order.pull *= min((stance.work + max(turns, 0.0)) / (clock.turns_left(battle) + 1), 1.0)
+    if battle.moment.ask == Ask.TURN:
+        stood = own.x == order.stood_x and own.y == order.stood_y and not own.best
+        order.idle, order.stood_x, order.stood_y = (order.idle + 1) * stood, own.x, own.y
+    order.pull *= 1 + _RESTLESS * order.idle * order.idle * (stance.lead <= 0 or mind.few < 1)
+    order.pull *= by_size(mind, _IN_STEP, 1.0) if own.speed > 2 * WALK + 1 else 1.0
     if turns > 0 and stance.plan != Plan.STAND and stance.lead <= 0:
         pressed = turns + 2 > clock.turns_left(battle) and battle.turn > 0
         order.nerve = stance.book.nerve * (0.5 if pressed else 1.0)
@@ -207,7 +250,7 @@ def plan_turn(battle: Battle, mind: Mind, side: int) -> None:
     if battle.terms.marker_count:
         hold.share_markers(battle, mind, side)
     bar.fill_passages(battle, mind, side)
-    screen.post_screens(battle, mind, side)
+    screen.post_screens(battle, mind, side, battle.sides[side].first, battle.sides[side].end)
     tie.tie_up(battle, mind, side)
     for unit in army(battle, side):
         if in_play(unit) and unit.cargo != NOBODY:

@@ -19,6 +19,7 @@ from sim.games.magamance.ids import NOBODY
 from sim.games.magamance.rules.state import Ask, Battle
 
 _OWN_DICE = 1 << 20  # a number that no copy of a battle is rerolled with
+_SKIRMISH = 11  # units, on both sides together
 
 
 @kernel
@@ -26,10 +27,12 @@ def begin_game(battle: Battle, mind: Mind) -> None:
     """Its dice only suggest places to look at, and tell it nothing of the battle's."""
     fork(mind.dice, battle.scenery, _OWN_DICE)
     mind.charted = mind.passage_count = mind.mazes[0].count = 0
+    mind.few = min(_SKIRMISH / battle.unit_count, 1.0) ** 3
     clear(mind.aims)
     for side in range(2):
         stance, mind.kind_counts[side], mind.hosts[side].speed = mind.stances[side], 0, 0.0
         wish, stance.caution, stance.lead = stance.wish, stance.book.caution, 0.0
+        stance.taken, stance.stalled = -1.0, 0
         wish.plan = stance.told = stance.plan = Plan.OWN
         wish.daring, wish.unit, wish.duty, wish.pick = 1.0, NOBODY, Duty.NONE, NOBODY
     for number in range(battle.unit_count):

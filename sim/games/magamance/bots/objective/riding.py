@@ -17,8 +17,8 @@ from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import distance, has, on_table
 from sim.tabletop.geometry import heading, length
 
-_LONG_WALK = 15.0  # inches, for which a unit gets back into its transport
-_ABOARD = 0.7  # the share of its danger that a passenger keeps, if its transport is wrecked
+_LONG_WALK = 12.0  # inches, for which a unit gets back into its transport
+_ABOARD = 1.1  # the share of its danger that a passenger keeps, if its transport is wrecked
 
 
 @inline_kernel
@@ -62,7 +62,7 @@ def drive(battle: Battle, mind: Mind, vehicle: Unit) -> None:
     stake = mind.arms[cargo.number].stake
     aboard += 0.03 * book.shelter * stake * min(clock.turns_left(battle), 3.0)
     if battle.terms.objective == Objective.DOMINATION and holds:
-        aboard -= 0.25 * order.prize * (length(to_x - end_x, to_y - end_y) < 2 * WALK)
+        aboard -= 0.45 * order.prize * (length(to_x - end_x, to_y - end_y) < 2 * WALK)
     if listed.worth[best] <= aboard:
         stepping.go(battle, mind, vehicle, x, y, inches)
     elif best == ridden:

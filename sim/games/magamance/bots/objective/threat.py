@@ -29,28 +29,40 @@ from sim.games.magamance.bots.objective.mind import (
     Arms,
     Duty,
     Mind,
+    by_size,
 )
 from sim.games.magamance.ids import Kind, Skill, Special
 from sim.games.magamance.rules.paces import WALK, flies, top_speed
-from sim.games.magamance.rules.state import Battle, Place, Unit
+from sim.games.magamance.rules.state import Ask, Battle, Place, Unit
 from sim.games.magamance.rules.units import armoured, army, has, special
 from sim.tabletop.geometry import heading
 
 _ARC = 0.7071  # the cosine that bounds a vehicle's front, and its rear
 _OVERKILL = 2.5
 _LOOMING = 0.05  # the weight of a charge that is still a turn away
-_CORNERED = 0.35  # and of one that the unit will then have no room to escape
+_CORNERED = 0.25  # and of one that the unit will then have no room to escape
 _FORESIGHT = 3  # turns
+_DREAD = 0.78  # the weight of a charge's first round
+_AT_FULL_STRETCH = 0.05  # how much an army fears a charge that would only just reach
+_ENOUGH = 10.0  # inches beyond a pursuer's reach, past which room matters more than distance
+_CORNER = 4.0  # inches of lead that it gives up to stay out of one
+_NARROWLY = 0.063  # the risk that each inch of lead takes away
+_LATER = 0.7  # the weight of each turn, against the one before
 # Ahead of a pursuer and aside; then along the table's edges.
 _WAYS_OUT = (
     (1.0, 0.0),
     (0.3, 0.95),
     (0.3, -0.95),
+    (0.77, 0.64),
+    (0.77, -0.64),
+    (-0.26, 0.97),
+    (-0.26, -0.97),
     (1.0, 0.0),
     (-1.0, 0.0),
     (0.0, 1.0),
     (0.0, -1.0),
 )
+_ALONG_EDGES = 7
 _SHORT = 24.0  # the longest range that a unit can hope to stay out of
 _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
 
@@ -133,7 +145,8 @@ def fire_at(
             rear = _capped(hits * gunnery.hits(mind, tier, REAR, number, across))
             dealt = dealt + (side - dealt) * flanking + (rear - side) * behind
         harm = harm + dealt * clamp(reached)
-    harm = harm * spotted(battle, unit, inches) if dark(battle) else harm
+    if dark(battle):  # it sees for all its shots or for none, so the chance applies after `lost`
+        harm = 2.0 - sqrt(abs(1.0 - lost(harm) * spotted(battle, unit, inches))) * 2.0
     return harm * arms.firing
 
 
@@ -161,10 +174,10 @@ def fire_from(
 def dreaded(battle: Battle, mind: Mind, enemy: Unit, unit: Unit) -> float:
     """The harm of its charge, less if it would come off worse."""
     if unit.kind == Kind.VEHICLE:
-        return blows_of(battle, mind, enemy, unit, True) * (1.0 if unit.moved else 0.5)
+        return blows_of(battle, mind, enemy, unit, True) * (1.5 if unit.moved else 0.75)
     dealt, taken = combat(battle, mind, enemy, unit, True)
     gain, loss = dealt * unit.worth, taken * enemy.worth
-    return 1.5 * dealt * gain / (gain + loss + 1e-9)
+    return by_size(mind, _DREAD, 1.5) * dealt * gain / (gain + loss + 1e-9)
 
 
 @inline_kernel
@@ -221,22 +234,23 @@ def _cornered(
             dy * inverse(away),
             greater(away - other.speed, each(0.0)),
         )
-        chaser_x, chaser_y, widest = x - along_x * left, y - along_y * left, each(-1.0)
+        chaser_x, chaser_y, best = x - along_x * left, y - along_y * left, each(-1e3)
         for way in range(len(_WAYS_OUT) if hiding else 3):
             ahead, aside = _WAYS_OUT[way]
-            if way == 3:
+            if way == _ALONG_EDGES:
                 along_x, along_y = each(1.0), each(0.0)
             to_x = bounded(x + (along_x * ahead - along_y * aside) * speed, width) - chaser_x
             to_y = bounded(y + (along_y * ahead + along_x * aside) * speed, depth) - chaser_y
-            wider = squared(to_x, to_y) > widest
-            dx, dy = where(wider, to_x, dx), where(wider, to_y, dy)
-            widest = greater(widest, squared(to_x, to_y))
+            merit = squared(to_x, to_y)
+            if hiding:
+                gap = sqrt(merit)
+                out = abs(to_x + chaser_x) * (1 / width) + abs(to_y + chaser_y) * (1 / depth) - 1.0
+                merit = lesser(gap, reach + _ENOUGH) + gap * 0.1 - clamp(out) * _CORNER
+            dx, dy = where(merit > best, to_x, dx), where(merit > best, to_y, dy)
+            best = greater(best, merit)
         x, y = chaser_x + dx, chaser_y + dy
-        risk = (
-            risk
-            + (1.0 - risk) * clamp(0.6 - (sqrt(widest) - reach) * (0.1 if hiding else 0.2)) * weight
-        )
-        weight *= 0.7
+        caught = clamp(0.6 - (sqrt(squared(dx, dy)) - reach) * (_NARROWLY if hiding else 0.2))
+        risk, weight = risk + (1.0 - risk) * caught * weight, weight * _LATER
     return risk
 
 
@@ -271,17 +285,15 @@ def charge_from(
     inches = away
     if enemy.brawler:
         inches = inches + ways.detours(battle, mind, walls, each(other.x), each(other.y), dx, dy)
-    beyond = _beyond(mind, enemy, unit, inches)
-    likely = clamp(0.75 - beyond * 0.5)
+    beyond, arriving = _beyond(mind, enemy, unit, inches), battle.moment.ask == Ask.ARRIVAL
+    stretch = 0.75 if arriving else by_size(mind, _AT_FULL_STRETCH, 0.75)
+    likely = clamp(stretch - beyond * 0.5)
     if not enemy.brawler:
         return likely * harm
     if likely > 0.0 and not flies(enemy):
         likely = where(_screened(battle, mind, unit, other, dx, dy), likely * _SCREENED, likely)
     looming = greater(1.0 - beyond * (1 / (other.speed + WALK)), each(0.0))
-    likely = (
-        likely
-        + (looming if clock.goes_on(battle) else greater(looming - 1.0, each(0.0))) * _LOOMING
-    )
+    likely = likely + looming * (_LOOMING if clock.goes_on(battle) else 0.2 * _LOOMING)
     if not unit.brawler and clock.goes_on(battle):
         likely = greater(likely, _cornered(battle, mind, enemy, unit, dx, dy, away - beyond))
     return likely * harm

@@ -1,16 +1,18 @@
 """Whether a unit does better to wait in reserve, and by which way it should then come."""
 
 from sim.core.kernels.decorator import kernel
-from sim.core.kernels.singles import each, greater, total, where
+from sim.core.kernels.singles import each, greater, lesser, total, where
 from sim.games.magamance.bots.objective import clock, ways
-from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan
+from sim.games.magamance.bots.objective.mind import Duty, Mind, Plan, by_size
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.ids import NOBODY, Start
 from sim.games.magamance.rules import deployment
 from sim.games.magamance.rules.state import Arrival, Battle, Unit
 
 _DELAY = 1.8  # turns that a reserve misses, on average
-_MISHAP = 0.06  # of a unit, that a deep strike loses
+_MISHAP = 0.094  # of a unit, that a deep strike loses
+_PIECEMEAL = 0.48  # the share of its worth that is left to a unit which its army has to do without
+_ILL_PLACED = 2.4  # turns of fire that it may take, before it finds as good a place
 _FROM_ABOVE, _BY_ITS_EDGE, _ONE_FLANK, _OTHER_FLANK = range(-4, 0)
 
 
@@ -48,6 +50,9 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
     delays, chances = clock.delays(battle, reserved)
     lost = _turns_to_post(battle, mind, unit, entry) + (reserved and unit.planted)
     turns = greater(clock.turns_left(battle) - lost - delays, each(0.0))
+    turns = lesser(
+        turns, each(2 * stance.work / by_size(mind, 0.2, 1.0) + 1)
+    )  # more would find nothing left
     fighting, holding = 0.6 * output * total(turns * chances), 0.0
     for number in range(battle.terms.marker_count):
         marker, prize = battle.terms.markers[number], order.prize
@@ -64,7 +69,8 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
 def _worth_of_entry(battle: Battle, mind: Mind, unit: Unit, entry: int, doomed: float) -> float:
     """It saves what a start would lose to the first volley, if it can strike as it comes on."""
     turns = _turns_to_post(battle, mind, unit, entry) + 0.7 * unit.planted
-    return _prospects(battle, mind, unit, entry, True) + doomed * min(max(1.7 - turns, 0.0), 1.0)
+    saved = doomed * min(max(1.7 - turns, 0.0), 1.0)
+    return (_prospects(battle, mind, unit, entry, True) + saved) * by_size(mind, _PIECEMEAL, 1.0)
 
 
 @kernel
@@ -103,7 +109,9 @@ def rather_than_start(battle: Battle, mind: Mind, unit: Unit, spot: int) -> bool
         return stance.wish.pick > 0 and _holds_back(battle, mind, unit, -1e9, 0.0)
     exposure = listed.danger[spot] * (_DELAY + (unit.side != battle.opener))
     if order.duty == Duty.HIDE and stance.lead > 0:
-        exposure += own.bounty * (stance.plan == Plan.EVADE)
+        for number in range(listed.count * (mind.lineup.pressure[unit.number] > 0)):
+            exposure -= _ILL_PLACED * (listed.danger[number] - listed.danger[spot]) / listed.count
+        exposure += own.bounty * (stance.plan == Plan.EVADE and exposure >= 0)
     elif order.duty != Duty.HIDE and stance.lead <= 0:  # to be safe and too late wins nothing
         exposure *= min(max((clock.turns_left(battle) - _DELAY) / 3, 0.0), 1.0)
     fear = stance.book.patience * stance.caution / stance.wish.daring
@@ -112,10 +120,13 @@ def rather_than_start(battle: Battle, mind: Mind, unit: Unit, spot: int) -> bool
         listed.danger[spot] / (own.stake + own.bounty),
     )
     doom = min(max(2 * doom - 0.6, 0.0), 1.0)  # lesser losses are the price of playing
+    delays, chances = clock.delays(battle, True)
+    unseen = delays + 1.0 * (unit.side != battle.opener) > clock.turns_left(battle) - 0.5
+    scored = doom * own.bounty * total(where(unseen, chances, 0.0))  # that a reserve never gives
     if unit.side == battle.opener:  # it is spared if it can strike in its first turn
         doom *= min(max(_turns_to_post(battle, mind, unit, spot) - 1, 0.0), 0.5)
     doomed = doom * (prospects + own.bounty)
-    return _holds_back(battle, mind, unit, prospects - fear * exposure, doomed)
+    return _holds_back(battle, mind, unit, prospects - fear * exposure - scored, doomed)
 
 
 @kernel

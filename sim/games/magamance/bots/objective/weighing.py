@@ -16,6 +16,7 @@ from sim.core.kernels.singles import (
     store,
     where,
 )
+from sim.core.kernels.spans import span
 from sim.games.magamance.bots.objective import clock, gunnery, lines, lineup, threat, ways
 from sim.games.magamance.bots.objective import spots as listing
 from sim.games.magamance.bots.objective.arms import RUN, SPILL, in_play, is_fleet
@@ -30,15 +31,16 @@ from sim.games.magamance.bots.objective.mind import (
     Duty,
     Mind,
     Spots,
+    by_size,
 )
 from sim.games.magamance.bots.objective.roles import hold
 from sim.games.magamance.bots.objective.spots import is_marker_bound
 from sim.games.magamance.bots.objective.threat import worths_of
 from sim.games.magamance.ids import NO_SAVE, NOBODY, Kind, Skill
-from sim.games.magamance.rules.paces import charge_range, flies
+from sim.games.magamance.rules.paces import WALK, charge_range, flies
 from sim.games.magamance.rules.state import Battle, Place, Unit
 from sim.games.magamance.rules.units import army, gap, gap_to, has, nearest_model, on_table
-from sim.tabletop.geometry import length
+from sim.tabletop.geometry import length, within
 from sim.tabletop.ground import SOLID
 
 _PEEKING, _BLIND = 0.6, 0.05  # the weight of fire that an enemy could, or could not, move to get
@@ -46,7 +48,13 @@ _FEW = 2.1  # the relief of a side so small that each unit must count on being h
 _ROUNDED = 0.8  # the share of the way round a wall, centre to centre, that the nearest models go
 _SECOND_TARGET = 0.25  # the weight of another enemy that the same charge could reach
 _GRAZED = 0.7  # the share of a unit that sees past a corner which its centre just clears
-_LOCKED = 0.6  # the share of its danger that a unit escapes by being in a combat
+_LOCKED = 0.53  # the share of its danger that a unit escapes by being in a combat
+_AFAR = 30.0  # inches, from which any unit looks like a round crowd
+_MARKED = 0.55  # the share of its danger that an enemy loses, once friends mean to destroy it
+_BY_THE_EDGE = 0.035  # of a unit's worth: there it has no way back, and leaves at its first flight
+_OFF_CENTRE = 0.0017  # of a unit's worth, for each inch
+_SENT = 0.4  # the share of the markers' draw that is felt by a unit which has one of its own
+_HOLDER_FATED = 0.42  # the share of a contester's foreboding that any other unit has
 
 
 @inline_kernel
@@ -74,7 +82,7 @@ def _charge_gaps(
 def _slack(battle: Battle, mind: Mind, enemy: Unit, x: float, y: float) -> float:
     """How much farther its nearest model is from (x, y) than if it stood in a round crowd."""
     other = mind.arms[enemy.number]
-    if other.depth < 2 or not on_table(enemy):
+    if other.depth < 2 or not (on_table(enemy) and within(other.x - x, other.y - y, _AFAR)):
         return 0.0
     inches = gap_to(nearest_model(battle, enemy, x, y), x, y)
     return max(inches - (length(other.x - x, other.y - y) - other.rim), 0.0)
@@ -123,7 +131,9 @@ def _exchange(
 def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
     """Note the offence and the danger at a block of spots, and give the chance of dying there."""
     spots, own, stance = mind.spots, mind.arms[unit.number], mind.stances[unit.side]
-    hiding, goes_on = mind.orders[unit.number].duty == Duty.HIDE, clock.goes_on(battle) > 0
+    order, goes_on = mind.orders[unit.number], clock.goes_on(battle) > 0
+    hunted = order.duty == Duty.HIDE or stance.relief < _FEW
+    range_ = max(unit.longest, charge_range(unit) + WALK + 1) + 2 * own.rim
     x, y, may_charge = load(spots.x, first), load(spots.y, first), spots.may_charge >> first
     offence, locked, harm, spared, struck = each(0.0), each(0.0), each(0.0), each(0.0), each(1.0)
     first_charge, second = each(0.0), each(0.0)
@@ -140,7 +150,11 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
         if not in_play(enemy) & (other.presence > 0):
             continue
         dx, dy = x - other.x, y - other.y
-        away = sqrt(squared(dx, dy)) + _slack(battle, mind, enemy, spots.x[0], spots.y[0])
+        away = sqrt(squared(dx, dy))
+        horizon = max(other.horizon + own.rim + 0.25 * own.depth, range_ + other.rim)
+        if not (hunted or away < horizon):
+            continue
+        away = away + _slack(battle, mind, enemy, spots.x[0], spots.y[0])
         dealt, suffered = _exchange(battle, mind, unit, enemy, cover, (dx, dy, away))
         gain, engaged, lasting = worths_of(other, dealt) * other.exposure, each(0.0), 1.0
         if enemy.place == Place.TABLE and may_charge:
@@ -160,19 +174,17 @@ def _fighting(battle: Battle, mind: Mind, unit: Unit, first: int) -> Singles:
             suffered = (
                 suffered + threat.charge_from(battle, mind, enemy, unit, dx, dy, away) * struck
             )
-        if goes_on and (hiding or stance.relief < _FEW) and other.pace:
+        if goes_on and hunted and other.pace:
             suffered = suffered + threat.pursuit(battle, mind, enemy, unit, dx, dy, away)
         # An enemy has one target a turn, so it is feared less when it has a better one.
         tempting = worths_of(own, suffered)
         rival = stance.relief * (other.second if other.victim == unit.number else other.best)
-        suffered = (
-            lesser(suffered, suffered * 0.1 + 2.7)
-            * tempting
-            / (tempting + (rival + 1e-6))
-            * other.presence
+        lives = other.presence * (1 - by_size(mind, _MARKED, 0.0) * min(other.claimed, 1.0))
+        chosen = tempting / (tempting + (rival + 1e-6))
+        suffered = lesser(suffered, suffered * 0.1 + 2.7) * chosen * lives
+        gain = gain * lineup.unclaimed(
+            mind, other.claimed - order.claim * (order.prey == enemy.number)
         )
-        if mind.orders[unit.number].prey != enemy.number:
-            gain = gain * lineup.unclaimed(other)
         # What the unit destroys, or holds in a combat, does not fire back.
         silenced = greater(threat.lost(dealt) * other.exposure, engaged)
         spared = where(gain > offence, suffered * silenced, spared)
@@ -222,6 +234,21 @@ def errand_at(battle: Battle, mind: Mind, unit: Unit, x: float, y: float) -> flo
 
 
 @inline_kernel
+def _remoteness(battle: Battle, mind: Mind, unit: Unit, x: Singles, y: Singles) -> Singles:
+    """What it costs a unit of an army to stand far from where it may be needed."""
+    bounds, nearest = battle.table.bounds, each(1e4)
+    edge = lesser(bounds.half_width - abs(x), bounds.half_depth - abs(y))
+    share = clamp(1.0 - edge * 0.1) * _BY_THE_EDGE + sqrt(squared(x, y)) * _OFF_CENTRE
+    for marker in span(battle.terms.markers, 0, battle.terms.marker_count):
+        nearest = lesser(nearest, squared(x - marker.x, y - marker.y))
+    if battle.terms.marker_count:
+        drift = mind.stances[unit.side].book.drift
+        drift *= 1.0 if mind.orders[unit.number].marker == NOBODY else _SENT
+        share = share + greater(sqrt(nearest) - WALK, each(0.0)) * drift
+    return share * by_size(mind, mind.arms[unit.number].stake, 0.0)
+
+
+@inline_kernel
 def caution(battle: Battle, mind: Mind, unit: Unit) -> float:
     feared = mind.stances[unit.side].caution * mind.orders[unit.number].nerve
     return feared * clock.plays_again(battle, 1 - unit.side)
@@ -232,7 +259,8 @@ def best_spot(battle: Battle, mind: Mind, unit: Unit, fighting: float) -> int:
     """Among `mind.spots`, the first on a tie. `fighting` is the weight of what it does there."""
     spots, feared = mind.spots, caution(battle, mind, unit)
     fated = mind.stances[unit.side].book.foreboding * clock.plays_again(battle, 1 - unit.side)
-    fated *= mind.orders[unit.number].duty == Duty.CONTEST  # who can wait for the right moment
+    if mind.orders[unit.number].duty != Duty.CONTEST:  # who can wait for the right moment
+        fated *= by_size(mind, _HOLDER_FATED, 0.0)
     spots.fighting = fighting > 0
     for first in range(spots.weighed & -WIDTH, spots.count, WIDTH):
         used = before(spots.count - first)
@@ -250,7 +278,13 @@ def best_spot(battle: Battle, mind: Mind, unit: Unit, fighting: float) -> int:
         worth = errand(battle, mind, unit, x, y, shortcut, doom, offence)
         store(spots.errand, first, worth)
         danger = load(spots.danger, first) * feared
-        worth = worth + offence - danger - load(spots.toll, first)
+        worth = (
+            worth
+            + offence
+            - danger
+            - load(spots.toll, first)
+            - _remoteness(battle, mind, unit, x, y)
+        )
         # A large base that finds its place taken stops some way off, which may be in more danger.
         astray = (greatest(danger) - danger) * (1.0 if unit.radius > 1 and battle.turn else 0.0)
         crowding = where(

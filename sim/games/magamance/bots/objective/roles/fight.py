@@ -9,6 +9,7 @@ from sim.core.kernels.singles import (
     each,
     greater,
     lane,
+    least,
     lesser,
     load,
     sqrt,
@@ -32,6 +33,7 @@ from sim.games.magamance.bots.objective.mind import (
     Mind,
     Order,
     Tier,
+    by_size,
 )
 from sim.games.magamance.ids import NOBODY, Kind, Skill, Special
 from sim.games.magamance.rules import sight
@@ -43,6 +45,8 @@ from sim.tabletop.geometry import length
 SURE_KILL = 0.9  # of a unit's worth, claimed by those who will attack it
 
 _TURNING = 0.6  # the chance that a vehicle leaves its flank open for one more turn
+_NEXT_DOOR = 12.0  # inches beyond the nearest enemy, within which it looks for one to charge
+_DECISIVE = 2.1  # a charge, against a volley that does as much harm
 
 
 @inline_kernel
@@ -106,15 +110,18 @@ def _consider_flank(
     if not weight * lineup.worths_across(targets, first, harm) * soonest > order.rank:
         return
     along_x, along_y, harm = load(targets.facing_x, first), load(targets.facing_y, first), each(0.0)
-    ahead, aside = (-0.9, 0.44) if facing == REAR else (0.25, 0.97)
+    ahead, aside = (-0.9, 0.44) if facing == REAR else (0.58, 0.81)
     left = where((x - own.x) * along_y > (y - own.y) * along_x, aside, -aside)
     dx, dy = along_x * ahead - along_y * left, along_y * ahead + along_x * left
+    wide = left * ((own.rim + 1.5) * (facing == SIDE))  # for all its models to be in the arc
+    post_x, post_y = x - along_y * wide, y + along_x * wide
+    farthest = greater(farthest, (own.x - x) * dx + (own.y - y) * dy)  # long guns need not close
     mobile, bounds = load(targets.pace, first) > 0.0, battle.table.bounds
     for tier in span(own.tiers, 0, own.tier_count):
         gain = _gain(mind, tier, first, gunnery.hits(mind, tier, facing, first, True))
         harm, away = harm + gain, lesser(_reach(battle, mind, unit, first, tier.range), farthest)
-        to_x = bounded(x + dx * away, bounds.half_width - own.rim)
-        to_y = bounded(y + dy * away, bounds.half_depth - own.rim)
+        to_x = bounded(post_x + dx * away, bounds.half_width - own.rim)
+        to_y = bounded(post_y + dy * away, bounds.half_depth - own.rim)
         inches = sqrt(squared(to_x - own.x, to_y - own.y))
         output = lineup.worths_across(targets, first, harm)
         merit = where(
@@ -168,6 +175,7 @@ def _consider_charge(battle: Battle, mind: Mind, unit: Unit, first: int, weight:
     left = (weight > 0.0) & (gap < (1e9 if unit.brawler or not order.rank else own.lunge + WALK))
     if not left:
         return
+    left &= gap < least(where(left, gap, 1e3)) + by_size(mind, _NEXT_DOOR, 100.0)
     near = gap < own.lunge
     while left:
         slot, left = lowest(left), left & left - 1
@@ -175,7 +183,7 @@ def _consider_charge(battle: Battle, mind: Mind, unit: Unit, first: int, weight:
         outputs = where(1 << slot, output, outputs)
     merits = weight * outputs * _soon(battle, mind, unit, gap - charge_range(unit))
     elusive = (load(targets.pace, first) > own.pace) & (load(targets.brawler, first) < 1.0) & ~near
-    merits = where(weight > 0.0, where(elusive, merits * 0.6, merits), 0.0)
+    merits = where(weight > 0.0, where(elusive, merits * 0.6, merits) * _DECISIVE, 0.0)
     _propose(order, first, merits, Duty.ASSAULT, outputs, (x, y, touching + 1.5))
 
 
@@ -199,10 +207,16 @@ def _choose_prey(battle: Battle, mind: Mind, unit: Unit) -> None:
     order.pull = order.output / max(own.speed, WALK)
     if order.prey != NOBODY and not mind.arms[order.prey].exposure:
         order.pull *= 0.3  # it only guesses where that one will come on
+    if order.duty == Duty.FLANK:
+        prey = mind.arms[order.prey]
+        if not sight.sees(battle.table, order.x, order.y, prey.x, prey.y):
+            dx, dy = order.x - prey.x, order.y - prey.y
+            share = min((prey.rim + own.rim + WALK) / length(dx, dy), 1.0)
+            order.x, order.y = prey.x + dx * share, prey.y + dy * share
     needs_sight = order.duty == Duty.FIGHT and battle.turn > 0 and not own.indirect
     if needs_sight and not sight.sees(battle.table, own.x, own.y, order.x, order.y):
         order.radius = min(order.radius, length(order.x - own.x, order.y - own.y) - own.pace)
-        order.pull *= 0.5
+        order.pull *= 0.35
 
 
 @kernel

@@ -18,7 +18,7 @@ from sim.tabletop.ground import COVER, OPAQUE, SOLID
 from sim.tabletop.rects import Rect, contains, distance_to, entry, nearest_part, nearest_point
 
 _WARY = 2.0
-_SEEKING = 0.15  # of the harm that it fears, for a turn toward a shelter
+_SEEKING = 0.13  # of the harm that it fears, for a turn toward a shelter
 _LOST_IN_A_TURN = 0.17  # the chance, for a unit on its way out
 
 

@@ -1,5 +1,7 @@
 """Holding markers, and contesting the enemy's with whatever can get there."""
 
+import math
+
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.singles import (
     Singles,
@@ -16,24 +18,25 @@ from sim.core.kernels.singles import (
 )
 from sim.games.magamance.bots.objective import clock, lineup, ways
 from sim.games.magamance.bots.objective.arms import body_of, in_play
-from sim.games.magamance.bots.objective.mind import Duty, Mind
+from sim.games.magamance.bots.objective.mind import Duty, Mind, by_size
 from sim.games.magamance.ids import NOBODY, Kind, Objective, Role, Skill
 from sim.games.magamance.rules import placing
 from sim.games.magamance.rules.objectives import MARKER_RADIUS
-from sim.games.magamance.rules.paces import WALK, wheeled
+from sim.games.magamance.rules.paces import WALK, top_speed, wheeled
 from sim.games.magamance.rules.state import Ask, Battle, Unit
 from sim.games.magamance.rules.units import armoured, army, distance, everyone, has, on_table
 from sim.tabletop.geometry import bearing
 from sim.tabletop.ground import SOLID
 from sim.tabletop.table import any_at
 
-_LOYALTY = 1.15  # to the marker that it had last turn
+_LOYALTY = 1.1  # to the marker that it had last turn
 _ELSEWHERE = (
-    0.4  # of its next best marker: a unit that has a choice leaves the first pick to others
+    0.53  # of its next best marker: a unit that has a choice leaves the first pick to others
 )
 _SURER = 0.3  # what a turn to spare adds to the chance of getting there
 _SQUARELY = 0.04
-_NEAR = 18.0  # a unit so far from a marker has half a say in who gets it
+_DISLODGED = 0.18  # the share of the fire that could reach it which drives an enemy off a marker
+_NEAR = 15.0  # a unit so far from a marker has half a say in who gets it
 
 
 @inline_kernel
@@ -109,10 +112,19 @@ def in_time(battle: Battle, turns: Singles) -> Singles:
     return chance
 
 
+@inline_kernel
+def _dash(battle: Battle, mind: Mind, unit: Unit) -> float:
+    """How far it may get in one turn, which for a boost is more than it keeps up."""
+    speed = mind.arms[unit.number].speed
+    return max(speed, top_speed(body_of(battle, unit)) * (speed > 2 * WALK))
+
+
 @kernel
 def _prospect(battle: Battle, mind: Mind, unit: Unit, inches: Singles) -> Singles:
     """The share of a marker's worth that a unit has, with so far to go once this turn is over."""
-    turns, going_on = inches * (1 / mind.arms[unit.number].speed), clock.goes_on(battle)
+    last = clock.sure_turns(battle) == 1 and not clock.follows(battle, battle.turn + 1)
+    speed = _dash(battle, mind, unit) if last else mind.arms[unit.number].speed
+    turns, going_on = inches * (1 / speed), clock.goes_on(battle)
     if battle.terms.objective == Objective.DOMINATION:  # it scores each turn
         left = clock.turns_left(battle) + 1
         return where(inches > 0.0, greater(left - 0.5 - turns, each(0.0)), left) * 0.25
@@ -181,9 +193,12 @@ def _look_over(battle: Battle, mind: Mind, side: int) -> None:
                 continue
             theirs, away = theirs + sway, sqrt(squares) - arms.rim
             beyond = greater(away - battle.laws.rules.markers.reach, each(0.0))
-            staying = (1 - 0.5 * mind.lineup.pressure[unit.number] * (turns_left + 1)) * on_table(
-                unit
-            )
+            staying = (
+                1
+                - by_size(mind, _DISLODGED, 0.35)
+                * mind.lineup.pressure[unit.number]
+                * (turns_left + 1)
+            ) * on_table(unit)
             blocked = greater(blocked, where(beyond > 0.0, 0.0, staying))
             if scores(battle, unit):
                 turns = beyond * (1 / arms.speed)
@@ -218,7 +233,7 @@ def _bid(battle: Battle, mind: Mind, unit: Unit) -> None:
     inches = each(0.0)
     for number in range(battle.terms.marker_count):
         inches = where(1 << number, max(_approach(battle, mind, unit, number)[2], 0.0), inches)
-    left = greater(inches - arms.speed * (battle.turn > 0), each(0.0))
+    left = greater(inches - _dash(battle, mind, unit) * (battle.turn > 0), each(0.0))
     store(order.bids, 0, _prospect(battle, mind, unit, left))
     store(order.tolls, 0, inches * (1 / arms.speed))
     for number in range(battle.terms.marker_count):
@@ -233,7 +248,7 @@ def _bid(battle: Battle, mind: Mind, unit: Unit) -> None:
             share = 0.0
         order.bids[number] = max(share, 0.0) * (_LOYALTY if number == order.marker else 1.0)
         order.tolls[number] = (
-            min(turns, 3.0) * arms.best * stance.book.lingering * (1 + 2 * unit.planted)
+            min(turns, 3.0) * arms.best * stance.book.lingering * (1 + 3 * unit.planted)
         )
     order.marker, order.done = NOBODY, False
 
@@ -248,7 +263,8 @@ def _send(battle: Battle, mind: Mind, unit: Unit, number: int) -> None:
     if battle.terms.objective == Objective.DOMINATION:  # each unit scores, while there is room
         stance.needs[number] *= 0.55
     else:
-        disputed = min(0.25 + stance.hostility[number] + 0.3 * stance.coveted[number], 1.0)
+        disputed = min(0.25 + stance.hostility[number] + 0.15 * stance.coveted[number], 1.0)
+        disputed *= math.sqrt(3 / battle.terms.marker_count)  # few markers draw more of the army
         stance.needs[number] *= min(stance.book.backing * disputed, 0.9)
     if order.prize > 2 * order.output or (holds and order.prize > order.output):
         order.duty = Duty.HOLD if holds else Duty.CONTEST

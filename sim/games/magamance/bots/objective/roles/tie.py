@@ -5,14 +5,18 @@ import math
 from sim.core.kernels.decorator import kernel
 from sim.games.magamance.bots.objective import clock
 from sim.games.magamance.bots.objective.arms import in_play
-from sim.games.magamance.bots.objective.duels import blows_of, charge_worth
-from sim.games.magamance.bots.objective.mind import Duty, Mind
+from sim.games.magamance.bots.objective.duels import blows_of, breaks, charge_worth
+from sim.games.magamance.bots.objective.mind import Duty, Mind, by_size
 from sim.games.magamance.bots.objective.roles import hold, screen
 from sim.games.magamance.ids import NOBODY, Kind
 from sim.games.magamance.rules.paces import WALK
 from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import army, fearless, on_table, ready
 from sim.tabletop.geometry import length
+
+_NO_OTHER_HELP = (
+    1.8  # what a tie is worth in a skirmish, where no friend could deal with it instead
+)
 
 
 @kernel
@@ -28,9 +32,15 @@ def _holds_for(battle: Battle, mind: Mind, unit: Unit, enemy: Unit) -> float:
     if fearless(battle, unit):  # No Retreat
         ends += 0.5 * margin * math.sqrt(own.frailty)
     else:
-        fails = 0.42 - 0.135 * (unit.leadership - max(margin, 1.0) - 7)
-        ends += min(margin, 1.0) * min(max(fails, 0.05), 0.97)
+        ends += min(margin, 1.0) * breaks(unit, -max(margin, 1.0))
     return max(1 - ends, 0.0) * (0.5 + 0.5 / ends)
+
+
+@kernel
+def _escapes(mind: Mind, friend: int, enemy: Unit) -> bool:
+    """It is keeping away, and is fast enough to need no help."""
+    lead = mind.arms[friend].speed - mind.arms[enemy.number].speed
+    return mind.orders[friend].duty == Duty.HIDE and lead > max(WALK, enemy.longest / 2)
 
 
 @kernel
@@ -40,12 +50,14 @@ def _thwarted(battle: Battle, mind: Mind, unit: Unit, enemy: Unit, held: float) 
     turns = clock.turns_left(battle) + (unit.side == battle.opener)
     if enemy.kind >= Kind.MONSTER and not enemy.brawler and other.victim != unit.number:
         most = 0.5 * other.best * min(held, turns, 3.0)
+        most *= not (other.victim != NOBODY and _escapes(mind, other.victim, enemy))
     for friend in army(battle, unit.side):
         if (
             enemy.brawler
             and on_table(friend)
             and not friend.combat
             and friend.number != unit.number
+            and not _escapes(mind, friend.number, enemy)
         ):
             gap = length(friend.x - other.x, friend.y - other.y) - friend.spread - other.rim
             spare = turns - 1 - max(gap - other.lunge, 0.0) / other.speed
@@ -80,11 +92,14 @@ def _tie_up(battle: Battle, mind: Mind, enemy: Unit) -> None:
         held = _holds_for(battle, mind, unit, enemy)
         if held > 0.5:
             tie = mind.stances[side].book.tying * _thwarted(battle, mind, unit, enemy, held)
+            tie *= by_size(mind, 1.0, _NO_OTHER_HELP)
             gain = tie + charge_worth(battle, mind, unit, enemy, True)
             gain -= order.prize * (1.0 if hold.scores(battle, unit) else 0.5)
             gain -= (
                 order.rank * min(held, clock.turns_left(battle) + 1) * (order.prey != enemy.number)
             )
+            if order.duty == Duty.HIDE:  # it may not last the game
+                gain -= own.bounty * min(clock.turns_left(battle) / (2 * held), 1.0)
             if gain > most and tie > 0:
                 chosen, most, best_tie = unit.number, gain, tie
     if chosen != NOBODY:
