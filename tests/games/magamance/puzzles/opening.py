@@ -207,7 +207,7 @@ def drop_in_range_of_the_long_guns(draw):
 
 
 def reserve_the_kill_point(draw):
-    """Its statue makes one kill. Its squad dies if it is seen, and a reserve comes too late to be."""
+    """Its statue makes one kill. Its squad dies if it is seen, and no reserve comes in time."""
     gun = model("statue", DEADLY | {"range": 96}, w=20, invulnerable=2, points=100)
     squad = unit(3, draw.choice(("guardsman", "termagant", "boy")))
     return Position(
