@@ -1,18 +1,21 @@
 """Aiming and shooting at a figure."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel, rare_kernel
+from sim.core.kernels import lanes
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.dice import note
 from sim.core.kernels.events import event
 from sim.games.warzone.keys.base import OUT_OF_RANGE, Weapon
 from sim.games.warzone.keys.scenarios import Priority
 from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.battle import actions
-from sim.games.warzone.rules.battle.state import FAR, Ask, Battle
+from sim.games.warzone.rules.battle.state import Ask, Battle
 from sim.games.warzone.rules.battle.troops import hidden
 from sim.games.warzone.rules.field import HANDS, MAX_FIGURES, NOBODY, Figure
 from sim.games.warzone.rules.fieldworks import hits
-from sim.games.warzone.rules.figures import able, apart, deviate, everyone, present
+from sim.games.warzone.rules.figures import able, apart, deviate, present
+from sim.tabletop.crowd import gaps, on_table
 from sim.tabletop.events import FIRES
+from sim.tabletop.geometry import HAIR
 
 AIMS = event("aims", "{who} aims", who="fighter")
 
@@ -83,15 +86,30 @@ def under_template(battle: Battle, figure: Figure, target: Figure, weapon: Weapo
     return hits.blast_victims(battle.field, target.x, target.y, weapon.blast, target.altitude > 0)
 
 
-@rare_kernel
-def _nearest_unit(battle: Battle, figure: Figure, hand: int) -> int:
-    """That of the nearest enemy who can act, and whom this weapon could shoot."""
-    found, least = NOBODY, FAR
-    for enemy in everyone(battle.field):
-        nearer = enemy.side != figure.side and able(enemy) and apart(figure, enemy) < least
-        if nearer and score(battle, figure, enemy, hand) != NO_SHOT:
-            found, least = enemy.unit, apart(figure, enemy)
+@part_kernel
+def _find_nearest(battle: Battle, figure: Figure, hand: int) -> int:
+    field, found, least = battle.field, NOBODY, battle.kits[figure.number].longest_range + 1.0
+    for number in range(battle.side_count):
+        side = battle.sides[number]
+        for first in range(side.first, side.end * (number != figure.side), lanes.WIDTH):
+            near = gaps(field.crowd, first, figure.x, figure.y) <= least * least + HAIR
+            near &= on_table(field.crowd, first, side.end)
+            near = near and sight.maybe_in_line(field, figure, first, near)
+            while near:
+                enemy, near = field.figures[first + lanes.lowest(near)], near & near - 1
+                nearer = able(enemy) and apart(figure, enemy) < least
+                if nearer and score(battle, figure, enemy, hand) != NO_SHOT:
+                    found, least = enemy.unit, apart(figure, enemy)
     return found
+
+
+@kernel
+def nearest_unit(battle: Battle, figure: Figure, hand: int) -> int:
+    """That of the nearest enemy who can act, and whom this weapon could shoot."""
+    line, shooter = battle.line, 1 + figure.number * HANDS + hand
+    if line.shooter != shooter:
+        line.shooter, line.nearest = shooter, _find_nearest(battle, figure, hand)
+    return line.nearest
 
 
 @inline_kernel
@@ -100,7 +118,7 @@ def has_priority(battle: Battle, figure: Figure, target: Figure, hand: int) -> b
     free = battle.field.laws.rulings.target_priority == Priority.FREE
     if free or battle.place.ask == Ask.REACTION:
         return True
-    nearest = _nearest_unit(battle, figure, hand)
+    nearest = nearest_unit(battle, figure, hand)
     return nearest == NOBODY or nearest == target.unit
 
 

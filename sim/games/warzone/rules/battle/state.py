@@ -215,6 +215,9 @@ class Line(Record):
     pair: int  # the two figures
     as_of: int  # changes to the crowd and the table
     cover: int
+    # For the question that is open.
+    shooter: int  # the last figure and hand whose nearest target was looked for
+    nearest: int  # its unit
 
 
 class Terms(Record):

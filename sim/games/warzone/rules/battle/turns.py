@@ -70,7 +70,7 @@ def begin(setup: Setup, battle: Battle) -> None:
 @part_kernel
 def advance(battle: Battle) -> int:
     """Play on to the next `Ask`."""
-    ask = goes.GO_ON
+    ask, battle.line.shooter = goes.GO_ON, 0
     while ask == goes.GO_ON:
         ask = (
             goes.step(battle)
