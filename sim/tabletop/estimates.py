@@ -6,15 +6,12 @@ They keep seven digits, which is enough for a player's estimates. Rules measure 
 from collections.abc import Callable
 from typing import Annotated, Any, get_args
 
-import numpy as np
-
 from sim.core.kernels import singles, vectors
 from sim.core.kernels.decorator import inline_kernel
 from sim.core.kernels.lanes import ALL, WIDTH
 
 _TYPE = vectors.VectorType(get_args(singles.Singles)[1].number, WIDTH)
 Estimates = Annotated[vectors.Numbers, _TYPE]
-LANES = np.arange(WIDTH, dtype=np.float32)  # to load, for the number of each
 
 load: Callable[[Any, int], Estimates] = vectors.loading(_TYPE)
 store: Callable[[list[float], int, Estimates], None] = vectors.store

@@ -60,9 +60,9 @@ def _imagine(target: Game, game: Game, side: int, number: int) -> None:
     copy_battle(target.battle, battle)
     reroll(target.battle, side, number)
     fork(target.mind.dice, mind.dice, number)
-    copy(target.mind.cover, mind.cover)
+    copy(target.mind.scenery.cover, mind.scenery.cover)
     target.mind.charted, target.mind.plugs, target.mind.rethink = -1, 0, False
-    target.mind.sealed = mind.sealed
+    target.mind.sealed, target.mind.scenery.drawn = mind.sealed, -1
     for other in range(battle.side_count):
         stance, target.plans[other] = target.mind.stances[other], True
         copy(stance, mind.stances[side])
@@ -71,7 +71,7 @@ def _imagine(target: Game, game: Game, side: int, number: int) -> None:
         clear(target.mind.orders[unit])
     for figure in range(battle.field.figure_count):
         copy(target.mind.arms[figure], mind.arms[figure])
-        target.mind.posts[figure].stayed = NOBODY
+        target.mind.posts[figure].stayed, target.mind.worths[figure] = NOBODY, 0.0
 
 
 @kernel

@@ -50,5 +50,5 @@ class Playbook(Doctrine):
         "What closing must gain in a forecast, in tenths of an army", 1.1, ge=0, le=20
     )
     grain: float = stand_in(
-        "Pas between enemies that its threat map takes as one group", 3.5, ge=0, le=20
+        "Pas between enemies that its threat map takes as one group", 2.5, ge=0, le=20
     )

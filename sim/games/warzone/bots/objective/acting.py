@@ -48,13 +48,12 @@ def _is_settled(battle: Battle, mind: Mind, figure: Figure) -> bool:
     foes, task, habit = mind.foes, mind.task, mind.posts[figure.number]
     if task.careful or task.ahead or task.pressing or battle.go.astray or foes.nearest == NOBODY:
         return False
-    x, y = foes.lookouts.xs[foes.nearest], foes.lookouts.ys[foes.nearest]
     speed = foes.paces[foes.nearest] * foes.actions[foes.nearest]
     has_target = mind.shot.target != NOBODY
     unchanged = habit.stayed == battle.field.turn - 1 and habit.had_target == has_target
     unchanged &= task.pull <= 1.5 * habit.pull
     snug = figure.down and has_target and not task.pull
-    return (snug or unchanged) and not within(x - figure.x, y - figure.y, speed)
+    return (snug or unchanged) and not groups.is_near(foes, figure, speed)
 
 
 @kernel

@@ -3,15 +3,15 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
-from sim.games.warzone.bots.objective.mind import MELEE, Arms, Mind
+from sim.games.warzone.bots.objective.mind import ACTIONS, MELEE, PACE, PENDING, REACH, Arms, Mind
 from sim.games.warzone.keys.base import BANDS, OUT_OF_RANGE, Weapon
 from sim.games.warzone.rules import attacks
 from sim.games.warzone.rules.battle import shooting
 from sim.games.warzone.rules.battle.state import Battle, Side
 from sim.games.warzone.rules.battle.troops import troops
 from sim.games.warzone.rules.checks import save_target
-from sim.games.warzone.rules.field import Field, Figure, Gun
-from sim.tabletop.estimates import Estimates, each, greater, lesser, load, where
+from sim.games.warzone.rules.field import Field, Figure, Gun, Hold, Morale
+from sim.tabletop.estimates import Estimates, each, greater, lesser, load, store, where
 
 _USUAL_ARMOUR = 8  # against which two weapons are compared
 _UNDER_A_TEMPLATE = 1.3  # figures, on average
@@ -88,27 +88,41 @@ def reach_of(field: Field, arms: Arms, figure: Figure) -> float:
 
 
 @inline_kernel
-def scores_of(field: Field, arms: Arms, figure: Figure) -> Estimates:
+def _scores_of(field: Field, arms: Arms, figure: Figure) -> Estimates:
     limits = field.units[figure.unit].limits
     firing = limits.night_shooting if field.laws.dark else limits.combat
     return load(arms.scores, 0) + where(_BLOWS, limits.combat, firing)
 
 
 @inline_kernel
-def wounds_of(field: Field, arms: Arms, figure: Figure, armour: int) -> Estimates:
-    """At each range, if every attack of one action hits."""
+def _shots_of(field: Field, arms: Arms, figure: Figure) -> Estimates:
     reach, usable = reach_of(field, arms, figure), lanes.ALL
     if reach < arms.reach:
         usable = _BLOWS | ((2 << band_of(reach)) - 1) * (reach > 0)
-    return where(usable, load(arms.shots, 0) * pierces(field, load(arms.damages, 0) - armour), 0.0)
+    return where(usable, load(arms.shots, 0), 0.0)
+
+
+@inline_kernel
+def note_menace(battle: Battle, mind: Mind, figure: Figure) -> None:
+    field, arms, menace = battle.field, mind.arms[figure.number], mind.menaces[figure.number]
+    fights = (figure.hold == Hold.FREE) & (field.units[figure.unit].morale != Morale.ROUTED)
+    store(menace.shots, 0, _shots_of(field, arms, figure) * (1.0 if fights else 0.0))
+    store(menace.scores, 0, _scores_of(field, arms, figure))
+    store(menace.damages, 0, load(arms.damages, 0))
+    traits = menace.traits
+    traits[PACE], traits[ACTIONS] = pace_of(field, figure), actions_of(field, figure)
+    traits[REACH], traits[PENDING] = (
+        reach_of(field, arms, figure),
+        1 - battle.squads[figure.unit].activated,
+    )
 
 
 @kernel
 def harm_of(field: Field, arms: Arms, figure: Figure, armour: int, guard: float) -> Estimates:
     """The wounds that one action deals at each range, on a target with that much cover."""
     open_to = where(_BLOWS, 0.0, (1.0 - load(arms.templates, 0)) * guard)
-    hits = chances_aiming(field, scores_of(field, arms, figure) + open_to)
-    return wounds_of(field, arms, figure, armour) * hits
+    hits = chances_aiming(field, _scores_of(field, arms, figure) + open_to)
+    return _shots_of(field, arms, figure) * pierces(field, load(arms.damages, 0) - armour) * hits
 
 
 @kernel

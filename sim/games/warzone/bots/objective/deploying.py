@@ -129,7 +129,7 @@ def _shelters_near(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, reach: float, most: int
 ) -> None:
     for index in range(
-        spots.nearest_pieces(battle, mind, x, y, reach, most * (mind.foes.nearest != NOBODY))
+        spots.nearest_pieces(mind, x, y, reach, most * (mind.foes.nearest != NOBODY))
     ):
         piece = battle.field.table.pieces[mind.pieces[index]]
         spots.at_piece(battle, mind, figure, piece, x, y, most > 2)
@@ -182,6 +182,9 @@ def _follow(battle: Battle, mind: Mind, figure: Figure, chief: Figure, few: bool
     _scatter(battle, mind, figure, rect, chief.x, chief.y, reach * 0.8)
     if mind.spots.count:
         spot = mind.spots.places[mind.spots.count - 1]
+        if mind.task.pull and not few:  # it will soon march off
+            _put(battle, figure, spot.x, spot.y)
+            return
         _shelters_near(battle, mind, figure, spot.x, spot.y, reach / 1.5, 1)
     if not _take_best(battle, mind, figure):
         _put_near(battle, figure, chief.x, chief.y)

@@ -2,34 +2,48 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.lanes import WIDTH
+from sim.core.kernels.spans import span
 from sim.games.warzone.bots.objective import arms as armed
+from sim.games.warzone.bots.objective import scenery
 from sim.games.warzone.bots.objective.knowledge import (
     faces_the_confined,
-    guessed_place,
+    is_a_host,
     is_few,
     known,
-    list_markers,
-    rival,
-    unknown,
 )
 from sim.games.warzone.bots.objective.lookouts import MAX_GROUPS, offsets, post, walk_to_see
-from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, SMALL, Foes, Mind, Roster
+from sim.games.warzone.bots.objective.mind import (
+    ACTIONS,
+    FEW,
+    MELEE,
+    NEVER,
+    PACE,
+    PENDING,
+    REACH,
+    SMALL,
+    Foes,
+    Menace,
+    Mind,
+    Sums,
+)
+from sim.games.warzone.bots.objective.roster import call_roll, sort_out
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle import actions
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle
-from sim.games.warzone.rules.battle.troops import nearby, troops, troops_near
-from sim.games.warzone.rules.field import NOBODY, Figure, Morale
+from sim.games.warzone.rules.battle.troops import nearby, troops_near
+from sim.games.warzone.rules.field import NOBODY, Field, Figure
 from sim.games.warzone.rules.figures import apart, leader, present
 from sim.tabletop import ground
-from sim.tabletop.estimates import Estimates, each, greater, lesser, load, squared, store, where
-from sim.tabletop.geometry import length
+from sim.tabletop.estimates import Estimates, each, greater, load, squared, store, where
+from sim.tabletop.geometry import length, within
 from sim.tabletop.rects import parts
 
-_FAR_OFF = 32.0  # pas, with each of which groups are coarser by their own size again
 _A_FEW = 3.0  # other targets, that make it even odds that a group has enough to do
 _A_WALK = 6.0  # pas, that one with a template goes to get in range
 _SINGLED_OUT = 2.0  # times as often as others, that those who stand close together are fired at
+_GLIMPSED = 0.25  # of an army, when none of its units sees the nearest enemy
 _NO_HARM = 1e-9
 
 
@@ -47,82 +61,27 @@ def _nearest_group(foes: Foes, x: float, y: float) -> tuple[int, float]:
 
 
 @inline_kernel
-def _call_roll(battle: Battle, roster: Roster, viewer: Figure) -> None:
-    count = 0
-    for step in range(1, battle.side_count):
-        side = rival(battle, viewer.side, step)
-        markers = list_markers(battle, side)
-        for enemy in troops(battle, battle.sides[side]):
-            roster.numbers[count], roster.xs[count], roster.ys[count] = (
-                enemy.number,
-                enemy.x,
-                enemy.y,
-            )
-            if (battle.hiding or not battle.field.turn) and unknown(battle, enemy):
-                roster.xs[count], roster.ys[count] = guessed_place(
-                    battle, enemy, markers, viewer.x, viewer.y
-                )
-                count += 1
-            else:
-                count += present(enemy)
-    roster.count = count
-    store(roster.xs, count, each(roster.xs[0]))  # the last lanes repeat the first figure
-    store(roster.ys, count, each(roster.ys[0]))
-
-
-@inline_kernel
-def _sort_out(roster: Roster, viewer: Figure, together: float, most: int) -> int:
-    """Each new group begins at the figure that is farthest from all the others. It counts them."""
-    x, y, count = viewer.x, viewer.y, 0
-    for first in range(0, roster.count, WIDTH):
-        squares = squared(load(roster.xs, first) - x, load(roster.ys, first) - y)
-        store(roster.aways, first, lanes.sqrt(squares) * (1 / _FAR_OFF) + 0.5)
-        store(roster.gaps, first, each(NEVER))
-    seed, gap = 0, NEVER
-    while roster.count and count < most and gap > together * together:
-        widest = blocks = each(0.0)
-        for first in range(0, roster.count, WIDTH):
-            dx, dy = (
-                load(roster.xs, first) - roster.xs[seed],
-                load(roster.ys, first) - roster.ys[seed],
-            )
-            aways, held = load(roster.aways, first), load(roster.gaps, first)
-            apart_ = squared(dx, dy) / (aways * aways)
-            store(roster.groups, first, where(apart_ < held, count, load(roster.groups, first)))
-            apart_ = lesser(apart_, held)
-            store(roster.gaps, first, apart_)
-            blocks, widest = where(apart_ > widest, first, blocks), greater(apart_, widest)
-        gap, count = lanes.greatest(widest), count + 1
-        lane = lanes.lowest(each(gap) <= widest)
-        seed = int(lanes.lane(blocks, lane)) + lane
-    return count
-
-
-@inline_kernel
-def _enlist(battle: Battle, mind: Mind, enemy: Figure, group: int) -> None:
-    """Add it to its group's sums, which are kept in `mind.ranks` by range."""
-    field, foes, arms = battle.field, mind.foes, mind.arms[enemy.number]
-    foes.paces[group] = max(foes.paces[group], armed.pace_of(field, enemy))
-    foes.actions[group] = max(foes.actions[group], armed.actions_of(field, enemy))
-    foes.reaches[group] = max(foes.reaches[group], armed.reach_of(field, arms, enemy))
-    foes.pending[group] = max(foes.pending[group], 1 - battle.squads[enemy.unit].activated)
-    if not enemy.hold and field.units[enemy.unit].morale != Morale.ROUTED:
-        wounds, at = armed.wounds_of(field, arms, enemy, foes.armour), 2 * WIDTH * group
-        scores = wounds * armed.scores_of(field, arms, enemy)
-        store(mind.ranks, at, load(mind.ranks, at) + wounds)
-        store(mind.ranks, at + WIDTH, load(mind.ranks, at + WIDTH) + scores)
+def _enlist(field: Field, sums: Sums, menace: Menace, armour: int) -> None:
+    wounds = load(menace.shots, 0) * armed.pierces(field, load(menace.damages, 0) - armour)
+    store(sums.wounds, 0, load(sums.wounds, 0) + wounds)
+    store(sums.scores, 0, load(sums.scores, 0) + wounds * load(menace.scores, 0))
+    store(sums.traits, 0, greater(load(sums.traits, 0), load(menace.traits, 0)))
 
 
 @inline_kernel
 def _describe(mind: Mind, first: int) -> None:
-    """The fire of eight groups, from the sums that `_enlist` left."""
+    """Eight groups, from their sums."""
+    foes = mind.foes
     for group in range(first, first + WIDTH):
+        sums = mind.roster.sums[group]
         for band in range(MELEE + 1):
-            mind.foes.bands[band].wounds[group] = mind.ranks[2 * WIDTH * group + band]
-            mind.foes.bands[band].scores[group] = mind.ranks[(2 * group + 1) * WIDTH + band]
+            foes.bands[band].wounds[group] = sums.wounds[band]
+            foes.bands[band].scores[group] = sums.scores[band]
+        foes.paces[group], foes.actions[group] = sums.traits[PACE], sums.traits[ACTIONS]
+        foes.reaches[group], foes.pending[group] = sums.traits[REACH], sums.traits[PENDING]
     wounds = scores = best = each(0.0)
     for band in range(MELEE, -1, -1):
-        own = mind.foes.bands[band]
+        own = foes.bands[band]
         own_wounds = load(own.wounds, first)
         own_scores = load(own.scores, first) / (own_wounds + _NO_HARM)
         harm = own_wounds * armed.chances(own_scores)
@@ -148,7 +107,11 @@ def _as_a_target(battle: Battle, mind: Mind, viewer: Figure, group: int) -> None
         foes.worths[group], foes.armours[group] = mind.worths[enemy.number] * free, enemy.armour
         foes.aloft[group] = enemy.altitude > 0 or enemy.ground & ground.RAISED > 0
         foes.guards[group] = field.laws.base.shot_at_prone * enemy.down
-        foes.guards[group] += sight.cover_of(field, enemy, viewer)
+        if is_few(battle.sides[viewer.side]):
+            foes.guards[group] += sight.cover_of(field, enemy, viewer)
+        else:  # even odds that something is in the way
+            obscured = foes.guards[group] + 0.5 * field.laws.combat.obscured
+            foes.guards[group] = min(mind.guards[enemy.number], obscured)
 
 
 @kernel
@@ -157,18 +120,15 @@ def _gather(battle: Battle, mind: Mind, viewer: Figure) -> None:
     foes, roster, lookouts = mind.foes, mind.roster, mind.foes.lookouts
     for first in range(0, lookouts.count, WIDTH):
         store(roster.gaps, first, each(NEVER))
-        store(foes.paces, first, each(1.0))
-        store(foes.actions, first, each(1.0))
-        store(foes.pending, first, each(0.0))
-        store(foes.reaches, first, each(0.0))
-        for at in range(2 * WIDTH * first, 2 * WIDTH * (first + WIDTH), WIDTH):
-            store(mind.ranks, at, each(0.0))
+        for sums in span(roster.sums, first, first + WIDTH):
+            clear(sums)
+            store(sums.traits, 0, where(1 << PACE | 1 << ACTIONS, 1.0, each(0.0)))
     blasts = 0.0
     for index in range(roster.count):
         group, away = int(roster.groups[index]), roster.aways[index]
-        _enlist(battle, mind, battle.field.figures[roster.numbers[index]], group)
+        _enlist(battle.field, roster.sums[group], mind.menaces[roster.numbers[index]], foes.armour)
         arms = mind.arms[roster.numbers[index]]
-        blasts += arms.blast * ((away - 0.5) * _FAR_OFF < arms.reach + _A_WALK)
+        blasts += arms.blast * (away < arms.reach + _A_WALK)
         foes.figures[group] = index if away < roster.gaps[group] else foes.figures[group]
         roster.gaps[group] = min(away, roster.gaps[group])
     foes.blasts = blasts * _SINGLED_OUT / max(battle.sides[viewer.side].active, FEW)
@@ -187,7 +147,7 @@ def _gather(battle: Battle, mind: Mind, viewer: Figure) -> None:
 @part_kernel
 def group_foes(battle: Battle, mind: Mind, viewer: Figure) -> None:
     foes, doctrine = mind.foes, mind.stances[viewer.side].doctrine
-    _call_roll(battle, mind.roster, viewer)
+    call_roll(battle, mind.roster, viewer)
     side = battle.sides[viewer.side]
     most = (
         MAX_GROUPS
@@ -195,7 +155,7 @@ def group_foes(battle: Battle, mind: Mind, viewer: Figure) -> None:
         else WIDTH
     )
     together = doctrine.grain if mind.roster.count > most or not battle.field.turn else 0.0
-    foes.lookouts.count = _sort_out(mind.roster, viewer, together, most)
+    foes.lookouts.count = sort_out(mind.roster, viewer, together, most)
     foes.armour, mind.surveyed = viewer.armour, True
     foes.leash = NEVER
     if faces_the_confined(battle, viewer.side):
@@ -205,35 +165,37 @@ def group_foes(battle: Battle, mind: Mind, viewer: Figure) -> None:
     _gather(battle, mind, viewer)
     for first in range(0, foes.lookouts.count, WIDTH):
         _describe(mind, first)
-        others = _other_targets(battle, foes, viewer, first)
+        others = _other_targets(battle, mind, viewer, first)
         crowd = others + (battle.field.units[viewer.unit].alive - 1)
         store(foes.shares, first, each(1.0) / (crowd * doctrine.spread + 1.0))
         store(foes.busy, first, others / (others + _A_FEW))
 
 
 @kernel
-def _other_targets(battle: Battle, foes: Foes, viewer: Figure, first: int) -> Estimates:
-    """How many figures of the side's other units each of eight groups could attack."""
-    field, side, count = battle.field, battle.sides[viewer.side], each(0.0)
-    paces = load(foes.paces, first)
+def _other_targets(battle: Battle, mind: Mind, viewer: Figure, first: int) -> Estimates:
+    """How many figures of the side's other units each of eight groups could attack.
+
+    An army does not trace each line, and goes by how well the two sides see each other overall.
+    """
+    field, foes, side, count = battle.field, mind.foes, battle.sides[viewer.side], each(0.0)
+    paces, few = load(foes.paces, first), is_few(side) and not is_a_host(side)
     reaches = greater(load(foes.reaches, first), paces * load(foes.actions, first))
     for number in range(side.first_unit, side.end_unit):
-        chief = leader(field, field.units[number])
-        if (
-            number != viewer.unit
-            and present(chief)
-            and (field.units[number].alive > 1 or is_few(side))
-        ):
-            dx, dy = offsets(foes.lookouts, first, chief.x, chief.y)
-            short = lanes.sqrt(squared(dx, dy)) - reaches
-            among = (short <= paces) & lanes.before(foes.lookouts.count - first)
-            if among:
-                depth = field.laws.combat.sight_depth
-                blind = walk_to_see(field.table, foes.lookouts, chief.x, chief.y, dx, dy, depth)[0]
-                walk = greater(blind, short)
-                share = where(walk <= 0.0, 1.0, where(walk <= paces, each(0.4), 0.0))
-                count = count + share * field.units[number].alive
-    return count
+        unit = field.units[number]
+        if number == viewer.unit or unit.alive < 2 - few:
+            continue
+        chief = leader(field, unit)
+        if not present(chief):
+            continue
+        dx, dy = offsets(foes.lookouts, first, chief.x, chief.y)
+        walk = lanes.sqrt(squared(dx, dy)) - reaches
+        if few and walk <= paces:
+            depth = field.laws.combat.sight_depth
+            blind = walk_to_see(mind.scenery, foes.lookouts, chief.x, chief.y, dx, dy, depth)[0]
+            walk = greater(blind, walk)
+        share = where(walk <= 0.0, 1.0, where(walk <= paces, each(0.4), 0.0))
+        count = count + share * unit.alive
+    return count * (1.0 if few else _GLIMPSED + (1 - _GLIMPSED) * mind.stances[viewer.side].seen)
 
 
 @kernel
@@ -254,10 +216,21 @@ def _replace_lookout(battle: Battle, mind: Mind, viewer: Figure, group: int) -> 
     return found != NOBODY
 
 
+@inline_kernel
+def is_near(foes: Foes, figure: Figure, pas: float) -> bool:
+    """Whether the nearest group is that near."""
+    if foes.nearest == NOBODY:
+        return False
+    x, y = foes.lookouts.xs[foes.nearest], foes.lookouts.ys[foes.nearest]
+    return within(x - figure.x, y - figure.y, pas)
+
+
 @kernel
 def look_around(battle: Battle, mind: Mind, viewer: Figure) -> None:
     """Make the groups right for this figure. Its squadmates' are kept while they still hold."""
     foes = mind.foes
+    if mind.scenery.drawn != battle.field.table.changes:
+        scenery.draw(mind.scenery, battle.field.table)
     good = mind.surveyed and foes.armour == viewer.armour
     for group in range(foes.lookouts.count * good):
         number = foes.figures[group]

@@ -11,6 +11,7 @@ from sim.games.warzone.rules.figures import present
 from sim.tabletop.geometry import heading
 from sim.tabletop.rects import nearest_point
 
+_MANY_UNITS = 16
 _ABREAST = 10.0  # pas between the guesses at where an army will deploy
 
 
@@ -72,6 +73,12 @@ def turns_left(battle: Battle) -> int:
 def is_few(side: Side) -> bool:
     """Whether each of its figures is worth much thought: it began small, or few are left."""
     return side.active <= FEW or side.end - side.first <= SMALL
+
+
+@inline_kernel
+def is_a_host(side: Side) -> bool:
+    """Whether it has too many units to look at every pair."""
+    return side.end_unit - side.first_unit > _MANY_UNITS
 
 
 @inline_kernel

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from sim.core.kernels import singles
 from sim.core.kernels.dice import Dice
 from sim.core.kernels.lanes import WIDTH
-from sim.core.kernels.records import Byte, Index, Record, Short, Slots
+from sim.core.kernels.records import Byte, Index, Long, Record, Short, Slots
 from sim.core.kernels.singles import Single
 from sim.core.language.names import Choice
-from sim.games.warzone.bots.objective.lookouts import MAX_GROUPS, ByGroup, CoverWorth, Lookouts
+from sim.games.warzone.bots.objective.lookouts import MAX_GROUPS, ByGroup, Lookouts
+from sim.games.warzone.bots.objective.scenery import Scenery
 from sim.games.warzone.ids import MAX_GATES, MAX_SIDES
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.keys.playbooks import Playbook
@@ -18,6 +20,7 @@ from sim.tabletop.rects import Rect
 from sim.tabletop.table import Table
 
 MELEE = len(BANDS)  # in a `ByRange`, after the range bands
+PACE, ACTIONS, REACH, PENDING = range(4)  # in a menace's `traits`
 MAX_LEGS = 6
 MAX_SPOTS = 64
 MAX_STOPS = 320
@@ -25,7 +28,8 @@ NEVER = 1e6
 FEW, SMALL = 8, 16  # figures: a handful, and a small army
 
 ByRange = Annotated[list[Single], Slots(WIDTH)]
-ByFigure = Annotated[list[Single], Slots(MAX_FIGURES + WIDTH)]
+ByFigure = Annotated[list[Single], Slots(MAX_FIGURES + singles.WIDTH)]
+_ByStop = Annotated[list[Single], Slots(MAX_STOPS + singles.WIDTH)]
 _ByUnit = Annotated[list[float], Slots(MAX_UNITS + WIDTH)]
 
 
@@ -71,6 +75,15 @@ class Arms(Record):
     worth: float  # to whoever kills it: partly its cost, and partly the harm that it does
 
 
+class Menace(Record):
+    """A figure's `Arms` as they are now, with its unit's penalties and the state of its gun."""
+
+    shots: ByRange
+    scores: ByRange
+    damages: ByRange
+    traits: ByRange  # its pace, actions and reach, and 1 if it has yet to act
+
+
 class Duty(Post):
     """A spot that one figure may have been told to stand on, and what it last made of its own."""
 
@@ -97,6 +110,8 @@ class Orders(Record):
     pressing: bool  # it stops for nothing on the way
     urgency: float  # the least acts first
     harm: ByRange  # wounds that it deals in a turn
+    opening: float  # the harm that it could do at once, when that was last looked at
+    listed: Long  # a digest of its state, when an enemy last listed it as targets
     fenced: bool  # once within the fence, it stays there
     fence: Rect
     bends: bool  # it goes round the enemy, and this turn heads for `by`
@@ -120,7 +135,8 @@ class Stock(Record):
     x: float
     y: float
     speed: float  # pas in a turn
-    gap: float  # to the nearest enemy unit
+    nearest: int  # enemy unit
+    gap: float  # to that unit
     sees: bool  # that unit
     closes: bool  # the plan has it move up
     harm: ByRange  # wounds that it deals in a turn
@@ -165,6 +181,7 @@ class Stance(Record):
     way_in: Post
     guarded: bool  # it has a rearguard in a gap
     way_out: Post  # of the runners that a rearguard covers
+    seen: float  # as in `Mind`, when it last planned
     their_armour: int
     their_guard: float
     their_wound: float  # the worth of one
@@ -201,6 +218,14 @@ class Foes(Record):
     aloft: ByGroup  # 1 if terrain hides nothing from it
 
 
+class Sums(Record):
+    """Of a group's figures."""
+
+    wounds: ByRange
+    scores: ByRange  # each times its wounds
+    traits: ByRange  # the greatest of each
+
+
 class Roster(Record):
     """The enemy's figures, while they are sorted into groups."""
 
@@ -209,8 +234,10 @@ class Roster(Record):
     xs: ByFigure
     ys: ByFigure
     aways: ByFigure  # from the viewer
+    scales: ByFigure  # of the square of a distance, which counts for less far from the viewer
     groups: ByFigure
     gaps: ByFigure  # to the figure that began its group
+    sums: Annotated[list[Sums], Slots(MAX_GROUPS)]
 
 
 class Leaders(Record):
@@ -244,6 +271,7 @@ class Task(Record):
     enough: float  # pas beyond which there is no such hurry
     life: float  # of the figure itself
     zeal: float  # of a point that it destroys now
+    fidget: float  # what a move or a change of posture must gain
     ahead: float  # turns of the enemy's moves that it looks out for
     fenced: bool
     fence: Rect
@@ -295,22 +323,24 @@ class Route(Record):
     legs: Annotated[list[_Leg], Slots(MAX_LEGS + 2)]
 
 
-class Stop(Post):
-    """A place that a trail may pass."""
+class Stop(Record):
+    """The best way that a search knows to a place."""
 
-    danger: float  # wounds in a turn; under 0 until it is looked at
     slowness: float  # of its ground
-    cost: float  # this and the next three are for the best way there
     pas: float
     wounds: float
     before: int
-    rank: float  # the least is followed first
 
 
 class Trail(Record):
-    """A search for a safe way."""
+    """A search for a safe way, and the places that it may pass."""
 
     count: int
+    xs: _ByStop
+    ys: _ByStop
+    lefts: _ByStop  # pas from the goal
+    dangers: _ByStop  # wounds in a turn; under 0 until it is looked at
+    costs: _ByStop
     stops: Annotated[list[Stop], Slots(MAX_STOPS)]
     # What it found.
     wounds: float
@@ -332,12 +362,13 @@ class Spots(Record):
 
 class Mind(Record):
     dice: Dice
-    cover: CoverWorth
+    scenery: Scenery
     sealed: bool  # the barricades are the only way in
     stances: Annotated[list[Stance], Slots(MAX_SIDES)]
     orders: Annotated[list[Orders], Slots(MAX_UNITS)]
     posts: Annotated[list[Duty], Slots(MAX_FIGURES)]
     arms: Annotated[list[Arms], Slots(MAX_FIGURES)]
+    menaces: Annotated[list[Menace], Slots(MAX_FIGURES)]
     # For the unit that is acting.
     foes: Foes
     xs: ByFigure

@@ -19,7 +19,7 @@ from sim.tabletop.rects import distance_to
 _SAFE_LEAD = 0.1  # of its army's points, for each turn that is left
 _ON_TRACK, _THE_LAST = 0.6, 3.0
 _LAST_PART = 0.4  # of the turns allowed
-_ALL_IN, _AGAINST_THE_CLOCK = 0.03, 0.42  # of its usual caution
+_ALL_IN, _AGAINST_THE_CLOCK, _FOR_THE_PRIZE = 0.03, 0.42, 1.3  # of its usual caution
 _AS_FIREPOWER = 0.6  # the pressure on a side whose figures count for nothing in the result
 
 
@@ -139,3 +139,5 @@ def price_life(battle: Battle, mind: Mind, side: int) -> None:
         stance.life *= outnumbered * (_THE_LAST if last else 1.0)
     elif must_kill_in_time(battle, stance):  # an army has figures to spare, and no turns
         stance.life *= _AGAINST_THE_CLOCK
+    elif battle.terms.victory == Victory.PRIZE:  # it goes to whoever has figures left
+        stance.life *= _FOR_THE_PRIZE

@@ -84,6 +84,7 @@ def _fighting_roles(battle: Battle, mind: Mind, side: int) -> None:
         given.send(orders, role, given.around(mind, mind.own.x, mind.own.y, 0.0), 0, False)
         orders.shy = orders.keeper = orders.bends = False
         orders.prey = orders.runner = NOBODY
+        orders.opening = NEVER
         orders.urgency = stock.gap / 100 + _AFTER_THE_FIRE * closes
         store(orders.harm, 0, load(stock.harm, 0))
         wide = abs(dy * (stock.x - mind.own.x) - dx * (stock.y - mind.own.y))
@@ -124,6 +125,7 @@ def plan_side(battle: Battle, mind: Mind, side: int) -> None:
     stance, own = mind.stances[side], battle.sides[side]
     take_stock(battle, mind, side)
     stance.news, stance.quarry, stance.contest = news(battle), NOBODY, 0.0
+    stance.seen = mind.seen
     mind.spare, stance.relays = 0.0, False
     stance.their_armour, stance.their_guard = mind.enemy.armour, mind.enemy.guard
     stance.their_wound = mind.enemy.points / mind.enemy.wounds

@@ -40,14 +40,15 @@ _NOTHING_YET = 0.3  # wounds that its readiest unit could deal
 def begin_game(battle: Battle, mind: Mind) -> None:
     """Once the terrain is laid."""
     field, combat = battle.field, battle.field.laws.combat
-    mind.cover.obscured, mind.cover.reach = combat.obscured, combat.obscured_within
-    mind.cover.soft, mind.cover.hard = combat.soft_cover, combat.hard_cover
+    cover, mind.scenery.drawn = mind.scenery.cover, -1
+    cover.obscured, cover.reach = combat.obscured, combat.obscured_within
+    cover.soft, cover.hard = combat.soft_cover, combat.hard_cover
     mind.charted, mind.plugs, mind.rethink = -1, 0, False
     mind.sealed = battle.gate_count > 0 and ways.is_sealed(battle, mind, field.figures[0])
     for number in range(field.unit_count):
         clear(mind.orders[number])
     for number in range(field.figure_count):
-        mind.posts[number].stayed = NOBODY
+        mind.posts[number].stayed, mind.worths[number] = NOBODY, 0.0
     for side in range(battle.side_count):
         size_up(battle, mind, battle.sides[side])
 

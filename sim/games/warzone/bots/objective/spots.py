@@ -1,24 +1,25 @@
 """The spots that a player's eye goes to: in cover, behind a wall, at a window, out of reach."""
 
+from sim.core.kernels import singles
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.games.warzone.bots.objective import routes
-from sim.games.warzone.bots.objective.mind import MAX_SPOTS, NEVER, Mind
+from sim.games.warzone.bots.objective.mind import MAX_SPOTS, Mind
+from sim.games.warzone.bots.objective.ranking import take_first
+from sim.games.warzone.bots.objective.scenery import SOFTER, walks_to_shelter
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import present
 from sim.tabletop import crowd, ground
 from sim.tabletop.geometry import bearing, heading, length, within
-from sim.tabletop.rects import Rect, contains, distance_to, nearest_point
+from sim.tabletop.rects import Rect, contains, nearest_point
 from sim.tabletop.spots import OUT_OF_CONTACT
-from sim.tabletop.table import Piece, found, gather
+from sim.tabletop.table import Piece
 
 _BESIDE = 0.6  # from a wall to the centre of a base that leans on it
 _ABREAST, _SPACED = 1.05, 1.6
 UNDER_A_BLAST = 1.5  # from the target of the small template
-_PIECES, _PIECES_IF_CAREFUL = 2, 6
-_SOFTER = 1.0  # pas that it goes to have hard cover rather than soft
-_WORTH_A_LOOK = ground.COVER | ground.OPAQUE | ground.ROOFED
+_PIECES, _PIECES_IF_CAREFUL = 1, 6
 
 
 @inline_kernel
@@ -39,29 +40,28 @@ def add(
 ) -> None:
     """That spot or, if it is taken, the next free one along (dx, dy) on either side.
 
-    In a hasty list, only other bases are looked out for.
+    In a hasty list, only one more is tried, and only other bases are looked out for.
     """
-    spots, spreads = mind.spots, mind.spots.hasty and mind.foes.blasts > 0
-    step, room = (_SPACED, UNDER_A_BLAST) if spreads else (_ABREAST, 0.999)
-    if not within(x - figure.x, y - figure.y, spots.reach + 2 * step) or spots.count == MAX_SPOTS:
+    spots = mind.spots
+    if (
+        not within(x - figure.x, y - figure.y, spots.reach + 2 * _ABREAST)
+        or spots.count == MAX_SPOTS
+    ):
         return
-    for place in range(5 - 2 * spots.hasty):
-        shift = step * ((place + 1) // 2) * (1 if place & 1 else -1)
+    for place in range(2 if spots.hasty else 5):
+        shift = _ABREAST * ((place + 1) // 2) * (1 if place & 1 else -1)
         at_x, at_y = x + dx * shift, y + dy * shift
         near = within(at_x - figure.x, at_y - figure.y, spots.reach)
         if not (near and contains(battle.field.table.bounds, at_x, at_y)):
             continue
         if spots.hasty:
-            free = not beside(battle, figure, at_x, at_y, room)
+            free = not beside(battle, figure, at_x, at_y, 0.999)
         else:
             free = footing.can_stand(battle.field, figure, at_x, at_y, OUT_OF_CONTACT)
         if free:
             spots.places[spots.count].x, spots.places[spots.count].y = at_x, at_y
             spots.count += 1
             return
-    if spreads and not beside(battle, figure, x, y, 0.999):  # a crowded place may still be the best
-        spots.places[spots.count].x, spots.places[spots.count].y = x, y
-        spots.count += 1
 
 
 @kernel
@@ -124,24 +124,17 @@ def at_piece(
 
 
 @kernel
-def nearest_pieces(battle: Battle, mind: Mind, x: float, y: float, reach: float, most: int) -> int:
+def nearest_pieces(mind: Mind, x: float, y: float, reach: float, most: int) -> int:
     """Put in `mind.pieces` those that give shelter nearest to a point, and count them."""
-    table, count = battle.field.table, 0
-    near = gather(table, _WORTH_A_LOOK, x - reach, y - reach, x + reach, y + reach)
-    for index in range(near):
-        piece = found(table, index)
-        away = distance_to(piece.rect, x, y) + _SOFTER * (piece.traits & ground.SOFT_COVER > 0)
-        plain_wall = piece.traits & ground.WALLED and piece.traits & ground.OPAQUE
-        mind.ranks[index] = NEVER if plain_wall else away
-    while count < most:
-        best, least = NOBODY, reach + _SOFTER
-        for index in range(near):
-            if mind.ranks[index] < least:
-                best, least = index, mind.ranks[index]
-        if best == NOBODY:
-            break
-        mind.pieces[count], mind.ranks[best], count = table.found[best], NEVER, count + 1
-    return count
+    scenery = mind.scenery
+    for first in range(0, scenery.shelters.count, singles.WIDTH):
+        singles.store(mind.ranks, first, walks_to_shelter(scenery, first, x, y))
+    for count in range(most):
+        slot = take_first(mind, 0, scenery.shelters.count, reach + SOFTER)
+        if slot == NOBODY:
+            return count
+        mind.pieces[count] = scenery.pieces[slot]
+    return most
 
 
 @inline_kernel
@@ -168,7 +161,7 @@ def suggest(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: flo
         x, y = (figure.x + 2 * end_x) / 3, (figure.y + 2 * end_y) / 3
         reach = figure.move * min(most, doctrine.cover_moves + task.careful)
         count = _PIECES_IF_CAREFUL if task.careful else _PIECES
-        for index in range(nearest_pieces(battle, mind, x, y, reach, count * (reach > 0))):
+        for index in range(nearest_pieces(mind, x, y, reach, count * (reach > 0))):
             piece = field.table.pieces[mind.pieces[index]]
             at_piece(battle, mind, figure, piece, x, y, task.careful)
 

@@ -2,6 +2,7 @@
 
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.intrinsics import clear
+from sim.core.kernels.spans import span
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import guessed_place, in_play, known, list_markers
 from sim.games.warzone.bots.objective.mind import FEW, MELEE, NEVER, SMALL, Force, Mind
@@ -101,22 +102,36 @@ def _arm(battle: Battle, mind: Mind, side: int) -> None:
 
 
 @kernel
-def _measure(battle: Battle, mind: Mind, side: int) -> None:
+def _pair_off(battle: Battle, mind: Mind, side: int) -> None:
+    """Find each unit's nearest enemy."""
+    own = battle.sides[side]
+    for number in range(battle.field.unit_count):
+        mind.stocks[number].nearest, mind.ranks[number] = number, NEVER
+    for other in range(battle.field.unit_count):
+        theirs = mind.stocks[other]
+        if theirs.chief == NOBODY or own.first_unit <= other < own.end_unit:
+            continue
+        least = NEVER
+        for number in range(own.first_unit, own.end_unit):
+            stock = mind.stocks[number]
+            gap = (
+                (theirs.x - stock.x) ** 2
+                + (theirs.y - stock.y) ** 2
+                + NEVER * (stock.chief == NOBODY)
+            )
+            if gap < least:
+                theirs.nearest, least = number, gap
+            if gap < mind.ranks[number]:
+                stock.nearest, mind.ranks[number] = other, gap
+
+
+@kernel
+def _measure(battle: Battle, mind: Mind) -> None:
     field, gaps, seen, count = battle.field, 0.0, 0.0, _SOME
-    for number in range(field.unit_count):
-        stock, own = mind.stocks[number], field.units[number].side == side
+    for stock in span(mind.stocks, 0, field.unit_count):
         if stock.chief == NOBODY:
             continue
-        nearest, least = stock, NEVER
-        for other in range(field.unit_count):
-            theirs = mind.stocks[other]
-            gap = (theirs.x - stock.x) ** 2 + (theirs.y - stock.y) ** 2
-            if (
-                (gap < least)
-                & (theirs.chief != NOBODY)
-                & ((field.units[other].side == side) != own)
-            ):
-                nearest, least = theirs, gap
+        nearest = mind.stocks[stock.nearest]
         stock.gap = length(nearest.x - stock.x, nearest.y - stock.y)
         stock.sees = sight.clear_line(field, stock.x, stock.y, nearest.x, nearest.y)
         gaps, count = gaps + stock.gap * stock.points, count + stock.points
@@ -133,4 +148,5 @@ def take_stock(battle: Battle, mind: Mind, side: int) -> None:
     army = battle.sides[side]
     mind.own.few = mind.own.figures <= FEW or army.end - army.first <= SMALL
     _arm(battle, mind, side)
-    _measure(battle, mind, side)
+    _pair_off(battle, mind, side)
+    _measure(battle, mind)

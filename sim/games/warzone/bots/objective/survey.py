@@ -1,17 +1,18 @@
-"""Looking at the enemy: what each figure is worth as a target."""
+"""Looking at the enemy: what each figure is worth as a target, and what it could do."""
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel
 from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.goals.bounties import bounty
-from sim.games.warzone.bots.objective.knowledge import known, rival
+from sim.games.warzone.bots.objective.knowledge import is_few, known, rival
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Mind
+from sim.games.warzone.ids import MAX_SIDES
 from sim.games.warzone.keys.playbooks import Playbook
 from sim.games.warzone.rules import sight
 from sim.games.warzone.rules.battle.state import Battle
-from sim.games.warzone.rules.battle.troops import nearby, troops_on_table
 from sim.games.warzone.rules.field import NOBODY, Figure, Morale, Unit
+from sim.games.warzone.rules.figures import members, present
 from sim.tabletop import ground
 from sim.tabletop.crowd import on_table
 from sim.tabletop.estimates import Estimates, each, load, squared, store, where
@@ -35,22 +36,47 @@ def _list_target(battle: Battle, mind: Mind, doctrine: Playbook, enemy: Figure) 
     worth += bounty(battle, enemy) * doctrine.focus
     worth *= 1 + _SHOCK * _near_breaking(unit)
     worth *= (1 + doctrine.foresight * (not battle.squads[enemy.unit].activated)) / enemy.wounds
-    mind.worths[number], mind.armours[number], mind.unseen[number] = worth, enemy.armour, 0.0
+    mind.worths[number], mind.armours[number] = worth, enemy.armour
     lit = field.flare_count > 0 and sight.lit(field, enemy.x, enemy.y)
     mind.guards[number] = plain_guard(battle, enemy) + _IN_THE_LIGHT * lit
     mind.xs[number], mind.ys[number] = enemy.x, enemy.y
 
 
 @kernel
+def _list_unit(battle: Battle, mind: Mind, doctrine: Playbook, unit: Unit) -> None:
+    for enemy in members(battle.field, unit):
+        mind.worths[enemy.number] = 0.0
+        if present(enemy) or battle.kits[enemy.number].due:
+            armed.note_menace(battle, mind, enemy)
+        if known(battle, enemy):
+            _list_target(battle, mind, doctrine, enemy)
+
+
+@inline_kernel
+def _digest(battle: Battle, number: int, moment: int) -> int:
+    """A number that changes when the unit deploys, shows itself, acts, is hurt or loses heart."""
+    unit, squad = battle.field.units[number], battle.squads[number]
+    deployed = present(battle.field.figures[unit.first])
+    state = 8 * unit.morale + 4 * squad.activated + 2 * squad.hidden + deployed
+    return ((moment * 4096 + unit.wounds_taken) * 4096 + unit.alive) * 32 + state
+
+
+@kernel
 def list_targets(battle: Battle, mind: Mind, side: int) -> None:
+    """Within a turn, an army looks again only at the units that it has seen change."""
     field, doctrine = battle.field, mind.stances[side].doctrine
-    for first in range(0, field.figure_count, WIDTH):
-        store(mind.worths, first, each(0.0))
+    afresh = is_few(battle.sides[side]) and field.turn > 0
+    afresh |= field.laws.climate.level > 0 or field.flare_count > 0
+    moment = (mind.stances[side].news * 128 + field.turn) * MAX_SIDES + side
     for step in range(1, battle.side_count):
-        for index in range(troops_on_table(battle, battle.sides[rival(battle, side, step)])):
-            enemy = nearby(battle, index)
-            if known(battle, enemy):
-                _list_target(battle, mind, doctrine, enemy)
+        army = battle.sides[rival(battle, side, step)]
+        for first in range(army.first, army.end, WIDTH):
+            store(mind.unseen, first, each(0.0))
+        for number in range(army.first_unit, army.end_unit):
+            digest = _digest(battle, number, moment)
+            if afresh or digest != mind.orders[number].listed:
+                mind.orders[number].listed = digest
+                _list_unit(battle, mind, doctrine, field.units[number])
     mind.surveyed = False
 
 

@@ -6,9 +6,11 @@ from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import is_few, rival
 from sim.games.warzone.bots.objective.mind import Mind, Shot
+from sim.games.warzone.bots.objective.ranking import take_first
 from sim.games.warzone.bots.objective.survey import gaps_to
 from sim.games.warzone.bots.objective.threat import shot_worths
 from sim.games.warzone.keys.base import Weapon
+from sim.games.warzone.keys.scenarios import Priority
 from sim.games.warzone.rules import attacks, sight
 from sim.games.warzone.rules.battle import shooting
 from sim.games.warzone.rules.battle.state import Battle
@@ -16,9 +18,7 @@ from sim.games.warzone.rules.field import NOBODY, Figure
 from sim.games.warzone.rules.figures import apart, present
 from sim.tabletop.crowd import on_table
 from sim.tabletop.estimates import (
-    LANES,
     each,
-    greater,
     load,
     store,
     where,
@@ -28,6 +28,11 @@ _IN_VAIN = 2  # squadmates who could not see an enemy, after which the others do
 _MISSES = 2  # enemies that it looks for one by one, before it looks for eight at a time
 _NEARER = 1e-3  # between equal shots, the share of its worth that each pas takes from one
 _AS_GOOD = 0.95  # of the best that another target could be
+
+
+@inline_kernel
+def _hands(battle: Battle, figure: Figure) -> int:
+    return 1 + (battle.kits[figure.number].second_weapon > 0)
 
 
 @kernel
@@ -55,7 +60,7 @@ def _hit_worth(battle: Battle, mind: Mind, victim: Figure, weapon: Weapon) -> fl
 def consider(battle: Battle, mind: Mind, figure: Figure, target: Figure, shot: Shot) -> bool:
     """Keep a shot at this target if it is the best so far. False if there is none."""
     field, possible = battle.field, False
-    for hand in range(1 + (battle.kits[figure.number].second_weapon > 0)):
+    for hand in range(_hands(battle, figure)):
         score = shooting.score(battle, figure, target, hand)
         if score == shooting.NO_SHOT:
             continue
@@ -77,33 +82,23 @@ def consider(battle: Battle, mind: Mind, figure: Figure, target: Figure, shot: S
 
 @inline_kernel
 def _rank(battle: Battle, mind: Mind, figure: Figure, first: int, end: int) -> None:
-    """The most that a shot at each of these enemies could be worth."""
+    """By the most that a shot at each of these enemies could be worth."""
     field, arms = battle.field, mind.arms[figure.number]
     farthest = min(arms.reach, field.units[figure.unit].limits.sight)
     for block in range(first, end, WIDTH):
         squares = gaps_to(mind, block, figure)
         ranks = each(0.0)
-        there = on_table(field.crowd, block, end) & (squares <= farthest * farthest + 0.01)
-        there &= load(mind.unseen, block) < _IN_VAIN
+        there = squares <= farthest * farthest + 0.01
+        there = there and there & on_table(field.crowd, block, end) & (
+            load(mind.unseen, block) < _IN_VAIN
+        )
         if there:
             distance = lanes.sqrt(squares) - 1e-5
             armours, guards = load(mind.armours, block), load(mind.guards, block)
             wounds, scores = shot_worths(field, arms, figure, distance, armours, guards)
             ranks = wounds * load(mind.worths, block) * armed.chances_aiming(field, scores)
-            ranks = where(there, ranks * (1.0 - distance * _NEARER), 0.0)
+            ranks = where(there, ranks * (distance * _NEARER - 1.0), 0.0)
         store(mind.ranks, block, ranks)
-
-
-@inline_kernel
-def _most_promising(mind: Mind, first: int, end: int, bar: float) -> int:
-    best = blocks = each(0.0)
-    for block in range(first, end, WIDTH):
-        ranks = load(mind.ranks, block)
-        blocks, best = where(ranks > best, block, blocks), greater(ranks, best)
-    most = lanes.greatest(best)
-    if most * _AS_GOOD <= bar:
-        return NOBODY
-    return int(lanes.least(where(each(most) <= best, blocks + load(LANES, 0), end)))
 
 
 @kernel
@@ -113,10 +108,38 @@ def _strike_off_the_hidden(
     in_vain = 1.0 * (not is_few(battle.sides[figure.side]))
     for block in range(first, end, WIDTH):
         ranks = load(mind.ranks, block)
-        among = ranks * _AS_GOOD > bar
+        among = ranks < bar
         hidden = among and among & ~sight.maybe_in_line(battle.field, figure, block, among)
         store(mind.ranks, block, where(hidden, 0.0, ranks))
         store(mind.unseen, block, load(mind.unseen, block) + where(hidden, in_vain, 0.0))
+
+
+@kernel
+def _choose_among(battle: Battle, mind: Mind, figure: Figure, first: int, end: int) -> None:
+    field, shot = battle.field, mind.shot
+    _rank(battle, mind, figure, first, end)
+    left, misses = mind.stances[figure.side].doctrine.compares, 0
+    while left:
+        enemy = take_first(mind, first, end, -shot.value / _AS_GOOD)
+        if enemy == NOBODY:
+            break
+        if consider(battle, mind, figure, field.figures[enemy], shot):
+            mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
+        else:
+            mind.unseen[enemy] += not is_few(battle.sides[figure.side])
+            misses += 1
+            if misses == _MISSES:
+                _strike_off_the_hidden(battle, mind, figure, first, end, -shot.value / _AS_GOOD)
+
+
+@inline_kernel
+def _can_fire(battle: Battle, figure: Figure) -> bool:
+    ready = False
+    for hand in range(_hands(battle, figure)):
+        ready |= attacks.loaded(
+            battle.field, figure, shooting.weapon_in(battle, figure, hand), hand
+        )
+    return ready
 
 
 @kernel
@@ -126,25 +149,17 @@ def choose(battle: Battle, mind: Mind, figure: Figure) -> None:
     if shot.fresh and (shot.target == NOBODY or present(field.figures[shot.target])):
         return
     shot.target, shot.value, shot.fresh = NOBODY, 0.0, True
-    if not mind.arms[figure.number].reach:
+    if not (mind.arms[figure.number].reach and _can_fire(battle, figure)):
         return
-    for step in range(1, battle.side_count):
+    free = field.laws.rulings.target_priority == Priority.FREE
+    for hand in range(_hands(battle, figure) * (not free)):
+        number = shooting.nearest_unit(battle, figure, hand)
+        if number != NOBODY:
+            _choose_among(battle, mind, figure, field.units[number].first, field.units[number].end)
+        free |= number == NOBODY and field.laws.climate.level > 0  # the helpless may be left
+    for step in range(1, battle.side_count * free):
         side = battle.sides[rival(battle, figure.side, step)]
-        first, end = side.first, side.end
-        _rank(battle, mind, figure, first, end)
-        left, misses = mind.stances[figure.side].doctrine.compares, 0
-        while left:
-            enemy = _most_promising(mind, first, end, shot.value)
-            if enemy == NOBODY:
-                break
-            mind.ranks[enemy] = 0.0
-            if consider(battle, mind, figure, field.figures[enemy], shot):
-                mind.unseen[enemy], left = 0.0, left - (shot.target != NOBODY)
-            else:
-                mind.unseen[enemy] += not is_few(battle.sides[figure.side])
-                misses += 1
-                if misses == _MISSES:
-                    _strike_off_the_hidden(battle, mind, figure, first, end, shot.value)
+        _choose_among(battle, mind, figure, side.first, side.end)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.lanes import ALL, WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.knowledge import is_few, is_precious, turns_left
@@ -75,15 +76,33 @@ def _blows(foes: Foes, first: int, moves: Estimates, extra: Estimates) -> Estima
     return where(moves <= actions + extra, struck, 0.0)
 
 
-@part_kernel
+@inline_kernel
 def appraise(
     battle: Battle, mind: Mind, figure: Figure, x: float, y: float, ahead: float, found: Prospect
 ) -> None:
     """`ahead`: 0 looks at each enemy's next activation, and n at all of them up to n turns on."""
+    clear(found)
+    found.safety = NEVER
+    for first in range(0, mind.foes.lookouts.count, WIDTH):
+        _face(battle, mind, figure, x, y, ahead, first, found)
+
+
+@part_kernel
+def _face(
+    battle: Battle,
+    mind: Mind,
+    figure: Figure,
+    x: float,
+    y: float,
+    ahead: float,
+    first: int,
+    found: Prospect,
+) -> None:
+    """Add eight groups to what is found."""
     field, foes, arms = battle.field, mind.foes, mind.arms[figure.number]
     base, doctrine = field.laws.base, mind.stances[figure.side].doctrine
     over_all = figure.altitude > 0 or any_at(field.table, ground.RAISED, x, y, 0.0)
-    best_cover = mind.cover.hard + base.shot_at_prone
+    best_cover = mind.scenery.cover.hard + base.shot_at_prone
     # An army has other things to do than come after one figure, unless the game rests on that one.
     side, surviving = battle.sides[figure.side], mind.stances[figure.side].surviving
     few = is_few(side)
@@ -94,85 +113,76 @@ def appraise(
     if hunted:
         mobility, lull = _HUNTED, _HUNTED_LULL
     own_reach = armed.reach_of(field, arms, figure)
-    shots = aimed_shots = in_all = standing = lying = each(0.0)
-    safety, off = each(NEVER), 0.0
+    off = 0.0
     if foes.leash < NEVER:  # the nearest that any can come
         off = distance_to(nearest_part(battle.sides[DEFENDER].zone, x, y), x, y)
-    for first in range(0, foes.lookouts.count, WIDTH):
-        real = lanes.before(foes.lookouts.count - first)
-        dx, dy = offsets(foes.lookouts, first, x, y)
-        distance = lanes.sqrt(squared(dx, dy))
-        paces, actions = load(foes.paces, first), load(foes.actions, first)
-        pending, reaches = load(foes.pending, first), load(foes.reaches, first)
-        extra = actions * greater(pending + (ahead - 1), each(0.0))
-        blind = detour = cover = each(0.0)
-        if not over_all:
-            depth = field.laws.combat.sight_depth
-            blind, detour = walk_to_see(field.table, foes.lookouts, x, y, dx, dy, depth)
-            if mind.berth:  # over several turns, going round a wall costs a pursuer little
-                detour = lesser(detour * _ROUND_IT, each(_AT_MOST))
-            blind = where(load(foes.aloft, first) > 0.0, 0.0, blind)
-        farthest = (actions - 1.0 + extra) * paces
-        if real & (blind <= farthest) & (distance - farthest <= reaches) and not figure.altitude:
-            cover = cover_from(field.table, mind.cover, x, y, dx, dy, distance)
+    real = lanes.before(foes.lookouts.count - first)
+    dx, dy = offsets(foes.lookouts, first, x, y)
+    distance = lanes.sqrt(squared(dx, dy))
+    paces, actions = load(foes.paces, first), load(foes.actions, first)
+    pending, reaches = load(foes.pending, first), load(foes.reaches, first)
+    extra = actions * greater(pending + (ahead - 1), each(0.0))
+    blind = detour = cover = each(0.0)
+    if not over_all:
+        depth = field.laws.combat.sight_depth
+        blind, detour = walk_to_see(mind.scenery, foes.lookouts, x, y, dx, dy, depth)
+        if mind.berth:  # over several turns, going round a wall costs a pursuer little
+            detour = lesser(detour * _ROUND_IT, each(_AT_MOST))
+        blind = where(load(foes.aloft, first) > 0.0, 0.0, blind)
+    farthest = (actions - 1.0 + extra) * paces
+    if real & (blind <= farthest) & (distance - farthest <= reaches) and not figure.altitude:
+        cover = cover_from(mind.scenery, x, y, dx, dy, distance)
 
-        seen = real & (blind <= 0.0) & (distance <= own_reach)
-        if seen:
-            armours, guards = load(foes.armours, first), load(foes.guards, first)
-            worths, scores = shot_worths(field, arms, figure, distance, armours, guards)
-            worths = where(seen, worths * load(foes.worths, first), 0.0)
-            aimed = armed.chances(scores + field.laws.combat.aim)
-            shots = greater(shots, worths * armed.chances(scores))
-            aimed_shots = greater(aimed_shots, worths * aimed)
+    seen = real & (blind <= 0.0) & (distance <= own_reach)
+    if seen:
+        armours, guards = load(foes.armours, first), load(foes.guards, first)
+        worths, scores = shot_worths(field, arms, figure, distance, armours, guards)
+        worths = where(seen, worths * load(foes.worths, first), 0.0)
+        aimed = armed.chances(scores + field.laws.combat.aim)
+        found.shot = max(found.shot, lanes.greatest(worths * armed.chances(scores)))
+        found.aimed = max(found.aimed, lanes.greatest(worths * aimed))
 
-        upright = prone = raw = each(0.0)
-        relief = load(foes.busy, first) * doctrine.relief
-        twice = greater(extra, actions * pending)  # it may go last now, and first next turn
-        for step in range(3 + few):  # it stands and fires, or first walks some or most of its go
-            moves = (actions - 1.0) * min(step / 2, 1.0)
-            walk = lesser((moves + (extra if step < 3 else twice)) * paces, each(foes.leash))
-            range_ = greater(distance - walk, each(off)) - mind.berth
-            hits = real & (blind <= walk) & (range_ <= reaches)
-            if hits:
-                wounds, scores = _their_fire(foes, first, range_)
-                wounds = where(hits, wounds * (actions - moves), 0.0)
-                anyway = armed.chances_aiming(field, scores + best_cover) * relief
-                scores = scores + cover
-                wounds = wounds * (_BOTH_GOES * (turns_left(battle) > 0) if step == 3 else 1.0)
-                raw = greater(raw, wounds * armed.chances(scores))
-                wounds = wounds * (mobility if step else 1.0)
-                upright = greater(upright, wounds * _feared(field, scores, anyway))
-                prone = greater(prone, wounds * _feared(field, scores + base.shot_at_prone, anyway))
+    upright = prone = raw = each(0.0)
+    relief = load(foes.busy, first) * doctrine.relief
+    twice = greater(extra, actions * pending)  # it may go last now, and first next turn
+    for step in range(3 + few):  # it stands and fires, or first walks some or most of its go
+        moves = (actions - 1.0) * min(step / 2, 1.0)
+        walk = lesser((moves + (extra if step < 3 else twice)) * paces, each(foes.leash))
+        range_ = greater(distance - walk, each(off)) - mind.berth
+        hits = real & (blind <= walk) & (range_ <= reaches)
+        if hits:
+            wounds, scores = _their_fire(foes, first, range_)
+            wounds = where(hits, wounds * (actions - moves), 0.0)
+            anyway = armed.chances_aiming(field, scores + best_cover) * relief
+            scores = scores + cover
+            wounds = wounds * (_BOTH_GOES * (turns_left(battle) > 0) if step == 3 else 1.0)
+            raw = greater(raw, wounds * armed.chances(scores))
+            wounds = wounds * (mobility if step else 1.0)
+            upright = greater(upright, wounds * _feared(field, scores, anyway))
+            prone = greater(prone, wounds * _feared(field, scores + base.shot_at_prone, anyway))
 
-        claws = load(foes.bands[MELEE].wounds, first) * (0.0 if figure.altitude else 1.0)
-        claws = where(distance - CONTACT <= foes.leash * (off <= CONTACT), claws, 0.0)
-        per_pas = each(1.0) / paces
-        to_contact = (distance + detour - CONTACT) * per_pas
-        if real & (to_contact <= actions + twice):
-            blows = _blows(foes, first, to_contact, extra) + _blows(foes, first, to_contact, twice)
-            blows, scores = blows * claws * 0.5, load(foes.bands[MELEE].scores, first)
-            upright = greater(upright, blows * armed.chances(scores))
-            raw = greater(raw, upright)
-            prone = greater(prone, blows * armed.chances(scores + base.melee_at_prone))
-        acting = real & (ALL if turns_left(battle) else pending > 0.0)
-        shares = load(foes.shares, first) * where(pending > 0.0, 1.0, lull)
-        in_all = in_all + where(acting, raw, 0.0)
-        standing = standing + where(acting, upright * shares, 0.0)
-        lying = lying + where(acting, prone * shares, 0.0)
+    claws = load(foes.bands[MELEE].wounds, first) * (0.0 if figure.altitude else 1.0)
+    claws = where(distance - CONTACT <= foes.leash * (off <= CONTACT), claws, 0.0)
+    per_pas = each(1.0) / paces
+    to_contact = (distance + detour - CONTACT) * per_pas
+    if real & (to_contact <= actions + twice):
+        blows = _blows(foes, first, to_contact, extra) + _blows(foes, first, to_contact, twice)
+        blows, scores = blows * claws * 0.5, load(foes.bands[MELEE].scores, first)
+        upright = greater(upright, blows * armed.chances(scores))
+        raw = greater(raw, upright)
+        prone = greater(prone, blows * armed.chances(scores + base.melee_at_prone))
+    acting = real & (ALL if turns_left(battle) else pending > 0.0)
+    shares = load(foes.shares, first) * where(pending > 0.0, 1.0, lull)
+    found.wounds += total(where(acting, raw, 0.0))
+    found.upright += total(where(acting, upright * shares, 0.0))
+    found.prone += total(where(acting, prone * shares, 0.0))
 
-        armed_ = (load(foes.bands[0].wounds, first) > _SOME) & (reaches > 0.0)
-        to_shoot = greater(distance - reaches - mind.berth, blind)
-        armed_ &= (to_shoot <= foes.leash) & (each(off - mind.berth) <= reaches)
-        to_shoot = to_shoot * per_pas + 1.0
-        needed = lesser(where(armed_, to_shoot, NEVER), where(claws > _SOME, to_contact, NEVER))
-        safety = lesser(safety, where(real, needed / actions - pending, NEVER))
-    found.shot, found.aimed = lanes.greatest(shots), lanes.greatest(aimed_shots)
-    found.wounds, found.upright, found.prone = (
-        total(in_all),
-        total(standing),
-        total(lying),
-    )
-    found.safety = lanes.least(safety)
+    armed_ = (load(foes.bands[0].wounds, first) > _SOME) & (reaches > 0.0)
+    to_shoot = greater(distance - reaches - mind.berth, blind)
+    armed_ &= (to_shoot <= foes.leash) & (each(off - mind.berth) <= reaches)
+    to_shoot = to_shoot * per_pas + 1.0
+    needed = lesser(where(armed_, to_shoot, NEVER), where(claws > _SOME, to_contact, NEVER))
+    found.safety = min(found.safety, lanes.least(where(real, needed / actions - pending, NEVER)))
 
 
 @kernel

@@ -3,10 +3,13 @@
 import math
 
 from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
+from sim.core.kernels.lanes import lowest
+from sim.core.kernels.singles import WIDTH, before, each, greater, load, sqrt, squared, store
 from sim.core.kernels.spans import span
 from sim.games.warzone.bots.objective import routes
 from sim.games.warzone.bots.objective.arms import pace_of, speed_of
-from sim.games.warzone.bots.objective.mind import MAX_STOPS, NEVER, Mind, Stop, Trail
+from sim.games.warzone.bots.objective.mind import MAX_STOPS, NEVER, Mind, Trail
+from sim.games.warzone.bots.objective.ranking import take_first
 from sim.games.warzone.bots.objective.threat import appraise
 from sim.games.warzone.rules.battle.state import Battle
 from sim.games.warzone.rules.field import NOBODY, Field, Figure
@@ -26,6 +29,7 @@ _COMES_ON = 0.6  # of its turns, that an enemy with guns spends on getting neare
 _IF_IT_COMES = 0.15  # of a danger, where the enemy would need all its time to bring it about
 _BERTH = 2.5  # pas: a squad is wider than its leader, and cuts corners
 _IF_IT_CHASES = 0.5  # the same for one with no guns, who has nothing better to do
+_START, _END = 0, 1  # the stops. The end moves: it is the nearest place in the area.
 _WALLS = ground.SOLID | ground.ROOFED
 
 
@@ -44,11 +48,11 @@ def danger_at(battle: Battle, mind: Mind, runner: Figure, x: float, y: float, tu
 
 @kernel
 def _add_stop(trail: Trail, area: Rect, x: float, y: float, most: float) -> None:
-    start = trail.stops[0]
-    in_time = length(x - start.x, y - start.y) + distance_to(area, x, y) <= most
-    if trail.count < MAX_STOPS and (in_time or not trail.count):
-        stop, trail.count = trail.stops[trail.count], trail.count + 1
-        stop.x, stop.y, stop.danger, stop.cost, stop.rank = x, y, -1.0, NEVER, NEVER
+    number, left = trail.count, distance_to(area, x, y)
+    in_time = number <= _END or length(x - trail.xs[_START], y - trail.ys[_START]) + left <= most
+    if number < MAX_STOPS and in_time:
+        trail.xs[number], trail.ys[number], trail.lefts[number] = x, y, left
+        trail.dangers[number], trail.costs[number], trail.count = -1.0, NEVER, number + 1
 
 
 @kernel
@@ -62,10 +66,11 @@ def _lay_out(field: Field, trail: Trail, area: Rect, most: float) -> float:
             if contains(table.bounds, x, y) and trail.count < MAX_STOPS - (_MOST_ACROSS + 1) ** 2:
                 _add_stop(trail, area, x, y, most)
     across = min(math.ceil(2 * table.half / _APART), _MOST_ACROSS)
-    for place in range((across + 1) ** 2):
-        x = (table.bounds.half_width - _CORNER) * (2 * (place % (across + 1)) / across - 1)
-        y = (table.bounds.half_depth - _CORNER) * (2 * (place // (across + 1)) / across - 1)
-        _add_stop(trail, area, x, y, most)
+    for row in range(across + 1):
+        y = (table.bounds.half_depth - _CORNER) * (2 * row / across - 1)
+        for column in range(across + 1):
+            x = (table.bounds.half_width - _CORNER) * (2 * column / across - 1)
+            _add_stop(trail, area, x, y, most)
     return _NEIGHBOURS * 2 * table.half / across
 
 
@@ -74,41 +79,76 @@ def _step(
     battle: Battle,
     mind: Mind,
     runner: Figure,
-    number: int,
-    to: Stop,
+    start: int,
+    end: int,
     turn: float,
     most: float,
     stays: bool,
 ) -> bool:
     """Keep the way from a stop to another if it is the best so far, and within `most` pas."""
-    field, here, speed = battle.field, mind.trail.stops[number], speed_of(battle.field, runner)
-    pas = length(to.x - here.x, to.y - here.y)
-    if here.cost + A_TURN * pas / speed >= to.cost or here.pas + pas > most:
+    field, trail, speed = battle.field, mind.trail, speed_of(battle.field, runner)
+    here, to = trail.stops[start], trail.stops[end]
+    x, y, to_x, to_y = trail.xs[start], trail.ys[start], trail.xs[end], trail.ys[end]
+    pas, walls = length(to_x - x, to_y - y), _WALLS * (not runner.altitude)
+    if trail.costs[start] + A_TURN * pas / speed >= trail.costs[end] or here.pas + pas > most:
         return False
-    walls = _WALLS * (not runner.altitude)
-    if first_in_way(field.table, walls, here.x, here.y, to.x, to.y, CLEARANCE)[0] != NO_PIECE:
+    if first_in_way(field.table, walls, x, y, to_x, to_y, CLEARANCE)[0] != NO_PIECE:
         return False
-    if to.danger < 0:
-        to.danger = danger_at(battle, mind, runner, to.x, to.y, turn + (here.pas + pas) / speed)
-        to.slowness = pace_of(field, runner) / routes.stride_at(field, runner, to.x, to.y)
+    if trail.dangers[end] < 0:
+        trail.dangers[end] = danger_at(
+            battle, mind, runner, to_x, to_y, turn + (here.pas + pas) / speed
+        )
+        to.slowness = pace_of(field, runner) / routes.stride_at(field, runner, to_x, to_y)
     pas *= (here.slowness + to.slowness) / 2
-    wounds = (here.danger + to.danger) / 2 * pas / speed + to.danger * stays
-    cost = here.cost + wounds + A_TURN * pas / speed
-    if cost >= to.cost or here.pas + pas > most:
+    wounds = (trail.dangers[start] + trail.dangers[end]) / 2 * pas / speed + trail.dangers[
+        end
+    ] * stays
+    cost = trail.costs[start] + wounds + A_TURN * pas / speed
+    if cost >= trail.costs[end] or here.pas + pas > most:
         return False
-    to.cost, to.pas, to.wounds, to.before = cost, here.pas + pas, here.wounds + wounds, number
+    trail.costs[end], to.pas, to.wounds, to.before = (
+        cost,
+        here.pas + pas,
+        here.wounds + wounds,
+        start,
+    )
     return True
 
 
+@kernel
+def _go_on(
+    battle: Battle, mind: Mind, runner: Figure, number: int, turn: float, most: float, reach: float
+) -> None:
+    """From a stop to each neighbour that it could be a better way to, even on firm ground."""
+    trail, here, per_pas = mind.trail, mind.trail.stops[number], 1 / speed_of(battle.field, runner)
+    x, y, danger = trail.xs[number], trail.ys[number], trail.dangers[number]
+    for first in range(_END + 1, trail.count, WIDTH):
+        pas = sqrt(squared(load(trail.xs, first) - x, load(trail.ys, first) - y))
+        near = before(trail.count - first) & (pas <= reach)
+        if not near:
+            continue
+        lefts, slowed = load(trail.lefts, first), pas * ((here.slowness + 1) / 2)
+        dangers = (greater(load(trail.dangers, first), each(0.0)) + danger) * 0.5
+        costs = slowed * (dangers + A_TURN) * per_pas + trail.costs[number]
+        near &= (costs < load(trail.costs, first)) & (slowed + lefts <= most - here.pas)
+        near &= costs + lefts * (A_TURN * per_pas) < trail.costs[_END]
+        while near:
+            other, near = first + lowest(near), near & near - 1
+            if _step(battle, mind, runner, number, other, turn, most - trail.lefts[other], False):
+                mind.ranks[other] = trail.costs[other] + A_TURN * per_pas * trail.lefts[other]
+
+
 @inline_kernel
-def _retrace(trail: Trail, last: Stop, pas: float) -> None:
+def _retrace(trail: Trail, pas: float) -> None:
     """Set `by`, so far from the start."""
-    trail.by.x, trail.by.y = last.x, last.y
-    while last.before != NOBODY and last.pas > pas:
-        stop = trail.stops[last.before]
-        share = max(pas - stop.pas, 0.0) / max(last.pas - stop.pas, 1e-6)
-        trail.by.x = stop.x + (last.x - stop.x) * share
-        trail.by.y = stop.y + (last.y - stop.y) * share
+    trail.xs[_END], trail.ys[_END] = trail.by.x, trail.by.y = trail.end.x, trail.end.y
+    last = _END
+    while last != _START and trail.stops[last].pas > pas:
+        stop = trail.stops[last].before
+        walked = trail.stops[stop].pas
+        share = max(pas - walked, 0.0) / max(trail.stops[last].pas - walked, 1e-6)
+        trail.by.x = trail.xs[stop] + (trail.xs[last] - trail.xs[stop]) * share
+        trail.by.y = trail.ys[stop] + (trail.ys[last] - trail.ys[stop]) * share
         last = stop
 
 
@@ -139,35 +179,27 @@ def search(
             and area.half_width < _APART
         ):
             return False
-    _add_stop(trail, area, x, y, most)
-    _add_stop(trail, area, x, y, NEVER)  # the end, which is tried from each stop in turn
-    reach, start, end = _lay_out(field, trail, area, most), trail.stops[0], trail.stops[1]
-    start.cost = start.pas = start.wounds = 0.0
-    end.cost = bar
-    start.danger, start.before = danger_at(battle, mind, runner, x, y, turn), NOBODY
+    for _ in (_START, _END):
+        _add_stop(trail, area, x, y, most)
+    reach = _lay_out(field, trail, area, most)
+    for first in range(0, trail.count, WIDTH):
+        store(mind.ranks, first, each(NEVER))
+    start, end, number = trail.stops[_START], trail.stops[_END], _START
+    start.pas = start.wounds = trail.costs[_START] = 0.0
+    trail.costs[_END], end.before = bar, NOBODY
+    trail.dangers[_START] = danger_at(battle, mind, runner, x, y, turn)
     start.slowness = pace_of(field, runner) / routes.stride_at(field, runner, x, y)
-    number = 0
     while number != NOBODY:
-        here = trail.stops[number]
-        here.rank = NEVER
-        if distance_to(area, here.x, here.y) <= reach:
-            x, y = end.x, end.y
-            end.x, end.y = nearest_point(area, here.x, here.y, -0.1)
-            end.danger, end.slowness = here.danger if leaves else -1.0, here.slowness
-            if not _step(battle, mind, runner, number, end, turn, most, not leaves):
-                end.x, end.y = x, y
-        best, least = NOBODY, end.cost
-        for other in range(2, trail.count):
-            stop = trail.stops[other]
-            near = (stop.x - here.x) ** 2 + (stop.y - here.y) ** 2 <= reach * reach
-            if near & (here.cost < stop.cost):
-                left = distance_to(area, stop.x, stop.y)
-                if _step(battle, mind, runner, number, stop, turn, most - left, False):
-                    stop.rank = stop.cost + A_TURN * left / speed
-            best, least = other if stop.rank < least else best, min(stop.rank, least)
-        number = best
-    if end.cost == bar:
+        if trail.lefts[number] <= reach:
+            x, y = nearest_point(area, trail.xs[number], trail.ys[number], -0.1)
+            trail.xs[_END], trail.ys[_END], end.slowness = x, y, trail.stops[number].slowness
+            trail.dangers[_END] = trail.dangers[number] if leaves else -1.0
+            if _step(battle, mind, runner, number, _END, turn, most, not leaves):
+                trail.end.x, trail.end.y = x, y
+        _go_on(battle, mind, runner, number, turn, most, reach)
+        number = take_first(mind, 0, trail.count, trail.costs[_END])
+    if end.before == NOBODY:
         return False
-    trail.wounds, trail.pas, trail.end.x, trail.end.y = end.wounds, end.pas, end.x, end.y
-    _retrace(trail, end, 1.1 * speed)
+    trail.wounds, trail.pas = end.wounds, end.pas
+    _retrace(trail, 1.1 * speed)
     return True

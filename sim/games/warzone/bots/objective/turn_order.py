@@ -3,7 +3,7 @@
 from sim.core.kernels import lanes
 from sim.core.kernels.decorator import kernel
 from sim.core.kernels.lanes import WIDTH, load, where
-from sim.games.warzone.bots.objective.knowledge import known
+from sim.games.warzone.bots.objective.knowledge import is_a_host, known
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Leaders, Mind
 from sim.games.warzone.keys.base import BANDS
 from sim.games.warzone.rules import sight
@@ -35,11 +35,8 @@ def _list_leaders(battle: Battle, leaders: Leaders, side: int) -> None:
 
 
 @kernel
-def _opening(battle: Battle, mind: Mind, chief: Figure, least: float) -> float:
-    """The harm that its unit could do now, going by the two leaders.
-
-    It passes over any harm that would not bring the unit's urgency under `least`.
-    """
+def _opening(battle: Battle, mind: Mind, chief: Figure) -> float:
+    """The harm that its unit could do now, going by the two leaders."""
     field, leaders, orders, best = battle.field, mind.leaders, mind.orders[chief.unit], 0.0
     for first in range(0, leaders.count, WIDTH):
         squares = lanes.squared(
@@ -50,7 +47,7 @@ def _opening(battle: Battle, mind: Mind, chief: Figure, least: float) -> float:
             harm = where(gaps <= BANDS[band], orders.harm[band], harm)
         harm = where(gaps <= CONTACT, max(orders.harm[0], orders.harm[MELEE]), harm)
         harm = harm * load(leaders.weights, first)
-        among = lanes.before(leaders.count - first) & (orders.urgency - harm < least)
+        among = lanes.before(leaders.count - first)
         while among := among & (harm > best):
             lane, among = lanes.lowest(among), among & among - 1
             seen = sight.in_line(field, chief, field.figures[leaders.numbers[first + lane]])
@@ -63,11 +60,16 @@ def most_urgent(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
     """The unit, and its urgency. NOBODY if all have acted."""
     field, found, least = battle.field, NOBODY, NEVER
     _list_leaders(battle, mind.leaders, side)
+    host = is_a_host(battle.sides[side])
     for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
         if turns.ready(battle, number):
-            urgency = mind.orders[number].urgency
+            orders = mind.orders[number]
+            urgency = orders.urgency
             if abs(urgency) < _UNCONDITIONAL:
-                urgency -= _opening(battle, mind, leader(field, field.units[number]), least)
+                # Openings mostly close as the turn goes on, so a host checks only the best.
+                if not host or urgency - orders.opening < least:
+                    orders.opening = _opening(battle, mind, leader(field, field.units[number]))
+                urgency -= orders.opening
             found, least = number if urgency < least else found, min(urgency, least)
     return found, least
 

@@ -41,7 +41,8 @@ def _draw(battle: Battle, mind: Mind, figure: Figure, gates: int) -> int:
     for number in range(battle.side_count * (gates == ground.GATE)):
         for enemy in troops(battle, battle.sides[number]):
             if (
-                plugs < _MOST_PLUGS
+                number != figure.side
+                and plugs < _MOST_PLUGS
                 and _plugs(battle, mind, figure, enemy)
                 and chart.count < ground.MAX_PIECES
             ):

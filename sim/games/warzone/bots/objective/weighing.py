@@ -4,6 +4,7 @@ from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.intrinsics import clear, copy
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective import routes, spots, targets
+from sim.games.warzone.bots.objective.groups import is_near
 from sim.games.warzone.bots.objective.knowledge import turns_left
 from sim.games.warzone.bots.objective.mind import NEVER, Mind, Prospect, Task
 from sim.games.warzone.bots.objective.survey import nearest_target
@@ -19,13 +20,13 @@ from sim.tabletop.rects import contains, distance_to
 from sim.tabletop.spots import OUT_OF_CONTACT
 from sim.tabletop.table import NO_PIECE, any_at
 
-_FIDGET = 0.002  # of its cost: what a move or a change of posture must gain
 _STRAYING = 0.25  # of its cost, for each figure left out of command
 _MINED = 0.2  # the chance of being lost, for one who stops by a mine
 _GLIMPSED = 0.2  # of the fire on a spot, for one who steps onto it and back
 _IN_MELEE = 0.6  # of the harm on a spot, for one who may still be too close to be shot at
 _UNSEEN = 0.3  # of the danger of standing in a crowd, where no enemy would see it yet
 _LOOKS_AHEAD = 5.0  # pas beyond this turn's walk
+_A_GROUP = 7.0  # pas that an enemy may be nearer than the one who stands for its group
 _LIES_FOR = 3  # more turns, that one who lies down to shoot expects to stay
 _LANE = 2.0  # pas to either side of a relay
 _POOR_BLOW = 0.3  # of a shot
@@ -61,7 +62,7 @@ def _offer(
 ) -> None:
     """Keep the better posture at the spot of `mind.there`, if it beats the best so far."""
     task, intent, here, there = mind.task, mind.intent, mind.here, mind.there
-    fidget = _FIDGET * battle.kits[figure.number].cost
+    fidget = task.fidget
     rises = figure.down and steps > 0 and not crawls
     lies_down = not (figure.altitude or figure.vehicle or (task.ready and not figure.down))
     for lies in (False, True):
@@ -106,7 +107,8 @@ def _out_of_command(battle: Battle, mind: Mind, figure: Figure, x: float, y: flo
             return 0.0
         chief = field.figures[battle.commander]
         return 1 + length(chief.x - x, chief.y - y) / figure.move
-    if battle.terms.steadfast and figure.side == DEFENDER:
+    # On the march, they all follow their leader anyway.
+    if mind.task.pull or (battle.terms.steadfast and figure.side == DEFENDER):
         return 0.0
     count, reach = 0.0, command_distance(battle, field.laws.combat.command)
     for mate in members(field, field.units[figure.unit]):
@@ -151,12 +153,11 @@ def _look_at(
         return _NO_USE
     strays = _out_of_command(battle, mind, figure, x, y)
     silenced = strays > 0 and battle.commander != figure.number
-    strays *= silenced or not task.pull  # on the march, they all follow their leader anyway
     cost, left = battle.kits[figure.number].cost, figure.actions + 1 - steps
     bonus = task.pull * min(progress, task.enough)
     bonus -= strays * (_STRAYING * cost + task.pull * figure.move)
     fire = left + mind.stances[figure.side].doctrine.patience * figure.full_actions
-    if bonus + task.zeal * fire * mind.best_shot < mind.intent.value:
+    if bonus - task.fidget * steps + task.zeal * fire * mind.best_shot < mind.intent.value:
         return _NO_USE  # even with no danger at all, and the best shot that it could hope for
     appraise(battle, mind, figure, x, y, task.ahead, mind.there)
     if silenced:
@@ -284,7 +285,10 @@ def _weigh_firm_ground(
 @kernel
 def _weigh_charge(battle: Battle, mind: Mind, figure: Figure, end_x: float, end_y: float) -> None:
     field, task, intent = battle.field, mind.task, mind.intent
-    number, most = nearest_target(battle, mind, figure), figure.actions + 1 - figure.down
+    most = figure.actions + 1 - figure.down
+    if not (task.careful or is_near(mind.foes, figure, figure.move * most + _A_GROUP)):
+        return
+    number = nearest_target(battle, mind, figure)
     if number == NOBODY or apart(figure, field.figures[number]) > figure.move * most + CONTACT:
         return
     enemy = field.figures[number]
@@ -334,9 +338,8 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
     mind.spots.hasty = False
     mind.intent.value, mind.stride = _NO_USE, routes.stride_on(field, figure, figure.ground)
     appraise(battle, mind, figure, figure.x, figure.y, task.ahead, here)
-    strays = _out_of_command(battle, mind, figure, figure.x, figure.y) * (
-        battle.commander != figure.number
-    )
+    leads = battle.commander == figure.number
+    strays = 0.0 if leads else _out_of_command(battle, mind, figure, figure.x, figure.y)
     if strays or mind.shot.target == NOBODY:
         here.shot = here.aimed = 0.0
     elif here.shot < 0.7 * mind.shot.value:  # it has a better target than its group's first figure
@@ -360,6 +363,8 @@ def weigh(battle: Battle, mind: Mind, figure: Figure) -> None:
     if task.rooted:
         return
     _weigh_firm_ground(battle, mind, figure, end_x, end_y)
+    if task.pressing and not task.careful:
+        return
     spots.suggest(battle, mind, figure, end_x, end_y)
     for number in range(mind.spots.count):
         spot = mind.spots.places[number]

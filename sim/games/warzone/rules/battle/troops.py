@@ -9,7 +9,7 @@ from sim.core.kernels.spans import span
 from sim.games.warzone.rules import footing
 from sim.games.warzone.rules.battle.state import DEFENDER, Battle, Side
 from sim.games.warzone.rules.field import NOBODY, Figure, Hold, State, Unit
-from sim.games.warzone.rules.figures import able, members, present
+from sim.games.warzone.rules.figures import able, members
 from sim.tabletop.crowd import gaps
 from sim.tabletop.events import drawn
 from sim.tabletop.geometry import within
@@ -36,16 +36,6 @@ def troops_near(battle: Battle, side: Side, x: float, y: float, radius: float) -
                 count + 1,
                 near & near - 1,
             )
-    return count
-
-
-@kernel
-def troops_on_table(battle: Battle, side: Side) -> int:
-    """Count them in `battle.nearby`. A loop over these has no dead to guess wrong about."""
-    count = 0
-    for figure in troops(battle, side):
-        battle.nearby[count] = figure.number
-        count += present(figure)
     return count
 
 

@@ -104,7 +104,9 @@ def _moves_to(battle: Battle, mind: Mind, figure: Figure, token: Token) -> int:
 
 @kernel
 def _quickest(battle: Battle, mind: Mind, side: int, token: Token) -> int:
-    """The free unit that would be at an object first, over the ground that lies between."""
+    """The free unit that would be at an object first. A few count the ground that lies between."""
+    if not mind.own.few:
+        return given.soonest(battle, mind, side, token.x, token.y)
     found, least = NOBODY, NEVER
     for number in range(battle.sides[side].first_unit, battle.sides[side].end_unit):
         stock = mind.stocks[number]
@@ -112,9 +114,8 @@ def _quickest(battle: Battle, mind: Mind, side: int, token: Token) -> int:
         if given.is_free(mind, number) and turns - 1 < least:
             runner = battle.field.figures[relay.choose_runner(battle, mind, number, token)]
             moves = _moves_to(battle, mind, runner, token) * 1.0
-            if mind.own.few:  # it may have to do all the carrying
-                _way_home(battle, mind, runner, token)
-                moves += 0.5 * routes.moves_along(battle.field, mind.route, runner, 0.0)
+            _way_home(battle, mind, runner, token)  # it may have to do all the carrying
+            moves += 0.5 * routes.moves_along(battle.field, mind.route, runner, 0.0)
             turns = moves / runner.full_actions + turns / 100
             found, least = number if turns < least else found, min(turns, least)
     return found

@@ -64,9 +64,7 @@ def _list_refuges(battle: Battle, mind: Mind, figure: Figure, hasty: bool) -> No
     far = speed_of(field, figure) * min(turns_left(battle) + 1, _MOST_TURNS)
     spots.begin(mind, NEVER)
     mind.task.ahead = 1.0
-    for index in range(
-        spots.nearest_pieces(battle, mind, figure.x, figure.y, far, _SHELTERS >> hasty)
-    ):
+    for index in range(spots.nearest_pieces(mind, figure.x, figure.y, far, _SHELTERS >> hasty)):
         piece = field.table.pieces[mind.pieces[index]]
         if piece.traits & (ground.OPAQUE | ground.VEIL | ground.ROOFED) or not hasty:
             spots.at_piece(battle, mind, figure, piece, figure.x, figure.y, not hasty)

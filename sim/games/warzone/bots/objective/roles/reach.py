@@ -12,7 +12,7 @@ from sim.tabletop.rects import contains, distance_to, nearest_point
 
 _ABOVE_ALL = 3.0  # the worth of a pas, in lives of the figure
 _FOR_JAMS = 1  # actions that it keeps in hand
-_WORST_DETOUR = 2.5
+_USUAL_DETOUR, _WORST_DETOUR = 1.4, 2.5
 
 
 @inline_kernel
@@ -41,6 +41,8 @@ def _spare_actions(battle: Battle, mind: Mind, figure: Figure, orders: Orders, k
         return left - int(at_worst) - kept
     if left - kept <= routes.whole_moves(away, pace):
         return 0
+    if mind.task.brawls and not mind.task.careful:  # one of a horde plots no way
+        return left - kept - routes.whole_moves(_USUAL_DETOUR * away, pace)
     x, y = nearest_point(area, figure.x, figure.y, -0.1)
     return left - kept - routes.moves_to(battle, mind.route, figure, x, y, 0.0)
 
