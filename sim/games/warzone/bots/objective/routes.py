@@ -2,7 +2,7 @@
 
 import math
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.games.warzone.bots.objective.arms import actions_of, pace_of
 from sim.games.warzone.bots.objective.mind import MAX_LEGS, Route
 from sim.games.warzone.rules import footing
@@ -29,7 +29,7 @@ def add_leg(route: Route, x: float, y: float) -> None:
     leg.x, leg.y, leg.walked, route.count = x, y, route.length, route.count + 1
 
 
-@kernel
+@part_kernel
 def plot_from(
     field: Field,
     route: Route,

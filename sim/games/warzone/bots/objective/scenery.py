@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.core.kernels import singles
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.records import Record, Short, Slots
 from sim.core.kernels.singles import WIDTH, Single, Singles, each, load, store
 from sim.core.kernels.spans import span
@@ -86,7 +86,7 @@ def _add_shelter(scenery: Scenery, piece: Piece) -> None:
     _add(scenery.shelters, piece)
 
 
-@kernel
+@part_kernel
 def draw(scenery: Scenery, table: Table) -> None:
     lists = scenery.veils, scenery.screens, scenery.houses, scenery.walls, scenery.shelters
     for outlines in lists:

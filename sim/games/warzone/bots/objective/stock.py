@@ -1,6 +1,6 @@
 """Taking stock: both armies summed up, as one side sees them."""
 
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.intrinsics import clear
 from sim.core.kernels.spans import span
 from sim.games.warzone.bots.objective import arms as armed
@@ -139,7 +139,7 @@ def _measure(battle: Battle, mind: Mind) -> None:
     mind.gap, mind.seen = gaps / count, seen / count
 
 
-@kernel
+@part_kernel
 def take_stock(battle: Battle, mind: Mind, side: int) -> None:
     mind.viewer = side
     clear(mind.own)

@@ -1,7 +1,7 @@
 """Looking at the enemy: what each figure is worth as a target, and what it could do."""
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import inline_kernel, kernel
+from sim.core.kernels.decorator import inline_kernel, kernel, part_kernel
 from sim.core.kernels.lanes import WIDTH
 from sim.games.warzone.bots.objective import arms as armed
 from sim.games.warzone.bots.objective.goals.bounties import bounty
@@ -61,7 +61,7 @@ def _digest(battle: Battle, number: int, moment: int) -> int:
     return ((moment * 4096 + unit.wounds_taken) * 4096 + unit.alive) * 32 + state
 
 
-@kernel
+@part_kernel
 def list_targets(battle: Battle, mind: Mind, side: int) -> None:
     """Within a turn, an army looks again only at the units that it has seen change."""
     field, doctrine = battle.field, mind.stances[side].doctrine

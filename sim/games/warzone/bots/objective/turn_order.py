@@ -1,7 +1,7 @@
 """Which unit acts next: the one that can strike at an enemy before that enemy strikes at it."""
 
 from sim.core.kernels import lanes
-from sim.core.kernels.decorator import kernel
+from sim.core.kernels.decorator import kernel, part_kernel
 from sim.core.kernels.lanes import WIDTH, load, where
 from sim.games.warzone.bots.objective.knowledge import is_a_host, known
 from sim.games.warzone.bots.objective.mind import MELEE, NEVER, Leaders, Mind
@@ -55,7 +55,7 @@ def _opening(battle: Battle, mind: Mind, chief: Figure) -> float:
     return best
 
 
-@kernel
+@part_kernel
 def most_urgent(battle: Battle, mind: Mind, side: int) -> tuple[int, float]:
     """The unit, and its urgency. NOBODY if all have acted."""
     field, found, least = battle.field, NOBODY, NEVER

@@ -135,7 +135,7 @@ def may_shoot(battle: Battle, figure: Figure, target: Figure, hand: int) -> bool
     return _legal_score(battle, figure, target, hand) != NO_SHOT
 
 
-@kernel
+@part_kernel
 def shoot(battle: Battle, figure: Figure, target: Figure, hand: int) -> bool:
     field, to_hit = battle.field, _legal_score(battle, figure, target, hand)
     if to_hit == NO_SHOT:
