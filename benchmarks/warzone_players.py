@@ -1,7 +1,7 @@
 """What each Warzone player gains over the one below it, on the 18 sides of the nine scenarios.
 
 `python -m benchmarks warzone_players` gives the averages. `python -m benchmarks.warzone_players`
-gives each side, as the table of docs/battles.md.
+gives each side, for docs/battles.md.
 """
 
 import argparse
