@@ -244,7 +244,7 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
             wasted = in_peril(field, figure) and steps.wastes_action(field, figure)
             if not wasted and not _duty(field, unit, figure):
                 return True
-            if field.mine_count and (figure.x != x or figure.y != y):
+            if field.table.half and (figure.x != x or figure.y != y):
                 return False
         elif figure.down and not figure.lying:  # the two commonest duties are left
             get_up(field, figure)
@@ -259,8 +259,8 @@ def _own_action(field: Field, unit: Unit, figure: Figure) -> bool:
 def own_action(field: Field, figure: Figure) -> bool:
     """Spend the figure's actions on what hazards demand, until one is left for its own ends.
 
-    That one is then counted as spent. False once the figure has none, and also after a move among
-    mines, which must be tested before it goes on.
+    That one is then counted as spent. False once the figure has none, and also after a move on a
+    table, where mines and the scenario have their say before it goes on.
     """
     return _own_action(field, field.units[figure.unit], figure)
 

@@ -50,8 +50,16 @@ def test_so_do_games_of_any_players_armies_and_weather(first):
         referee(number)
 
 
-def test_so_does_a_game_in_which_a_medic_makes_several_moves_among_mines():
-    referee(3017)
+@pytest.mark.parametrize(
+    "number",
+    [
+        pytest.param(3017, id="a medic makes several moves among mines"),
+        pytest.param(5033, id="two flyers in melee take off one after the other"),
+        pytest.param(5141, id="a confined defender flees a cloud"),
+    ],
+)
+def test_so_do_these_rare_games(number):
+    referee(number)
 
 
 def check_rows(game, trials=4):

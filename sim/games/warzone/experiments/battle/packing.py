@@ -209,7 +209,7 @@ def _enrolled(order: OrderOfBattle, sappers: list[int]) -> dict[str, bytes]:
             rank += 1
     profiles, *columns = zip(*rows, strict=True)
     models = {
-        name: [*map(np.void.tobytes, model(order.barracks.profiles[name], order.barracks.weapons))]
+        name: _as_bytes(*model(order.barracks.profiles[name], order.barracks.weapons))
         for name in set(profiles)
     }
     bodies, kits = map(b"".join, zip(*map(models.__getitem__, profiles), strict=True))
@@ -219,6 +219,10 @@ def _enrolled(order: OrderOfBattle, sappers: list[int]) -> dict[str, bytes]:
     figures["number"] = np.arange(len(rows))
     figures["sapper"][sappers] = True
     return {"figures": bytes(space), "kits": kits}
+
+
+def _as_bytes(*packed: Any) -> list[bytes]:
+    return [np.void.tobytes(own) for own in packed]
 
 
 def model(profile: Soldier, weapons: Mapping[str, Weapon]) -> tuple[Figure, Kit]:

@@ -9,7 +9,8 @@ from sim.games.warzone.rules.attacks import avoids_vines
 from sim.games.warzone.rules.battle.state import Ask, Battle
 from sim.games.warzone.rules.checks import leadership
 from sim.games.warzone.rules.field import NOBODY, Figure
-from sim.games.warzone.rules.footing import foe_in_contact
+from sim.games.warzone.rules.footing import IN_CONTACT, foe_in_contact
+from sim.tabletop.crowd import foe_within
 from sim.tabletop.events import drawn
 
 REACTS = drawn("reacts", "{who}, who was waiting, reacts", who="fighter")
@@ -19,8 +20,11 @@ REACTS = drawn("reacts", "{who}, who was waiting, reacts", who="fighter")
 def foe(battle: Battle, figure: Figure) -> int:
     """An enemy in contact. Only a charge makes contact, and it flags everyone that it touches."""
     kit = battle.kits[figure.number]
-    found = foe_in_contact(battle.field, figure) if kit.engaged else NOBODY
-    kit.engaged = found != NOBODY
+    if not kit.engaged:
+        return NOBODY
+    found, crowd = foe_in_contact(battle.field, figure), battle.field.crowd
+    # A flyer above its foe is in melee again once both are at one height.
+    kit.engaged = found != NOBODY or foe_within(crowd, figure.side, figure.x, figure.y, IN_CONTACT)
     return found
 
 
