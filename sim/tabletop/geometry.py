@@ -9,6 +9,7 @@ from sim.core.kernels.dice import Dice, roll
 
 # "Within" includes the boundary, whatever rounding did to a figure that stands on it.
 HAIR = 1e-6
+ASKEW = 1e-7  # keeps a line off the axes, so that it can be divided by
 
 # Rounded, because the last bit of a sine differs between processors and rows must not.
 _COSINES = np.round(np.cos(np.radians(np.arange(361))), 9)

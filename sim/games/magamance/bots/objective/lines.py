@@ -3,16 +3,40 @@
 from sim.core.kernels.bits import count, lowest
 from sim.core.kernels.decorator import inline_kernel
 from sim.core.kernels.singles import Singles, each, greater, greatest, least, lesser, where
-from sim.tabletop.geometry import length
+from sim.tabletop.geometry import ASKEW, length
 from sim.tabletop.ground import OPAQUE, SOLID
 from sim.tabletop.rects import Rect, contains
-from sim.tabletop.sightlines import ASKEW, shadow_in, through_in
 from sim.tabletop.table import Table, gather, having, in_box
 
 _FEW = 4  # pieces, which it is quicker to try than to look up
+_AT_LEAST = 0.1  # the walk out of any shadow
 
-through = through_in(Singles, Singles, each, lesser, greater)
-_shadow = shadow_in(Singles, each, lesser, greater)
+
+@inline_kernel
+def through(
+    rect: Rect, x: Singles, y: Singles, per_x: Singles, per_y: Singles, margin: float
+) -> Singles:
+    """The share of each line from (x, y) that is in the rectangle; under 0 if it misses."""
+    middle_x, half_x = per_x * (rect.x - x), abs(per_x) * (rect.half_width + margin)
+    middle_y, half_y = per_y * (rect.y - y), abs(per_y) * (rect.half_depth + margin)
+    enters = greater(greater(middle_x - half_x, middle_y - half_y), each(0.0))
+    leaves = lesser(lesser(middle_x + half_x, middle_y + half_y), each(1.0))
+    return leaves - enters
+
+
+@inline_kernel
+def _shadow(rect: Rect, x: float, y: float, dx: Singles, dy: Singles) -> Singles:
+    """How far points behind a rectangle are from the lines that graze its two corners."""
+    west, east = rect.x - rect.half_width - x, rect.x + rect.half_width - x
+    south, north = rect.y - rect.half_depth - y, rect.y + rect.half_depth - y
+    near_x, near_y = west if west > 0 else east, south if south > 0 else north
+    left_x = west if south > 0 else east if north < 0 else near_x
+    left_y = north if west > 0 else south if east < 0 else near_y
+    right_x = east if south > 0 else west if north < 0 else near_x
+    right_y = south if west > 0 else north if east < 0 else near_y
+    left = (dx * left_y - dy * left_x) * (1 / (length(left_x, left_y) + ASKEW))
+    right = (dy * right_x - dx * right_y) * (1 / (length(right_x, right_y) + ASKEW))
+    return greater(lesser(left, right), each(_AT_LEAST))
 
 
 @inline_kernel

@@ -15,8 +15,8 @@ from sim.core.kernels.records import Record, Slots
 from sim.core.kernels.singles import Single, Singles
 from sim.games.warzone.bots.objective.scenery import Outlines, Scenery, gaps
 from sim.tabletop.estimates import Estimates, each, greater, lesser, load, squared, where
+from sim.tabletop.geometry import ASKEW
 from sim.tabletop.sight import BASE_RADIUS, TOUCHING
-from sim.tabletop.sightlines import ASKEW
 
 MAX_GROUPS = 16
 
