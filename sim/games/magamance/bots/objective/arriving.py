@@ -18,7 +18,7 @@ from sim.tabletop.table import any_at
 
 _SPOTS = 16
 _TRIES = 4
-_ON_ITS_GUARD = 1.4
+_ON_ITS_GUARD = 1.4  # what its caution is multiplied by, as it comes on
 _MISHAP = 0.7  # of a unit's worth: it is lost, misplaced or late
 
 

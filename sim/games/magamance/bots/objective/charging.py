@@ -19,7 +19,7 @@ from sim.tabletop.geometry import heading
 from sim.tabletop.ground import SOLID
 
 _BRIDGED = 5.0  # the widest gap between two enemies that one unit charges across
-_TO_SPARE = 1.5  # inches
+_TO_SPARE = 1.5  # inches, with which a charge looks sure
 _UNDIVIDED = 0.52  # the weight of a charge on one unit, against a charge on two
 _WAAAGH = 0.069  # the share of the army that it must gain, for each turn that it could still wait
 

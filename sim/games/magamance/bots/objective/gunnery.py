@@ -24,9 +24,7 @@ from sim.games.magamance.rules.state import Battle, Model, Unit
 from sim.games.magamance.rules.units import armoured, army, has
 
 _ONE_HIGHER = 1.35  # what +1 on the damage table adds to a hit
-_IN_A_CROWD = (
-    3.1  # what a blast does there, against the rules' yardstick, which counts no near miss
-)
+_IN_A_CROWD = 3.1  # what a blast does there, against a yardstick that counts no near miss
 
 
 @inline_kernel

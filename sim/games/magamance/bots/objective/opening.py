@@ -112,13 +112,11 @@ def _way(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singl
 def _claim(battle: Battle, mind: Mind, side: int, image: int, x: Singles, y: Singles) -> Singles:
     """From `_CLAIM`, for a marker that only this side can get to, to its opposite."""
     dominating = battle.terms.objective == Objective.DOMINATION  # where every turn counts
-    claim, turns_ = (
-        each(0.0),
-        (0.17 if dominating else by_size(mind, 0.3, 0.45)) * clock.turns_left(battle),
-    )
+    share = 0.17 if dominating else by_size(mind, 0.3, 0.45)
+    claim, allowed = each(0.0), share * clock.turns_left(battle)
     for party in range(2):
         own = mind.hosts[party]
-        late = _way(battle, mind, party, image, x, y) / (own.speed * turns_)
+        late = _way(battle, mind, party, image, x, y) / (own.speed * allowed)
         weight = (
             _CLAIM * (1 + dominating) * (1.0 if own.scores else 0.5) * (1 if party == side else -1)
         )

@@ -150,12 +150,8 @@ def best_place(battle: Battle, mind: Mind, unit: Unit) -> int:
     if battle.moment.ask != Ask.INFILTRATION:  # the others are weighed with the closer looks
         listed.count = min(count, WIDTH)
     best = best_spot(battle, mind, unit, fighting)
-    x, y, listed.weighed, listed.count = (
-        listed.x[best],
-        listed.y[best],
-        min(listed.count, count),
-        count,
-    )
+    x, y = listed.x[best], listed.y[best]
+    listed.weighed, listed.count = min(listed.count, count), count
     for step in range(_CLOSER_LOOKS):
         dx, dy = bearing(45 * step)
         away = (2.5 + 2.5 * (step & 1)) * (step > 0)

@@ -18,7 +18,7 @@ from sim.games.magamance.rules.units import distance, has, on_table
 from sim.tabletop.geometry import heading, length
 
 _LONG_WALK = 12.0  # inches, for which a unit gets back into its transport
-_ABOARD = 1.1  # the share of its danger that a passenger keeps, if its transport is wrecked
+_ABOARD = 1.1  # a passenger's danger once its transport is wrecked, against that on foot
 
 
 @inline_kernel

@@ -99,10 +99,8 @@ def _for_markers(battle: Battle, mind: Mind, side: int) -> None:
     """Scoring units are dearer the fewer they are, and any on which a marker hangs at the end."""
     stance, sure = mind.stances[side], 1.0 + clock.sure_turns(battle)
     parties = _muster(battle, mind, side, 0), _muster(battle, mind, side, 1)
-    dominating, contested = (
-        battle.terms.objective == Objective.DOMINATION,
-        hold.is_contested(battle),
-    )
+    dominating = battle.terms.objective == Objective.DOMINATION
+    contested = hold.is_contested(battle)
     late = 0.4 if dominating else 1 / (sure * math.sqrt(sure))
     for party in range(2):
         (units, holders, scorers), (rivals, rival_holders, _) = parties[party], parties[1 - party]

@@ -62,7 +62,7 @@ _WAYS_OUT = (
     (0.0, 1.0),
     (0.0, -1.0),
 )
-_ALONG_EDGES = 7
+_ALONG_EDGES = 7  # the first of those
 _SHORT = 24.0  # the longest range that a unit can hope to stay out of
 _SCREENED = 0.3  # the chance that a charge gets past a friend who is in its way
 

@@ -50,9 +50,8 @@ def _prospects(battle: Battle, mind: Mind, unit: Unit, entry: int, reserved: boo
     delays, chances = clock.delays(battle, reserved)
     lost = _turns_to_post(battle, mind, unit, entry) + (reserved and unit.planted)
     turns = greater(clock.turns_left(battle) - lost - delays, each(0.0))
-    turns = lesser(
-        turns, each(2 * stance.work / by_size(mind, 0.2, 1.0) + 1)
-    )  # more would find nothing left
+    needed = 2 * stance.work / by_size(mind, 0.2, 1.0) + 1  # more would find no enemy left
+    turns = lesser(turns, each(needed))
     fighting, holding = 0.6 * output * total(turns * chances), 0.0
     for number in range(battle.terms.marker_count):
         marker, prize = battle.terms.markers[number], order.prize

@@ -14,9 +14,7 @@ from sim.games.magamance.rules.state import Battle, Unit
 from sim.games.magamance.rules.units import army, fearless, on_table, ready
 from sim.tabletop.geometry import length
 
-_NO_OTHER_HELP = (
-    1.8  # what a tie is worth in a skirmish, where no friend could deal with it instead
-)
+_NO_OTHER_HELP = 1.8  # what a tie is worth in a skirmish, against an army
 
 
 @kernel
