@@ -177,6 +177,8 @@ def play(setup: Setup, battle: Battle, batch: Batch, rows: Rows) -> None:
     for trial in range(len(rows)):
         row, beaten = rows[trial], NOBODY
         _muster(setup, battle, batch, trial)
+        if batch.tracing:
+            _drop_the_mission(batch, 0)
         while beaten == NOBODY:
             mark = batch.noted
             ask = turns.advance(battle)
