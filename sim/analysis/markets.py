@@ -54,6 +54,10 @@ class Market(ABC):
     def _gift(self, kind: str, item: str) -> Gift:
         """Raises InputError if it cannot be given here."""
 
+    def at_cost(self, gift: Gift, cost: float) -> Gift | None:
+        """The gift with another price tag, if the players read tags and it can be given so."""
+        return None
+
     def gifts(self, items: Any) -> tuple[list[Gift], list[str]]:
         """The gifts, and why some cannot be given here. `items` are ids, kinds, or whole units."""
         gifts, refusals = [], []

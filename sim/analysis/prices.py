@@ -17,6 +17,7 @@ from sim.core.language import later
 from sim.core.running.intervals import Estimate, Z
 
 _LOPSIDED = 0.1  # a side that wins less often, or loses less often, makes a poor scale
+_MOST_TAGS = 3  # new costs that a mispriced gift is tried at
 
 Weights = Mapping[Term, float]
 
@@ -66,14 +67,12 @@ class _LogOdds:
 
 def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Roller) -> Priced:
     richer = market.yardstick()
-    variants = [market.battle, richer, *(gift.battle for gift in gifts)]
-    usual, more, *given = (Term(WIN + market.side, variant) for variant in range(len(variants)))
-    figures = [Figure(usual, more), *(Figure(own, t) for own in (usual, more) for t in given)]
+    usual, more = (Term(WIN + market.side, variant) for variant in range(2))
     key, budgets = seed_key(roller.plan.seed), [market.points, market.spent(richer)]
-    roller.expected = roller.plan.trials * (len(variants) + 2)
+    roller.expected = roller.plan.trials * (len(gifts) + 4)
 
     # The scale is played alone first, so that a useless one is refused before the long part.
-    scale = Sample(variants[:2], figures[:1], key)
+    scale = Sample([market.battle, richer], [Figure(usual, more)], key)
     roller.complete([scale])
     a_point = {more: 1 / (width := max(budgets[1] - budgets[0], 1)), usual: -1 / width}
     odds, wins = _LogOdds(scale), [scale.estimate(Figure(term)) for term in (usual, more)]
@@ -93,14 +92,34 @@ def price(market: Market, gifts: Sequence[Gift], warnings: list[str], roller: Ro
     if not _LOPSIDED <= wins[0].mean <= 1 - _LOPSIDED:
         warnings = [*warnings, later("This battle is one-sided; an even one gives surer prices.")]
 
-    sample = Sample(variants, figures, key)
-    roller.complete([sample])
-    odds, prices = _LogOdds(sample), []
-    for gift, term in zip(gifts, given, strict=True):
-        gain = {term: 1 / gift.copies, usual: -1 / gift.copies}
-        variances = odds.covariance(gain, gain), slope_variance
-        mean, low, high = ratio(odds.mean(gain), slope, variances, odds.covariance(gain, a_point))
-        # As everywhere, what was never seen is not called impossible: 3 / trials, in points.
-        least = 3 / sample.trials / odds.spread(usual) / gift.copies / slope
-        prices.append((gift, Estimate(mean, min(low, mean - least), max(high, mean + least))))
-    return Priced(market, wins, budgets, prices, sample.trials, roller.rolled, warnings)
+    def worths(offered: Sequence[Gift]) -> tuple[list[tuple[Gift, Estimate]], int]:
+        given = [Term(WIN + market.side, 2 + number) for number in range(len(offered))]
+        figures = [Figure(usual, more), *(Figure(own, t) for own in (usual, more) for t in given)]
+        sample = Sample([market.battle, richer, *(own.battle for own in offered)], figures, key)
+        roller.complete([sample])
+        odds, found = _LogOdds(sample), []
+        for gift, term in zip(offered, given, strict=True):
+            gain = {term: 1 / gift.copies, usual: -1 / gift.copies}
+            variances = odds.covariance(gain, gain), slope_variance
+            shared = odds.covariance(gain, a_point)
+            mean, low, high = ratio(odds.mean(gain), slope, variances, shared)
+            # As everywhere, what was never seen is not called impossible: 3 / trials, in points.
+            least = 3 / sample.trials / odds.spread(usual) / gift.copies / slope
+            found.append((gift, Estimate(mean, min(low, mean - least), max(high, mean + least))))
+        return found, sample.trials
+
+    prices, trials = worths(gifts)
+    # The players go for what costs most, so an overpriced figure gains as a decoy.
+    tags = {number: gift.cost for number, gift in enumerate(gifts) if gift.cost}
+    for _ in range(_MOST_TAGS):
+        again = {}
+        for number, tag in tags.items():
+            gift, (mean, low, high) = prices[number]
+            if low > 0 and not low <= tag <= high and (tagged := market.at_cost(gift, mean)):
+                again[number], tags[number] = tagged, mean
+        if not again:
+            break
+        roller.expected += roller.plan.trials * (len(again) + 2)
+        for number, found in zip(again, worths([*again.values()])[0], strict=True):
+            prices[number] = found
+    return Priced(market, wins, budgets, prices, trials, roller.rolled, warnings)

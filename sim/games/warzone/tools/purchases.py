@@ -1,6 +1,7 @@
 """What `price` can put a price on, each as a battle in which one side gets it for free."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count, groupby
 from typing import Any
 
@@ -81,15 +82,31 @@ class Market(markets.Market):
             return self._improved(item)
         if kind in ("fortifications", "mines"):
             return self._works(kind, item)
+        return self._figures(kind.removesuffix("s"), item, 1.0)
+
+    def at_cost(self, gift: Gift, cost: float) -> Gift | None:
+        if gift.cost and gift.kind in ("figure", "unit"):
+            with suppress(InputError):  # too many to field, or a cost past its limit
+                return self._figures(gift.kind, gift.item, cost / gift.cost)
+        return None
+
+    def _figures(self, kind: str, item: str, markup: float) -> Gift:
+        """A `markup` goes on copies of their profiles, since both armies may use the same ones."""
         profiles = self._barracks.profiles
         unit = [name for n, name in armies.resolved(item, profiles, "items") for _ in range(n)]
-        cost = sum(profiles[name].cost for name in unit)
+        costs = {name: max(1, round(markup * profiles[name].cost)) for name in unit}
+        tagged = {
+            f"{name}_tagged": vars(profiles[name]) | {"cost": cost}
+            for name, cost in costs.items()
+            if markup != 1
+        }
+        cost, listed = sum(costs[name] for name in unit), sum(profiles[name].cost for name in unit)
         copies = max(1, round(self._stake / cost))
-        alone = kind == "units" or profiles[item].officer or profiles[item].vehicle
-        size = 1 if alone else _SQUAD
+        alone = kind == "unit" or profiles[item].officer or profiles[item].vehicle
+        size, unit = 1 if alone else _SQUAD, [name + "_tagged" * bool(tagged) for name in unit]
         extra = [unit * min(size, copies - first) for first in range(0, copies, size)]
-        battle = self._fielding(self._units + extra, copies * cost, {})
-        return Gift(item, kind.removesuffix("s"), cost, copies, battle)
+        battle = self._fielding(self._units + extra, copies * cost, {}, tagged)
+        return Gift(item, kind, listed, copies, battle)
 
     def _works(self, kind: str, item: str) -> Gift:
         rules, copies = self.battle.rules, _PIECES
