@@ -13,7 +13,6 @@ from benchmarks.release import copies
 from sim.games.magamance.keys.armies import REAL_ARMIES
 from sim.games.warzone.ids import Peril
 
-ROUNDS = 5
 SYMBOL = "× 0.1's time"
 
 _HORDES = "Mission(attacker={'army': 'horde'}, defender={'army': 'horde'})"
@@ -25,16 +24,20 @@ class Work(NamedTuple):
     trials: int  # in one timing
     at_most: float  # times 0.1's time
     released: str = ""  # what 0.1 plays, if not the same
+    rounds: int = 5
 
 
 def _work():
     yield Work("`survival`", "Survival()", 100_000_000, 1.05)
     yield Work("`conquest`", "Conquest()", 100_000_000, 1.05)
-    yield Work("`march`, jungle 15", "March(environment='jungle', level=15)", 30_000, 1.05)
-    yield Work("`breach`", "Breach()", 1_000_000, 1.05)
-    yield Work("`mine`", "Mine()", 100_000, 1.05)
-    yield Work("`ombre`, four `greedy`", "Ombre()", 40_000, 1.05)
-    yield Work("`magamance`, a season", "Magamance()", 6_000, 1.05)
+    # These are near their ceiling, where five rounds cannot tell.
+    yield Work(
+        "`march`, jungle 15", "March(environment='jungle', level=15)", 30_000, 1.05, rounds=25
+    )
+    yield Work("`breach`", "Breach()", 1_000_000, 1.05, rounds=25)
+    yield Work("`mine`", "Mine()", 100_000, 1.05, rounds=25)
+    yield Work("`ombre`, four `greedy`", "Ombre()", 40_000, 1.05, rounds=25)
+    yield Work("`magamance`, a season", "Magamance()", 6_000, 1.05, rounds=25)
     for name in sim.Warzone().rules.scenarios:
         most = 2.5 if name == "last_stand" else 1.5
         yield Work(f"`warzone`, {name}", f"Warzone(scenario='{name}')", 100, most)
@@ -72,7 +75,7 @@ def _row(timers, work):
     played = work.experiment, work.released or work.experiment
     _, *rounds = (  # the first compiles
         [_seconds(timer, own, work.trials) for timer, own in zip(timers, played, strict=True)]
-        for _ in range(ROUNDS + 1)
+        for _ in range(work.rounds + 1)
     )
     rate = f"{float(f'{work.trials / median(today for today, _ in rounds):.3g}'):,.0f} trials/s"
     ratios = [today / released for today, released in rounds]
